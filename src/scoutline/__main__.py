@@ -1,0 +1,4 @@
+from scoutline.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Every figure, drawn once from plain tables."""

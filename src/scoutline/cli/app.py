@@ -1,0 +1,91 @@
+"""The command groups and the options that commands share. Nothing here imports a heavy library."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+import scoutline
+
+Command = Callable[..., Any]
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def _remember_workspace(context: click.Context, _: click.Parameter, folder: Path | None) -> None:
+    if folder:
+        context.meta["workspace"] = folder
+
+
+# Accepted before the command and after it.
+workspace_option = click.option(
+    "--workspace",
+    type=click.Path(file_okay=False, path_type=Path),
+    expose_value=False,
+    callback=_remember_workspace,
+    help="The workspace folder. Default: SCOUTLINE_WORKSPACE, else your data folder.",
+)
+season_option = click.option("--season", help="A season, such as 2017/18 or 2018.")
+seed_option = click.option(
+    "--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Seed of whatever is random."
+)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(scoutline.__version__, prog_name="scoutline")
+@workspace_option
+def app() -> None:
+    """Who can replace this player? Start with `scoutline demo`, or `scoutline import` your own data."""
+
+
+@app.group()
+@workspace_option
+def evaluate() -> None:
+    """Test a method's accuracy on your own data."""
+
+
+def current_workspace() -> "scoutline.Workspace":
+    return scoutline.Workspace(click.get_current_context().meta.get("workspace"))
+
+
+def on_dataset(command: Command) -> Command:
+    """Add `--workspace` and `--dataset`, and pass the opened dataset as the first argument."""
+
+    @click.option("--dataset", help="The dataset. May be left out when there is only one.")
+    @workspace_option
+    @wraps(command)
+    def opened(dataset: str | None, **options: Any) -> Any:
+        data = current_workspace().dataset(dataset)
+        if data.made_up:
+            click.echo(data.credit, err=True)
+        return command(data, **options)
+
+    return opened
+
+
+def prints_rows(*, plot: str = "") -> Callable[[Command], Command]:
+    """Show the `Answer` or frame that a command returns. Adds `--format`, `--output` and, if described, `--plot`."""
+
+    def decorate(command: Command) -> Command:
+        @click.option(
+            "--format",
+            "style",
+            type=click.Choice(["table", "csv", "json"], case_sensitive=False),
+            default="table",
+            help="How to print the rows. CSV and JSON hold every row and column.",
+        )
+        @click.option("--output", type=FILE, help="Save the rows instead: .csv, .json, .xlsx or .parquet.")
+        @wraps(command)
+        def shown(style: str, output: Path | None, plot: Path | None = None, **options: Any) -> None:
+            from scoutline.cli.output import show
+
+            show(command(**options), style, output, plot)
+
+        return (
+            click.option("--plot", type=FILE, help=f"Draw {plot}: .png, .svg or .pdf.")(shown)
+            if plot
+            else shown
+        )
+
+    return decorate

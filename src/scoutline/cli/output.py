@@ -1,0 +1,70 @@
+"""Answers on standard output."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+import polars as pl
+
+from scoutline.cli.terminal import printable, say
+from scoutline.domain.text import format_money, format_number
+from scoutline.scouting import export
+from scoutline.scouting.answer import Answer
+
+MAX_TABLE_ROWS = 200
+_MONEY_COLUMNS = {"value", "wage"}
+_PIPE_WIDTH = 240
+
+
+def show(result: Answer | pl.DataFrame, style: str, output: Path | None, plot: Path | None) -> None:
+    answer = result if isinstance(result, Answer) else Answer("", result)
+    if plot:
+        answer.plot(plot)
+        say(f"Drew {plot}")
+    if output:
+        answer.save(output)
+        say(f"Saved {answer.rows.height:,} rows to {output}")
+    elif style == "table":
+        _print_table(answer.title, answer.rows.select(answer.headline or pl.all()))
+        for title, table in answer.details.items():
+            _print_table(title, table)
+    else:
+        encode = export.to_csv if style == "csv" else export.to_json
+        click.echo(encode(answer.rows).encode(), nl=False)
+    for note in answer.notes:
+        say(note)
+
+
+def _print_table(title: str, rows: pl.DataFrame) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    # `value` is a price only beside a player; beside a metric it is that metric's value.
+    money = set() if "metric" in rows.columns else _MONEY_COLUMNS
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for name, dtype in rows.schema.items():
+        numeric = dtype.is_numeric()
+        table.add_column(Text(printable(name)), justify="right" if numeric else "left", overflow="fold")
+    for row in export.flattened(rows.head(MAX_TABLE_ROWS)).iter_rows(named=True):
+        table.add_row(*(Text(_cell(name, value, name in money)) for name, value in row.items()))
+    console = Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH, highlight=False)
+    if title:
+        console.print(Text(printable(title), style="bold"))
+    console.print(table)
+    if rows.height > MAX_TABLE_ROWS:
+        say(
+            f"The first {MAX_TABLE_ROWS} of {rows.height:,} rows. For all, use --format csv or --output FILE."
+        )
+
+
+def _cell(column: str, value: Any, is_money: bool) -> str:
+    if value is None:
+        return "–"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return format_money(value) if is_money else format_number(value, column)
+    return printable(str(value))

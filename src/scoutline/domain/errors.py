@@ -1,0 +1,24 @@
+"""Errors that a user can put right. Their messages name the file or option, and the cause."""
+
+
+class InputError(Exception):
+    """A mistake in a file, an option or a name. The command line exits with 2."""
+
+
+class NotFoundError(InputError):
+    """No dataset, player, match or shortlist has that name."""
+
+
+class UnsupportedError(InputError):
+    """The dataset lacks the kind of data that the question needs. The message says what would unlock it."""
+
+
+class WorkspaceError(InputError):
+    """The workspace cannot be read or written: busy, full, read-only, damaged or too new."""
+
+
+def missing_extra(feature: str, extra: str) -> UnsupportedError:
+    return UnsupportedError(
+        f'{feature} needs the optional "{extra}" packages. '
+        f'In the Scoutline folder, run: pip install ".[{extra}]"'
+    )

@@ -1,0 +1,55 @@
+"""Positions, and which of them count as alike."""
+
+from scoutline.domain.errors import InputError
+
+NAMES = {
+    "GK": "goalkeeper",
+    "CB": "centre-back",
+    "LB": "left-back",
+    "RB": "right-back",
+    "DM": "defensive midfielder",
+    "CM": "central midfielder",
+    "AM": "attacking midfielder",
+    "LW": "left winger",
+    "RW": "right winger",
+    "ST": "striker",
+    # For sources that are no finer.
+    "DF": "defender",
+    "MF": "midfielder",
+    "FW": "forward",
+}
+
+LINE = {"GK": "GK"} | {
+    position: line
+    for line, members in {"DF": "DF CB LB RB", "MF": "MF DM CM AM", "FW": "FW LW RW ST"}.items()
+    for position in members.split()
+}
+
+# The men whom a player is ranked among: the two flanks are one job.
+PEER_GROUP = {position: f"{name}s" for position, name in NAMES.items()} | {
+    "LB": "full-backs",
+    "RB": "full-backs",
+    "LW": "wingers",
+    "RW": "wingers",
+}
+
+MIRROR = {"LB": "RB", "RB": "LB", "LW": "RW", "RW": "LW"}
+
+_NEIGHBOURS = {"DM": ["CM"], "CM": ["DM", "AM"], "AM": ["CM", "LW", "RW"], "LW": ["AM"], "RW": ["AM"]}
+
+
+def parse_position(text: str) -> str:
+    position = text.strip().upper()
+    if position not in NAMES:
+        raise InputError(f"'{text}' is not a position. The positions are {', '.join(NAMES)}.")
+    return position
+
+
+def covered_by(position: str) -> list[str]:
+    """The position itself; for `DF`, `MF` or `FW`, the whole line."""
+    return [other for other, line in LINE.items() if position in (other, line)]
+
+
+def positions_like(position: str) -> list[str]:
+    """Where a scout looks by default for a man of this position."""
+    return list(dict.fromkeys([*covered_by(position), *_NEIGHBOURS.get(position, []), LINE[position]]))

@@ -1,0 +1,45 @@
+"""Seasons are text: `2017/18`, or `2018` for a calendar year or a tournament."""
+
+import re
+from datetime import date
+
+from scoutline.domain.errors import InputError
+
+# For a table that names no season, imported without one.
+UNDATED = "undated"
+
+_SEASON = re.compile(r"(\d{4})(?:\s*[-/–_]\s*(\d{2}|\d{4}))?")
+
+
+def spanning(start_year: int) -> str:
+    return f"{start_year}/{(start_year + 1) % 100:02d}"
+
+
+def parse_season(text: str) -> str:
+    """The printed form of `2017/18`, `2017-18`, `2017/2018` or `2018`."""
+    text = text.strip()
+    if text.lower() == UNDATED:
+        return UNDATED
+    if found := _SEASON.fullmatch(text):
+        start, end = found.groups()
+        if end is None:
+            return start
+        if str(int(start) + 1).endswith(end):
+            return spanning(int(start))
+    raise InputError(f"'{text}' is not a season. Write it as 2017/18, 2017-18, 2017/2018 or 2018.")
+
+
+def season_of(first_match: date, last_match: date) -> str:
+    """The season of a competition that ran between two dates."""
+    return str(first_match.year) if first_match.year == last_match.year else spanning(first_match.year)
+
+
+def season_end(season: str) -> date | None:
+    if season == UNDATED:
+        return None
+    return date(int(season[:4]) + 1, 6, 30) if "/" in season else date(int(season), 12, 31)
+
+
+def season_order(season: str) -> date:
+    """A key that sorts seasons by time."""
+    return season_end(season) or date.min

@@ -1,0 +1,53 @@
+"""Names and amounts as people type and read them."""
+
+import re
+
+from anyascii import anyascii
+
+from scoutline.domain.errors import InputError
+
+_NOT_A_WORD = re.compile(r"[^a-z0-9]+")
+_MONEY = re.compile(r"[€£$]?\s*(\d{1,3}(?:,\d{3})+|\d+(?:[.,]\d+)?)\s*(k|m|million)?\s*€?")
+
+
+def fold(text: str) -> str:
+    """Lower-case ASCII words, for comparing names: `N'Golo Kanté` gives `ngolo kante`."""
+    return _NOT_A_WORD.sub(" ", anyascii(text).lower().replace("'", "")).strip()
+
+
+def parse_money(amount: str | float) -> float:
+    """`15m`, `€1.5M`, `800k` or `15,000,000` as a number."""
+    if not isinstance(amount, str):
+        return float(amount)
+    found = _MONEY.fullmatch(amount.strip().lower())
+    if not found:
+        raise InputError(f"'{amount}' is not an amount of money. Write it as 15m, 800k or 15000000.")
+    digits, suffix = found.groups()
+    grouped = re.fullmatch(r"\d{1,3}(,\d{3})+", digits)
+    number = float(digits.replace(",", "" if grouped else "."))
+    return number * {None: 1, "k": 1e3, "m": 1e6, "million": 1e6}[suffix]
+
+
+def format_money(amount: float | None) -> str:
+    if amount is None:
+        return "unknown"
+    return f"€{round(amount / 1e6, 1):g}m" if amount >= 1e6 else f"€{round(amount / 1e3, 1):g}k"
+
+
+def plural(count: int, noun: str, nouns: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def listed(names: list[str], most: int = 8) -> str:
+    """The first few names, and how many more there are."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def format_number(value: float, column: str = "") -> str:
+    """As many decimals as a reader can use, given the number's size and what it is."""
+    if column in ("minutes", "percentile", "level") or abs(value) >= 1000 or value == round(value):
+        return f"{value:,.0f}"
+    if column == "confidence":
+        return f"{value:.2f}"
+    return f"{value:.{1 if abs(value) >= 10 else 2 if abs(value) >= 1 else 3}f}"

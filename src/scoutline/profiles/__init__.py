@@ -1,0 +1,1 @@
+"""From events or table rows to one profile a player and season."""

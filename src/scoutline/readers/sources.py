@@ -1,0 +1,154 @@
+"""From the paths that a user gives to the files in them: folders walked, archives opened, sizes checked."""
+
+import shutil
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from lzma import LZMAError
+from pathlib import Path, PurePosixPath
+from typing import IO, cast
+
+from isal import igzip, isal_zlib
+
+from scoutline.domain.errors import InputError
+
+MAX_FILE_BYTES = 1024**3
+MAX_UNPACKED_BYTES = 64 * 1024**3
+MAX_ARCHIVE_NESTING = 3
+MAX_FILES = 500_000
+
+_TAR_ENDINGS = (".tar", ".tar.gz", ".tgz", ".tar.xz", ".tar.bz2")
+_DAMAGE = (OSError, EOFError, zipfile.BadZipFile, tarfile.TarError, zlib.error, isal_zlib.error, LZMAError)
+_DAMAGE += (RuntimeError,)  # type: ignore[assignment]  # How zipfile reports a password or an unknown method.
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file, on disk or in a zip archive, and gzipped or not."""
+
+    label: str  # As messages name it.
+    path: Path
+    member: str | None = None
+
+    @property
+    def name(self) -> str:
+        """The file's own name, without `.gz`."""
+        return PurePosixPath(self.label).name.removesuffix(".gz")
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+    def head(self, size: int = 8192) -> bytes:
+        with self._open() as stream:
+            return stream.read(size)
+
+    def read(self) -> bytes:
+        content = self.head(MAX_FILE_BYTES + 1)
+        _check_size(self.label, len(content))
+        if not content or content.isspace():
+            raise InputError(f"{self.label}: the file is empty.")
+        return content
+
+    @contextmanager
+    def _open(self) -> Iterator[IO[bytes]]:
+        with _naming_damage(self.label):
+            stream = zipfile.ZipFile(self.path).open(self.member) if self.member else self.path.open("rb")
+            with stream:
+                yield (
+                    cast(IO[bytes], igzip.IGzipFile(fileobj=stream)) if self.label.endswith(".gz") else stream
+                )
+
+
+@contextmanager
+def gathered(paths: Iterable[str | Path], scratch: Path | None = None) -> Iterator[list[Source]]:
+    """Every file under the paths. What has to be unpacked lives in `scratch` until the block ends."""
+    with tempfile.TemporaryDirectory(dir=scratch, prefix="unpacked-") as folder:
+        gatherer = _Gatherer(Path(folder))
+        for path in map(Path, paths):
+            gatherer.add_path(path.expanduser())
+        if not gatherer.sources:
+            raise InputError("There is nothing to read: the paths hold no files.")
+        yield list(dict.fromkeys(gatherer.sources))
+
+
+class _Gatherer:
+    def __init__(self, scratch: Path) -> None:
+        self.scratch = scratch
+        self.sources: list[Source] = []
+        self.unpacked_bytes = 0
+
+    def add_path(self, path: Path) -> None:
+        if not path.exists():
+            raise InputError(f"{path}: there is no such file or folder.")
+        files = [path]
+        if path.is_dir():
+            files = sorted(f for f in path.rglob("*") if f.is_file() and not _hidden(f.relative_to(path)))
+        for file in files:
+            self._add(Source(file.as_posix(), file.resolve()), file.stat().st_size, depth=0)
+
+    def _add(self, source: Source, size: int, depth: int) -> None:
+        if not source.label.lower().endswith((".zip", *_TAR_ENDINGS)):
+            _check_size(source.label, size)
+            self.sources.append(source)
+            if len(self.sources) > MAX_FILES:
+                raise InputError(f"{source.label}: one import takes at most {MAX_FILES:,} files.")
+            return
+        if depth == MAX_ARCHIVE_NESTING:
+            raise InputError(f"{source.label}: archives may be nested {MAX_ARCHIVE_NESTING} deep at most.")
+        with _naming_damage(source.label):
+            path = source.path
+            if source.member:
+                with source._open() as stream:
+                    path = self._unpack(stream)
+            opened = self._zip_members if source.label.lower().endswith(".zip") else self._tar_members
+            for member, member_size in opened(source.label, path):
+                self._add(member, member_size, depth + 1)
+
+    def _zip_members(self, label: str, path: Path) -> Iterator[tuple[Source, int]]:
+        with zipfile.ZipFile(path) as archive:
+            entries = [e for e in archive.infolist() if not e.is_dir() and not _hidden(Path(e.filename))]
+            self._count(label, sum(entry.file_size for entry in entries))
+            for entry in sorted(entries, key=lambda entry: entry.filename):
+                yield Source(f"{label}/{entry.filename}", path, entry.filename), entry.file_size
+
+    def _tar_members(self, label: str, path: Path) -> Iterator[tuple[Source, int]]:
+        # A tar file can only be read from the start, so its files are unpacked once, under names of ours.
+        with tarfile.open(path) as archive:
+            for entry in archive:
+                if entry.isfile() and not _hidden(Path(entry.name)):
+                    name = f"{label}/{entry.name.removeprefix('./')}"
+                    _check_size(name, entry.size)
+                    self._count(label, entry.size)
+                    yield Source(name, self._unpack(cast(IO[bytes], archive.extractfile(entry)))), entry.size
+
+    def _unpack(self, stream: IO[bytes]) -> Path:
+        with tempfile.NamedTemporaryFile(dir=self.scratch, delete=False) as copy:
+            shutil.copyfileobj(stream, copy, 1 << 20)
+        return Path(copy.name)
+
+    def _count(self, label: str, size: int) -> None:
+        self.unpacked_bytes += size
+        if self.unpacked_bytes > MAX_UNPACKED_BYTES:
+            raise InputError(f"{label}: it unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 30} GB.")
+
+
+def _hidden(path: Path) -> bool:
+    return any(part.startswith((".", "__MACOSX", "~$")) and part != ".." for part in path.parts)
+
+
+def _check_size(label: str, size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise InputError(f"{label}: the file is over the limit of {MAX_FILE_BYTES >> 20:,} MB. Split it.")
+
+
+@contextmanager
+def _naming_damage(label: str) -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        raise InputError(f"{label}: the file cannot be read ({error}).") from error

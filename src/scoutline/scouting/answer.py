@@ -1,0 +1,48 @@
+"""What a question returns: rows, with their caveats and their picture."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from scoutline.domain.errors import InputError
+from scoutline.scouting import export
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Answer:
+    title: str
+    rows: pl.DataFrame
+    notes: tuple[str, ...] = ()  # Method, pool and caveats, in plain sentences.
+    headline: tuple[str, ...] = ()  # The columns for a reader; all of them if empty.
+    details: Mapping[str, pl.DataFrame] = field(default_factory=dict)  # Further tables, by title.
+    draw: "Callable[[], Figure] | None" = None
+
+    def figure(self) -> "Figure":
+        if self.draw is None:
+            raise InputError(f"There is no picture of '{self.title}'.")
+        return self.draw()
+
+    def plot(self, path: str | Path) -> None:
+        """Save the picture as png, svg or pdf."""
+        export.save_figure(self.figure, Path(path))
+
+    def save(self, path: str | Path) -> None:
+        """Save the rows as csv, json, xlsx or parquet."""
+        export.save_rows(self.rows, Path(path))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "title": self.title,
+            "rows": self.rows.fill_nan(None).to_dicts(),
+            "notes": list(self.notes),
+            "details": {title: table.fill_nan(None).to_dicts() for title, table in self.details.items()},
+        }
+
+    def __repr__(self) -> str:
+        return "\n".join([self.title, str(self.rows.select(self.headline or pl.all())), *self.notes])

@@ -1,0 +1,16 @@
+"""What an import says when it ends."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class ImportSummary:
+    dataset: str
+    read: list[str] = field(default_factory=list)  # What came in, in sentences.
+    skipped: list[str] = field(default_factory=list)  # What did not, and why.
+    warnings: list[str] = field(default_factory=list)  # The audit: what the user should check.
+    mapping: str | None = None  # For a table of unknown layout: what was assumed, as a mapping file.
+
+    def __str__(self) -> str:
+        skipped = [f"Skipped: {line}" for line in self.skipped]
+        return "\n".join([*self.read, *skipped, *(f"Check: {line}" for line in self.warnings)])

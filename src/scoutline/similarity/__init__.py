@@ -1,0 +1,1 @@
+"""How a player plays, and who plays like him."""

@@ -1,0 +1,1 @@
+"""A made-up league with known truth."""

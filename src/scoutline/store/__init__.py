@@ -1,0 +1,1 @@
+"""The workspace on disk: Parquet files, a manifest a dataset, and caches."""

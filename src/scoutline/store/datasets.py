@@ -1,0 +1,219 @@
+"""
+Datasets on disk.
+
+    datasets/NAME/manifest.json   names the files that make up the dataset now
+    datasets/NAME/files/          immutable files, each named after its checksum
+    datasets/NAME/cache/          what can be recomputed
+
+A change writes new files, then replaces the manifest, so a reader sees all of it or none.
+"""
+
+import io
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+import polars as pl
+
+from scoutline.domain.errors import InputError, NotFoundError, WorkspaceError
+from scoutline.domain.text import listed
+from scoutline.store import files
+from scoutline.store.cache import Cache
+from scoutline.store.locks import locked
+from scoutline.version import __version__
+
+FORMAT = 1
+Kind = Literal["events", "tables", "attributes", "shots"]
+_NAME = re.compile(r"\w[\w .+-]{0,63}(?<![ .])")
+
+
+class Manifest(msgspec.Struct):
+    format: int
+    kind: Kind
+    source: str  # The provider, or the kind of table.
+    # What was imported. Models are refitted when any of these three changes.
+    tables: dict[str, str] = {}
+    parts: dict[str, dict[str, str]] = {}  # Batches of matches: part, then table, to file.
+    facts: dict[str, Any] = {}
+    # What the user added on top: links, corrections, trained models.
+    attachments: dict[str, str] = {}
+
+    def files(self) -> set[str]:
+        in_parts = (file for part in self.parts.values() for file in part.values())
+        return {*self.tables.values(), *self.attachments.values(), *in_parts}
+
+    def revision(self) -> str:
+        return files.digest(msgspec.json.encode([self.tables, self.parts, self.facts], order="sorted"))
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """The immutable files and the caches of one dataset. Safe to use from many processes at once."""
+
+    folder: Path
+
+    def put(self, name: str, content: bytes) -> str:
+        """Store content as `name.parquet` or the like, and return the file's name."""
+        stem, _, suffix = name.partition(".")
+        file = f"{stem}-{files.digest(content)}.{suffix}"
+        files.write_atomically(self.folder / "files" / file, content)
+        return file
+
+    def get(self, file: str) -> bytes:
+        path = self.folder / "files" / file
+        try:
+            content = path.read_bytes()
+        except OSError as error:
+            raise WorkspaceError(f"{path} cannot be read ({error.strerror}). {_REPAIR}") from error
+        if files.digest(content) not in file:
+            raise WorkspaceError(f"{path} is damaged. {_REPAIR}")
+        return content
+
+    def put_frame(self, name: str, frame: pl.DataFrame) -> str:
+        return self.put(f"{name}.parquet", files.frame_to_bytes(frame))
+
+    def get_frame(self, file: str, columns: list[str] | None = None) -> pl.DataFrame:
+        return pl.read_parquet(io.BytesIO(self.get(file)), columns=columns)
+
+    def cache(self, key: str) -> Cache:
+        """The cache of a revision or a part. Another version of the program may compute otherwise."""
+        return Cache(self.folder / "cache" / f"{key}-{__version__}")
+
+
+_REPAIR = "Restore it from a backup, or remove the dataset and import its files again."
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A dataset as it was at one moment."""
+
+    name: str
+    shelf: Shelf
+    manifest: Manifest
+
+    def table(self, name: str) -> pl.DataFrame | None:
+        file = self.manifest.tables.get(name)
+        return self.shelf.get_frame(file) if file else None
+
+    def attachment(self, name: str) -> bytes | None:
+        file = self.manifest.attachments.get(name)
+        return self.shelf.get(file) if file else None
+
+
+@dataclass(frozen=True)
+class Draft(Snapshot):
+    """A change in the making. It reads as the dataset with the changes so far."""
+
+    def declare(self, kind: Kind, source: str) -> None:
+        """Say what is being imported. One dataset holds only numbers that can be compared."""
+        held = self.manifest
+        if held.source and (held.kind, held.source) != (kind, source):
+            raise InputError(
+                f"Dataset '{self.name}' holds {held.source} {held.kind}, and these are {source} {kind}. "
+                "Their numbers cannot be compared: choose another name with --dataset."
+            )
+        held.kind, held.source = kind, source
+
+    def put_table(self, name: str, frame: pl.DataFrame) -> None:
+        self.manifest.tables[name] = self.shelf.put_frame(name, frame)
+
+    def attach(self, name: str, content: bytes) -> None:
+        """Keep a user's file under a name with a suffix, such as `links.parquet`."""
+        self.manifest.attachments[name] = self.shelf.put(name, content)
+
+
+def check_name(name: str, what: str) -> str:
+    if not _NAME.fullmatch(name):
+        raise InputError(
+            f"'{name}' cannot name a {what}. Use up to 64 letters, digits, spaces, dots, hyphens or underscores."
+        )
+    return name
+
+
+def check_format(path: Path, content: bytes) -> None:
+    found = msgspec.json.decode(content, type=_Versioned).format
+    if found > FORMAT:
+        raise WorkspaceError(
+            f"{path} was written by a newer Scoutline (format {found}; this one reads up to {FORMAT}). "
+            "Upgrade Scoutline. Nothing was changed."
+        )
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+@dataclass(frozen=True)
+class DatasetStore:
+    workspace: Path
+
+    def names(self) -> list[str]:
+        return sorted(path.parent.name for path in (self.workspace / "datasets").glob("*/manifest.json"))
+
+    def open(self, name: str) -> Snapshot:
+        manifest = self._manifest(name)
+        if manifest is None:
+            raise self._no_such(name)
+        return Snapshot(name, Shelf(self._folder(name)), manifest)
+
+    @contextmanager
+    def change(self, name: str) -> Iterator[Draft]:
+        """Commit the draft if the block ends well. Otherwise the dataset stays as it was."""
+        folder = self._folder(name)
+        with locked(self.workspace, f"dataset '{name}'"):
+            before = self._manifest(name)
+            draft = Draft(name, Shelf(folder), self._manifest(name) or Manifest(FORMAT, "events", ""))
+            try:
+                yield draft
+                if draft.manifest != before:
+                    content = msgspec.json.format(msgspec.json.encode(draft.manifest))
+                    files.write_atomically(folder / "manifest.json", content)
+            finally:
+                # The state before stays on disk until the next change, for readers who are half way.
+                self._sweep(folder, [m for m in (before, self._manifest(name)) if m])
+
+    def remove(self, name: str) -> None:
+        if name not in self.names():
+            raise self._no_such(name)
+        folder = self._folder(name)
+        with locked(self.workspace, f"dataset '{name}'"), files.explaining_write_failure(folder):
+            (folder / "manifest.json").unlink()
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def _folder(self, name: str) -> Path:
+        return self.workspace / "datasets" / check_name(name, "dataset")
+
+    def _manifest(self, name: str) -> Manifest | None:
+        path = self._folder(name) / "manifest.json"
+        try:
+            content = path.read_bytes()
+            check_format(path, content)
+            return msgspec.json.decode(content, type=Manifest)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except (OSError, UnicodeDecodeError, msgspec.DecodeError) as error:
+            raise WorkspaceError(f"{path} is damaged ({error}). {_REPAIR}") from error
+
+    def _no_such(self, name: str) -> NotFoundError:
+        known = f"The datasets are {listed(self.names())}." if self.names() else "The workspace is empty."
+        return NotFoundError(f"There is no dataset '{name}'. {known}")
+
+    @staticmethod
+    def _sweep(folder: Path, manifests: list[Manifest]) -> None:
+        if not manifests:
+            shutil.rmtree(folder, ignore_errors=True)
+            return
+        needed = {file for manifest in manifests for file in manifest.files()}
+        for path in folder.glob("files/*"):
+            if path.name not in needed:
+                path.unlink(missing_ok=True)
+        shelf = Shelf(folder)
+        live = {shelf.cache(key).folder for m in manifests for key in (m.revision(), *m.parts)}
+        for path in folder.glob("cache/*"):
+            if path not in live:
+                shutil.rmtree(path, ignore_errors=True)

@@ -1,0 +1,68 @@
+"""Writing and reading single files, safely."""
+
+import hashlib
+import io
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from scoutline.domain.errors import WorkspaceError
+
+if TYPE_CHECKING:
+    from scoutline.domain.arrays import Arrays
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """A reader finds the old file or the whole new one, even after a crash or a power cut."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.draft")
+    with explaining_write_failure(path.parent):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as stream:
+                stream.write(content)
+                stream.flush()
+                os.fsync(stream.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def explaining_write_failure(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise WorkspaceError(f"Cannot write to {folder}: {error.strerror}. Nothing was changed.") from error
+
+
+def digest(*contents: bytes) -> str:
+    hasher = hashlib.sha256()
+    for content in contents:
+        hasher.update(content)
+    return hasher.hexdigest()[:20]
+
+
+def frame_to_bytes(frame: pl.DataFrame) -> bytes:
+    buffer = io.BytesIO()
+    frame.write_parquet(buffer, compression="lz4", statistics=False)
+    return buffer.getvalue()
+
+
+def arrays_to_bytes(arrays: "Arrays") -> bytes:
+    import numpy as np
+
+    buffer = io.BytesIO()
+    np.savez(buffer, allow_pickle=False, **arrays)
+    return buffer.getvalue()
+
+
+def arrays_from_bytes(content: bytes) -> "Arrays":
+    import numpy as np
+
+    with np.load(io.BytesIO(content), allow_pickle=False) as saved:
+        return dict(saved)
