@@ -1,0 +1,173 @@
+"""From the bytes of a CSV, Excel, Parquet or HTML file to cells of text. Content decides, not the name."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import polars as pl
+
+from scoutline.domain.errors import InputError
+from scoutline.readers.sources import Source
+
+MAX_COLUMNS = 2_000
+MAX_CELLS = 200_000_000
+TOP_ROWS = 60  # The header is looked for in these.
+
+_TOP_BYTES = 128 * 1024
+_WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_PARQUET = b"PAR1"
+_SEPARATOR_LINE = re.compile(r'"?sep=.\W*?\n')
+
+
+@dataclass(frozen=True)
+class Sheet:
+    label: str
+    cells: pl.DataFrame  # Every row of the file, header included.
+    title: str = ""  # A worksheet's name or a page's title.
+    separator: str = ""
+    cut_short: bool = False  # The file ends in the middle of a row.
+
+
+def read_sheets(source: Source, top_only: bool = False) -> list[Sheet]:
+    start = source.head(_TOP_BYTES)
+    if start.startswith(_WORKBOOK):
+        return list(_worksheets(source, TOP_ROWS if top_only else None))
+    if start.startswith(_PARQUET):
+        return [_parquet(source)]
+    partial = top_only and len(start) == _TOP_BYTES
+    is_page = start.lstrip(b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n").startswith(b"<")
+    # An even cut keeps UTF-16 whole, and a cut at a line's end keeps UTF-8 whole.
+    line_end = start.rfind(b"\n") + 1 or len(start)
+    content = (
+        start[: line_end + line_end % 2 * (b"\0" in start)] if partial and not is_page else source.read()
+    )
+    text = decoded(content, source.label)
+    return list(_page_tables(text, source.label)) if is_page else [_delimited(text, source.label, partial)]
+
+
+def decoded(content: bytes, label: str) -> str:
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        from charset_normalizer import from_bytes
+
+        # Given every code page to choose from, it takes Western names for Baltic ones.
+        text = str(from_bytes(content, cp_isolation=["utf_16", "cp1252"], threshold=1).best() or "\0")
+    if "\0" in text:
+        raise InputError(f"{label}: this is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
+    return text
+
+
+def _delimited(text: str, label: str, partial: bool) -> Sheet:
+    if announced := _SEPARATOR_LINE.match(text):
+        text = text[announced.end() :]
+    if "\n" not in text[:_TOP_BYTES]:
+        text = text.replace("\r", "\n")
+    if text.lstrip().startswith(("{", "[")):
+        raise InputError(f"{label}: this is JSON, not a table.")
+    try:
+        tops = {mark: _rows(text[:_TOP_BYTES], mark) for mark in ",;\t|"}
+        separator = max(tops, key=lambda mark: _regularity(tops[mark]))
+        top = tops[separator]
+        width = max(map(len, top), default=1)
+        _check_size(label, width, text.count("\n"))
+        if partial:
+            return Sheet(label, _frame(top[:-1] or top), separator=separator)
+        # The spare column catches a row with too many cells.
+        names = [str(index) for index in range(width + 1)]
+        cells = pl.read_csv(
+            f"{separator.join(names)}\n{text}".encode(),
+            separator=separator,
+            infer_schema=False,
+            truncate_ragged_lines=True,
+        )
+        last = _rows(text[text.rfind("\n") + 1 :], separator)
+    except (csv.Error, pl.exceptions.PolarsError) as error:
+        cause = str(error).splitlines()[0][:160]
+        raise InputError(f"{label}: it is cut off, or a quotation mark is not closed ({cause}).") from error
+    usual = Counter(map(len, top)).most_common(1)[0][0] if top else 0
+    cut_short = bool(last) and len(last[0]) < usual and (len(last[0]) > 1 or len(last[0][0].split()) < 2)
+    return Sheet(label, cells, separator=separator, cut_short=cut_short)
+
+
+def _rows(text: str, separator: str) -> list[list[str]]:
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
+    return list(islice(filter(None, rows), TOP_ROWS))
+
+
+def _regularity(rows: list[list[str]]) -> tuple[int, int]:
+    """How many rows share one width, and that width. Decimal commas do not split the header alike."""
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(((count, width) for width, count in widths.items()), default=(0, 0))
+
+
+def _worksheets(source: Source, rows: int | None) -> Iterator[Sheet]:
+    import fastexcel
+
+    try:
+        book = fastexcel.read_excel(source.read())
+        for name in book.sheet_names:
+            sheet = book.load_sheet(name, header_row=None, n_rows=rows, dtypes="string")
+            _check_size(source.label, sheet.width, sheet.height)
+            if sheet.height and sheet.visible == "visible":
+                label = f"{source.label} [{name}]" if len(book.sheet_names) > 1 else source.label
+                yield Sheet(label, sheet.to_polars(), title=name)
+    except fastexcel.FastExcelError as error:
+        cause = str(error).splitlines()[0]
+        raise InputError(f"{source.label}: the workbook is damaged or has a password ({cause}).") from error
+
+
+def _parquet(source: Source) -> Sheet:
+    try:
+        frame = pl.read_parquet(io.BytesIO(source.read()))
+    except pl.exceptions.PolarsError as error:
+        raise InputError(f"{source.label}: the Parquet file is damaged ({error}).") from error
+    _check_size(source.label, frame.width, frame.height)
+    flat = [name for name, dtype in frame.schema.items() if not dtype.is_nested() and dtype != pl.Binary]
+    header = pl.DataFrame({name: [name] for name in flat})
+    return Sheet(source.label, pl.concat([header, frame[flat].cast(pl.String)]))
+
+
+def _page_tables(text: str, label: str) -> Iterator[Sheet]:
+    from lxml import etree
+
+    # FBref ships most of a page's tables inside comments.
+    text = re.sub(r"<!--(?=\s*<(?:div|table)\b)", "", text)
+    page = etree.fromstring(text.encode(), etree.HTMLParser(encoding="utf-8", remove_comments=True))
+    for table in [] if page is None else page.iter("table"):
+        rows: list[list[str]] = []
+        ids = []
+        for row in table.iter("tr"):
+            cells: list[str] = []
+            for cell in row.iterchildren("th", "td"):
+                span = cell.get("colspan", "")
+                content = "".join(cell.itertext()) if len(cell) else cell.text or ""
+                cells += [content] * (min(int(span), MAX_COLUMNS) if span.isdecimal() else 1)
+            _check_size(label, len(cells), len(rows))
+            rows.append(cells)
+            ids.append(
+                next(iter(row.xpath("*/@data-append-csv | *//a[contains(@href,'/player')]/@href")), "")
+            )
+        if len(rows) > 1:
+            cells_read = _frame(rows)
+            if any(ids):
+                # A player's id is in the markup alone. It becomes a last column, with no header.
+                cells_read = cells_read.with_columns(link=pl.Series(list(map(str, ids))))
+            yield Sheet(label, cells_read, title=page.findtext(".//title") or "")
+
+
+def _frame(rows: list[list[str]]) -> pl.DataFrame:
+    width = max(map(len, rows), default=1)
+    schema = {str(index): pl.String for index in range(width)}
+    return pl.DataFrame([row + [""] * (width - len(row)) for row in rows], schema=schema, orient="row")
+
+
+def _check_size(label: str, columns: int, rows: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(f"{label}: it has {columns:,} columns, and the limit is {MAX_COLUMNS:,}.")
+    if columns * rows > MAX_CELLS:
+        raise InputError(f"{label}: it has more than the limit of {MAX_CELLS:,} cells. Split it.")
