@@ -1,0 +1,186 @@
+"""Shot tables: Understat's, Opta's, and any other with a location and an outcome."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+
+import polars as pl
+
+from scoutline.domain.errors import InputError
+from scoutline.domain.seasons import UNDATED, parse_season, spanning
+from scoutline.domain.shots import conform_shots
+from scoutline.domain.text import fold, plural
+from scoutline.readers import shots_layout as layout
+from scoutline.readers.grids import peek_header, read_grid
+from scoutline.readers.plan import ImportOptions
+from scoutline.readers.shots_cells import Cells, read_mapping, translated, word
+from scoutline.readers.shots_pitch import PITCHES, facing_goal, guess_pitch
+from scoutline.readers.sources import Source
+
+_NEEDED = ("x", "y", "outcome")
+_FLAGS = ("solo", "first_time", "under_pressure", "counter_attack", "one_on_one", "big_chance")
+
+
+@dataclass(frozen=True)
+class ShotFile:
+    provider: str  # The prefix of its player ids.
+    # The shot table's columns, and: shot_id, own_goal, player, assist_player, and the facts of the match.
+    rows: pl.DataFrame
+    notes: tuple[str, ...]  # What was assumed or left out.
+
+
+def recognises(source: Source) -> bool:
+    """By its location alone, so that a table without outcomes is told what it lacks."""
+    header = peek_header(source)
+    return all(header.intersection(layout.HEADERS[name].split()) for name in ("x", "y"))
+
+
+def read_shots(source: Source, options: ImportOptions) -> ShotFile:
+    mapping = read_mapping(options.mapping)
+    cells = Cells(read_grid(source, mapping.columns.values()), mapping.columns)
+    for name in _NEEDED:
+        if not cells.has(name) or cells.text(name).is_null().all():
+            examples = ", ".join(layout.HEADERS[name].split()[:4])
+            raise InputError(
+                f"{source.label}: a shot table needs a filled {name} column, such as {examples}."
+            )
+    understat = layout.UNDERSTAT_HEADERS.issubset(cells.grid.keys)
+    provider = "understat" if understat else "shots"
+    outcomes = _outcomes(cells)
+    x, y, notes = _locations(cells, mapping.pitch or ("fractions" if understat else None))
+    described = pl.DataFrame({"x": x, "y": y, "goal": outcomes == "goal"}).hstack(_circumstances(cells))
+    context = _match_facts(cells, options, understat).hstack(_people(cells, provider))
+    rows = described.hstack(context).with_columns(
+        own_goal=(outcomes == "own_goal") | cells.flags("own_goal").fill_null(False),
+        shot_id=cells.identifiers("shot_id"),
+        provider_xg=_provider_xg(cells),
+    )
+    shoot_out = translated(cells.text("period"), word).is_in(layout.SHOOT_OUT).fill_null(False)
+    if shoot_out.any():
+        notes.append(f"left out {plural(int(shoot_out.sum()), 'shoot-out kick')}")
+    rows = rows.filter(~shoot_out)
+    shots = conform_shots(rows)
+    rows = shots.hstack(rows.drop(shots.columns, strict=False))
+    return ShotFile(provider, rows, tuple(f"{source.label}: {note}." for note in notes))
+
+
+def _outcomes(cells: Cells) -> pl.Series:
+    outcomes, text = cells.meanings("outcome", layout.OUTCOMES), cells.text("outcome")
+    if (outcomes.drop_nulls() == "goal").all() and outcomes.is_null().equals(
+        text.is_null(), check_names=False
+    ):
+        return outcomes.fill_null("no_goal")  # Only the goals are marked.
+    cells.refuse(outcomes.is_null(), "outcome", "is not a shot's outcome. Write 1 or Goal, and 0 or Miss")
+    return outcomes
+
+
+def _locations(cells: Cells, units: str | None) -> tuple[pl.Series, pl.Series, list[str]]:
+    x, y = cells.numbers("x"), cells.numbers("y")
+    pitch = PITCHES[units] if units else guess_pitch(x, y, cells.grid.label)
+    notes = [] if units else [f"locations were read as {pitch.name}"]
+    cells.refuse(pitch.outside(x, y.clip(0, 0)), "x", f"is off the pitch, in {pitch.name}")
+    cells.refuse(pitch.outside(x, y), "y", f"is off the pitch, in {pitch.name}")
+    x, y, turned = facing_goal(*pitch.metres(x, y))
+    if turned:
+        notes.append(f"{plural(turned, 'shot')} in the left half were taken to be at the left-hand goal")
+    if unplaced := int((x.is_null() | y.is_null()).sum()):
+        notes.append(f"no location, and so no xG, for {plural(unplaced, 'shot')}")
+    return x, y, notes
+
+
+def _provider_xg(cells: Cells) -> pl.Series:
+    values = cells.numbers("provider_xg")
+    cells.refuse(~values.is_between(0, 1), "provider_xg", "is not a chance from 0 to 1")
+    return values
+
+
+def _circumstances(cells: Cells) -> pl.DataFrame:
+    def first_flagged(*names: str) -> pl.Expr:
+        return pl.coalesce(pl.when(cells.flags(name)).then(pl.lit(name)) for name in names)
+
+    def unless_flagged(value: str, *names: str) -> pl.Expr:
+        return pl.lit(value if any(map(cells.has, names)) else None, pl.String)
+
+    set_pieces = ("penalty", "free_kick", "corner", "set_piece", "throw_in")
+    body_part = pl.coalesce(
+        cells.meanings("body_part", layout.BODY_PARTS),
+        first_flagged("head", "left_foot", "right_foot", "other"),
+        unless_flagged("foot", "head"),
+    )
+    named = cells.text("assist_player").is_not_null()
+    assisted = named if cells.has("assist_player") else cells.flags("assisted")
+    columns = {
+        "body_part": pl.when(body_part != "foot").then(body_part),
+        "header": body_part.is_in(["head", "other"]),
+        "situation": pl.coalesce(
+            first_flagged(*set_pieces),
+            cells.meanings("situation", layout.SITUATIONS),
+            unless_flagged("open_play", *set_pieces),
+        ),
+        "technique": pl.coalesce(
+            cells.meanings("technique", layout.TECHNIQUES),
+            first_flagged("volley"),
+            unless_flagged("normal", "volley"),
+        ),
+        "assisted": pl.lit(assisted),
+        **{name: pl.lit(cells.flags(name)) for name in _FLAGS},
+    }
+    if cells.has("last_action"):
+        kind = cells.meanings("last_action", layout.ASSISTS).fill_null("pass")
+        columns["assist"] = pl.when(assisted).then(kind).when(~assisted).then(pl.lit("none"))
+        columns["last_action"] = pl.lit(cells.meanings("last_action", layout.LAST_ACTIONS).fill_null("other"))
+    return pl.select(values.alias(name) for name, values in columns.items())
+
+
+def _match_facts(cells: Cells, options: ImportOptions, understat: bool) -> pl.DataFrame:
+    def season(text: str) -> str:
+        try:
+            # Understat names a season by the year in which it began.
+            return spanning(int(text)) if understat and re.fullmatch(r"\d{4}", text) else parse_season(text)
+        except InputError as error:
+            raise InputError(f"{cells.grid.label}: {error}") from error
+
+    home, away, dates = cells.text("home"), cells.text("away"), cells.dates("date")
+    side = cells.meanings("side", layout.SIDES)
+    seasons = translated(cells.identifiers("season"), season)
+    minutes = cells.text("minute").str.extract(r"^(\d{1,3})\b").cast(pl.Int32)
+    cells.refuse(minutes.is_null() & cells.text("minute").is_not_null(), "minute", "is not a minute")
+    league = _league_in(cells.grid.label) if understat else None
+    return pl.select(
+        match_id=pl.coalesce(
+            cells.identifiers("match_id"), dates.cast(pl.String) + " " + home + " v " + away
+        ),
+        date=dates,
+        season=seasons.fill_null(parse_season(options.season or UNDATED)),
+        competition=pl.coalesce(cells.text("competition"), pl.lit(options.competition or league, pl.String)),
+        home=home,
+        away=away,
+        home_goals=cells.numbers("home_goals").cast(pl.Int32, strict=False),
+        away_goals=cells.numbers("away_goals").cast(pl.Int32, strict=False),
+        team=pl.coalesce(
+            cells.text("team"), pl.when(side == "home").then(home).when(side == "away").then(away)
+        ),
+        side=side,
+        period=cells.meanings("period", layout.PERIODS),
+        minute=minutes,
+        clock=minutes * 60,
+    )
+
+
+def _league_in(label: str) -> str | None:
+    words = f" {fold(label)} "
+    found = [
+        (words.rfind(f" {key} "), league) for key, league in layout.LEAGUES.items() if f" {key} " in words
+    ]
+    return max(found)[1] if found else None
+
+
+def _people(cells: Cells, provider: str) -> pl.DataFrame:
+    names = cells.text("player")
+    derived = translated(names, lambda name: hashlib.sha256(fold(name).encode()).hexdigest()[:8])
+    ids = cells.identifiers("player_id").fill_null(derived)
+    return pl.select(
+        player_id=pl.when(ids.str.contains(":")).then(ids).otherwise(f"{provider}:" + ids),
+        player=names.fill_null(ids),
+        assist_player=cells.text("assist_player"),
+    )
