@@ -65,7 +65,7 @@ def on_dataset(command: Command) -> Command:
 
 
 def prints_rows(*, plot: str = "") -> Callable[[Command], Command]:
-    """Show the `Answer` or frame that a command returns. Adds `--format`, `--output` and, if described, `--plot`."""
+    """Show the `Answer` or frame that a command returns, with `--format`, `--output` and maybe `--plot`."""
 
     def decorate(command: Command) -> Command:
         @click.option(

@@ -30,8 +30,10 @@ def parse_season(text: str) -> str:
 
 
 def season_of(first_match: date, last_match: date) -> str:
-    """The season of a competition that ran between two dates."""
-    return str(first_match.year) if first_match.year == last_match.year else spanning(first_match.year)
+    """The season of a league's matches between two dates. Half a year is taken as half a winter season."""
+    if first_match.year < last_match.year or first_match.month >= 7:
+        return spanning(first_match.year if first_match.month >= 7 else last_match.year - 1)
+    return spanning(last_match.year - 1) if last_match.month <= 6 else str(last_match.year)
 
 
 def season_end(season: str) -> date | None:

@@ -48,7 +48,8 @@ class Source:
             return stream.read(size)
 
     def read(self) -> bytes:
-        content = self.head(MAX_FILE_BYTES + 1)
+        # Archives and plain files were measured when gathered; only reading can measure a gzipped one.
+        content = self.head(MAX_FILE_BYTES + 1 if self.label.endswith(".gz") else -1)
         _check_size(self.label, len(content))
         if not content or content.isspace():
             raise InputError(f"{self.label}: the file is empty.")
@@ -56,12 +57,11 @@ class Source:
 
     @contextmanager
     def _open(self) -> Iterator[IO[bytes]]:
-        with _naming_damage(self.label):
-            stream = zipfile.ZipFile(self.path).open(self.member) if self.member else self.path.open("rb")
-            with stream:
-                yield (
-                    cast(IO[bytes], igzip.IGzipFile(fileobj=stream)) if self.label.endswith(".gz") else stream
-                )
+        with (
+            _naming_damage(self.label),
+            zipfile.ZipFile(self.path).open(self.member) if self.member else self.path.open("rb") as stream,
+        ):
+            yield cast(IO[bytes], igzip.IGzipFile(fileobj=stream)) if self.label.endswith(".gz") else stream
 
 
 @contextmanager

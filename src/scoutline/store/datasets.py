@@ -80,6 +80,11 @@ class Shelf:
     def get_frame(self, file: str, columns: list[str] | None = None) -> pl.DataFrame:
         return pl.read_parquet(io.BytesIO(self.get(file)), columns=columns)
 
+    def scratch(self) -> Path:
+        """A folder for the files of the change in progress. It goes when the change ends."""
+        (self.folder / "scratch").mkdir(parents=True, exist_ok=True)
+        return self.folder / "scratch"
+
     def cache(self, key: str) -> Cache:
         """The cache of a revision or a part. Another version of the program may compute otherwise."""
         return Cache(self.folder / "cache" / f"{key}-{__version__}")
@@ -130,7 +135,7 @@ class Draft(Snapshot):
 def check_name(name: str, what: str) -> str:
     if not _NAME.fullmatch(name):
         raise InputError(
-            f"'{name}' cannot name a {what}. Use up to 64 letters, digits, spaces, dots, hyphens or underscores."
+            f"'{name}' cannot name a {what}. Use up to 64 letters, digits, spaces, dots or hyphens."
         )
     return name
 
@@ -208,6 +213,7 @@ class DatasetStore:
         if not manifests:
             shutil.rmtree(folder, ignore_errors=True)
             return
+        shutil.rmtree(folder / "scratch", ignore_errors=True)
         needed = {file for manifest in manifests for file in manifest.files()}
         for path in folder.glob("files/*"):
             if path.name not in needed:

@@ -1,0 +1,1 @@
+"""Timings of every feature, beside the peers that can run here."""

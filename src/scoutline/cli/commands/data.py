@@ -1,0 +1,45 @@
+"""Getting data in and out of the workspace."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from scoutline.cli.app import FILE, app, current_workspace, prints_rows, workspace_option
+from scoutline.cli.terminal import printable
+
+
+@app.command("import")
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--dataset", required=True, help="The dataset to make or add to.")
+@click.option("--season", help="The season of these files, if they do not say or say otherwise.")
+@click.option("--competition", help="Their competition, likewise.")
+@click.option("--mapping", type=FILE, help="A mapping file that says what a table's columns mean.")
+@click.option(
+    "--scheduler", metavar="ADDRESS", help="Read matches on this Dask cluster, over a shared folder."
+)
+@workspace_option
+def import_(paths: tuple[Path, ...], dataset: str, **options: Any) -> None:
+    """Read files, folders or archives into a dataset.
+
+    The format is recognised: match events, shot tables or player tables. An import happens whole or not
+    at all, and the same file counts once.
+    """
+    click.echo(printable(str(current_workspace().import_files(paths, dataset, **options))))
+
+
+@app.command()
+@workspace_option
+@prints_rows()
+def datasets() -> Any:
+    """List the datasets."""
+    return current_workspace().datasets()
+
+
+@app.command()
+@click.argument("dataset")
+@workspace_option
+def remove(dataset: str) -> None:
+    """Delete a dataset. Your own files and your shortlists stay."""
+    current_workspace().remove(dataset)
+    click.echo(f"Removed dataset '{dataset}'.")

@@ -1,0 +1,81 @@
+"""Where a player stands among the men of his position."""
+
+from typing import Any
+
+import polars as pl
+
+from scoutline.domain.metrics import Catalogue
+from scoutline.domain.positions import LINE, PEER_GROUP
+
+FULL_SAMPLE_MINUTES = 450
+_FULL_SEASON_MINUTES = 2700
+_FEWEST_PEERS = 8
+
+
+def regular_minutes(profiles: pl.DataFrame) -> float:
+    """The least minutes that count as a sample: 450, scaled down in a short season or a tournament."""
+    most = profiles.select(pl.max("minutes")).item() or 0
+    return float(min(FULL_SAMPLE_MINUTES, round(most * FULL_SAMPLE_MINUTES / _FULL_SEASON_MINUTES * 1.5, -1)))
+
+
+def peers_of(profiles: pl.DataFrame, profile: dict[str, Any]) -> tuple[pl.DataFrame, str]:
+    """The regulars of his season and position, and a phrase that says who they are."""
+    season = profiles.filter(
+        pl.col("season") == profile["season"],
+        pl.col("gender").eq_missing(profile["gender"]),
+        pl.col("tournament").eq_missing(profile["tournament"]),
+    )
+    least = regular_minutes(season)
+    regulars = season.filter(pl.col("minutes").is_null() | (pl.col("minutes") >= least))
+    peers, who = regulars, "players"
+    if position := profile["position"]:
+        line = LINE[position]
+        for grouping, name in ((LINE, PEER_GROUP[line]), (PEER_GROUP, PEER_GROUP[position])):
+            group = regulars.filter(
+                pl.col("position").is_in([p for p in LINE if grouping[p] == grouping[position]])
+            )
+            if group.height >= _FEWEST_PEERS or position == "GK":
+                peers, who = group, name
+    floor = f" with {least:.0f} minutes or more" if least else ""
+    return peers, f"{peers.height:,} {who}{floor} in {profile['season']}"
+
+
+def percentile_table(profile: dict[str, Any], peers: pl.DataFrame, metrics: Catalogue) -> pl.DataFrame:
+    """One row a metric. A high percentile is good: where less is better, it counts the men with more."""
+    shown = [metric for metric in metrics if metric.shown]
+    row = pl.DataFrame([{column: profile[column] for column in peers.columns}], schema=peers.schema)
+    values = row.select(metric.comparable().cast(pl.Float64) for metric in shown).to_numpy()[0]
+    totals = row.select(metric.total().cast(pl.Float64) for metric in shown).to_numpy()[0]
+    others = peers.select(metric.comparable().cast(pl.Float64) for metric in shown).to_numpy()
+    known = (others == others).sum(axis=0)
+    below = (others < values).sum(axis=0) + (others == values).sum(axis=0) / 2
+    share = pl.col("below") / pl.col("known")
+    timed = profile["minutes"] is not None
+    return (
+        pl.DataFrame(
+            {
+                "metric": [metric.key for metric in shown],
+                "label": [metric.label for metric in shown],
+                "group": [metric.group for metric in shown],
+                "value": values,
+                "unit": [
+                    f"{m.unit} per 90".strip() if m.kind == "count" and timed else m.unit for m in shown
+                ],
+                "total": totals,
+                "counted": [metric.kind == "count" for metric in shown],
+                "better": [metric.better for metric in shown],
+                "below": below,
+                "known": known,
+            },
+            nan_to_null=True,
+        )
+        .drop_nulls("total")
+        .with_columns(
+            percentile=pl.when(pl.col("value").is_not_null() & (pl.col("known") > 0)).then(
+                100 * pl.when(pl.col("better") < 0).then(1 - share).otherwise(share)
+            ),
+            value=pl.coalesce("value", "total"),
+            total=pl.when("counted").then("total"),
+        )
+        .select("metric", "label", "group", "value", "unit", "total", "percentile")
+    )

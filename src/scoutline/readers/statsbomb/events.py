@@ -1,0 +1,263 @@
+"""StatsBomb's events as ours. Their numbers for types, outcomes and the like are named where used."""
+
+import numpy as np
+import polars as pl
+
+from scoutline.domain import schema
+from scoutline.readers import assembly
+from scoutline.readers.assembly import coded
+from scoutline.readers.statsbomb.shapes import Detail, Event
+
+_PASS, _SHOT, _CARRY, _DUEL, _DRIBBLE, _DRIBBLED_PAST, _DISPOSSESSED, _FIFTY_FIFTY = (
+    30,
+    16,
+    43,
+    4,
+    14,
+    39,
+    3,
+    33,
+)
+_RECOVERY, _BLOCK, _INTERCEPTION, _MISCONTROL, _OWN_GOAL, _KEEPER, _FOUL, _FOUL_WON = (
+    2,
+    6,
+    10,
+    38,
+    20,
+    23,
+    22,
+    21,
+)
+_AERIAL_WON = -1  # Ours: StatsBomb marks a won header on the action that follows from it.
+_AERIAL_LOST, _TACKLE, _FROM_COUNTER, _GOALKEEPER = 10, 11, 6, 1
+
+_TYPES = {
+    _PASS: "pass",
+    _SHOT: "shot",
+    _CARRY: "carry",
+    _FOUL: "foul",
+    9: "clearance",
+    17: "pressure",
+    24: "card",
+    8: "offside",
+    **dict.fromkeys([_DUEL, _DRIBBLE, _DRIBBLED_PAST, _DISPOSSESSED, _FIFTY_FIFTY, _AERIAL_WON], "duel"),
+    **dict.fromkeys([_RECOVERY, _BLOCK, _INTERCEPTION, _MISCONTROL, _OWN_GOAL], "touch"),
+}
+_SAVED, _BEATEN = [29, 33, 109, 114], [26, 28]
+_KEEPER_ACTIONS = {25: "claim", 30: "punch", 27: "sweep", 34: "sweep"}
+_DUELS = {
+    _DRIBBLE: "attacking",
+    _DISPOSSESSED: "attacking",
+    _DRIBBLED_PAST: "defending",
+    _DUEL: "defending",
+    _FIFTY_FIFTY: "loose",
+    _AERIAL_WON: "aerial",
+}
+_TECHNIQUES = {95: "volley", 91: "half_volley", 92: "lob", 89: "acrobatic", 90: "acrobatic", 94: "acrobatic"}
+_FOULS = {24: "handball", 22: "simulation", 19: "time_wasting"}
+_SET_PIECES = {61: "corner", 62: "free_kick", 63: "goal_kick", 65: "kick_off", 67: "throw_in", 88: "penalty"}
+_BODY_PARTS = {38: "left_foot", 40: "right_foot", 37: "head", 70: "other", 69: "other"}
+_CARDS = {7: "yellow", 6: "second_yellow", 5: "red", 65: "yellow", 66: "second_yellow", 67: "red"}
+_HEAD, _KEEPER_ARM, _HIGH, _THROUGH_BALL, _FIRST_TIME_INTERCEPTION, _FIRST_TIME_RECOVERY = (
+    37,
+    69,
+    3,
+    108,
+    64,
+    66,
+)
+_GOAL, _BLOCKED, _ON_TARGET, _PASS_OFFSIDE = 97, 96, [97, 100, 116], 76
+_WON = [3, 4, 8, 15, 16, 17]
+_LAUNCH_YARDS = 40
+
+# Their pitch is 120 by 80 with the markings in yards, so it is stretched line by line onto ours.
+_X = ([0, 6, 12, 18, 60, 102, 108, 114, 120], [0, 5.5, 11, 16.5, 52.5, 88.5, 94, 99.5, 105])
+_Y = ([0, 18, 30, 36, 44, 50, 62, 80], [68, 54.16, 43.16, 37.66, 30.34, 24.84, 13.84, 0])
+
+_NO_DETAIL = Detail()
+_NOWHERE = (np.nan, np.nan)
+_WANTED = {*_TYPES, _KEEPER, _FOUL_WON}
+
+
+class Rows:
+    """Gathers the events of one match after another, and translates them together."""
+
+    def __init__(self) -> None:
+        self._match_ids: list[str] = []
+        self._events: list[Event] = []
+
+    def add(self, match_id: str, events: list[Event]) -> None:
+        wanted = [event for event in events if event.type.id in _WANTED]
+        self._events += wanted
+        self._match_ids += [match_id] * len(wanted)
+
+    def tables(self) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """The events and the freeze frames."""
+        details = [_detail(event) for event in self._events]
+        raw = _with_implied_events(_columns(self._match_ids, self._events, details))
+        events = assembly.numbered(_translated(raw))
+        shots = events.select("row", "match_id", "index", "type").filter(pl.col("type") == "shot")
+        return events, _freeze_frames(details).join(shots, on="row", maintain_order="left")
+
+
+def _detail(e: Event) -> Detail:
+    on_ball = e.pass_ or e.carry or e.shot or e.duel or e.dribble or e.clearance or e.miscontrol
+    off_ball = e.interception or e.ball_recovery or e.block or e.fifty_fifty or e.goalkeeper
+    return on_ball or off_ball or e.foul_committed or e.bad_behaviour or _NO_DETAIL
+
+
+def _in_metres(points: list[tuple[float, ...]], prefix: str = "") -> dict[str, pl.Series]:
+    points = [point if len(point) > 1 else _NOWHERE for point in points]
+    x, y = np.interp([point[0] for point in points], *_X), np.interp([point[1] for point in points], *_Y)
+    return {prefix + axis: pl.Series(values, nan_to_null=True) for axis, values in (("x", x), ("y", y))}
+
+
+def _columns(match_ids: list[str], events: list[Event], details: list[Detail]) -> pl.DataFrame:
+    numbers = {
+        "period": [e.period for e in events],
+        "code": [e.type.id for e in events],
+        "pattern": [e.play_pattern.id for e in events],
+        "player": [e.player.id if e.player else 0 for e in events],
+        "recipient": [d.recipient.id for d in details],
+        "kind": [d.type.id for d in details],
+        "outcome": [d.outcome.id for d in details],
+        "body": [d.body_part.id for d in details],
+        "height": [d.height.id for d in details],
+        "technique": [d.technique.id for d in details],
+        "card": [d.card.id for d in details],
+    }
+    flags = {
+        "under_pressure": [e.under_pressure for e in events],
+        "aerial_won": [d.aerial_won for d in details],
+        "cross": [d.cross for d in details],
+        "cut_back": [d.cut_back for d in details],
+        "through_ball": [d.through_ball for d in details],
+        "assist": [d.goal_assist for d in details],
+        "key_pass": [d.shot_assist for d in details],
+        "first_time": [d.first_time for d in details],
+        "recovery_failure": [d.recovery_failure for d in details],
+        "offensive": [d.offensive for d in details],
+    }
+    return pl.DataFrame(
+        {
+            "match_id": pl.Series(match_ids, dtype=pl.String),
+            "team": pl.Series([e.team.name for e in events], dtype=pl.String),
+            "second": pl.Series([e.second for e in events], dtype=pl.Float64),
+            "provider_xg": pl.Series([d.statsbomb_xg for d in details], dtype=pl.Float64),
+            **{name: pl.Series(values, dtype=pl.Int64) for name, values in numbers.items()},
+            **{name: pl.Series(values, dtype=pl.Boolean) for name, values in flags.items()},
+            **_in_metres([e.location for e in events]),
+            **_in_metres([d.end_location for d in details], "end_"),
+        }
+    ).with_row_index("row")
+
+
+def _with_implied_events(raw: pl.DataFrame) -> pl.DataFrame:
+    """A won header and an offside are only marks on a pass. They become events before and after it."""
+    basics = ["row", "match_id", "team", "period", "second", "pattern"]
+    headers = raw.filter("aerial_won").select(*basics, "player", "x", "y", code=pl.lit(_AERIAL_WON, pl.Int64))
+    offsides = raw.filter(code=_PASS, outcome=_PASS_OFFSIDE).select(
+        *basics, player="recipient", x="end_x", y="end_y", code=pl.lit(8, pl.Int64)
+    )
+    return pl.concat([headers, raw, offsides], how="diagonal").sort("row", maintain_order=True)
+
+
+def _player_id(number: pl.Expr) -> pl.Expr:
+    return pl.when(number != 0).then("statsbomb:" + number.cast(pl.String))
+
+
+def _translated(raw: pl.DataFrame) -> pl.DataFrame:
+    code, kind, outcome, body = pl.col("code"), pl.col("kind"), pl.col("outcome"), pl.col("body")
+    is_pass, is_shot, is_keeper = code == _PASS, code == _SHOT, code == _KEEPER
+
+    def named(name: str, dtype: pl.DataType = schema.SUBTYPE) -> pl.Expr:
+        return pl.lit(name, dtype)
+
+    length = ((pl.col("end_x") - pl.col("x")) ** 2 + (pl.col("end_y") - pl.col("y")) ** 2).sqrt()
+    high = pl.col("height") == _HIGH
+    through = pl.col("through_ball") | (pl.col("technique") == _THROUGH_BALL)
+    set_piece = pl.when(is_pass | is_shot).then(coded(kind, _SET_PIECES, schema.SET_PIECE))
+    into_box = (set_piece == "free_kick") & high & (pl.col("end_x") > 88.5)
+    pass_kinds = [
+        (pl.col("cross") | (set_piece == "corner") | into_box, "cross"),
+        (body == _KEEPER_ARM, "hand"),
+        (body == _HEAD, "head"),
+        (through, "smart"),
+        (high & (length > _LAUNCH_YARDS * 0.9144), "launch"),
+        (high, "high"),
+    ]
+    subtype = pl.coalesce(
+        pl.when(is_pass).then(
+            pl.coalesce(*(pl.when(test).then(named(n)) for test, n in pass_kinds), named("simple"))
+        ),
+        pl.when(is_shot).then(coded(pl.col("technique"), _TECHNIQUES, schema.SUBTYPE)),
+        pl.when(is_keeper).then(coded(kind, _KEEPER_ACTIONS, schema.SUBTYPE)),
+        pl.when(code == _FOUL).then(coded(kind, _FOULS, schema.SUBTYPE)),
+        pl.when((code == _DUEL) & (kind == _AERIAL_LOST)).then(named("aerial")),
+        coded(code, _DUELS, schema.SUBTYPE),
+    )
+    event_type = pl.coalesce(
+        coded(code, _TYPES, schema.EVENT_TYPE),
+        pl.when(is_keeper & kind.is_in(_SAVED + _BEATEN)).then(named("save", schema.EVENT_TYPE)),
+        pl.when(is_keeper & kind.is_in(list(_KEEPER_ACTIONS))).then(
+            named("keeper_action", schema.EVENT_TYPE)
+        ),
+    )
+    tackle = (code == _DUEL) & (kind == _TACKLE)
+    is_duel = code.is_in(list(_DUELS))
+    won = is_duel & (outcome.is_in(_WON) | (code == _AERIAL_WON)).fill_null(False)
+    on_target = is_shot & outcome.is_in(_ON_TARGET)
+    success = pl.coalesce(
+        pl.when(is_pass).then(outcome == 0),
+        pl.when(is_shot).then(on_target),
+        pl.when(is_duel).then(won | tackle.fill_null(False)),
+        pl.when(is_keeper).then(~kind.is_in(_BEATEN)),
+        pl.when(code == _CARRY).then(True),
+    )
+    # The two sides of a foul are logged next to each other, in either order.
+    fouled = pl.coalesce(
+        pl.when(code.shift(step) == _FOUL_WON).then(pl.col("player").shift(step)) for step in (-1, 1)
+    )
+    recipient = pl.when(is_pass & (outcome == 0)).then("recipient").when(code == _FOUL).then(fouled)
+    gathered = (code == _RECOVERY) & ~pl.col("recovery_failure")
+    return raw.select(
+        *["row", "match_id", "team", "second", "x", "y", "provider_xg"],
+        *["under_pressure", "cut_back", "assist", "key_pass", "first_time"],
+        pl.col("period").cast(pl.Int8),
+        pl.when(is_pass | (code == _CARRY)).then(pl.col("end_x", "end_y")),
+        player_id=_player_id(pl.col("player")),
+        recipient_id=_player_id(recipient),
+        type=event_type,
+        subtype=subtype,
+        set_piece=set_piece,
+        body_part=coded(body, _BODY_PARTS, schema.BODY_PART),
+        card=coded(pl.col("card"), _CARDS, schema.CARD),
+        success=success,
+        goal=is_shot & (outcome == _GOAL),
+        # An own goal is logged for both sides. We keep the side that conceded it.
+        own_goal=code == _OWN_GOAL,
+        on_target=on_target,
+        blocked=(is_shot & (outcome == _BLOCKED)) | (is_pass & (code.shift(-1) == _BLOCK)),
+        block=(code == _BLOCK) & ~pl.col("offensive"),
+        high=high,
+        through_ball=through,
+        counter_attack=pl.col("pattern") == _FROM_COUNTER,
+        interception=(code == _INTERCEPTION) | (is_pass & (kind == _FIRST_TIME_INTERCEPTION)),
+        recovery=gathered | (is_pass & (kind == _FIRST_TIME_RECOVERY)),
+        won=won,
+        take_on=code.is_in([_DRIBBLE, _DRIBBLED_PAST]),
+        tackle=tackle,
+        miscontrol=code == _MISCONTROL,
+    ).drop_nulls("type")
+
+
+def _freeze_frames(details: list[Detail]) -> pl.DataFrame:
+    seen = [(row, man) for row, detail in enumerate(details) for man in detail.freeze_frame]
+    return pl.DataFrame(
+        {
+            "row": pl.Series([row for row, _ in seen], dtype=pl.UInt32),
+            "teammate": pl.Series([man.teammate for _, man in seen], dtype=pl.Boolean),
+            "keeper": pl.Series([man.position.id == _GOALKEEPER for _, man in seen], dtype=pl.Boolean),
+            **_in_metres([man.location for _, man in seen]),
+        }
+    )

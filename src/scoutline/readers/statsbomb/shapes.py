@@ -1,0 +1,110 @@
+"""The parts of a StatsBomb event that we read. Whatever is not declared is skipped without being built."""
+
+from operator import attrgetter
+
+import msgspec
+
+from scoutline.domain.errors import InputError
+from scoutline.readers.assembly import LAST_PERIOD
+
+WHAT = "a StatsBomb events file"
+
+
+class Code(msgspec.Struct, gc=False, frozen=True):
+    id: int
+
+
+class Named(msgspec.Struct, gc=False, frozen=True):
+    id: int
+    name: str = ""
+
+
+NONE = Code(0)
+
+
+class Bystander(msgspec.Struct, gc=False):
+    location: tuple[float, ...]
+    teammate: bool
+    position: Code = NONE
+
+
+class Detail(msgspec.Struct, gc=False, frozen=True):
+    """The object named after the event's type. One shape serves them all."""
+
+    type: Code = NONE
+    outcome: Code = NONE
+    body_part: Code = NONE
+    height: Code = NONE
+    technique: Code = NONE
+    card: Code = NONE
+    recipient: Code = NONE
+    replacement: Named | None = None
+    end_location: tuple[float, ...] = ()
+    statsbomb_xg: float | None = None
+    freeze_frame: tuple[Bystander, ...] = ()
+    aerial_won: bool = False
+    cross: bool = False
+    cut_back: bool = False
+    through_ball: bool = False
+    goal_assist: bool = False
+    shot_assist: bool = False
+    first_time: bool = False
+    recovery_failure: bool = False
+    offensive: bool = False
+    permanent: bool = False
+
+
+class Slot(msgspec.Struct, gc=False):
+    player: Named
+    position: Code
+
+
+class Tactics(msgspec.Struct, gc=False):
+    lineup: list[Slot]
+
+
+class Event(msgspec.Struct, gc=False):
+    id: str
+    index: int
+    period: int
+    timestamp: str
+    type: Code
+    team: Named
+    play_pattern: Code = NONE
+    player: Named | None = None
+    position: Code = NONE
+    location: tuple[float, ...] = ()
+    under_pressure: bool = False
+    tactics: Tactics | None = None
+    pass_: Detail | None = msgspec.field(name="pass", default=None)
+    fifty_fifty: Detail | None = msgspec.field(name="50_50", default=None)
+    carry: Detail | None = None
+    shot: Detail | None = None
+    duel: Detail | None = None
+    dribble: Detail | None = None
+    clearance: Detail | None = None
+    interception: Detail | None = None
+    ball_recovery: Detail | None = None
+    block: Detail | None = None
+    miscontrol: Detail | None = None
+    foul_committed: Detail | None = None
+    bad_behaviour: Detail | None = None
+    goalkeeper: Detail | None = None
+    substitution: Detail | None = None
+    player_off: Detail | None = None
+    second: float = 0.0  # Replaced by `in_order`: the file's own counts only to 59.
+
+
+_BALL_RECEIPT = 42
+
+
+def in_order(events: list[Event], label: str) -> list[Event]:
+    """By period and time, each event once, without the shoot-out. Receipts repeat what passes say."""
+    kept = {e.id: e for e in events if e.period <= LAST_PERIOD and e.type.id != _BALL_RECEIPT}
+    for event in kept.values():
+        try:
+            hours, minutes, seconds = event.timestamp.split(":")
+            event.second = int(hours) * 3600 + int(minutes) * 60 + float(seconds)
+        except ValueError:
+            raise InputError(f"{label}: event {event.id} has the time '{event.timestamp}'.") from None
+    return sorted(kept.values(), key=attrgetter("period", "second", "index"))

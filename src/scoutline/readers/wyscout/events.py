@@ -1,0 +1,213 @@
+"""Wyscout's events: numbered subtypes and tags, on a pitch of 100 by 100."""
+
+import msgspec
+import numpy as np
+import polars as pl
+
+from scoutline.domain import pitch, schema
+from scoutline.readers import assembly, inference, json_files
+from scoutline.readers.assembly import coded
+from scoutline.readers.sources import Source
+from scoutline.readers.wyscout.players import player_id
+
+_PERIODS = {"1H": 1, "2H": 2, "E1": 3, "E2": 4}
+_OFFSIDE = 60  # Ours: the files give an offside no subtype.
+
+# Subtype number: our type, subtype and set piece. Stoppages (50, 51) are left out.
+SUBEVENTS: dict[int, tuple[str, str | None, str | None]] = {
+    10: ("duel", "aerial", None),
+    11: ("duel", "attacking", None),
+    12: ("duel", "defending", None),
+    13: ("duel", "loose", None),
+    20: ("foul", None, None),
+    21: ("foul", "handball", None),
+    22: ("foul", "late", None),
+    23: ("foul", "off_ball", None),
+    24: ("foul", "protest", None),
+    25: ("foul", "simulation", None),
+    26: ("foul", "time_wasting", None),
+    27: ("foul", "violent", None),
+    30: ("pass", "cross", "corner"),
+    31: ("pass", "simple", "free_kick"),
+    32: ("pass", "cross", "free_kick"),
+    33: ("shot", None, "free_kick"),
+    34: ("pass", "simple", "goal_kick"),
+    35: ("shot", None, "penalty"),
+    36: ("pass", "simple", "throw_in"),
+    40: ("keeper_action", None, None),
+    _OFFSIDE: ("offside", None, None),
+    70: ("carry", None, None),
+    71: ("clearance", None, None),
+    72: ("touch", None, None),
+    80: ("pass", "cross", None),
+    81: ("pass", "hand", None),
+    82: ("pass", "head", None),
+    83: ("pass", "high", None),
+    84: ("pass", "launch", None),
+    85: ("pass", "simple", None),
+    86: ("pass", "smart", None),
+    90: ("save", "reflex", None),
+    91: ("save", None, None),
+    100: ("shot", None, None),
+}
+FLAG_TAGS = {
+    "own_goal": 102,
+    "big_chance": 201,
+    "assist": 301,
+    "key_pass": 302,
+    "won": 703,
+    "through_ball": 901,
+    "feint": 1301,
+    "miscontrol": 1302,
+    "interception": 1401,
+    "sliding": 1601,
+    "counter_attack": 1901,
+    "dangerous_loss": 2001,
+    "blocked": 2101,
+}
+OTHER_TAGS = {
+    "goal": 101,
+    "left_foot": 401,
+    "right_foot": 402,
+    "head": 403,
+    "take_on_left": 503,
+    "take_on_right": 504,
+    "high": 801,
+    "red": 1701,
+    "yellow": 1702,
+    "second_yellow": 1703,
+    "accurate": 1801,
+    "inaccurate": 1802,
+}
+_BITS = {name: 1 << place for place, name in enumerate(FLAG_TAGS | OTHER_TAGS)}
+_BIT_OF_TAG = {tag: _BITS[name] for name, tag in (FLAG_TAGS | OTHER_TAGS).items()}
+
+
+class _Tag(msgspec.Struct, gc=False):
+    id: int
+
+
+class _Point(msgspec.Struct, gc=False):
+    x: int | float
+    y: int | float
+
+
+class _Event(msgspec.Struct, rename="camel", gc=False):
+    id: int
+    match_id: int
+    team_id: int
+    player_id: int
+    match_period: str
+    event_sec: float
+    event_id: int
+    sub_event_id: int | str
+    tags: tuple[_Tag, ...] = ()
+    positions: tuple[_Point, ...] = ()
+
+
+def read_events(source: Source, teams: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame, list[str]]:
+    """The events and periods of the matches in `teams`, and the ids of any other matches in the file."""
+    raw = _columns(json_files.decode(source, list[_Event], "a Wyscout events file"))
+    unlisted = raw.select("match_number").unique().join(teams, on="match_number", how="anti")
+    raw = (
+        raw.filter(pl.col("id").is_first_distinct() & (pl.col("period") > 0))
+        .sort("match_number", "period", "second", maintain_order=True)
+        .join(teams, on=["match_number", "team_id"], maintain_order="left")
+    )
+    events = inference.with_sequence_facts(_translated(raw.filter(pl.col("code").is_in(list(SUBEVENTS)))))
+    return (
+        assembly.numbered(events),
+        assembly.period_lengths(raw),
+        [str(number) for number in unlisted["match_number"].sort()],
+    )
+
+
+def _columns(events: list[_Event]) -> pl.DataFrame:
+    def whole(values: list[int]) -> pl.Series:
+        return pl.Series(values, dtype=pl.Int64)
+
+    tag_bits = whole([tag.id for event in events for tag in event.tags]).replace_strict(
+        _BIT_OF_TAG, default=0
+    )
+    tags = np.zeros(len(events), np.int64)
+    owners = np.repeat(np.arange(len(events)), whole([len(event.tags) for event in events]))
+    np.bitwise_or.at(tags, owners, tag_bits.to_numpy().astype(np.int64))
+    nowhere = _Point(float("nan"), float("nan"))
+    starts = [event.positions[0] if event.positions else nowhere for event in events]
+    ends = [event.positions[1] if len(event.positions) > 1 else nowhere for event in events]
+    return pl.DataFrame(
+        {
+            "id": whole([event.id for event in events]),
+            "match_number": whole([event.match_id for event in events]),
+            "team_id": whole([event.team_id for event in events]),
+            "player": whole([event.player_id for event in events]),
+            "period": whole([_PERIODS.get(event.match_period, 0) for event in events]).cast(pl.Int8),
+            "second": pl.Series([event.event_sec for event in events], dtype=pl.Float32),
+            "code": whole([_code(event) for event in events]),
+            "tags": tags,
+            "x": np.array([point.x for point in starts], np.float32),
+            "y": np.array([point.y for point in starts], np.float32),
+            "end_x": np.array([point.x for point in ends], np.float32),
+            "end_y": np.array([point.y for point in ends], np.float32),
+        },
+        nan_to_null=True,
+    )
+
+
+def _code(event: _Event) -> int:
+    if event.event_id == 6:
+        return _OFFSIDE
+    return event.sub_event_id if type(event.sub_event_id) is int else 0
+
+
+def _tagged(*names: str) -> pl.Expr:
+    return (pl.col("tags") & sum(_BITS[name] for name in names)) != 0
+
+
+def _first_tag(names: list[str], dtype: pl.DataType) -> pl.Expr:
+    return pl.coalesce(pl.when(_tagged(name)).then(pl.lit(name, dtype)) for name in names)
+
+
+def _point(prefix: str, known: pl.Expr) -> list[pl.Expr]:
+    x, y = pl.col(f"{prefix}x"), pl.col(f"{prefix}y")
+    # The two far corners stand in for "no position", except where a corner kick is really taken.
+    placeholder = (x == y) & ((x == 0) | (x == 100))
+    real = known & (~placeholder | ((pl.col("set_piece") == "corner") & (prefix == "")))
+    return [
+        pl.when(real).then(x.clip(0, 100) * (pitch.LENGTH / 100)).alias(f"{prefix}x"),
+        pl.when(real).then((100 - y.clip(0, 100)) * (pitch.WIDTH / 100)).alias(f"{prefix}y"),
+    ]
+
+
+def _translated(raw: pl.DataFrame) -> pl.DataFrame:
+    kinds = {"type": schema.EVENT_TYPE, "subtype": schema.SUBTYPE, "set_piece": schema.SET_PIECE}
+    events = raw.with_columns(
+        coded(pl.col("code"), {code: names[place] for code, names in SUBEVENTS.items()}, dtype).alias(column)
+        for place, (column, dtype) in enumerate(kinds.items())
+    )
+    kind, subtype, team = pl.col("type"), pl.col("subtype"), pl.col("team_id")
+    goal_kick = pl.col("set_piece").eq_missing("goal_kick")
+    # Goal kicks carry no accuracy tag, so we look at who has the ball next.
+    kept = (team.shift(-1) == team) & (subtype.shift(-1).ne_missing("aerial") | _tagged("won").shift(-1))
+    success = pl.when(_tagged("accurate", "inaccurate")).then(_tagged("accurate")).when(goal_kick).then(kept)
+    header = pl.when(subtype == "head").then(pl.lit("head", schema.BODY_PART))
+    return events.select(
+        "match_id",
+        "period",
+        "second",
+        "team",
+        *kinds,
+        *_point("", ~goal_kick & ~kind.is_in(["save", "keeper_action"])),
+        *_point("end_", kind != "shot"),
+        *(_tagged(flag).alias(flag) for flag in FLAG_TAGS),
+        player_id=player_id(pl.col("player")),
+        body_part=pl.coalesce(_first_tag(["left_foot", "right_foot", "head"], schema.BODY_PART), header),
+        card=_first_tag(["second_yellow", "red", "yellow"], schema.CARD),
+        success=success,
+        # The beaten keeper's save carries the goal tag too.
+        goal=_tagged("goal") & kind.is_in(["shot", "pass"]),
+        on_target=(kind == "shot") & _tagged("accurate", "goal"),
+        high=_tagged("high") | subtype.is_in(["high", "launch"]),
+        take_on=_tagged("take_on_left", "take_on_right"),
+        tackle=(subtype == "defending") & (_tagged("won") | (_tagged("sliding") & _tagged("accurate"))),
+    )

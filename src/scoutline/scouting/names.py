@@ -1,0 +1,127 @@
+"""Finding a player by what a person types."""
+
+from collections.abc import Collection
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from scoutline.domain.errors import InputError, NotFoundError
+from scoutline.domain.seasons import season_order
+from scoutline.domain.text import fold, listed
+
+_REGULAR_SEASON_MINUTES = 900
+_LEAST_LIKENESS = 80
+_MOST_LISTED = 12
+
+
+class AmbiguousNameError(InputError):
+    """Several people fit a name."""
+
+
+def people(profiles: pl.DataFrame) -> pl.DataFrame:
+    """One row a person, as in his default season, the best known first."""
+    order = {
+        season: rank for rank, season in enumerate(sorted(profiles["season"].unique(), key=season_order))
+    }
+    minutes = pl.col("minutes")
+    columns = [
+        "player_id",
+        "player",
+        "full_name",
+        "team",
+        "competition",
+        "season",
+        "position",
+        "age",
+        "minutes",
+    ]
+    fame = pl.coalesce(pl.when(minutes.count() > 0).then(minutes.sum()), pl.max("value"), pl.len())
+    default = (
+        profiles.select(*columns, "value", recency=pl.col("season").replace_strict(order, default=None))
+        .with_columns(
+            fame=fame.over("player_id"), regular=(minutes >= _REGULAR_SEASON_MINUTES).fill_null(True)
+        )
+        .sort("regular", pl.when("regular").then("recency").otherwise(minutes), "recency", descending=True)
+        .unique("player_id", keep="first")
+        .sort("fame", "player_id", descending=[True, False])
+        .select(columns)
+    )
+    return default.with_columns(
+        short=pl.Series([fold(name or "") for name in default["player"]], dtype=pl.String),
+        long=pl.Series([fold(name or "") for name in default["full_name"]], dtype=pl.String),
+    )
+
+
+class NameIndex:
+    def __init__(self, everyone: pl.DataFrame) -> None:
+        self._people = everyone.with_columns(words=" " + pl.col("short") + " " + pl.col("long") + " ")
+
+    def search(self, query: str) -> pl.DataFrame:
+        """Everyone who fits, best first, with `fit`: 0 for the exact name, up to 5 for a misspelling."""
+        by_id = self._people.filter(pl.col("player_id") == query.strip())
+        wanted = fold(query)
+        if by_id.height or not wanted:
+            return by_id.with_columns(fit=0)
+        words, short = pl.col("words"), " " + pl.col("short") + " "
+
+        def has_all(text: pl.Expr, pattern: str) -> pl.Expr:
+            return pl.all_horizontal(
+                text.str.contains(pattern.format(w), literal=True) for w in wanted.split()
+            )
+
+        tests = [
+            (pl.col("short") == wanted) | (pl.col("long") == wanted),
+            has_all(short, " {} "),
+            has_all(words, " {} "),
+            has_all(words, " {}"),
+            has_all(words, "{}"),
+        ]
+        fit = pl.coalesce(pl.when(test).then(rank) for rank, test in enumerate(tests))
+        found = self._people.filter(tests[-1]).with_columns(fit=fit).sort("fit", maintain_order=True)
+        return found if found.height else self._misspelt(wanted)
+
+    def one(self, query: str, among: Collection[str] = ()) -> dict[str, Any]:
+        """The one person meant. `among` holds the ids to prefer, such as those who played a season."""
+        found = self.search(query)
+        if found.is_empty():
+            raise NotFoundError(
+                f"No player is called '{query}'. Try part of the name, or `scoutline players`."
+            )
+        # A man known as `Rodri` alone is no more meant by `rodri` than `S. Rodri` is.
+        one_word = len(fold(query).split()) == 1
+        fit = pl.col("fit").clip(1) if one_word else pl.col("fit")
+        found = found.filter(fit == fit.min())
+        if (preferred := found.filter(pl.col("player_id").is_in(list(among)))).height:
+            found = preferred
+        if found.height > 1:
+            raise AmbiguousNameError(_which_one(query, found))
+        return found.row(0, named=True)
+
+    def _misspelt(self, wanted: str) -> pl.DataFrame:
+        from rapidfuzz import fuzz, process
+
+        # He fits as well as the worst of the typed words fits its nearest word of his name.
+        words, starts = self._words
+        likeness = process.cdist(wanted.split(), words, scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS - 10)
+        best = np.maximum.reduceat(likeness, starts, axis=1)
+        scored = self._people.with_columns(likeness=best.mean(axis=0) * (best.min(axis=0) > 0), fit=5)
+        near = pl.col("likeness") >= pl.max("likeness").clip(_LEAST_LIKENESS + 3) - 3
+        return scored.filter(near).sort("likeness", descending=True, maintain_order=True).drop("likeness")
+
+    @cached_property
+    def _words(self) -> tuple[list[str], list[int]]:
+        split = [text.split() or [""] for text in self._people["words"]]
+        return [word for name in split for word in name], [0, *accumulate(map(len, split[:-1]))]
+
+
+def _which_one(query: str, found: pl.DataFrame) -> str:
+    lines = [f"{found.height} players fit '{query}'. Give more of the name, or an id:"]
+    for man in found.head(_MOST_LISTED).iter_rows(named=True):
+        facts = [man["position"], man["team"], man["season"], man["age"] and f"age {man['age']}"]
+        lines.append(
+            f"  {man['player_id']}  {man['full_name'] or man['player']} ({listed(list(filter(None, facts)))})"
+        )
+    return "\n".join(lines + ["  …"] * (found.height > _MOST_LISTED))

@@ -1,0 +1,108 @@
+"""A workspace: a folder of datasets and shortlists."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from scoutline.domain.errors import InputError, NotFoundError
+from scoutline.domain.seasons import parse_season
+from scoutline.domain.text import listed, plural
+from scoutline.scouting.dataset import Dataset
+from scoutline.store import files
+from scoutline.store.datasets import DatasetStore, Draft
+
+if TYPE_CHECKING:
+    from scoutline.readers.plan import EventPlan
+    from scoutline.scouting.importing.summary import ImportSummary
+
+
+class Workspace:
+    def __init__(self, folder: str | Path | None = None) -> None:
+        """Without a folder: `SCOUTLINE_WORKSPACE`, else the platform's data folder."""
+        folder = folder or os.environ.get("SCOUTLINE_WORKSPACE")
+        if not folder:
+            from platformdirs import user_data_path
+
+            folder = user_data_path("scoutline")
+        self.folder = Path(folder).expanduser().resolve()
+        self.store = DatasetStore(self.folder)
+
+    def dataset(self, name: str | None = None) -> Dataset:
+        """The name may be left out when there is only one."""
+        if name is not None:
+            return Dataset(self.store, name)
+        names = self.store.names()
+        if not names:
+            raise NotFoundError("The workspace has no data yet. Run `scoutline import` or `scoutline demo`.")
+        if len(names) > 1:
+            raise InputError(f"There are several datasets: {listed(names, 20)}. Choose one with --dataset.")
+        return Dataset(self.store, names[0])
+
+    def datasets(self) -> pl.DataFrame:
+        rows = [
+            (
+                d.name,
+                d.source,
+                d.kind,
+                ", ".join(d.seasons),
+                d.imported_profiles["player_id"].n_unique(),
+                d.match_table.height,
+            )
+            for d in map(self.dataset, self.store.names())
+        ]
+        texts = dict.fromkeys(["dataset", "source", "kind", "seasons"], pl.String)
+        return pl.DataFrame(rows, {**texts, "players": pl.Int64, "matches": pl.Int64}, orient="row")
+
+    def remove(self, dataset: str) -> None:
+        """Delete a dataset. Shortlists that were made from it stay."""
+        self.store.remove(dataset)
+
+    def import_files(
+        self,
+        paths: str | Path | Iterable[str | Path],
+        dataset: str,
+        *,
+        season: str | None = None,
+        competition: str | None = None,
+        mapping: str | Path | None = None,
+        scheduler: str | None = None,
+    ) -> "ImportSummary":
+        """Read files, folders or archives of any known format into a dataset: all of them or nothing."""
+        from scoutline.readers.plan import ImportOptions
+        from scoutline.readers.sources import gathered
+        from scoutline.scouting import importing
+
+        options = ImportOptions(
+            season and parse_season(season), competition, Path(mapping) if mapping else None
+        )
+        summary = importing.ImportSummary(dataset)
+        with self.store.change(dataset) as draft, files.explaining_write_failure(self.folder):
+            # Archives are unpacked beside the dataset, where a cluster's workers can see them.
+            scratch = draft.shelf.scratch()
+            with gathered([paths] if isinstance(paths, str | Path) else paths, scratch) as sources:
+                importing.run(draft, sources, options, summary, scheduler)
+            self._finish(draft, summary)
+        return summary
+
+    def import_plan(self, plan: "EventPlan", dataset: str) -> "ImportSummary":
+        """Store matches that come from a program, such as the simulator, and not from files."""
+        from scoutline.scouting.importing import ImportSummary, events
+
+        summary = ImportSummary(dataset)
+        with self.store.change(dataset) as draft:
+            events.run(draft, plan, summary)
+            self._finish(draft, summary)
+        return summary
+
+    def _finish(self, draft: Draft, summary: "ImportSummary") -> None:
+        # Built before the commit: data that gives no profiles must not replace data that does.
+        dataset = Dataset(self.store, draft.name, draft)
+        profiles = dataset.imported_profiles
+        dataset.names.search("")
+        summary.read.append(
+            f"Dataset '{draft.name}' holds {plural(profiles['player_id'].n_unique(), 'player')} in "
+            f"{plural(profiles.height, 'profile')}, with {plural(sum(m.shown for m in dataset.metrics), 'metric')}."
+        )
