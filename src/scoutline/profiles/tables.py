@@ -1,0 +1,113 @@
+"""From stints to profiles: one row for each person and season, over all his clubs."""
+
+import polars as pl
+
+from scoutline.domain import schema
+from scoutline.domain.metrics import Catalogue
+from scoutline.domain.seasons import season_end
+from scoutline.readers.tables.fields import each
+
+# The log-odds of a team's share of the ball, against the log of its passes over its league's mean.
+# Fitted on the 98 clubs of the Wyscout open data.
+POSSESSION_SLOPE = 1.6
+_ENOUGH_OF_A_SQUAD, _ENOUGH_TEAMS = 11, 6
+_PROFILE = ["player_id", "season"]
+_OF_THE_PERSON = ("full_name", "foot", "birth_date", "birth_year", "height", "weight")
+
+
+def table_profiles(stints: pl.DataFrame, catalogue: Catalogue) -> pl.DataFrame:
+    """`stints` have a `player_id`, the facts about the player, and a column for each metric."""
+    metrics = [m for m in catalogue if m.kind != "ratio" and m.key in stints.columns]
+    outfield = ~pl.col("positions").str.contains("GK").fill_null(True)
+    stints = (
+        stints.with_columns(
+            *(pl.when(~outfield).then(m.key) for m in metrics if m.group == "goalkeeping"),
+            possession=_possession(stints),
+        )
+        .filter(~clashes_with_club_season())
+        .sort(
+            "player_id", "season", "minutes", "key", descending=[False, False, True, False], nulls_last=True
+        )
+    )
+    weight = pl.col("minutes").fill_null(1).clip(1e-9)
+
+    def mean(key: str) -> pl.Expr:
+        return ((pl.col(key) * weight).sum() / weight.filter(pl.col(key).is_not_null()).sum()).fill_nan(None)
+
+    def total(key: str) -> pl.Expr:
+        """Where one club's count is unknown, the others' rate stands for it, if they are most of his season."""
+        share = weight.filter(pl.col(key).is_not_null()).sum() / weight.sum()
+        return (
+            pl.when(pl.col(key).null_count() == 0)
+            .then(pl.col(key).sum())
+            .when(share >= 0.5)
+            .then(pl.col(key).sum() / share)
+        )
+
+    added = {"matches": total("matches"), "minutes": total("minutes"), "possession": mean("possession")}
+    added |= {m.key: (total if m.kind == "count" else mean)(m.key) for m in metrics}
+    facts = [
+        name
+        for name in schema.PROFILES
+        if name in stints.columns and name not in (*added, *_PROFILE, "positions")
+    ]
+    stints = stints.select(
+        *_PROFILE,
+        *facts,
+        *added,
+        pl.col("positions").str.split(","),
+        teams=pl.concat_list("team").list.drop_nulls(),
+    )
+    several = stints.select(_PROFILE).is_duplicated()
+    merged = (
+        stints.filter(several)
+        .group_by(_PROFILE)
+        .agg(
+            pl.col(facts).first(ignore_nulls=True),
+            pl.col("positions", "teams").explode().drop_nulls().unique(maintain_order=True),
+            **added,
+        )
+    )
+    profiles = pl.concat(
+        [stints.filter(~several), merged.select(stints.columns)], how="vertical_relaxed"
+    ).sort(_PROFILE)
+    profiles = profiles.with_columns(
+        pl.col(_OF_THE_PERSON).fill_null(pl.col(_OF_THE_PERSON).last(ignore_nulls=True).over("player_id")),
+        pl.col("positions").fill_null([]),
+        position=pl.col("positions").list.first(),
+    )
+    profiles = profiles.with_columns(age=age_at(each(profiles["season"], season_end, pl.Date)))
+    known = [m.key for m in metrics if profiles[m.key].count()]
+    return schema.conform(profiles, schema.PROFILES).hstack(profiles.select(known))
+
+
+def clashes_with_club_season() -> pl.Expr:
+    """A tournament of 2022, for a man whose club's season is 2022 too. They cannot share a profile."""
+    return pl.col("tournament") & ~pl.col("tournament").all().over(_PROFILE)
+
+
+def age_at(day: pl.Series) -> pl.Expr:
+    """Whole years on that day where the birth date is known, else the `age` that is there."""
+    born, end = pl.col("birth_date"), pl.lit(day)
+    to_come = born.dt.month().cast(int) * 100 + born.dt.day() > end.dt.month().cast(int) * 100 + end.dt.day()
+    return (end.dt.year() - born.dt.year() - to_come.cast(pl.Int32)).fill_null(pl.col("age"))
+
+
+def _possession(stints: pl.DataFrame) -> pl.Series:
+    """Each stint's team's share of the ball, from how much more it passes than the others of its league."""
+    league, team = ["season", "competition"], ["season", "competition", "club"]
+    if "passes" not in stints.columns:
+        return pl.repeat(None, stints.height, dtype=pl.Float64, eager=True)
+    teams = (
+        stints.select(*team, "passes", "minutes")
+        .drop_nulls(["passes", "minutes"])
+        .group_by(team, maintain_order=True)
+        .agg(rate=pl.col("passes").sum() / pl.col("minutes").sum(), size=pl.len())
+        .filter(pl.col("size") >= _ENOUGH_OF_A_SQUAD, pl.col("rate") > 0, pl.col("rate").is_finite())
+        .filter(pl.len().over(league) >= _ENOUGH_TEAMS)
+    )
+    odds = (pl.col("rate").log() - pl.col("rate").log().mean().over(league)).mul(POSSESSION_SLOPE).exp()
+    shares = teams.select(*team, possession=(odds / (1 + odds)).round(4))
+    return stints.select(team).join(shares, on=team, how="left", nulls_equal=True, maintain_order="left")[
+        "possession"
+    ]

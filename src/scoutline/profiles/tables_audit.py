@@ -1,0 +1,113 @@
+"""What an analyst should check after an import."""
+
+import polars as pl
+
+from scoutline.domain.metrics import Catalogue
+from scoutline.domain.text import listed, plural
+
+_PLAUSIBLE = {
+    "age": (14, 55),
+    "height": (140, 220),
+    "weight": (40, 130),
+    "minutes": (0, 9000),
+    "matches": (0, 100),
+}
+_LONGEST_MATCH = 135
+_WHO = pl.format("{} ({})", "player", pl.concat_str("team", "season", separator=", ", ignore_nulls=True))
+
+
+def without_impossible_facts(rows: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
+    """An age of 230 or -90 minutes is unknown. An age of 0 is a blank, and needs no word."""
+    warnings = []
+    for fact, (low, high) in _PLAUSIBLE.items():
+        # A total over many seasons is unusual, but it is no fault.
+        wrong = pl.col(fact) < low if low == 0 else ~pl.col(fact).is_between(low, high)
+        if (found := rows.filter(wrong)).height:
+            rows = rows.with_columns(pl.when(~wrong).then(fact))
+            if (
+                named := found.filter(pl.col(fact) != 0)
+                .select(pl.format("{} for {}", fact, "player"))
+                .to_series()
+                .to_list()
+            ):
+                warnings.append(f"impossible {fact}, left unknown: {listed(named, 3)}.")
+    return rows, warnings
+
+
+def looks_cut_off(rows: pl.DataFrame) -> list[str]:
+    """FBref lists players by surname, or by club. A long list that ends early in the alphabet was cut."""
+    if rows.height < 50:
+        return []
+    surnames = rows["player"].str.extract(r"^(?:\S+ )?(\w)").str.to_uppercase()
+    for initials in (surnames, rows["team"].str.slice(0, 1)):
+        in_order = (initials >= initials.shift(1)).sum() > 0.85 * rows.height
+        usual = initials.tail(15).drop_nulls().mode().max()
+        if (
+            in_order
+            and initials.n_unique() > (1 if initials is surnames else 3)
+            and initials[0] == "A"
+            and str(usual) < "R"
+        ):
+            if initials.rle().len() > initials.n_unique() * (8 if initials is surnames else 1):
+                continue
+            return [f"it is in alphabetical order and stops at {usual}, so it may have been cut off."]
+    return []
+
+
+def audit(stints: pl.DataFrame, catalogue: Catalogue) -> list[str]:
+    """`stints` have the facts, the metrics, and the `tables` that each came from."""
+    metrics = [m for m in catalogue if m.kind != "ratio" and m.key in stints.columns]
+    return [
+        *_blank_rows(stints, [m.key for m in metrics if m.group != "goalkeeping"]),
+        *_contradictions(stints, catalogue),
+    ]
+
+
+def _blank_rows(stints: pl.DataFrame, keys: list[str]) -> list[str]:
+    """Rows that lack much of what the other rows of their league have."""
+    if not keys:
+        return []
+    league = ["season", "competition", pl.col("positions").eq_missing("GK")]
+    stints = stints.with_columns(league=pl.col("stint").min().over(league))
+    usual = stints.group_by("league").agg(pl.col(keys).count() >= pl.len() / 2)
+    usual = stints.select("league").join(usual, on="league", maintain_order="left")
+    blanks = pl.sum_horizontal(pl.col(key).is_null() & usual[key] for key in keys)
+    expected = usual.select(keys).sum_horizontal()
+    found = stints.filter(blanks > expected / 3).sort(
+        "minutes", descending=True, nulls_last=True, maintain_order=True
+    )
+    if found.is_empty():
+        return []
+    return [
+        f"{plural(found.height, 'row is', 'rows are')} full of blanks: {listed(found.select(_WHO).to_series().to_list(), 5)}. "
+        "A blank is unknown, not 0, and they are compared on what is known."
+    ]
+
+
+def _contradictions(stints: pl.DataFrame, catalogue: Catalogue) -> list[str]:
+    limits = {
+        f"more {m.label.lower()} than {catalogue[m.part_of].label.lower()}": pl.col(m.key)
+        > 1.1 * pl.col(m.part_of) + 2
+        for m in catalogue
+        if {m.key, m.part_of} <= set(stints.columns)
+    }
+    limits["more minutes than his matches allow"] = pl.col("minutes") > _LONGEST_MATCH * pl.col("matches")
+    broken = stints.select(**limits)
+    found = [
+        f"{fault} for {listed(stints.filter(rows).select(_WHO).to_series().to_list(), 2)}"
+        for fault in limits
+        if (rows := broken[fault]).any()
+    ]
+    return [f"Impossible values, kept as the file has them: {'; '.join(found[:4])}."] if found else []
+
+
+def out_of_step(stints: pl.DataFrame) -> list[str]:
+    if stints.is_empty():
+        return []
+    gap = (pl.col("minutes") - pl.col("other_minutes")).abs()
+    worst = stints.sort(gap, "key", descending=True).with_columns(who=_WHO).row(0, named=True)
+    return [
+        f"Tables disagree on the minutes of {plural(stints.height, 'player')}, as those saved on different dates do: "
+        f"{worst['who']} has {worst['minutes']:,.0f} in one and {worst['other_minutes']:,.0f} in another. "
+        "Each count is taken over its own table's minutes, so rates per 90 are right and totals are scaled."
+    ]

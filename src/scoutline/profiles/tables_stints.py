@@ -1,0 +1,259 @@
+"""
+Join tables into stints. A stint is one player at one club, in one competition and season.
+
+A season's category tables, overlapping exports and the same season saved by two tools all describe the same
+stints, though they may spell clubs and names differently.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from scoutline.domain.text import fold
+from scoutline.profiles.identity_names import are_variants, name_key
+from scoutline.readers.tables.fields import each
+
+FACTS = (
+    *(
+        "source_id",
+        "player",
+        "full_name",
+        "team",
+        "current_team",
+        "competition",
+        "season",
+        "tournament",
+        "gender",
+    ),
+    *(
+        "positions",
+        "foot",
+        "nation",
+        "birth_date",
+        "birth_year",
+        "age",
+        "height",
+        "weight",
+        "matches",
+        "minutes",
+    ),
+    *("value", "wage", "contract_until", "on_loan"),
+)
+_NOT_METRICS = (*FACTS, "exact_minutes", "competition_stated")
+# A table that gives only 90s, to one decimal, is up to 4.5 minutes out.
+_ROUNDING_MINUTES = 9
+_SQUAD = ["season", "club", "league"]
+
+
+@dataclass(frozen=True)
+class Stints:
+    people: pl.DataFrame  # FACTS, with `key`, `name`, `club` and `tables`.
+    totals: pl.DataFrame  # Row for row, a column for each metric.
+    out_of_step: pl.DataFrame  # The stints whose tables were saved on different dates.
+
+
+def join_tables(tables: list[pl.DataFrame], counts: set[str]) -> Stints:
+    """`tables` are in the order of import. `counts` are the metrics that grow with minutes."""
+    rows = pl.concat(
+        (
+            table.select(*_NOT_METRICS, table=pl.lit(number)).with_row_index("row")
+            for number, table in enumerate(tables)
+        ),
+        rechunk=True,
+    ).with_row_index("line")
+    keys = rows.select(
+        *("line", "table", "season", "minutes", "birth_year", "source_id", "nation", "positions", "age"),
+        name=each(rows["player"], name_key),
+        club=each(rows["team"], fold).fill_null(""),
+        league=each(rows["competition"].set(~rows["competition_stated"], None), fold).fill_null(""),
+    )
+    keys = _same_names(_same_squads(keys))
+    keys = keys.with_columns(twin=_twins(keys))
+    rows = rows.with_columns(
+        keys["name", "club", "twin"],
+        stint=keys.select(pl.col("line").min().over(*_SQUAD, "name", "twin").rank("dense") - 1).to_series(),
+    )
+    # The table that knows his minutes exactly, and was saved last, speaks first.
+    speaking = ["exact_minutes", "minutes", "table"]
+    rows = rows.sort(speaking, descending=True, nulls_last=True)
+    people = (
+        rows.group_by("stint")
+        .agg(
+            pl.col(*(fact for fact in FACTS if fact != "competition"), "name", "club", "twin").first(
+                ignore_nulls=True
+            ),
+            pl.coalesce(
+                pl.when("competition_stated").then("competition").first(ignore_nulls=True),
+                pl.col("competition").first(ignore_nulls=True),
+            ),
+            tables=pl.col("table"),
+        )
+        .sort("stint")
+        .with_columns(key=pl.concat_str("season", "club", "name", "twin", separator="|"))
+    )
+    rows = rows.select(
+        "stint", "table", "row", "minutes", own=pl.lit(people["minutes"].gather(rows["stint"]))
+    )
+    differs = ((pl.col("minutes") - pl.col("own")).abs() > _ROUNDING_MINUTES).fill_null(False)
+    rows = rows.with_columns(scale=pl.when(differs).then(pl.col("own") / pl.col("minutes")))
+    out_of_step = rows.filter(differs).unique("stint", keep="first", maintain_order=True)
+    # A count over no minutes at all cannot be scaled.
+    totals = _totals(tables, rows.filter(pl.col("scale").is_finite().fill_null(True)), people.height, counts)
+    return Stints(
+        people, totals, people[out_of_step["stint"]].with_columns(other_minutes=out_of_step["minutes"])
+    )
+
+
+def _same_squads(keys: pl.DataFrame) -> pl.DataFrame:
+    """Give one club and league to the squads that two tables name differently, or that one leaves unnamed."""
+    if keys["table"].n_unique() == 1:
+        return keys
+    for unnamed, within in (("club", ["season", "name"]), ("league", ["season", "club"])):
+        if (keys[unnamed] == "").any():
+            named = pl.col(unnamed).replace("", None)
+            only = named.first(ignore_nulls=True).over(within)
+            if unnamed == "club":
+                only = pl.when(named.drop_nulls().n_unique().over(within) == 1).then(only)
+            keys = keys.with_columns(pl.coalesce(named, only, pl.lit("")))
+    keys = keys.with_columns(squad=pl.col("line").min().over(_SQUAD))
+    members = keys.group_by("season", "squad", "name").agg(pl.col("minutes", "club", "league").first())
+    members = members.with_columns(size=pl.len().over("squad"))
+    equal = ((pl.col("minutes") - pl.col("minutes_right")).abs() <= _ROUNDING_MINUTES).sum()
+    one_league = (
+        (pl.col("league") == pl.col("league_right"))
+        | (pl.col("league") == "")
+        | (pl.col("league_right") == "")
+    )
+    pairs = (
+        members.join(members, on=["season", "name"])
+        .filter(pl.col("squad") < pl.col("squad_right"))
+        .group_by("squad", "squad_right")
+        .agg(
+            shared=pl.when(one_league.first()).then(pl.len()).otherwise(equal),
+            needed=pl.when((equal >= 2) | (pl.col("club") == pl.col("club_right")).first())
+            .then(1)
+            .otherwise(5),
+            smaller=pl.min_horizontal("size", "size_right").first(),
+        )
+        .filter(pl.col("shared") >= pl.col("needed"), pl.col("shared") > pl.col("smaller") / 2)
+    )
+    return _renamed(keys, "squad", pairs.select("squad", "squad_right"), ["club", "league"])
+
+
+def _same_names(keys: pl.DataFrame) -> pl.DataFrame:
+    """Give one name to the team-mates whom two tables name differently."""
+    if keys["table"].n_unique() == 1:
+        return keys
+    keys = keys.with_columns(member=pl.col("line").min().over(*_SQUAD, "name"))
+    members = keys.group_by("member").agg(
+        pl.col(*_SQUAD, "name", "minutes", "birth_year", "source_id").first(ignore_nulls=True)
+    )
+    earlier = pl.col("member") < pl.col("member_right")
+    by_id = members.join(members, on=[*_SQUAD, "source_id"]).filter(earlier)
+    alike = members.join(members, on=[*_SQUAD, "birth_year"]).filter(earlier)
+    by_name = [
+        (one, other)
+        for one, other, name, other_name, gap in alike.select(
+            "member",
+            "member_right",
+            "name",
+            "name_right",
+            (pl.col("minutes") - pl.col("minutes_right")).abs(),
+        ).iter_rows()
+        if are_variants(name, other_name, loosely=gap is not None and gap <= _ROUNDING_MINUTES / 2)
+    ]
+    pairs = by_id.select("member", "member_right")
+    return _renamed(
+        keys, "member", pl.concat([pairs, pl.DataFrame(by_name, pairs.schema, orient="row")]), ["name"]
+    )
+
+
+def _renamed(keys: pl.DataFrame, group: str, pairs: pl.DataFrame, columns: list[str]) -> pl.DataFrame:
+    """Each pair's later group takes the columns of its earlier one, unless one table lists them both."""
+    if pairs.is_empty():
+        return keys
+    involved = keys.filter(pl.col(group).is_in([*pairs.to_series(0), *pairs.to_series(1)]))
+    tables = {line: set(found) for line, found in involved.group_by(group).agg("table").iter_rows()}
+    target: dict[int, int] = {}
+    for earlier, later in sorted(pairs.rows()):
+        earlier = target.get(earlier, earlier)
+        if later not in target and not tables[earlier] & tables[later]:
+            target[later] = earlier
+            tables[earlier] |= tables[later]
+    return keys.with_columns(pl.col(columns).gather(pl.col(group).replace(target)))
+
+
+def _twins(keys: pl.DataFrame) -> pl.Series:
+    """0 for most rows, and 1, 2 and so on for further team-mates of the same name."""
+    group = [*_SQUAD, "name"]
+    differ = [pl.col(fact).min() != pl.col(fact).max() for fact in ("birth_year", "source_id")]
+    crowded = keys.group_by(group).agg(
+        "line", crowded=pl.any_horizontal(pl.col("table").n_unique() < pl.len(), *differ)
+    )
+    twins = pl.zeros(keys.height, pl.Int32, eager=True)
+    for lines in crowded.filter("crowded")["line"]:
+        people: list[list[dict[str, Any]]] = []
+        for table in keys[lines].partition_by("table"):
+            rows = table.to_dicts()
+            fits = sorted(
+                (distance, number, row["line"])
+                for row in rows
+                for number, person in enumerate(people)
+                if (distance := _distance(row, person[0])) is not None
+            )
+            placed: dict[int, int] = {}
+            for _, number, line in fits:
+                if line not in placed and number not in placed.values():
+                    placed[line] = number
+            for row in rows:
+                if row["line"] not in placed:
+                    people.append([])
+                people[placed.get(row["line"], -1)].append(row)
+        for number, person in enumerate(people):
+            twins.scatter([row["line"] for row in person], number)
+    return twins
+
+
+def _distance(row: dict[str, Any], other: dict[str, Any]) -> tuple[int, float] | None:
+    def differ(fact: str) -> bool:
+        return None not in (row[fact], other[fact]) and row[fact] != other[fact]
+
+    if differ("source_id") or (differ("birth_year") and not (row["source_id"] and other["source_id"])):
+        return None
+    return sum(map(differ, ("nation", "positions", "age"))), abs(
+        (row["minutes"] or 0) - (other["minutes"] or 0)
+    )
+
+
+def _totals(tables: list[pl.DataFrame], rows: pl.DataFrame, stints: int, counts: set[str]) -> pl.DataFrame:
+    """Each metric from the latest table that has it. A count is scaled from its table's minutes to the stint's."""
+    layouts: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for number, table in enumerate(tables):
+        layouts[tuple(column for column in table.columns if column not in _NOT_METRICS)].append(number)
+    in_step: dict[str, list[pl.Series]] = defaultdict(list)
+    scaled: dict[str, list[pl.Series]] = defaultdict(list)
+    for metrics, numbers in sorted(layouts.items(), key=lambda layout: -layout[1][-1]):
+        stacked = pl.concat(tables[number].select(metrics) for number in numbers)
+        starts = pl.Series([0, *(tables[number].height for number in numbers)]).cum_sum()[:-1]
+        own = rows.filter(pl.col("table").is_in(numbers)).with_columns(
+            pl.col("row") + pl.col("table").replace_strict(numbers, starts)
+        )
+        for found, part in (
+            (in_step, own.filter(pl.col("scale").is_null())),
+            (scaled, own.drop_nulls("scale")),
+        ):
+            # Two tables of one layout may both have the stint, and the later may have blanks.
+            part = part.with_columns(turn=pl.int_range(pl.len()).over("stint"))
+            for turn in part.sort("turn").partition_by("turn"):
+                position = pl.repeat(None, stints, dtype=pl.UInt32, eager=True).scatter(
+                    turn["stint"], turn["row"]
+                )
+                scale = pl.ones(stints, eager=True).scatter(turn["stint"], turn["scale"].fill_null(1.0))
+                for values in stacked.select(pl.all().gather(position)):
+                    is_scaled = found is scaled and values.name in counts
+                    found[values.name].append(values * scale if is_scaled else values)
+    return pl.select(
+        pl.coalesce(in_step[key] + scaled[key]).alias(key) for key in sorted({*in_step, *scaled})
+    )

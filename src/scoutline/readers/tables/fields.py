@@ -1,0 +1,219 @@
+"""The columns that say who a player is: the names they go by, and how their cells are read."""
+
+import re
+from collections.abc import Callable
+from datetime import date
+from typing import Any
+
+import polars as pl
+
+from scoutline.domain.nations import nation_code
+from scoutline.domain.text import fold
+from scoutline.readers.grids import Grid
+from scoutline.readers.grids_values import parse_dates, parse_numbers
+from scoutline.readers.tables.layout import Column, Layout, Rule, name_key, without_copy_number
+from scoutline.readers.tables.positions import read_positions
+
+# Where a table has several columns for a field, the one named first here is used first.
+_NAMES = {
+    "player": "player, short name, known as, player name, name, common name, web name, footballer, jugador, "
+    "nombre, spieler, joueur, nom, giocatore, nome, jogador, speler, naam, zawodnik",
+    "full_name": "long name, full name",
+    "first_name": "first name, firstname, given name",
+    "last_name": "last name, second name, surname, family name",
+    "id": "player id, sofifa id, wyscout id, wy id, fbref id, uid, id",
+    "url": "url, player url, -9999, player-additional, player href, link, photo, photo url, player face url, image link",
+    "team": "team within selected timeframe, squad, team, team name, team title, club name, club, current club, "
+    "team & contract, equipo durante el período seleccionado, equipo, verein, mannschaft, équipe, squadra, equipa, clube",
+    "current_team": "",
+    "competition": "comp, competition, competition name, league, league name, division, tournament, liga, ligue",
+    "season": "season, season name, year, temporada, saison, stagione",
+    "season_end": "season end year",
+    "gender": "gender, sex",
+    "position": "player positions, positions, positions played, preferred positions, preffered position, pos, "
+    "best position, bp, primary position, position, club position, team position, role, posición específica, "
+    "posición, poste, posizione, ruolo, posição, positie",
+    "other_positions": "alternative positions, secondary position, third position",
+    "nation": "nation, nationality, nationality name, passport country, citizenship, country, country name, nat, "
+    "birth country, nacionalidad, pasaporte, nationalität, nationalité",
+    "born": "dob, date of birth, birth date, birthday, born, birth year, year of birth, geburtsdatum",
+    "age": "age, edad, alter, età, idade, leeftijd",
+    "foot": "foot, preferred foot, preffered foot, pie, fuß, pied",
+    "height": "height, height cm, height in cm, altura, größe",
+    "weight": "weight, weight kg, weight in kg, weight kgs, peso, gewicht",
+    "matches": "mp, matches played, games played, appearances, apps, games, matches, gp, partidos jugados, "
+    "partidos, spiele, einsätze, matchs, presenze, jogos",
+    "minutes": "min, minutes played, minutes, mins, mins played, total minutes, time played, time, "
+    "minutos jugados, minutos, minuten, spielminuten, minutes jouées, minuti, minutos jogados",
+    "nineties": "90s, x90s, mins per 90, minutes 90s, nineties, 90s played",
+    "value": "market value, value eur, value, value euro, value in euro, market value in eur, market value eur, "
+    "transfer value, price, valor de mercado, marktwert",
+    "wage": "wage eur, wage, wage euro, wage in euro, weekly wage, wages, wage per week",
+    "contract": "contract expires, contract until, contract valid until, club contract valid until, "
+    "club contract valid until year, contract expiry, contract end, contract expiration date, contract, "
+    "vencimiento contrato, vertrag bis",
+    "on_loan": "on loan, loaned from, club loaned from, loan date end",
+}
+FIELDS = tuple(_NAMES)
+_FIELD = {name_key(name): field for field, names in _NAMES.items() for name in names.split(", ") if name}
+_RANK = {key: rank for rank, key in enumerate(_FIELD)}
+HEADER_WORDS = [
+    name for field in ("player", "full_name", "team", "age") for name in _NAMES[field].split(", ")
+]
+
+_POUND_KG, _INCH_CM = 0.45359237, 2.54
+_FEET = {
+    "left": "l left links gauche izquierdo",
+    "right": "r right rechts droit derecho",
+    "both": "both either",
+}
+
+
+def field_rules(columns: list[Column]) -> dict[Column, Rule]:
+    keys = {column: name_key(without_copy_number(column.name)) for column in columns}
+    return {column: Rule(_FIELD[key]) for column, key in keys.items() if key in _FIELD}
+
+
+def each(cells: pl.Series, read: Callable[[Any], Any], dtype: type[pl.DataType] = pl.String) -> pl.Series:
+    """`read`, called once for each distinct cell."""
+    distinct = cells.drop_nulls().unique()
+    values = pl.Series([read(cell) for cell in distinct], dtype=dtype)
+    return cells.replace_strict(distinct, values, default=None, return_dtype=dtype).cast(dtype)
+
+
+class Fields:
+    """Reads a field from the first of its columns that has it, row by row."""
+
+    def __init__(self, grid: Grid, layout: Layout) -> None:
+        self.grid, self.layout = grid, layout
+
+    def cells(self, field: str) -> list[pl.Series]:
+        ranked = sorted(
+            self.layout.columns(field),
+            key=lambda column: _RANK.get(name_key(column.name), len(_RANK)),
+        )
+        return [self.grid.text(column.index) for column in ranked]
+
+    def read(self, field: str, parse: Callable[[pl.Series], pl.Series] = lambda cells: cells) -> pl.Series:
+        first, *others = self.cells(field) or [
+            pl.repeat(None, self.grid.cells.height, dtype=pl.String, eager=True)
+        ]
+        values = parse(first)
+        for cells in others:
+            if values.has_nulls():
+                values = values.fill_null(parse(cells))
+        return values.alias(field)
+
+    def number(self, field: str) -> pl.Series:
+        return self.read(field, self._numbers)
+
+    def frame(self) -> pl.DataFrame:
+        """What the table says of each player. Seasons, competitions and ids need more than a cell."""
+        born = self.read("born", lambda cells: self._dates(cells.str.replace(r"^\d{4}(\.0)?$", "")))
+        year = self.read("born", lambda cells: cells.str.extract(r"^(\d{4})(\.0)?$").cast(pl.Int32))
+        minutes = self.read("minutes", self._whole_numbers)
+        in_full = self.read("full_name", _names)
+        joined = pl.concat_str(
+            self.read("first_name"), self.read("last_name"), separator=" ", ignore_nulls=True
+        )
+        in_full = pl.select(pl.coalesce(in_full, joined.replace("", None))).to_series()
+        contract = self.read("contract")
+        on_loan = self.read("on_loan", lambda cells: each(cells, _says_yes, pl.Boolean))
+        if self.cells("on_loan"):
+            on_loan = on_loan.fill_null(False)
+        return pl.DataFrame(
+            {
+                "player": self.read("player", _names).fill_null(in_full),
+                "full_name": in_full,
+                "team": self.read("team", lambda cells: each(cells, _team)),
+                "current_team": self.read("current_team"),
+                "positions": self._positions(),
+                "foot": self.read("foot", lambda cells: each(cells, _foot)),
+                "nation": self.read("nation", lambda cells: each(cells, self._nation)),
+                "birth_date": born,
+                "birth_year": born.dt.year().fill_null(year),
+                "age": self.read(
+                    "age", lambda cells: cells.str.extract(r"^(\d+)").cast(pl.Int32, strict=False)
+                ),
+                "height": self.read("height", lambda cells: each(cells, _centimetres, pl.Float64)),
+                "weight": self.read("weight", lambda cells: each(cells, _kilograms, pl.Float64)),
+                "matches": self.read("matches", self._matches).cast(pl.Int32, strict=False),
+                "minutes": minutes.fill_null((self.number("nineties") * 90).round(6)),
+                "exact_minutes": minutes.is_not_null(),
+                "value": self.number("value").replace(0, None),
+                "wage": self.number("wage").replace(0, None),
+                "contract_until": self.read("contract", self._contract_ends),
+                "on_loan": on_loan.set(contract.str.contains("(?i)on loan").fill_null(False), True),
+            }
+        )
+
+    def _numbers(self, cells: pl.Series) -> pl.Series:
+        return parse_numbers(cells, self.grid.decimal_comma)
+
+    def _whole_numbers(self, cells: pl.Series) -> pl.Series:
+        """In a count, a mark before three last digits can only group thousands."""
+        return self._numbers(cells.str.replace(r"^(\d{1,2})[.,](\d{3})$", "${1}${2}"))
+
+    def _matches(self, cells: pl.Series) -> pl.Series:
+        """`30 (4)` is thirty starts and four games off the bench."""
+        bench = cells.str.extract(r"\((\d+)\)$").cast(pl.Float64).fill_null(0)
+        return self._numbers(cells.str.replace(r"\s*\(\d+\)$", "")) + bench
+
+    def _dates(self, cells: pl.Series) -> pl.Series:
+        if cells.null_count() == len(cells):
+            return cells.cast(pl.Date)
+        return parse_dates(cells, f"{self.grid.label}, column '{cells.name}'")
+
+    def _contract_ends(self, cells: pl.Series) -> pl.Series:
+        """A bare year means the end of June. The end of a loan is not the end of his contract."""
+        years = cells.str.extract(r"(?:^|~\s*)(\d{4})(?:\.0)?$")
+        return self._dates(cells).fill_null(each(years, lambda year: date(max(int(year), 1), 6, 30), pl.Date))
+
+    def _positions(self) -> pl.Series:
+        main = self.read("position", lambda cells: each(cells, read_positions))
+        if others := self.cells("other_positions"):
+            listed = pl.select(pl.concat_str(main, *others, separator=",", ignore_nulls=True)).to_series()
+            return each(listed, read_positions)
+        return main
+
+    def _nation(self, text: str) -> str:
+        text = re.sub(r"^[a-z]{2,3} (?=[A-Z]{3}$)", "", text)
+        if not text.startswith("Korea,"):
+            text = text.split(",")[0]
+        return nation_code(text) if self.layout.provider == "fbref" else text
+
+
+def _names(cells: pl.Series) -> pl.Series:
+    """Older FBref downloads write `Name\\Name-For-Links`."""
+    return cells.str.replace(r"\\[\w-]+(\\[\w-]+)?$", "").str.replace_all(r"\s{2,}|[^\S ]", " ")
+
+
+def _team(text: str) -> str | None:
+    """Without the flag that FBref puts before a club, or the contract that sofifa puts below it."""
+    return re.sub(r"^[a-z]{2,3} (?=[A-Z])", "", text.splitlines()[0]).strip() or None
+
+
+def _foot(text: str) -> str | None:
+    word = fold(text).partition(" ")[0]
+    return next((foot for foot, words in _FEET.items() if word in words.split()), None)
+
+
+def _says_yes(text: str) -> bool:
+    return fold(text) not in ("no", "false", "0", "n", "none", "nein", "non")
+
+
+def _first_number(text: str) -> float | None:
+    found = re.search(r"\d+(?:[.,]\d+)?", text)
+    return (float(found[0].replace(",", ".")) or None) if found else None
+
+
+def _centimetres(text: str) -> float | None:
+    if feet := re.match(r"(\d)\s*(?:['’′]|ft)\s*(\d{1,2})?", text):
+        return round((12 * int(feet[1]) + int(feet[2] or 0)) * _INCH_CM)
+    height = _first_number(text)
+    return round(100 * height) if height and height < 3 else height
+
+
+def _kilograms(text: str) -> float | None:
+    weight = _first_number(text)
+    return round(weight * _POUND_KG) if weight and re.match(r"(?i)[\d.,\s]+lb", text) else weight

@@ -1,0 +1,114 @@
+"""The ratings of FIFA and EA FC, as Kaggle's files, sofifa and EA's own site lay them out."""
+
+import re
+
+import polars as pl
+
+from scoutline.domain.errors import InputError
+from scoutline.domain.metrics import ATTRIBUTES
+from scoutline.domain.metrics.attributes import SUMMARY_RATINGS
+from scoutline.domain.seasons import spanning
+from scoutline.readers.grids import Grid
+from scoutline.readers.tables.fields import Fields, each, field_rules
+from scoutline.readers.tables.layout import IGNORE, Column, Layout, Rule, name_key, without_copy_number
+
+# Beside each rating's own name.
+_OTHER_NAMES = {
+    "overall": "ova, ovr, overall rating, rating",
+    "potential": "pot, potential rating",
+    "weak_foot": "w/f, weak foot rating, weak foot 1-5, weak foot ability",
+    "skill_moves": "sm, skill moves 1-5",
+    "reputation": "ir, international reputation, international reputation 1-5",
+    "rating_pace": "pac, pace total, pace / diving",
+    "rating_shooting": "sho, shooting total, shooting / handling",
+    "rating_passing": "pas, passing total, passing / kicking",
+    "rating_dribbling": "dri, dribbling total, dribbling / reflexes",
+    "rating_defending": "def, defending total, defence, defense, defending / pace",
+    "rating_physical": "phy, physic, physicality, physicality total, physical / positioning",
+    "rating_heading": "heading accuracy",
+    "rating_positioning": "att position, attack position, attacking position, attack positioning, att positioning",
+    "rating_short_passing": "short pass",
+    "rating_long_passing": "long pass",
+    "rating_close_dribbling": "skill dribbling",
+    "rating_marking": "marking awareness, defensive awareness, def awareness",
+    "rating_free_kicks": "fk accuracy, free kick accuracy",
+    "rating_sprint_speed": "speed",
+}
+_KEY = {
+    name_key(name): metric.key
+    for metric in ATTRIBUTES
+    for name in [metric.key.removeprefix("rating_"), *_OTHER_NAMES.get(metric.key, metric.key).split(", ")]
+}
+_SECTION = re.compile("^(attacking|skill|movement|power|mentality|defending)(?=.)")
+# The ratings by position, the sums of a section, and what says nothing of how he plays.
+_UNUSED = re.compile(
+    r"[lrc]?(s|st|w|f|am|m|cm|wb|dm|b|cb)(rating)?|gk|attacking|skill|movement|power|mentality|goalkeeping|special|"
+    r"rank|hits|bov|growth|[ad]perw|.*(stats|workrate|bodytype|face|clause|tags|traits|number|url|logo|flag|"
+    r"joined|id|level|rank|position|kit|update|playstyles?|overallrating|version|date|asof).*"
+)
+# A keeper's card shows these in the places of the six summary ratings.
+_ON_A_KEEPERS_CARD = ("diving", "handling", "kicking", "reflexes", "speed", "positioning")
+
+
+def _key(column: Column) -> str | None:
+    name = re.sub("^(gk|goalkeeping|goalkeeper)(?=.)", "keeper", name_key(without_copy_number(column.name)))
+    return _KEY.get(name) or _KEY.get(_SECTION.sub("", name))
+
+
+def recognise(grid: Grid, columns: list[Column]) -> Layout | None:
+    keys = {column: key for column in columns if (key := _key(column))}
+    found = set(keys.values())
+    skills = {key for key in found if key.startswith("rating_")}
+    summary = {f"rating_{name}" for name in SUMMARY_RATINGS}
+    if len(skills) < 15 and not summary <= skills and not (len(skills) > 4 and "overall" in found):
+        if {"overall", "potential"} <= found:
+            raise InputError(
+                f"{grid.label}: this FIFA table has no skill columns, so there is nothing to compare players on. "
+                "It needs the six summary ratings (pace, shooting, passing, dribbling, defending, physical) or the "
+                "detailed ones (crossing, finishing and so on)."
+            )
+        return None
+    if not (grid.numbers(next(c for c in keys if keys[c] in skills).index, strict=False) > 20).any():
+        return None  # Another game's scale.
+    _tell_apart(grid, keys)
+    rules = {column: IGNORE for column in columns if _UNUSED.fullmatch(name_key(column.name))}
+    rules |= field_rules(columns)
+    rules |= {column: Rule("average", key) if key else IGNORE for column, key in keys.items()}
+    return Layout("sofifa", rules, "attributes")
+
+
+def _tell_apart(grid: Grid, keys: dict[Column, str]) -> None:
+    """`Dribbling` is a summary rating or a detailed one. `Defending` is one too, or the sum of a section."""
+    dribbling = [column for column, key in keys.items() if key == "rating_dribbling"]
+    plain = [column for column in dribbling if name_key(without_copy_number(column.name)) == "dribbling"]
+    if plain and (len(dribbling) > 1 or "rating_pace" not in keys.values()):
+        keys[plain[-1]] = "rating_close_dribbling"
+    for column, key in keys.items():
+        if key == "rating_defending" and (grid.numbers(column.index, strict=False) > 99).mean() > 0.05:  # type: ignore[operator]
+            keys[column] = ""
+
+
+def with_keepers_cards(rows: pl.DataFrame) -> pl.DataFrame:
+    """Move a keeper's six summary ratings to the keeper's ratings that they are."""
+    keeper = pl.col("positions").str.starts_with("GK").fill_null(False)
+    moved = []
+    for summary, keepers in zip(SUMMARY_RATINGS, _ON_A_KEEPERS_CARD, strict=True):
+        if (face := f"rating_{summary}") in rows.columns:
+            own = f"rating_keeper_{keepers}"
+            known = [own] if own in rows.columns else []
+            moved += [pl.coalesce(*known, pl.when(keeper).then(face)).alias(own), pl.when(~keeper).then(face)]
+    return rows.with_columns(moved)
+
+
+def editions(fields: Fields, file_name: str) -> pl.Series:
+    """Each row's season, from a column, its link or the file's name. FIFA 21 is 2020/21."""
+    in_links = r"/player/\d+/[^/]*/(\d\d)\d{4}|/(\d\d)_\d+\.png"
+    edition = fields.read(
+        "url", lambda cells: cells.str.extract(in_links, 1).fill_null(cells.str.extract(in_links, 2))
+    )
+    if fields.grid.has("fifa_version"):
+        edition = fields.grid.text("fifa_version").str.extract(r"(\d{1,2})(?:\.0)?$")
+    elif named := re.search(r"(?i)(?:fifa|fc|players)[ _-]?(?:20)?([012]\d)(?!\d)", file_name):
+        edition = edition.fill_null(named[1])
+    edition = edition.fill_null(edition.drop_nulls().mode().max() or pl.lit(None))
+    return each(edition, lambda year: spanning(1999 + int(year)))

@@ -1,0 +1,120 @@
+"""A table's columns, and the rules that say what each of them holds. A format is a list of rules."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Literal
+
+import polars as pl
+
+from scoutline.domain.metrics import METRICS, Metric
+from scoutline.domain.text import fold
+from scoutline.readers.grids import Grid
+
+# How a metric's numbers are written.
+FORMS = ("total", "per90", "per_match", "percent", "average")
+_NO_NAME = re.compile(r"Unnamed: ?\d+(_level_\d)?[ _]?")
+
+
+@dataclass(frozen=True)
+class Rule:
+    role: str  # A field such as `player`, one of FORMS, or `ignore`.
+    key: str = ""  # The metric, for one of FORMS.
+    factor: float = 1.0  # To our unit.
+
+
+IGNORE = Rule("ignore")
+
+
+@dataclass(frozen=True)
+class Column:
+    index: int
+    name: str
+    group: str  # The header above it, if there are two.
+    label: str  # Unique in its table: as messages and mapping files name it.
+
+
+@dataclass(frozen=True)
+class Layout:
+    provider: str  # The prefix of its player ids.
+    rules: dict[Column, Rule]  # A column without a rule is not understood.
+    kind: Literal["tables", "attributes"] = "tables"
+    metrics: dict[str, Metric] = field(default_factory=dict)  # Those that only this table has.
+
+    def metric(self, key: str) -> Metric:
+        return self.metrics[key] if key in self.metrics else METRICS[key]
+
+    def columns(self, role: str) -> list[Column]:
+        return [column for column, rule in self.rules.items() if rule.role == role]
+
+
+@cache
+def name_key(name: str) -> str:
+    """`Cmp%`, `Cmp_percent` and `cmp pct` all give `cmppct`."""
+    for sign, word in {"%": " pct ", "+": " plus ", "/": " per "}.items():
+        name = name.replace(sign, word)
+    words = fold(re.sub("[↓↑▼▲]", "", name)).split()
+    return "".join("pct" if word == "percent" else word for word in words if word != "minus")
+
+
+def without_copy_number(name: str) -> str:
+    """Programs tell a repeated header apart as `Gls.1`, `Gls_2`, `Gls...12` or `Gls_duplicated_0`."""
+    return re.sub(r"(\.+\d+|_\d|_duplicated_\d+|_[xy]| \(\d\))$", "", name)
+
+
+def metric_rule(key: str, per90: bool = False, factor: float = 1.0) -> Rule:
+    metric = METRICS[key]
+    if metric.kind == "count":
+        return Rule("per90" if per90 else "total", key, factor)
+    return Rule("percent" if metric.unit == "%" else "average", key, factor)
+
+
+def named_columns(grid: Grid) -> tuple[Grid, list[Column]]:
+    """The columns of a header of up to three rows, and the grid without those rows."""
+    below = []
+    for row in grid.cells.head(2).iter_rows():
+        cells = [cell for cell in row if cell]
+        # A row of the header has no numbers, and leaves cells that the row above it has filled.
+        if (
+            any(re.fullmatch(r"[-+\d.,]+", cell) and cell != "-9999" for cell in cells)
+            or row[0] == grid.header[0]
+        ):
+            break
+        if row[0] and grid.header[0]:
+            break
+        below.append(tuple(cell or "" for cell in row))
+    above = [row for row in grid.above[-2:] if _is_group_row(row)]
+    stacks = [
+        [text for cell in stack if (text := " ".join(_NO_NAME.sub("", cell).split()))]
+        for stack in zip(*above, grid.header, *below, strict=True)
+    ]
+    names = Counter(stack[-1] for stack in stacks if stack)
+    labels: Counter[str] = Counter()
+    columns = []
+    grid = replace(grid, cells=grid.cells.slice(len(below)), row_numbers=grid.row_numbers.slice(len(below)))
+    for index, stack in enumerate(stacks):
+        if not stack and grid.cells.to_series(index).null_count() == grid.cells.height:
+            continue
+        group, name = ["", "", *stack][-2:]
+        label = (f"{group} {name}".strip() if names[name] > 1 else name) or f"column {index + 1}"
+        labels[label] += 1
+        columns.append(Column(index, name, group, label + (f" ({labels[label]})" * (labels[label] > 1))))
+    header = dict.fromkeys(range(grid.cells.width), "") | {column.index: column.label for column in columns}
+    return replace(grid, header=tuple(header.values())), columns
+
+
+def _is_group_row(row: tuple[str, ...]) -> bool:
+    """A title starts in the first cell and is short."""
+    return not _NO_NAME.sub("", row[0]) or sum(map(bool, row)) > max(3, len(row) / 3)
+
+
+def is_running_number(cells: pl.Series) -> bool:
+    """1, 2, 3 and so on, in any order: a row number, not an id or a metric."""
+    numbers = cells.cast(pl.Float64, strict=False).drop_nulls()
+    return (
+        len(numbers) > 2
+        and numbers.n_unique() == len(numbers)
+        and (numbers <= 1.1 * len(numbers)).all()
+        and (numbers % 1 == 0).all()
+    )

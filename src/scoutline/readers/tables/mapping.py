@@ -1,0 +1,96 @@
+"""The mapping file: what each column holds, in a form that the user can correct."""
+
+import json
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+
+from scoutline.domain.errors import InputError
+from scoutline.domain.metrics import METRICS, Metric
+from scoutline.domain.schema import PROFILES
+from scoutline.domain.text import fold, listed
+from scoutline.readers.grids_formats import decoded
+from scoutline.readers.tables.fields import FIELDS
+from scoutline.readers.tables.layout import FORMS, Column, Layout, Rule
+
+_COUNTED = ("total", "per90", "per_match")
+_PREAMBLE = """\
+# What each column holds. Correct it, then import again with --mapping.
+#   Who he is:  player, team, competition, season, position, nation, born, age, minutes, matches, id,
+#               value, wage, contract, foot, height, weight
+#   A number:   total, per90, per_match, percent or average
+#               Add "-> key" to name the metric, as in "per90 -> shots".
+#   Neither:    ignore
+
+[columns]
+"""
+
+
+def write_mapping(rules: dict[str, Rule]) -> str:
+    def line(label: str, rule: Rule) -> str:
+        return f'{json.dumps(label, ensure_ascii=False)} = "{rule.role}{f" -> {rule.key}" if rule.key else ""}"\n'
+
+    return _PREAMBLE + "".join(line(label, rule) for label, rule in rules.items())
+
+
+def read_mapping(path: Path) -> dict[str, Rule]:
+    try:
+        columns = tomllib.loads(decoded(path.read_bytes(), str(path))).get("columns")
+    except OSError as error:
+        raise InputError(f"{path}: the mapping file cannot be read ({error.strerror}).") from error
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f'{path}: {error}. A line reads like "Shots" = "per90".') from error
+    if not isinstance(columns, dict):
+        raise InputError(
+            f'{path}: a mapping file needs the line [columns], then lines like "Shots" = "per90".'
+        )
+    return {label: _rule(str(text), f"{path}, column '{label}'") for label, text in columns.items()}
+
+
+def _rule(text: str, where: str) -> Rule:
+    role, _, key = (part.strip().lower() for part in text.partition("->"))
+    role = role.replace("per 90", "per90").replace(" ", "_")
+    if role not in (*FIELDS, *FORMS, "ignore") or (key and role not in FORMS):
+        raise InputError(f"{where}: '{text}' is not one of {listed([*FORMS, 'ignore', *FIELDS], 40)}.")
+    if key in METRICS and (METRICS[key].kind == "count") != (role in _COUNTED):
+        fits = _COUNTED if METRICS[key].kind == "count" else ("percent", "average")
+        raise InputError(f"{where}: the metric {key} cannot be read as {role}, only as {' or '.join(fits)}.")
+    return Rule(role, key)
+
+
+def with_own_metrics(layout: Layout) -> Layout:
+    """Define a metric for each column of numbers that is none of ours."""
+    rules, metrics = dict(layout.rules), {}
+    for column, rule in layout.rules.items():
+        if rule.role in FORMS and rule.key not in METRICS:
+            key = _own_key(rule.key or column.label)
+            while not rule.key and key in metrics:
+                key += "_again"
+            rules[column], metrics[key] = replace(rule, key=key), _own_metric(key, column, rule)
+    return replace(layout, rules=rules, metrics=metrics)
+
+
+def _own_key(name: str) -> str:
+    key = (
+        fold(name.replace("%", " pct").replace("/", " per ").replace("+", " plus ")).replace(" ", "_")
+        or "metric"
+    )
+    taken = (
+        *PROFILES,
+        *FIELDS,
+        "level",
+        "rating",
+        "rank",
+        "similarity",
+        "confidence",
+        "cluster",
+        "row",
+        "table",
+    )
+    return f"{key}_column" if key in METRICS or key in taken else key
+
+
+def _own_metric(key: str, column: Column, rule: Rule) -> Metric:
+    kind = "count" if rule.role in _COUNTED else "mean"
+    description = f"The table's column '{column.label}'."
+    return Metric(key, column.label, "other", description, kind, "%" * (rule.role == "percent"), better=0)  # type: ignore[arg-type]

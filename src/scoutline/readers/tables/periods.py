@@ -1,0 +1,131 @@
+"""Which season and competition a table is of."""
+
+import re
+from pathlib import PurePosixPath
+
+import polars as pl
+
+from scoutline.domain.errors import InputError
+from scoutline.domain.seasons import parse_season, spanning
+from scoutline.domain.text import fold
+
+_BIG_FIVE = {
+    "Premier League": ("eng",),
+    "La Liga": ("es", "esp"),
+    "Serie A": ("it", "ita"),
+    "Bundesliga": ("de", "ger"),
+    "Ligue 1": ("fr", "fra"),
+}
+_TOURNAMENT = re.compile(
+    r"(?<!club )world cup|european championship|\beuro\b|copa america|cup of nations|afcon|asian cup|gold cup|olympic"
+)
+_WOMEN = re.compile(r"women|female|frauen|femin|femen|femmin|damall|vrouwen|\b(n?wsl|liga f|arkema|gpfbl)\b")
+_CALENDAR_YEAR = re.compile(
+    r"major league soccer|\b(mls|nwsl|usl)\b|brasileir|allsvenskan|eliteserien|veikkausliiga|j[123] league|k league|"
+    r"argentin|libertadores|sudamericana"
+)
+_SPAN = re.compile(r"(?<!\d)(?:(?:19|20)?(\d\d))\s?[-_/–]\s?(?:19|20)?(\d\d)(?![-_/.]\d\d(?!\d)|\d)")
+_YEAR = re.compile(r"(?<![\d-])(20\d\d)(?![-_.]?\d)")
+_ENOUGH_PLAYERS = 40
+
+
+def competition_name(text: str) -> str:
+    """`ENG-Premier League` and `eng Premier League` are the Premier League. Another country's is not."""
+    found = re.fullmatch(
+        r"(?:([A-Z]{3})-|([a-z]{2,3}) (?=[A-Z\d])|\d\. (?=Premier|La Liga|Serie A|Ligue 1))(.+)", text
+    )
+    if not found:
+        return text
+    country, name = (found[1] or found[2] or "").lower(), found[3]
+    return (
+        f"{name} ({country.upper()})" if country and country not in _BIG_FIVE.get(name, (country,)) else name
+    )
+
+
+def is_tournament(competition: str) -> bool:
+    return bool(_TOURNAMENT.search(fold(competition))) and "qualif" not in competition.lower()
+
+
+def gender_of(text: str) -> str:
+    return "women" if _WOMEN.search(fold(text)) or fold(text) in ("f", "w") else "men"
+
+
+def league_named_in(text: str) -> str | None:
+    squeezed = fold(text).replace(" ", "")
+    named = [league for league in _BIG_FIVE if fold(league).replace(" ", "") in squeezed]
+    return named[0] if len(named) == 1 and gender_of(text) == "men" else None
+
+
+def name_without_season(file_name: str) -> str:
+    stem = PurePosixPath(file_name).stem
+    return _SPAN.sub(lambda found: "" if _spans(found[1], found[2]) else found[0], stem).strip(" _-") or stem
+
+
+def _spans(start: str, end: str) -> bool:
+    return (int(start) + 1) % 100 == int(end)
+
+
+def _full_year(two_digits: str) -> int:
+    return int(two_digits) + (2000 if int(two_digits) < 70 else 1900)
+
+
+def season_in(text: str) -> str | None:
+    """A season written as two years, in a file's name or a title."""
+    found = [span for span in _SPAN.finditer(text) if _spans(span[1], span[2])]
+    return spanning(_full_year(found[0][1])) if found else None
+
+
+def year_in(text: str) -> str | None:
+    return found[1] if (found := _YEAR.search(text)) else None
+
+
+def read_season(text: str, competition: str, is_end_year: bool, has_codes: bool) -> str:
+    """A season's cell. Where `has_codes`, 2021 is 2020/21 for a club, as 1819 is 2018/19."""
+    text = text.removesuffix(".0")
+    tournament = is_tournament(competition)
+    if not re.fullmatch(r"\d{4}", text):
+        return season_in(text) or parse_season(text)
+    if is_end_year:
+        return text if tournament or _CALENDAR_YEAR.search(fold(competition)) else spanning(int(text) - 1)
+    if _spans(text[:2], text[2:]) and (text != "2021" or (has_codes and not tournament)):
+        return str(_full_year(text[:2])) if tournament else spanning(_full_year(text[:2]))
+    return text
+
+
+def read_seasons(
+    cells: pl.Series, competitions: pl.Series, is_end_year: bool, is_fbref: bool, where: str
+) -> pl.Series:
+    pairs = pl.DataFrame({"cell": cells, "competition": competitions.fill_null("")})
+    distinct = pairs.drop_nulls().unique(maintain_order=True)
+    years = {
+        cell for cell, name in distinct.rows() if re.fullmatch(r"\d{4}", cell) and not is_tournament(name)
+    }
+    has_codes = all(_spans(year[:2], year[2:]) for year in years) and (is_fbref or len(years) > 1)
+    try:
+        seasons = [read_season(cell, name, is_end_year, has_codes) for cell, name in distinct.rows()]
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from error
+    known = distinct.with_columns(season=pl.Series(seasons, dtype=pl.String))
+    return pairs.join(known, on=["cell", "competition"], how="left", maintain_order="left")["season"]
+
+
+def season_from_ages(birth_years: pl.Series, ages: list[pl.Series]) -> str | None:
+    """
+    FBref gives ages as years and days while a season runs, which dates the table.
+    Afterwards it gives them as on 1 August, when most players have had that year's birthday.
+    """
+    for cells in ages:
+        parts = cells.str.extract_groups(r"^(\d\d)-(\d{3})$").struct
+        if (
+            len(moments := (birth_years + parts[0].cast(float) + parts[1].cast(float) / 365).drop_nulls())
+            >= 10
+        ):
+            # For a man born on 1 January the sum is the day of saving, and for all others it is earlier.
+            return spanning(int((moments.quantile(0.99) or 0) - 7 / 12))
+    for cells in ages:
+        if len(years := (birth_years + cells.cast(float, strict=False)).drop_nulls()) >= _ENOUGH_PLAYERS:
+            latest = int(years.quantile(0.95) or 0)
+            had, not_yet = ((years == year).sum() / len(years) for year in (latest, latest - 1))
+            if 0.45 < had < 0.85 and had + not_yet > 0.95:
+                return spanning(latest)
+    return None
