@@ -6,8 +6,8 @@ from scoutline.domain.text import fold
 
 _NATIONS = """
 AFG Afghanistan; ALB Albania; ALG Algeria; AND Andorra; ANG Angola; ATG Antigua Barbuda; ARG Argentina;
-ARM Armenia; ARU Aruba; AUS Australia; AUT Austria; AZE Azerbaijan; BHR Bahrain; BAN Bangladesh; BRB Barbados;
-BLR Belarus; BEL Belgium; BLZ Belize; BEN Benin; BER Bermuda; BOL Bolivia; BOE Bonaire;
+ARM Armenia; ARU Aruba; AUS Australia; AUT Austria; AZE Azerbaijan; BHR Bahrain; BAN Bangladesh;
+BRB Barbados; BLR Belarus; BEL Belgium; BLZ Belize; BEN Benin; BER Bermuda; BOL Bolivia; BOE Bonaire;
 BIH Bosnia Herzegovina, Bosnia; BOT Botswana; BRA Brazil; BRU Brunei Darussalam, Brunei; BUL Bulgaria;
 BFA Burkina Faso; BDI Burundi; CAM Cambodia; CMR Cameroon; CAN Canada;
 CPV Cape Verde, Cabo Verde, Cape Verde Islands; CTA Central African Republic; CHA Chad; CHI Chile;
@@ -19,15 +19,16 @@ EQG Equatorial Guinea; ERI Eritrea; EST Estonia; ETH Ethiopia; FRO Faroe Islands
 FRA France; GUF French Guiana; GAB Gabon; GAM Gambia; GEO Georgia; GER Germany; GHA Ghana; GIB Gibraltar;
 GRE Greece; GRN Grenada; GLP Guadeloupe; GUM Guam; GUA Guatemala; GUI Guinea; GNB Guinea Bissau; GUY Guyana;
 HAI Haiti; HON Honduras; HKG Hong Kong; HUN Hungary; ISL Iceland; IND India; IDN Indonesia;
-IRN Iran, IR Iran, Iran Islamic Republic; IRQ Iraq; IRL Ireland, Republic Ireland, Rep Ireland, Ireland Republic;
-ISR Israel; ITA Italy; JAM Jamaica; JPN Japan; JOR Jordan; KAZ Kazakhstan; KEN Kenya;
-PRK North Korea, Korea North, Korea DPR; KOR South Korea, Korea South, Korea Republic, Korea Rep;
-KVX Kosovo, KOS; KUW Kuwait; KGZ Kyrgyzstan; LAO Laos; LVA Latvia; LBN Lebanon; LBR Liberia; LBY Libya;
-LIE Liechtenstein; LTU Lithuania; LUX Luxembourg; MAC Macao, Macau; MAD Madagascar; MWI Malawi; MAS Malaysia;
-MLI Mali; MLT Malta; MTQ Martinique; MTN Mauritania; MRI Mauritius; MEX Mexico; MDA Moldova; MON Monaco;
-MNE Montenegro; MSR Montserrat; MAR Morocco; MOZ Mozambique; MYA Myanmar; NAM Namibia; NEP Nepal;
-NED Netherlands, Holland; NCL New Caledonia, Neukaledonien; NZL New Zealand; NCA Nicaragua; NIG Niger;
-NGA Nigeria; MKD North Macedonia, N Macedonia, Macedonia, Macedonia FYR, FYR Macedonia, Macedonia Republic;
+IRN Iran, IR Iran, Iran Islamic Republic; IRQ Iraq;
+IRL Ireland, Republic Ireland, Rep Ireland, Ireland Republic; ISR Israel; ITA Italy; JAM Jamaica; JPN Japan;
+JOR Jordan; KAZ Kazakhstan; KEN Kenya; PRK North Korea, Korea North, Korea DPR;
+KOR South Korea, Korea South, Korea Republic, Korea Rep; KVX Kosovo, KOS; KUW Kuwait; KGZ Kyrgyzstan;
+LAO Laos; LVA Latvia; LBN Lebanon; LBR Liberia; LBY Libya; LIE Liechtenstein; LTU Lithuania; LUX Luxembourg;
+MAC Macao, Macau; MAD Madagascar; MWI Malawi; MAS Malaysia; MLI Mali; MLT Malta; MTQ Martinique;
+MTN Mauritania; MRI Mauritius; MEX Mexico; MDA Moldova; MON Monaco; MNE Montenegro; MSR Montserrat;
+MAR Morocco; MOZ Mozambique; MYA Myanmar; NAM Namibia; NEP Nepal; NED Netherlands, Holland;
+NCL New Caledonia, Neukaledonien; NZL New Zealand; NCA Nicaragua; NIG Niger; NGA Nigeria;
+MKD North Macedonia, N Macedonia, Macedonia, Macedonia FYR, FYR Macedonia, Macedonia Republic;
 NIR Northern Ireland; NOR Norway; OMA Oman; PAK Pakistan; PLE Palestine; PAN Panama; PNG Papua New Guinea;
 PAR Paraguay; PER Peru; PHI Philippines; POL Poland; POR Portugal; PUR Puerto Rico; QAT Qatar; REU Reunion;
 ROU Romania; RUS Russia; RWA Rwanda; SKN St Kitts Nevis; LCA St Lucia; SMN St Martin; SMR San Marino;

@@ -5,6 +5,7 @@ An id, or the user's word, settles it. Otherwise each pair of stints of one name
 the best pairs are joined first, as long as nothing in the joined career is impossible.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -44,7 +45,7 @@ class _Stint(NamedTuple):
     foot: str | None
     current_team: str | None
     played: float  # Matches, or the fewest that his minutes need.
-    most_matches: float
+    longest: float  # The matches of his league so far.
     key: str
 
 
@@ -57,7 +58,7 @@ class Doubt:
 
 
 def find_people(stints: pl.DataFrame, pins: dict[str, str]) -> tuple[list[int], list[Doubt]]:
-    """For each stint the number of its person, and what was in doubt. `pins` give stints of one person one mark."""
+    """Each stint's person as a number, and what was in doubt. `pins` give one person's stints one mark."""
     marks = stints["key"].replace_strict(pins, default=None, return_dtype=pl.String).cast(pl.String)
     stints = stints.with_columns(mark=marks.fill_null(stints["source_id"]))
     if not stints["mark"].has_nulls():
@@ -87,12 +88,12 @@ def _facts(stints: pl.DataFrame) -> pl.DataFrame:
         nation=each(stints["nation"], nation_code),
         birth_date=pl.col("birth_date").cast(pl.Int32),
         played=played,
-        most_matches=longest + _SPARE_MATCHES,
+        longest=longest,
     ).select(_Stint._fields)
 
 
 def _blocks(stints: list[_Stint]) -> Iterable[list[_Stint]]:
-    """The groups of stints that share a name, a mark, or a club and a birth year under two forms of a name."""
+    """The stints that share a name, a mark, or a club and a birth year under two forms of a name."""
     parent = {stint.name: stint.name for stint in stints}
 
     def root(name: str) -> str:
@@ -210,7 +211,12 @@ def _evidence(one: _Stint, other: _Stint) -> float:
     points -= 2 * _differ(one.foot, other.foot)
     if one.positions and other.positions:
         lines, other_lines = ([LINE[p] for p in s.positions.split(",")] for s in (one, other) if s.positions)
-        points += 1 if lines[0] == other_lines[0] else 0.7 if set(lines) & set(other_lines) else -1
+        if lines[0] == other_lines[0]:
+            points += 1 if full_name or one.height else 0.8
+        elif set(lines) & set(other_lines):
+            points += 0.7 if full_name else 0
+        elif not (full_name or one.tournament or other.tournament):
+            points -= 1
         points += 0.25 * (one.positions == other.positions)
     return points
 
@@ -224,6 +230,8 @@ def _overload(career: list[_Stint]) -> str | None:
             seasons[stint.season][stint.club] = stint
     for season, clubs in seasons.items():
         played = sum(stint.played for stint in clubs.values())
-        if played > max(stint.most_matches for stint in clubs.values()):
+        longest = max(stint.longest for stint in clubs.values())
+        spare = _SPARE_MATCHES if is_full_name(career[0].name) else math.ceil(longest / 10)
+        if played > longest + spare:
             return f"together they played {played:.0f} matches in {season}"
     return None

@@ -12,9 +12,7 @@ def is_full_name(key: str) -> bool:
     return sum(len(word) > 1 for word in key.split()) > 1 and key[1] != " "
 
 
-def are_variants(one: str, other: str, loosely: bool = False) -> bool:
-    """One name holds all of the other. `loosely`, where other facts agree closely, one word is enough."""
+def are_variants(one: str, other: str) -> bool:
+    """One name holds all of the other."""
     words, other_words = set(one.split()), set(other.split())
-    if loosely:
-        return any(a[:4] == b[:4] for a in words for b in other_words if len(a) > 2)
     return words <= other_words or other_words <= words or one.replace(" ", "") == other.replace(" ", "")

@@ -18,10 +18,10 @@ _OF_THE_PERSON = ("full_name", "foot", "birth_date", "birth_year", "height", "we
 def table_profiles(stints: pl.DataFrame, catalogue: Catalogue) -> pl.DataFrame:
     """`stints` have a `player_id`, the facts about the player, and a column for each metric."""
     metrics = [m for m in catalogue if m.kind != "ratio" and m.key in stints.columns]
-    outfield = ~pl.col("positions").str.contains("GK").fill_null(True)
+    may_keep_goal = pl.col("positions").str.starts_with("GK").fill_null(True)
     stints = (
         stints.with_columns(
-            *(pl.when(~outfield).then(m.key) for m in metrics if m.group == "goalkeeping"),
+            *(pl.when(may_keep_goal).then(m.key) for m in metrics if m.group == "goalkeeping"),
             possession=_possession(stints),
         )
         .filter(~clashes_with_club_season())
@@ -35,7 +35,7 @@ def table_profiles(stints: pl.DataFrame, catalogue: Catalogue) -> pl.DataFrame:
         return ((pl.col(key) * weight).sum() / weight.filter(pl.col(key).is_not_null()).sum()).fill_nan(None)
 
     def total(key: str) -> pl.Expr:
-        """Where one club's count is unknown, the others' rate stands for it, if they are most of his season."""
+        """Where one club's count is unknown, the rate of most of his season stands for it."""
         share = weight.filter(pl.col(key).is_not_null()).sum() / weight.sum()
         return (
             pl.when(pl.col(key).null_count() == 0)

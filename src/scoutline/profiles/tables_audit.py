@@ -35,22 +35,15 @@ def without_impossible_facts(rows: pl.DataFrame) -> tuple[pl.DataFrame, list[str
 
 
 def looks_cut_off(rows: pl.DataFrame) -> list[str]:
-    """FBref lists players by surname, or by club. A long list that ends early in the alphabet was cut."""
-    if rows.height < 50:
+    """FBref lists players by surname. A long list that ends early in the alphabet was cut."""
+    initials = rows["player"].str.extract(r"^(?:\S+ )?(\w)").str.to_uppercase().drop_nulls()
+    if len(initials) < 50:
         return []
-    surnames = rows["player"].str.extract(r"^(?:\S+ )?(\w)").str.to_uppercase()
-    for initials in (surnames, rows["team"].str.slice(0, 1)):
-        in_order = (initials >= initials.shift(1)).sum() > 0.85 * rows.height
-        usual = initials.tail(15).drop_nulls().mode().max()
-        if (
-            in_order
-            and initials.n_unique() > (1 if initials is surnames else 3)
-            and initials[0] == "A"
-            and str(usual) < "R"
-        ):
-            if initials.rle().len() > initials.n_unique() * (8 if initials is surnames else 1):
-                continue
-            return [f"it is in alphabetical order and stops at {usual}, so it may have been cut off."]
+    thirds = [initials[len(initials) * part // 3 :][:15].sort()[7] for part in range(3)]
+    last = initials.tail(15).sort()[7]
+    in_order = int((initials >= initials.shift(1)).sum()) > 0.85 * len(initials)
+    if in_order and thirds[0] <= "B" and thirds == sorted(thirds) and thirds[0] < last < "R":
+        return [f"it is in alphabetical order and stops at {last}, so it may have been cut off."]
     return []
 
 
@@ -79,8 +72,9 @@ def _blank_rows(stints: pl.DataFrame, keys: list[str]) -> list[str]:
     if found.is_empty():
         return []
     return [
-        f"{plural(found.height, 'row is', 'rows are')} full of blanks: {listed(found.select(_WHO).to_series().to_list(), 5)}. "
-        "A blank is unknown, not 0, and they are compared on what is known."
+        f"{plural(found.height, 'row is', 'rows are')} full of blanks: "
+        f"{listed(found.select(_WHO).to_series().to_list(), 5)}. A blank is unknown, not 0, and they are "
+        "compared on what is known."
     ]
 
 
@@ -107,7 +101,8 @@ def out_of_step(stints: pl.DataFrame) -> list[str]:
     gap = (pl.col("minutes") - pl.col("other_minutes")).abs()
     worst = stints.sort(gap, "key", descending=True).with_columns(who=_WHO).row(0, named=True)
     return [
-        f"Tables disagree on the minutes of {plural(stints.height, 'player')}, as those saved on different dates do: "
-        f"{worst['who']} has {worst['minutes']:,.0f} in one and {worst['other_minutes']:,.0f} in another. "
-        "Each count is taken over its own table's minutes, so rates per 90 are right and totals are scaled."
+        f"Tables disagree on the minutes of {plural(stints.height, 'player')}, as those saved on different "
+        f"dates do: {worst['who']} has {worst['minutes']:,.0f} in one and {worst['other_minutes']:,.0f} in "
+        "another. Each count is taken over its own table's minutes, so rates per 90 are right and totals "
+        "are scaled."
     ]

@@ -12,7 +12,7 @@ from typing import Any
 import polars as pl
 
 from scoutline.domain.text import fold
-from scoutline.profiles.identity_names import are_variants, name_key
+from scoutline.profiles.identity_names import name_key
 from scoutline.readers.tables.fields import each
 
 FACTS = (
@@ -148,26 +148,21 @@ def _same_names(keys: pl.DataFrame) -> pl.DataFrame:
         return keys
     keys = keys.with_columns(member=pl.col("line").min().over(*_SQUAD, "name"))
     members = keys.group_by("member").agg(
-        pl.col(*_SQUAD, "name", "minutes", "birth_year", "source_id").first(ignore_nulls=True)
+        pl.col(*_SQUAD, "name", "minutes", "birth_year", "nation", "source_id").first(ignore_nulls=True),
+        keeper=pl.col("positions").eq_missing("GK").any(),
     )
     earlier = pl.col("member") < pl.col("member_right")
     by_id = members.join(members, on=[*_SQUAD, "source_id"]).filter(earlier)
-    alike = members.join(members, on=[*_SQUAD, "birth_year"]).filter(earlier)
-    by_name = [
-        (one, other)
-        for one, other, name, other_name, gap in alike.select(
-            "member",
-            "member_right",
-            "name",
-            "name_right",
-            (pl.col("minutes") - pl.col("minutes_right")).abs(),
-        ).iter_rows()
-        if are_variants(name, other_name, loosely=gap is not None and gap <= _ROUNDING_MINUTES / 2)
-    ]
-    pairs = by_id.select("member", "member_right")
-    return _renamed(
-        keys, "member", pl.concat([pairs, pl.DataFrame(by_name, pairs.schema, orient="row")]), ["name"]
+    by_facts = members.join(members, on=[*_SQUAD, "birth_year", "nation", "keeper"]).filter(
+        earlier,
+        (pl.col("source_id") == pl.col("source_id_right")).fill_null(True),
+        (pl.col("minutes") == pl.col("minutes_right"))
+        | (pl.col("name").str.head(4) == pl.col("name_right").str.head(4))
+        | (pl.col("name").str.extract(r"(\w+)$") == pl.col("name_right"))
+        | (pl.col("name_right").str.extract(r"(\w+)$") == pl.col("name")),
     )
+    pairs = pl.concat(found.select("member", "member_right") for found in (by_id, by_facts))
+    return _renamed(keys, "member", pairs, ["name"])
 
 
 def _renamed(keys: pl.DataFrame, group: str, pairs: pl.DataFrame, columns: list[str]) -> pl.DataFrame:
@@ -228,7 +223,7 @@ def _distance(row: dict[str, Any], other: dict[str, Any]) -> tuple[int, float] |
 
 
 def _totals(tables: list[pl.DataFrame], rows: pl.DataFrame, stints: int, counts: set[str]) -> pl.DataFrame:
-    """Each metric from the latest table that has it. A count is scaled from its table's minutes to the stint's."""
+    """Each metric from the latest table that has it. A count is scaled to the stint's minutes."""
     layouts: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for number, table in enumerate(tables):
         layouts[tuple(column for column in table.columns if column not in _NOT_METRICS)].append(number)

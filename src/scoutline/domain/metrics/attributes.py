@@ -19,7 +19,8 @@ _DETAILED_RATINGS = {
     "defending": "interceptions marking standing_tackle sliding_tackle aggression",
     "set-pieces": "free_kicks penalties",
     "physical": "acceleration sprint_speed reactions jumping stamina strength",
-    "goalkeeping": "keeper_diving keeper_handling keeper_kicking keeper_reflexes keeper_positioning keeper_speed",
+    "goalkeeping": "keeper_diving keeper_handling keeper_kicking keeper_reflexes keeper_positioning "
+    "keeper_speed",
 }
 
 

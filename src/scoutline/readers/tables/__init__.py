@@ -1,1 +1,1 @@
-"""Tables of players' seasons: FBref, Wyscout's search export, FIFA ratings, or any other with names and numbers."""
+"""Tables of players: FBref, Wyscout's search export, FIFA ratings, or any other with names and numbers."""

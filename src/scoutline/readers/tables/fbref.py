@@ -24,16 +24,19 @@ from scoutline.readers.tables.layout import (
 
 YARD = 0.9144
 
-# Table, then group, then `column=metric` in FBref's order. `|` parts the names that it has had over the years.
+# Table, then group, then `column=metric` in FBref's order. `|` parts the names that it has had.
 # A column with no metric is rebuilt from the others, or says nothing of the player.
 _SHARED = "Rk, Nation=nation, Pos=position, Squad=team, Comp=competition, Age=age, Born=born, Matches"
 _PLAYING_TIME = "MP=matches, Starts=starts, Min=minutes, 90s=nineties"
-_CREATING = "PassLive={0}_live_passes, PassDead={0}_dead_passes, TO|Drib={0}_take_ons, Sh={0}_shots, Fld={0}_fouls_won, Def={0}_defending"
+_CREATING = (
+    "PassLive={0}_live_passes, PassDead={0}_dead_passes, TO|Drib={0}_take_ons, Sh={0}_shots, "
+    "Fld={0}_fouls_won, Def={0}_defending"
+)
 _TABLES = {
     "standard": {
         "Playing Time": _PLAYING_TIME,
-        "Performance": "Gls=goals, Ast=assists, G+A, G-PK=non_penalty_goals, PK=penalty_goals, PKatt=penalties, "
-        "CrdY=yellow_cards, CrdR=red_cards",
+        "Performance": "Gls=goals, Ast=assists, G+A, G-PK=non_penalty_goals, PK=penalty_goals, "
+        "PKatt=penalties, CrdY=yellow_cards, CrdR=red_cards",
         "Expected": "xG=xg, npxG=npxg, xAG|xA=xag, npxG+xAG|npxG+xA",
         "Progression": "PrgC=progressive_carries, PrgP=progressive_passes, PrgR=progressive_passes_received",
         "Per 90 Minutes|Per Minutes|Per 90": "Gls=goals/90, Ast=assists/90, G+A, G-PK=non_penalty_goals/90, "
@@ -51,15 +54,17 @@ _TABLES = {
         "Short": "Cmp=short_passes_completed, Att=short_passes, Cmp%=short_pass_pct",
         "Medium": "Cmp=medium_passes_completed, Att=medium_passes, Cmp%=medium_pass_pct",
         "Long": "Cmp=long_passes_completed, Att=long_passes, Cmp%=long_pass_pct",
-        "Expected": "Ast=assists, xAG=xag, xA=xa, A-xAG|A-xA, KP=key_passes, 1/3|Final Third=passes_into_final_third, "
-        "PPA=passes_into_box, CrsPA=crosses_into_box, PrgP|Prog=progressive_passes",
+        "Expected": "Ast=assists, xAG=xag, xA=xa, A-xAG|A-xA, KP=key_passes, "
+        "1/3|Final Third=passes_into_final_third, PPA=passes_into_box, CrsPA=crosses_into_box, "
+        "PrgP|Prog=progressive_passes",
     },
     "passing_types": {
-        "Pass Types": "Att=passes, Live=live_passes, Dead=dead_ball_passes, FK=free_kick_passes, TB=through_balls, "
-        "Press=passes_under_pressure, Sw=switches, Crs=crosses, TI=throw_ins, CK=corners",
+        "Pass Types": "Att=passes, Live=live_passes, Dead=dead_ball_passes, FK=free_kick_passes, "
+        "TB=through_balls, Press=passes_under_pressure, Sw=switches, Crs=crosses, TI=throw_ins, CK=corners",
         "Corner Kicks": "In=inswinging_corners, Out=outswinging_corners, Str=straight_corners",
         "Height": "Ground=ground_passes, Low=low_passes, High=high_passes",
-        "Body Parts": "Left=left_foot_passes, Right=right_foot_passes, Head=headed_passes, TI=throw_ins, Other",
+        "Body Parts": "Left=left_foot_passes, Right=right_foot_passes, Head=headed_passes, TI=throw_ins, "
+        "Other",
         "Outcomes": "Cmp=passes_completed, Off=passes_offside, Out, Int, Blocks=passes_blocked",
     },
     "gca": {
@@ -69,11 +74,12 @@ _TABLES = {
         "GCA Types": _CREATING.format("gca") + ", OG",
     },
     "defense": {
-        "Tackles": "Tkl=tackles, TklW=tackles_won, Def 3rd=tackles_defensive_third, Mid 3rd=tackles_middle_third, "
-        "Att 3rd=tackles_final_third",
-        "Challenges|Vs Dribbles": "Tkl=challenges_won, Att=challenges, Tkl%=challenge_pct, Lost|Past=dribbled_past",
-        "Pressures": "Press=pressures, Succ=pressures_won, %=pressure_pct, Def 3rd=pressures_defensive_third, "
-        "Mid 3rd=pressures_middle_third, Att 3rd=pressures_final_third",
+        "Tackles": "Tkl=tackles, TklW=tackles_won, Def 3rd=tackles_defensive_third, Mid "
+        "3rd=tackles_middle_third, Att 3rd=tackles_final_third",
+        "Challenges|Vs Dribbles": "Tkl=challenges_won, Att=challenges, Tkl%=challenge_pct, "
+        "Lost|Past=dribbled_past",
+        "Pressures": "Press=pressures, Succ=pressures_won, %=pressure_pct, "
+        "Def 3rd=pressures_defensive_third, Mid 3rd=pressures_middle_third, Att 3rd=pressures_final_third",
         "Blocks": "Blocks=blocks, Sh=shot_blocks, ShSv, Pass=pass_blocks",
         "": "Int=interceptions, Tkl+Int, Clr=clearances, Err=errors",
     },
@@ -81,7 +87,8 @@ _TABLES = {
         "Touches": "Touches=touches, Def Pen=touches_own_box, Def 3rd=touches_defensive_third, "
         "Mid 3rd=touches_middle_third, Att 3rd=touches_final_third, Att Pen=touches_in_box, Live",
         "Take-Ons": "Att=take_ons, Succ=take_ons_won, Succ%=take_on_pct, Tkld=take_ons_tackled, Tkld%",
-        "Dribbles": "Succ=take_ons_won, Att=take_ons, Succ%=take_on_pct, #Pl, Megs=nutmegs, Mis=miscontrols, Dis=dispossessed",
+        "Dribbles": "Succ=take_ons_won, Att=take_ons, Succ%=take_on_pct, #Pl, Megs=nutmegs, "
+        "Mis=miscontrols, Dis=dispossessed",
         "Carries": "Carries=carries, TotDist=carry_metres, PrgDist=progressive_carry_metres, "
         "PrgC|Prog=progressive_carries, 1/3|Final Third=carries_into_final_third, CPA=carries_into_box, "
         "Mis=miscontrols, Dis=dispossessed",
@@ -95,22 +102,23 @@ _TABLES = {
         "Team Success (xG)": "onxG=team_xg, onxGA=team_xg_against, xG+/-, xG+/-90, On-Off",
     },
     "misc": {
-        "Performance": "CrdY=yellow_cards, CrdR=red_cards, 2CrdY=second_yellow_cards, Fls=fouls, Fld=fouls_won, "
-        "Off=offsides, Crs=crosses, Int=interceptions, TklW=tackles_won, PKwon=penalties_won, "
-        "PKcon=penalties_conceded, OG=own_goals, Recov=recoveries",
+        "Performance": "CrdY=yellow_cards, CrdR=red_cards, 2CrdY=second_yellow_cards, Fls=fouls, "
+        "Fld=fouls_won, Off=offsides, Crs=crosses, Int=interceptions, TklW=tackles_won, "
+        "PKwon=penalties_won, PKcon=penalties_conceded, OG=own_goals, Recov=recoveries",
         "Aerial Duels": "Won=aerials_won, Lost=aerials_lost, Won%",
     },
     "keeper": {
         "Playing Time": _PLAYING_TIME,
-        "Performance": "GA=goals_conceded, GA90=goals_conceded/90, SoTA=shots_faced, Saves=saves, Save%, W, D, L, "
-        "CS=clean_sheets, CS%",
+        "Performance": "GA=goals_conceded, GA90=goals_conceded/90, SoTA=shots_faced, Saves=saves, Save%, "
+        "W, D, L, CS=clean_sheets, CS%",
         "Penalty Kicks": "PKatt=penalties_faced, PKA, PKsv=penalties_saved, PKm, Save%",
     },
     "keeper_adv": {
         "Goals": "GA=goals_conceded, PKA, FK, CK, OG",
         "Expected": "PSxG=xg_faced, PSxG/SoT, PSxG+/-=goals_prevented, /90",
         "Launched": "Cmp=launches_completed, Att=launches, Cmp%=launch_pct",
-        "Passes": "Att (GK)|Att=keeper_passes, Thr=keeper_throws, Launch%=keeper_launch_share, AvgLen=keeper_pass_length",
+        "Passes": "Att (GK)|Att=keeper_passes, Thr=keeper_throws, Launch%=keeper_launch_share, "
+        "AvgLen=keeper_pass_length",
         "Goal Kicks": "Att=goal_kicks, Launch%=goal_kick_launch_share, AvgLen=goal_kick_length",
         "Crosses": "Opp=crosses_faced, Stp=crosses_stopped, Stp%=crosses_stopped_pct",
         "Sweeper": "#OPA=sweeper_actions, #OPA/90=sweeper_actions/90, AvgDist=sweeper_distance",

@@ -22,20 +22,23 @@ _NAMES = {
     "first_name": "first name, firstname, given name",
     "last_name": "last name, second name, surname, family name",
     "id": "player id, sofifa id, wyscout id, wy id, fbref id, uid, id",
-    "url": "url, player url, -9999, player-additional, player href, link, photo, photo url, player face url, image link",
-    "team": "team within selected timeframe, squad, team, team name, team title, club name, club, current club, "
-    "team & contract, equipo durante el período seleccionado, equipo, verein, mannschaft, équipe, squadra, equipa, clube",
+    "url": "url, player url, -9999, player-additional, player href, link, photo, photo url, "
+    "player face url, image link",
+    "team": "team within selected timeframe, squad, team, team name, team title, club name, club, "
+    "current club, team & contract, equipo durante el período seleccionado, equipo, verein, mannschaft, "
+    "équipe, squadra, equipa, clube",
     "current_team": "",
-    "competition": "comp, competition, competition name, league, league name, division, tournament, liga, ligue",
+    "competition": "comp, competition, competition name, league, league name, division, tournament, liga, "
+    "ligue",
     "season": "season, season name, year, temporada, saison, stagione",
     "season_end": "season end year",
     "gender": "gender, sex",
-    "position": "player positions, positions, positions played, preferred positions, preffered position, pos, "
-    "best position, bp, primary position, position, club position, team position, role, posición específica, "
-    "posición, poste, posizione, ruolo, posição, positie",
+    "position": "player positions, positions, positions played, preferred positions, preffered position, "
+    "pos, best position, bp, primary position, position, club position, team position, role, "
+    "posición específica, posición, poste, posizione, ruolo, posição, positie",
     "other_positions": "alternative positions, secondary position, third position",
-    "nation": "nation, nationality, nationality name, passport country, citizenship, country, country name, nat, "
-    "birth country, nacionalidad, pasaporte, nationalität, nationalité",
+    "nation": "nation, nationality, nationality name, passport country, citizenship, country, "
+    "country name, nat, birth country, nacionalidad, pasaporte, nationalität, nationalité",
     "born": "dob, date of birth, birth date, birthday, born, birth year, year of birth, geburtsdatum",
     "age": "age, edad, alter, età, idade, leeftijd",
     "foot": "foot, preferred foot, preffered foot, pie, fuß, pied",
@@ -46,8 +49,8 @@ _NAMES = {
     "minutes": "min, minutes played, minutes, mins, mins played, total minutes, time played, time, "
     "minutos jugados, minutos, minuten, spielminuten, minutes jouées, minuti, minutos jogados",
     "nineties": "90s, x90s, mins per 90, minutes 90s, nineties, 90s played",
-    "value": "market value, value eur, value, value euro, value in euro, market value in eur, market value eur, "
-    "transfer value, price, valor de mercado, marktwert",
+    "value": "market value, value eur, value, value euro, value in euro, market value in eur, "
+    "market value eur, transfer value, price, valor de mercado, marktwert",
     "wage": "wage eur, wage, wage euro, wage in euro, weekly wage, wages, wage per week",
     "contract": "contract expires, contract until, contract valid until, club contract valid until, "
     "club contract valid until year, contract expiry, contract end, contract expiration date, contract, "

@@ -5,8 +5,7 @@ import re
 import polars as pl
 
 from scoutline.domain.errors import InputError
-from scoutline.domain.metrics import ATTRIBUTES
-from scoutline.domain.metrics.attributes import SUMMARY_RATINGS
+from scoutline.domain.metrics.attributes import ATTRIBUTES, SUMMARY_RATINGS
 from scoutline.domain.seasons import spanning
 from scoutline.readers.grids import Grid
 from scoutline.readers.tables.fields import Fields, each, field_rules
@@ -26,7 +25,8 @@ _OTHER_NAMES = {
     "rating_defending": "def, defending total, defence, defense, defending / pace",
     "rating_physical": "phy, physic, physicality, physicality total, physical / positioning",
     "rating_heading": "heading accuracy",
-    "rating_positioning": "att position, attack position, attacking position, attack positioning, att positioning",
+    "rating_positioning": "att position, attack position, attacking position, attack positioning, att "
+    "positioning",
     "rating_short_passing": "short pass",
     "rating_long_passing": "long pass",
     "rating_close_dribbling": "skill dribbling",
@@ -63,9 +63,9 @@ def recognise(grid: Grid, columns: list[Column]) -> Layout | None:
     if len(skills) < 15 and not summary <= skills and not (len(skills) > 4 and "overall" in found):
         if {"overall", "potential"} <= found:
             raise InputError(
-                f"{grid.label}: this FIFA table has no skill columns, so there is nothing to compare players on. "
-                "It needs the six summary ratings (pace, shooting, passing, dribbling, defending, physical) or the "
-                "detailed ones (crossing, finishing and so on)."
+                f"{grid.label}: this FIFA table has no skill columns, so there is nothing to compare "
+                "players on. It needs the six summary ratings (pace, shooting, passing, dribbling, "
+                "defending, physical) or the detailed ones (crossing, finishing and so on)."
             )
         return None
     if not (grid.numbers(next(c for c in keys if keys[c] in skills).index, strict=False) > 20).any():

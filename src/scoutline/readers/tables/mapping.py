@@ -28,7 +28,8 @@ _PREAMBLE = """\
 
 def write_mapping(rules: dict[str, Rule]) -> str:
     def line(label: str, rule: Rule) -> str:
-        return f'{json.dumps(label, ensure_ascii=False)} = "{rule.role}{f" -> {rule.key}" if rule.key else ""}"\n'
+        meaning = f"{rule.role} -> {rule.key}" if rule.key else rule.role
+        return f'{json.dumps(label, ensure_ascii=False)} = "{meaning}"\n'
 
     return _PREAMBLE + "".join(line(label, rule) for label, rule in rules.items())
 

@@ -17,12 +17,13 @@ _BIG_FIVE = {
     "Ligue 1": ("fr", "fra"),
 }
 _TOURNAMENT = re.compile(
-    r"(?<!club )world cup|european championship|\beuro\b|copa america|cup of nations|afcon|asian cup|gold cup|olympic"
+    r"(?<!club )world cup|european championship|\beuro\b|copa america|cup of nations|afcon|asian cup|"
+    r"gold cup|olympic"
 )
 _WOMEN = re.compile(r"women|female|frauen|femin|femen|femmin|damall|vrouwen|\b(n?wsl|liga f|arkema|gpfbl)\b")
 _CALENDAR_YEAR = re.compile(
-    r"major league soccer|\b(mls|nwsl|usl)\b|brasileir|allsvenskan|eliteserien|veikkausliiga|j[123] league|k league|"
-    r"argentin|libertadores|sudamericana"
+    r"major league soccer|\b(mls|nwsl|usl)\b|brasileir|allsvenskan|eliteserien|veikkausliiga|"
+    r"j[123] league|k league|argentin|libertadores|sudamericana"
 )
 _SPAN = re.compile(r"(?<!\d)(?:(?:19|20)?(\d\d))\s?[-_/–]\s?(?:19|20)?(\d\d)(?![-_/.]\d\d(?!\d)|\d)")
 _YEAR = re.compile(r"(?<![\d-])(20\d\d)(?![-_.]?\d)")
@@ -125,7 +126,7 @@ def season_from_ages(birth_years: pl.Series, ages: list[pl.Series]) -> str | Non
     for cells in ages:
         if len(years := (birth_years + cells.cast(float, strict=False)).drop_nulls()) >= _ENOUGH_PLAYERS:
             latest = int(years.quantile(0.95) or 0)
-            had, not_yet = ((years == year).sum() / len(years) for year in (latest, latest - 1))
+            had, not_yet = (int((years == year).sum()) / len(years) for year in (latest, latest - 1))
             if 0.45 < had < 0.85 and had + not_yet > 0.95:
                 return spanning(latest)
     return None

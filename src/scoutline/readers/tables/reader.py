@@ -95,8 +95,9 @@ def _layout(grid: Grid, columns: list[Column], mapping: dict[str, Rule]) -> Layo
         layout = Layout(unknown.PROVIDER, unknown.guess(grid, columns, given))
     if not any(map(layout.columns, ("player", "full_name", "last_name"))):
         raise NotPlayersError(
-            f"{grid.label}: there is no player column. Its columns are {listed([c.label for c in columns], 12)}. "
-            'If one holds the names, call it Player, or pass --mapping with the lines [columns] and "NAME" = "player".'
+            f"{grid.label}: there is no player column. Its columns are "
+            f"{listed([c.label for c in columns], 12)}. If one holds the names, call it Player, or name it "
+            "in a file for --mapping."
         )
     return with_own_metrics(layout)
 

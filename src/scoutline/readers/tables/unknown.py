@@ -36,6 +36,7 @@ _PER_90 = re.compile(r"(per|/|\bp) ?90( ?min(ute)?s?)?\b|(?<=[a-z ])90$")
 _PER_MATCH = re.compile(r"(per|/) ?(game|match|app|gp|mp)\b|\bpg$")
 _AVERAGE = re.compile(r"\b(avg|average|mean|rating|score|index|ratio|max|speed|per)\b|[a-z] ?/ ?[a-z]")
 _NOT_A_METRIC = re.compile(r"^(rk|rank|no|nr|index|x|shirt|jersey)$|\b(id|number|code)$|^$")
+_MEASURE = re.compile("dist|len|depth|height|width|duration")
 _ENOUGH_ROWS = 30
 
 
@@ -135,16 +136,15 @@ def _form(name: str, values: pl.Series, people: pl.DataFrame) -> str | None:
             return form
     if rows.height < _ENOUGH_ROWS:
         return "total" if re.search(r"\b(np)?x[ag]", name) else None
-    brief, long = (
-        rows.filter(part)["value"].abs().mean()
-        for part in (minutes <= minutes.quantile(0.33), minutes >= minutes.quantile(0.67))
+    brief, long = minutes <= minutes.quantile(1 / 3), minutes >= minutes.quantile(2 / 3)
+    gain, spread = (
+        cells.filter(long).mean() / cells.filter(brief).mean() for cells in (value.abs(), minutes)
     )
-    spread = rows.select(minutes.quantile(0.83) / minutes.quantile(0.17).clip(1)).item()
-    if growth > 0.2 and long > brief * spread**0.6:  # type: ignore[operator]
+    if growth > 0.2 and rows.select(gain > spread.sqrt()).item():
         return "total"
-    # A mean, such as shot distance, is about as large for a man with one shot as for one with fifty.
-    known = rows.filter(value != 0)["value"]
-    return "average" if (known < 0).any() or known.std() < 0.36 * known.mean() else None  # type: ignore[operator]
+    # A mean distance hardly differs from player to player. A distance per 90 does.
+    narrow = rows.filter(value != 0).select(value.std() < 0.4 * value.mean()).item()
+    return "average" if (rows["value"] < 0).any() or (narrow and _MEASURE.search(name)) else None
 
 
 def _gives_whole_numbers(rows: pl.DataFrame, exposure: pl.Expr) -> bool:
@@ -156,7 +156,7 @@ def _gives_whole_numbers(rows: pl.DataFrame, exposure: pl.Expr) -> bool:
 
 
 def _without_clashes(rules: dict[Column, Rule]) -> dict[Column, Rule]:
-    """A percentage whose whole the table lacks cannot be turned into counts, and stays a metric of its own."""
+    """A percentage whose whole is missing cannot be turned into counts, and stays a metric of its own."""
     counts = {rule.key for rule in rules.values()}
     return {
         column: Rule(rule.role)

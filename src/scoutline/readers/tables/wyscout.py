@@ -19,20 +19,21 @@ Goals=goals; xG=xg; Assists=assists; xA=xag; Duels=duels; Duels won, %=duel_pct;
 Successful defensive actions=defensive_actions_won; Defensive duels=defensive_duels;
 Defensive duels won, %=defensive_duel_pct; Aerial duels=aerials; Aerial duels won, %=aerial_pct;
 Sliding tackles=sliding_tackles; PAdj Sliding tackles=adjusted_sliding_tackles; Shots blocked=shot_blocks;
-Interceptions=interceptions; PAdj Interceptions=adjusted_interceptions; Fouls=fouls; Yellow cards=yellow_cards;
-Red cards=red_cards; Successful attacking actions=attacking_actions_won; Non-penalty goals=non_penalty_goals;
-Head goals=headed_goals; Shots=shots; Shots on target, %=shots_on_target_pct; Goal conversion, %=;
-Crosses=crosses; Accurate crosses, %=cross_pct; Crosses from left flank=left_crosses;
-Accurate crosses from left flank, %=left_cross_pct; Crosses from right flank=right_crosses;
-Accurate crosses from right flank, %=right_cross_pct; Crosses to goalie box=crosses_to_six_yard_box;
-Dribbles=take_ons; Successful dribbles, %=take_on_pct; Offensive duels=attacking_duels;
-Offensive duels won, %=attacking_duel_pct; Touches in box=touches_in_box; Progressive runs=progressive_carries;
-Accelerations=accelerations; Received passes=passes_received; Received long passes=long_passes_received;
-Fouls suffered=fouls_won; Passes=passes; Accurate passes, %=pass_pct; Forward passes=forward_passes;
-Accurate forward passes, %=forward_pass_pct; Back passes=back_passes; Accurate back passes, %=back_pass_pct;
-Lateral passes=sideways_passes; Accurate lateral passes, %=sideways_pass_pct;
-Short / medium passes=short_medium_passes; Accurate short / medium passes, %=short_medium_pass_pct;
-Long passes=long_passes; Accurate long passes, %=long_pass_pct; Average pass length, m=pass_length;
+Interceptions=interceptions; PAdj Interceptions=adjusted_interceptions; Fouls=fouls;
+Yellow cards=yellow_cards; Red cards=red_cards; Successful attacking actions=attacking_actions_won;
+Non-penalty goals=non_penalty_goals; Head goals=headed_goals; Shots=shots;
+Shots on target, %=shots_on_target_pct; Goal conversion, %=; Crosses=crosses; Accurate crosses, %=cross_pct;
+Crosses from left flank=left_crosses; Accurate crosses from left flank, %=left_cross_pct;
+Crosses from right flank=right_crosses; Accurate crosses from right flank, %=right_cross_pct;
+Crosses to goalie box=crosses_to_six_yard_box; Dribbles=take_ons; Successful dribbles, %=take_on_pct;
+Offensive duels=attacking_duels; Offensive duels won, %=attacking_duel_pct; Touches in box=touches_in_box;
+Progressive runs=progressive_carries; Accelerations=accelerations; Received passes=passes_received;
+Received long passes=long_passes_received; Fouls suffered=fouls_won; Passes=passes;
+Accurate passes, %=pass_pct; Forward passes=forward_passes; Accurate forward passes, %=forward_pass_pct;
+Back passes=back_passes; Accurate back passes, %=back_pass_pct; Lateral passes=sideways_passes;
+Accurate lateral passes, %=sideways_pass_pct; Short / medium passes=short_medium_passes;
+Accurate short / medium passes, %=short_medium_pass_pct; Long passes=long_passes;
+Accurate long passes, %=long_pass_pct; Average pass length, m=pass_length;
 Average long pass length, m=long_pass_length; Shot assists=key_passes; Second assists=second_assists;
 Third assists=third_assists; Smart passes=smart_passes; Accurate smart passes, %=smart_pass_pct;
 Key passes=clear_chance_passes; Passes to final third=final_third_pass_attempts;
@@ -40,11 +41,12 @@ Accurate passes to final third, %=final_third_pass_pct; Passes to penalty area=b
 Accurate passes to penalty area, %=box_pass_pct; Through passes=through_balls;
 Accurate through passes, %=through_ball_pct; Deep completions=deep_completions;
 Deep completed crosses=deep_crosses_completed; Progressive passes=progressive_pass_attempts;
-Accurate progressive passes, %=progressive_pass_pct; Conceded goals=goals_conceded; Shots against=shots_faced;
-Clean sheets=clean_sheets; Save rate, %=save_pct; xG against=xg_faced; Prevented goals=goals_prevented;
-Back passes received as GK=back_passes_received; Exits=keeper_exits; Free kicks=free_kick_passes;
-Direct free kicks=free_kick_shots; Direct free kicks on target, %=free_kick_on_target_pct; Corners=corners;
-Penalties taken=penalties; Penalty conversion, %=; Total Distance=metres_run; Max Speed (km/h)=top_speed
+Accurate progressive passes, %=progressive_pass_pct; Conceded goals=goals_conceded;
+Shots against=shots_faced; Clean sheets=clean_sheets; Save rate, %=save_pct; xG against=xg_faced;
+Prevented goals=goals_prevented; Back passes received as GK=back_passes_received; Exits=keeper_exits;
+Free kicks=free_kick_passes; Direct free kicks=free_kick_shots;
+Direct free kicks on target, %=free_kick_on_target_pct; Corners=corners; Penalties taken=penalties;
+Penalty conversion, %=; Total Distance=metres_run; Max Speed (km/h)=top_speed
 """
 _PHYSICAL = {
     "HSR Distance per 90 (20-25 km/h)": "high_speed_metres",

@@ -116,6 +116,6 @@ def _report_people(people: pl.DataFrame, summary: ImportSummary) -> None:
             )
     if clashing := named(people.filter(clashes_with_club_season()), ["player_id"]):
         summary.warnings.append(
-            f"The tournament rows of {listed(clashing, 3)} are left out, because their clubs' season has the same "
-            "year. Import the tournament into a dataset of its own."
+            f"The tournament rows of {listed(clashing, 3)} are left out, because their clubs' season has "
+            "the same year. Import the tournament into a dataset of its own."
         )
