@@ -49,8 +49,12 @@ BEFORE_THE_STRIKE = pl.Schema(
         "last_x": pl.Float32(),
         "last_y": pl.Float32(),
         "last_seconds": pl.Float32(),
-        "duels": pl.Float32(),  # In the last five seconds.
-        "keeper_involved": pl.Boolean(),  # In the last five seconds.
+        # In the last few seconds.
+        "duels": pl.Float32(),
+        "touches": pl.Float32(),
+        "crosses": pl.Float32(),
+        "through_balls": pl.Float32(),
+        "keeper_involved": pl.Boolean(),
         "gained_5s": pl.Float32(),  # Metres toward the goal line that the ball moved in five seconds.
         "gained_10s": pl.Float32(),
         "move_seconds": pl.Float32(),  # Since his team won the ball or restarted play.

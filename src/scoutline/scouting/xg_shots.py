@@ -1,0 +1,88 @@
+"""A dataset's shot table, and the names by which a user picks shots from it."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from scoutline.domain.errors import InputError, NotFoundError, UnsupportedError
+from scoutline.domain.seasons import parse_season
+from scoutline.domain.text import fold, listed
+
+if TYPE_CHECKING:
+    from scoutline.scouting.dataset import Dataset
+
+
+class ShotSource:
+    def __init__(self, dataset: "Dataset") -> None:
+        self.dataset = dataset
+
+    @cached_property
+    def shots(self) -> pl.DataFrame:
+        """`domain.shots.SHOTS`, by match and then in order."""
+        from scoutline.xg.build_up import shots_of
+
+        dataset = self.dataset
+        if dataset.kind == "events":
+            return dataset.per_part("shots", shots_of).sort("match_id", "index")
+        stored = dataset.snapshot.table("shots")
+        if stored is None:
+            raise UnsupportedError(
+                f"Expected goals need single shots, and dataset '{dataset.name}' has only season figures. "
+                "Import match events, Understat shot files, or any table of shots with a location and "
+                "an outcome."
+            )
+        return stored
+
+    def matches_of(self, shots: pl.DataFrame) -> pl.DataFrame:
+        """The matches of these shots in which both teams are known."""
+        matches = self.dataset.match_table.drop_nulls(["home", "away"])
+        return matches.join(shots.drop_nulls("team"), "match_id", "semi", maintain_order="left")
+
+    def season(self, text: str) -> str:
+        return self.named("season", parse_season(text), partly=False)
+
+    def named(self, column: str, text: str, partly: bool = True) -> str:
+        """The one season, competition or team that a user means."""
+        names: list[str] = self._names[column]
+        fitting = [name for name in names if name == text] or [
+            name for name in names if fold(name) == fold(text)
+        ]
+        fitting = fitting or [name for name in names if partly and fold(text) in fold(name)]
+        if len(fitting) > 1:
+            raise InputError(f"'{text}' fits more than one {column}: {listed(fitting)}.")
+        if not fitting:
+            known = f"It has {listed(names, 20)}." if names else f"Its shots name no {column}."
+            raise NotFoundError(f"Dataset '{self.dataset.name}' has no {column} '{text}'. {known}")
+        return fitting[0]
+
+    def wanted(self, season: str | None, competition: str | None, team: str | None = None) -> pl.Expr:
+        chosen = {
+            "season": season and self.season(season),
+            "competition": competition and self.named("competition", competition),
+            "team": team and self.named("team", team),
+        }
+        return pl.all_horizontal(
+            pl.lit(True), *(pl.col(column) == name for column, name in chosen.items() if name)
+        )
+
+    def match(self, match_id: str) -> pl.DataFrame:
+        matches = self.dataset.match_table
+        found = matches.filter(
+            pl.col("match_id").is_in([match_id, match_id.removeprefix(f"{self.dataset.source}:")])
+        )
+        if found.is_empty():
+            raise NotFoundError(
+                f"Dataset '{self.dataset.name}' has no match '{match_id}'. `scoutline matches` lists them."
+            )
+        if found["home"].has_nulls() or found["away"].has_nulls():
+            raise UnsupportedError(f"The shots of match '{match_id}' do not name both teams.")
+        return found.head(1)
+
+    @cached_property
+    def _names(self) -> dict[str, list[str]]:
+        known = self.dataset.xg.scored_shots
+        return {
+            name: known[name].drop_nulls().unique().sort().to_list()
+            for name in ("season", "competition", "team")
+        }
