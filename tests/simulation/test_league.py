@@ -82,7 +82,7 @@ def test_a_completed_pass_is_next_played_by_its_recipient(season):
 
 def test_true_xg_is_calibrated(season):
     shots = season.events.filter(type="shot")
-    for _, band in shots.group_by(col("provider_xg").cut([0.05, 0.15, 0.4]).alias("band")):
+    for _, band in shots.group_by(col("provider_xg").log().floor().clip(-4)):
         xg = band["provider_xg"]
         assert abs(band["goal"].sum() - xg.sum()) < 3.5 * (xg * (1 - xg)).sum() ** 0.5
 
