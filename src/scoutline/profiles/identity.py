@@ -203,7 +203,7 @@ def _evidence(one: _Stint, other: _Stint) -> float:
         # Players do change nation, but a season's tables show one.
         points += 1 if one.nation == other.nation else -1 if full_name and not same_season else -2
     if one.club and one.club == other.club and not one.tournament:
-        points += 2
+        points += 2.5
     if one.current_team and other.current_team:
         points += 2 if one.current_team == other.current_team else -1.5 if same_season else 0
     if one.height and other.height:

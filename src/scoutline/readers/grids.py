@@ -96,10 +96,10 @@ class Grid:
         return values
 
 
-def read_grid(source: Source, expected: Iterable[str] = ()) -> Grid:
-    """A plain table with one header, which has to hold the expected columns."""
+def read_grid(source: Source, expected: Iterable[str] = (), *, likely: Iterable[str] = ()) -> Grid:
+    """A plain table with one header, which has to hold the expected columns and may hold the likely ones."""
     expected = list(expected)
-    grids = read_grids(source, expected)
+    grids = read_grids(source, [*expected, *likely])
     if not grids:
         raise InputError(f"{source.label}: there is no table in it.")
     grid = max(grids, key=lambda grid: (sum(map(grid.has, expected)), grid.cells.height))
@@ -112,10 +112,10 @@ def read_grid(source: Source, expected: Iterable[str] = ()) -> Grid:
     return grid
 
 
-def read_grids(source: Source, expected: Iterable[str] = (), top_only: bool = False) -> list[Grid]:
+def read_grids(source: Source, expected: Iterable[str] = ()) -> list[Grid]:
     """Every table of a workbook or a page. A header is the row with most of the expected names."""
     keys = set(map(column_key, expected))
-    grids = (_headed(sheet, keys, top_only) for sheet in read_sheets(source, top_only))
+    grids = (_headed(sheet, keys) for sheet in read_sheets(source))
     return [grid for grid in grids if grid]
 
 
@@ -146,7 +146,7 @@ def _header_index(top: list[Row], expected: set[str]) -> int:
     return next(index for index, row in enumerate(words) if len(row) >= 0.75 * widest)
 
 
-def _headed(sheet: Sheet, expected: set[str], top_only: bool) -> Grid | None:
+def _headed(sheet: Sheet, expected: set[str]) -> Grid | None:
     top = _top_rows(sheet.cells)
     if not any(map(any, top)):
         return None
@@ -172,7 +172,7 @@ def _headed(sheet: Sheet, expected: set[str], top_only: bool) -> Grid | None:
         separator=sheet.separator,
         cut_short=sheet.cut_short,
     )
-    if sheet.separator and not top_only:
+    if sheet.separator:
         _check_overflow(grid)
     return grid
 

@@ -49,7 +49,8 @@ def parse_numbers(cells: pl.Series, decimal_comma: bool = False) -> pl.Series:
     """
     numbers = cells.cast(pl.Float64, strict=False)
     if numbers.null_count() > cells.null_count() or (decimal_comma and cells.str.contains(r"\.").any()):
-        text = cells.str.to_lowercase().str.replace("[−–]", "-")
+        text = cells.str.normalize("NFKC").str.to_lowercase().str.replace("[−–]", "-")
+        text = text.str.replace(r"^\(([\d.,]+)\)$|^([\d.,]+)-$", "-${1}${2}")
         text = text.str.replace_all(r"^\+|^=|[\s'’\"%★€£$]|eur", "")
         grouping = r"\." if has_decimal_comma(cells, decimal_comma) else ","
         text = text.str.replace_all(grouping + r"(\d{3})\b", "${1}").str.replace(",", ".", literal=True)

@@ -9,6 +9,7 @@ columns decides.
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 from scoutline.domain.metrics import METRICS
 from scoutline.readers.tables.fields import FIELDS, field_rules
@@ -174,20 +175,27 @@ def _candidates(column: Column) -> list[_Meaning]:
     return []
 
 
+def _keys(meanings: list[_Meaning]) -> set[str]:
+    return {meaning.rule.key for meaning in meanings} - {""}
+
+
 def sole_meaning(name: str) -> Rule | None:
     """What an FBref abbreviation stands for in a table of another layout, if it can only be one metric."""
-    keys = {meaning.rule.key for meaning in _meanings().get(name_key(name), [])} - {""}
+    keys = _keys(_meanings().get(name_key(name), []))
     return _rule(keys.pop()) if len(keys) == 1 else None
 
 
 def _in_order(candidates: list[list[_Meaning]]) -> list[_Meaning]:
     """A meaning for each column, such that together they follow FBref's order most closely."""
 
+    claimed = {key for meanings in candidates if len(_keys(meanings)) == 1 for key in _keys(meanings)}
+
     def step(before: list[_Meaning], after: _Meaning) -> float:
         gap = after.place - before[-1].place if before else 1
         near = gap > 0 and (not before or before[-1].table == after.table)
-        # Other things equal, the commoner meaning is in the earlier table.
-        return (min(gap - 1, _JUMP / 2) if near else _JUMP) + after.place / 1e4
+        # Other things equal, a column is a metric that no other gives, and of the earlier table.
+        unlikely = 2 * (after.rule == IGNORE) + (after.rule.key in claimed) + after.place / 1e4
+        return (min(gap - 1, _JUMP * 0.9) if near else _JUMP) + unlikely
 
     paths: list[tuple[float, list[_Meaning]]] = [(0.0, [])]
     for meanings in candidates:
@@ -210,8 +218,21 @@ def recognise(columns: list[Column]) -> Layout | None:
     # The columns that every table shares say nothing of which table this is.
     ordered = [column for column, found in candidates.items() if len({m.table for m in found}) < len(_TABLES)]
     rules |= {column: found[0].rule for column, found in candidates.items()}
-    rules |= {c: m.rule for c, m in zip(ordered, _in_order([candidates[c] for c in ordered]), strict=True)}
+    chosen = _in_order([candidates[column] for column in ordered])
+    rules |= {column: meaning.rule for column, meaning in zip(ordered, chosen, strict=True)}
+    follows = [
+        False,
+        *(a.table == b.table and 0 < b.place - a.place <= 3 for a, b in pairwise(chosen)),
+        False,
+    ]
+    unsure = tuple(
+        column
+        for index, column in enumerate(ordered)
+        if len(_keys(candidates[column])) > 1
+        and rules[column].key
+        and not (follows[index] or follows[index + 1])
+    )
     if not any(name_key(column.name).startswith("xag") for column in columns):
         # Until 2022, xA was FBref's name for what is now xAG.
         rules |= {column: Rule("total", "xag") for column, rule in rules.items() if rule.key == "xa"}
-    return Layout("fbref", rules)
+    return Layout("fbref", rules, unsure=unsure)

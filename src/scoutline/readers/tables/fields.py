@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from scoutline.domain.nations import nation_code
-from scoutline.domain.text import fold
+from scoutline.domain.text import fold, plural
 from scoutline.readers.grids import Grid
 from scoutline.readers.grids_values import parse_dates, parse_numbers
 from scoutline.readers.tables.layout import Column, Layout, Rule, name_key, without_copy_number
@@ -64,6 +64,16 @@ HEADER_WORDS = [
     name for field in ("player", "full_name", "team", "age") for name in _NAMES[field].split(", ")
 ]
 
+_CHECKED = {field: field for field in ("minutes", "matches", "age", "value", "wage", "height", "weight")}
+_CHECKED |= {
+    "nineties": "minutes",
+    "born": "birth_year",
+    "contract": "contract_until",
+    "position": "positions",
+}
+_SAYS_NOTHING = r"(?i)^\W*0([.,]0+)?\W*$|^(free|unknown|none)$|\b(sub|res|on loan)$"
+# A spreadsheet may format a year as it does any number.
+_YEAR = r"([12]\W?\d{3})(?:[.,]0+)?$"
 _POUND_KG, _INCH_CM = 0.45359237, 2.54
 _FEET = {
     "left": "l left links gauche izquierdo",
@@ -112,8 +122,8 @@ class Fields:
 
     def frame(self) -> pl.DataFrame:
         """What the table says of each player. Seasons, competitions and ids need more than a cell."""
-        born = self.read("born", lambda cells: self._dates(cells.str.replace(r"^\d{4}(\.0)?$", "")))
-        year = self.read("born", lambda cells: cells.str.extract(r"^(\d{4})(\.0)?$").cast(pl.Int32))
+        born = self.read("born", lambda cells: self._dates(cells.str.replace(f"^{_YEAR}", "")))
+        year = self.read("born", lambda cells: _years(cells, "^"))
         minutes = self.read("minutes", self._whole_numbers)
         in_full = self.read("full_name", _names)
         joined = pl.concat_str(
@@ -135,9 +145,7 @@ class Fields:
                 "nation": self.read("nation", lambda cells: each(cells, self._nation)),
                 "birth_date": born,
                 "birth_year": born.dt.year().fill_null(year),
-                "age": self.read(
-                    "age", lambda cells: cells.str.extract(r"^(\d+)").cast(pl.Int32, strict=False)
-                ),
+                "age": self.read("age", self._ages),
                 "height": self.read("height", lambda cells: each(cells, _centimetres, pl.Float64)),
                 "weight": self.read("weight", lambda cells: each(cells, _kilograms, pl.Float64)),
                 "matches": self.read("matches", self._matches).cast(pl.Int32, strict=False),
@@ -150,12 +158,30 @@ class Fields:
             }
         )
 
+    def unread(self, people: pl.DataFrame) -> list[str]:
+        """Warnings about the cells that say something, of which `frame` could make nothing."""
+        warnings = []
+        for field, column in _CHECKED.items():
+            if people[column].has_nulls() and self.cells(field):
+                cells = self.cells(field)[0]
+                rows = (people[column].is_null() & ~cells.str.contains(_SAYS_NOTHING)).arg_true()
+                if len(rows):
+                    warnings.append(
+                        f"{plural(len(rows), 'cell')} under {cells.name} not understood, and left unknown, "
+                        f"such as '{cells[rows[0]][:20]}' in row {self.grid.row_numbers[rows[0]]:,}."
+                    )
+        return warnings
+
     def _numbers(self, cells: pl.Series) -> pl.Series:
         return parse_numbers(cells, self.grid.decimal_comma)
 
     def _whole_numbers(self, cells: pl.Series) -> pl.Series:
         """In a count, a mark before three last digits can only group thousands."""
         return self._numbers(cells.str.replace(r"^(\d{1,2})[.,](\d{3})$", "${1}${2}"))
+
+    def _ages(self, cells: pl.Series) -> pl.Series:
+        """`26-078` is years and days."""
+        return self._numbers(cells.str.replace(r"-\d+$|\s*y.*$", "")).cast(pl.Int32, strict=False)
 
     def _matches(self, cells: pl.Series) -> pl.Series:
         """`30 (4)` is thirty starts and four games off the bench."""
@@ -169,8 +195,8 @@ class Fields:
 
     def _contract_ends(self, cells: pl.Series) -> pl.Series:
         """A bare year means the end of June. The end of a loan is not the end of his contract."""
-        years = cells.str.extract(r"(?:^|~\s*)(\d{4})(?:\.0)?$")
-        return self._dates(cells).fill_null(each(years, lambda year: date(max(int(year), 1), 6, 30), pl.Date))
+        years = _years(cells, r"(?:^|~\s*)")
+        return self._dates(cells).fill_null(each(years, lambda year: date(year, 6, 30), pl.Date))
 
     def _positions(self) -> pl.Series:
         main = self.read("position", lambda cells: each(cells, read_positions))
@@ -184,6 +210,10 @@ class Fields:
         if not text.startswith("Korea,"):
             text = text.split(",")[0]
         return nation_code(text) if self.layout.provider == "fbref" else text
+
+
+def _years(cells: pl.Series, after: str) -> pl.Series:
+    return cells.str.extract(after + _YEAR).str.replace(r"\D", "").cast(pl.Int32, strict=False)
 
 
 def _names(cells: pl.Series) -> pl.Series:

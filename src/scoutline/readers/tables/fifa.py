@@ -46,6 +46,7 @@ _UNUSED = re.compile(
     r"rank|hits|bov|growth|[ad]perw|.*(stats|workrate|bodytype|face|clause|tags|traits|number|url|logo|flag|"
     r"joined|id|level|rank|position|kit|update|playstyles?|overallrating|version|date|asof).*"
 )
+_EDITION_IN_LINK = (r"/player/\d+/[^/]*/(\d\d)\d{4}", r"/(\d\d)_\d+\.png", r"/(\d\d)/(?:players/)?\d+\.png")
 # A keeper's card shows these in the places of the six summary ratings.
 _ON_A_KEEPERS_CARD = ("diving", "handling", "kicking", "reflexes", "speed", "positioning")
 
@@ -102,9 +103,12 @@ def with_keepers_cards(rows: pl.DataFrame) -> pl.DataFrame:
 
 def editions(fields: Fields, file_name: str) -> pl.Series:
     """Each row's season, from a column, its link or the file's name. FIFA 21 is 2020/21."""
-    in_links = r"/player/\d+/[^/]*/(\d\d)\d{4}|/(\d\d)_\d+\.png"
+
     edition = fields.read(
-        "url", lambda cells: cells.str.extract(in_links, 1).fill_null(cells.str.extract(in_links, 2))
+        "url",
+        lambda links: pl.select(
+            pl.coalesce(links.str.extract(form) for form in _EDITION_IN_LINK)
+        ).to_series(),
     )
     if fields.grid.has("fifa_version"):
         edition = fields.grid.text("fifa_version").str.extract(r"(\d{1,2})(?:\.0)?$")

@@ -41,6 +41,7 @@ class Layout:
     rules: dict[Column, Rule]  # A column without a rule is not understood.
     kind: Literal["tables", "attributes"] = "tables"
     metrics: dict[str, Metric] = field(default_factory=dict)  # Those that only this table has.
+    unsure: tuple[Column, ...] = ()  # Their names can mean several things, and nothing said which.
 
     def metric(self, key: str) -> Metric:
         return self.metrics[key] if key in self.metrics else METRICS[key]
@@ -75,13 +76,15 @@ def named_columns(grid: Grid) -> tuple[Grid, list[Column]]:
     below = []
     for row in grid.cells.head(2).iter_rows():
         cells = [cell for cell in row if cell]
-        # A row of the header has no numbers, and leaves cells that the row above it has filled.
-        if (
-            any(re.fullmatch(r"[-+\d.,]+", cell) and cell != "-9999" for cell in cells)
-            or row[0] == grid.header[0]
-        ):
+        # A further row of the header has no numbers, and names columns that have only a group so far.
+        if any(re.fullmatch(r"[-+\d.,]+", cell) and cell != "-9999" for cell in cells):
             break
-        if row[0] and grid.header[0]:
+        grouped = [
+            not name or name == left for name, left in zip(grid.header, ("", *grid.header), strict=False)
+        ]
+        if (row[0] and grid.header[0]) or not any(
+            cell and fits for cell, fits in zip(row, grouped, strict=True)
+        ):
             break
         below.append(tuple(cell or "" for cell in row))
     above = [row for row in grid.above[-2:] if _is_group_row(row)]

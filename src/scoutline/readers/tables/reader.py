@@ -7,7 +7,7 @@ import polars as pl
 
 from scoutline.domain.errors import InputError
 from scoutline.domain.nations import is_nation
-from scoutline.domain.seasons import UNDATED, season_end
+from scoutline.domain.seasons import UNDATED
 from scoutline.domain.text import listed, plural
 from scoutline.readers.grids import Grid, read_grids
 from scoutline.readers.plan import ImportOptions
@@ -72,7 +72,9 @@ def _read(grid: Grid, source: Source, options: ImportOptions, mapping: dict[str,
     totals, faults = read_totals(grid, layout, people)
     if not totals.width:
         raise NotPlayersError(f"{grid.label}: it has names, but no columns of numbers to compare players on.")
-    table = PlayerTable(grid.label, layout, people.hstack(totals), warnings=warnings + faults)
+    table = PlayerTable(
+        grid.label, layout, people.hstack(totals), warnings=[*warnings, *fields.unread(people), *faults]
+    )
     table.rows = table.rows.with_columns(source_id=_ids(fields, columns))
     _place(table, fields, source, options)
     _date(table, fields, source, options)
@@ -88,9 +90,11 @@ def _read(grid: Grid, source: Source, options: ImportOptions, mapping: dict[str,
 def _layout(grid: Grid, columns: list[Column], mapping: dict[str, Rule]) -> Layout:
     by_key = {name_key(label): rule for label, rule in mapping.items()}
     given = {c: rule for c in columns if (rule := mapping.get(c.label) or by_key.get(name_key(c.label)))}
-    layout = fifa.recognise(grid, columns) or wyscout.recognise(columns) or fbref.recognise(columns)
+    layout = fifa.recognise(grid, columns) or wyscout.recognise(grid, columns) or fbref.recognise(columns)
     if layout and not (layout.provider == "fbref" and _counts_are_rates(grid, layout)):
-        layout = replace(layout, rules=layout.rules | given)
+        layout = replace(
+            layout, rules=layout.rules | given, unsure=tuple(c for c in layout.unsure if c not in given)
+        )
     else:
         layout = Layout(unknown.PROVIDER, unknown.guess(grid, columns, given))
     if not any(map(layout.columns, ("player", "full_name", "last_name"))):
@@ -128,7 +132,7 @@ def _players_only(grid: Grid, layout: Layout, warnings: list[str]) -> Grid:
             f"{plural(int(nameless.sum()), 'row')} with no name left out, the first at row {first:,}."
         )
     if not wanted.any():
-        raise NotPlayersError(f"{grid.label}: there are no players below the header.")
+        raise NotPlayersError(f"{grid.label}: there are no players' names below the header.")
     if wanted.all():
         return grid
     return replace(grid, cells=grid.cells.filter(wanted), row_numbers=grid.row_numbers.filter(wanted))
@@ -154,8 +158,6 @@ def _place(table: PlayerTable, fields: Fields, source: Source, options: ImportOp
     provider = table.layout.provider
     stated = fields.read("competition", lambda cells: each(cells, periods.competition_name))
     if options.competition:
-        if not stated.has_nulls():
-            table.warnings.append("it names its competitions, so --competition was not used.")
         stated = stated.fill_null(options.competition)
     competition, default = stated, None
     if provider == "fbref":
@@ -197,15 +199,6 @@ def _date(table: PlayerTable, fields: Fields, source: Source, options: ImportOpt
         if editions.count() and (not options.season or editions.n_unique() > 1):
             seasons = editions
             table.assumed.append("the season from the game's edition")
-    if options.season and seasons.count():
-        # 2023 in a file may be the calendar year or the end of 2022/23. The user knows which.
-        years = {
-            end and end.year for end in map(season_end, [options.season, *seasons.drop_nulls().unique()])
-        }
-        if len(years) == 1 or (seasons == options.season[:4]).all():
-            seasons = seasons.clear(len(seasons))
-        else:
-            table.warnings.append("it names its seasons, so --season was not used.")
     season = options.season
     if not season and seasons.has_nulls():
         folder = PurePosixPath(source.label).parent.name
@@ -236,7 +229,18 @@ def _tidy(table: PlayerTable, columns: list[Column]) -> None:
             f"{plural(len(unmapped), 'column is', 'columns are')} not mapped to a metric and left out: "
             f"{listed(unmapped)}. To keep one, name it in a file for --mapping."
         )
+    if unsure := [f"{column.label} as {layout.rules[column].key}" for column in layout.unsure]:
+        table.warnings.append(
+            f"FBref has several columns of these names. Taken: {listed(unsure)}. --mapping can change that."
+        )
     rows = rows.filter((pl.col("matches") != 0).fill_null(True) | (pl.col("minutes") > 0))
+    if all(
+        layout.metric(rule.key).group == "goalkeeping"
+        for rule in layout.rules.values()
+        if rule.key not in ("", "starts")
+    ):
+        # A keepers' table lists the outfield men who went in goal, with their minutes there alone.
+        rows = rows.filter(pl.col("positions").str.contains("GK").fill_null(True))
     who = ["player", "team", "season", "competition", "source_id"]
     if rows.select(who).is_duplicated().any():
         # A file of ratings may hold every update of an edition, the latest first.

@@ -1,5 +1,6 @@
 """The table that Wyscout's advanced search exports."""
 
+from scoutline.readers.grids import Grid
 from scoutline.readers.tables.fields import field_rules
 from scoutline.readers.tables.layout import (
     IGNORE,
@@ -60,7 +61,7 @@ _RULES = {
 } | {name_key(name): metric_rule(key, per90=True) for name, key in _PHYSICAL.items()}
 
 
-def recognise(columns: list[Column]) -> Layout | None:
+def recognise(grid: Grid, columns: list[Column]) -> Layout | None:
     rules = field_rules(columns)
     keys = {column: name_key(without_copy_number(column.name)) for column in columns}
     statistics = [column for column in columns if column.name and column not in rules]
@@ -72,9 +73,9 @@ def recognise(columns: list[Column]) -> Layout | None:
     rules |= {column: _RULES[keys[column]] for column in known}
     aerials = [column for column in known if rules[column] == Rule("per90", "aerials")]
     if len(aerials) == 2:
-        repeat = max(
-            aerials, key=lambda column: (column.name != without_copy_number(column.name), column.index)
-        )
+        # The repeat is the keeper's. Should the columns have been moved, it is the one that most men lack.
+        filled = [(grid.numbers(column.index, strict=False) > 0).sum() for column in aerials]
+        repeat = aerials[int(filled[0]) >= int(filled[1]) / 2]
         rules[repeat] = Rule("per90", "keeper_aerials")
     if two_teams:
         # `Team` is where he is today. The numbers were made at the other one.

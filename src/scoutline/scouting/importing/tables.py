@@ -49,6 +49,9 @@ def run(draft: Draft, sources: list[Source], options: ImportOptions, summary: Im
     tables = _read_all(sources, options, mapping, summary)
     _check_mapping_fits(mapping, list(tables.values()), options)
     _share_season(list(tables.values()))
+    for column, given in (("season", options.season), ("competition", options.competition)):
+        if given:
+            _overrule(list(tables.values()), column, given, summary)
     facts = draft.manifest.facts
     order: list[str] = facts.setdefault("tables", [])
     metrics = {metric["key"]: metric for metric in facts.get("metrics", [])}
@@ -130,6 +133,19 @@ def _share_season(tables: list[PlayerTable]) -> None:
             table.assumed.append(f"season {min(dated)} from the other files")
         else:
             table.assumed.append(f"no season, so it is filed as '{UNDATED}' (import it again with --season)")
+
+
+def _overrule(tables: list[PlayerTable], column: str, given: str, summary: ImportSummary) -> None:
+    """An option renames the files' one season or competition. It does not fold several into one."""
+    own = sorted({name for table in tables for name in table.rows[column].unique()})
+    if len(own) > 1:
+        summary.warnings.append(
+            f"The files name their own {column}s, so --{column} only fills in where they do not."
+        )
+    elif own and own != [given]:
+        summary.read.append(f"The files say {own[0]}. They are filed under {given}, as --{column} says.")
+        for table in tables:
+            table.rows = table.rows.with_columns(pl.lit(given).alias(column))
 
 
 def _describe(tables: list[PlayerTable]) -> list[str]:

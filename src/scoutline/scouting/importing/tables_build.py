@@ -110,7 +110,7 @@ def _report_people(people: pl.DataFrame, summary: ImportSummary) -> None:
         (True, "Merged on thin evidence"),
         (False, "Kept apart, though they may be one person"),
     ):
-        if doubtful := named(people.filter(merged=merged), ["name"]):
+        if doubtful := named(people.filter(merged=merged), ["player_id" if merged else "name"]):
             summary.warnings.append(
                 f"{words}: {listed(doubtful, 5)}. `scoutline identity` shows why, and can overrule it."
             )

@@ -1,0 +1,48 @@
+"""Who is who in player tables."""
+
+from typing import Any
+
+import click
+
+import scoutline
+from scoutline.cli.app import app, on_dataset, prints_rows
+
+
+@app.command()
+@click.argument("player", required=False)
+@click.option("--merged", is_flag=True, help="List every season that was merged over several clubs.")
+@click.option("--merge", nargs=2, metavar="PLAYER PLAYER", help="Make these two one person.")
+@click.option(
+    "--split", metavar="PLAYER", help="Make another person of the rows that --team or --season pick."
+)
+@click.option("--team", help="With --split: the club of the rows that are someone else's.")
+@click.option("--season", help="With --split: their season.")
+@click.option("--reset", is_flag=True, help="Forget your merges and splits.")
+@prints_rows()
+@on_dataset
+def identity(
+    data: "scoutline.Dataset",
+    player: str | None,
+    merged: bool,
+    merge: tuple[str, str] | None,
+    split: str | None,
+    team: str | None,
+    season: str | None,
+    reset: bool,
+) -> Any:
+    """Show which rows of a table were taken for one person, and overrule it.
+
+    With no PLAYER, it lists the people in doubt. Your corrections survive later imports.
+    """
+    from scoutline.scouting.identity import Identity
+
+    people = Identity(data)
+    if sum(map(bool, (player, merged, merge, split, reset))) > 1:
+        raise click.UsageError("Give only one of PLAYER, --merged, --merge, --split and --reset.")
+    if split:
+        return people.split(split, team=team, season=season)
+    if team or season:
+        raise click.UsageError("--team and --season go with --split.")
+    if merge:
+        return people.merge(*merge)
+    return people.reset() if reset else people(player, merged=merged)

@@ -1,0 +1,116 @@
+"""What each profile's player cost in that season. Nothing is taken from after the season's end."""
+
+from datetime import date, timedelta
+
+import polars as pl
+
+from scoutline.domain.positions import LINE
+from scoutline.domain.seasons import UNDATED, season_end
+from scoutline.profiles.tables import age_at
+from scoutline.readers.tables.fields import each
+
+# An older valuation is of another player, in effect.
+SHELF_LIFE = timedelta(days=730)
+_PROFILE = ["player_id", "season"]
+
+
+def last_days(seasons: pl.Series) -> pl.Series:
+    return each(seasons, season_end, pl.Date).alias("last_day")
+
+
+def with_transfermarkt(
+    profiles: pl.DataFrame, links: pl.DataFrame, players: pl.DataFrame, valuations: pl.DataFrame | None
+) -> pl.DataFrame:
+    """`links` has `player_id` and `transfermarkt_id`."""
+    listed = (
+        profiles.select(_PROFILE)
+        .with_columns(last_days(profiles["season"]))
+        .join(links, on="player_id", how="left", maintain_order="left")
+        .join(players, on="transfermarkt_id", how="left", maintain_order="left")
+    )
+    # The players' table shows one moment. Its contracts and values hold for that season alone.
+    current = _season_of_the_list(players, valuations)
+    ends = pl.col("last_day")
+    is_current = (pl.col("last_season").fill_null(current) == current) & (
+        ends.is_between(date(current + 1, 1, 1), date(current + 1, 12, 31)) | (pl.col("season") == UNDATED)
+    )
+    listed = listed.with_columns(
+        pl.when(is_current).then(pl.col("value", "contract_until")), date=pl.lit(None, pl.Date)
+    )
+    if valuations is not None:
+        days = listed.select("transfermarkt_id", ends.fill_null(valuations["date"].max()))
+        listed = listed.with_columns(
+            _as_of(days, valuations, "transfermarkt_id", "date").select("value", "date")
+        )
+    profiles = _priced(profiles, listed)
+
+    same_year = (pl.col("birth_year") == listed["birth_date"].dt.year()).fill_null(True)
+    profiles = profiles.with_columns(
+        pl.col("foot").fill_null(listed["foot"]),
+        pl.col("height").fill_null(listed["height"]),
+        pl.col("birth_year").fill_null(listed["birth_date"].dt.year()),
+        pl.col("birth_date").fill_null(pl.when(same_year).then(listed["birth_date"])),
+    )
+    return _with_finer_positions(profiles.with_columns(age=age_at(listed["last_day"])), listed["position"])
+
+
+def with_own_prices(profiles: pl.DataFrame, sheet: pl.DataFrame) -> pl.DataFrame:
+    """`sheet` has `player_id`, and the day `valid_from` which each row holds."""
+    days = profiles.select("player_id", last_days(profiles["season"]).fill_null(date.max))
+    sheet = sheet.with_columns(pl.col("valid_from").fill_null(date.max))
+    if (days["last_day"] == date.max).all():
+        sheet = sheet.sort("valid_from", maintain_order=True).with_columns(valid_from=date.max)
+
+    def latest(column: str) -> pl.DataFrame:
+        return _as_of(days, sheet.drop_nulls(column), "player_id", "valid_from")
+
+    own = latest("value").with_columns(latest("contract_until")["contract_until"])
+    return _priced(profiles, own).with_columns(latest("wage")["wage"].fill_null(profiles["wage"]))
+
+
+def _season_of_the_list(players: pl.DataFrame, valuations: pl.DataFrame | None) -> int:
+    """The first year of the season in which the files were made."""
+    newest = valuations["date"].max() if valuations is not None else None
+    by_date = newest.year - (newest.month < 7) if isinstance(newest, date) else 1
+    return int(players.select(pl.max("last_season").fill_null(by_date)).item())
+
+
+def _as_of(days: pl.DataFrame, dated: pl.DataFrame, who: str, when: str) -> pl.DataFrame:
+    """For each row of `days`, his latest row of `dated` up to its `last_day`."""
+    dated = dated.filter(pl.col(who).is_in(days[who].drop_nulls().unique().implode())).sort(
+        when, maintain_order=True
+    )
+    return (
+        days.with_row_index()
+        .sort("last_day")
+        .join_asof(
+            dated, left_on="last_day", right_on=when, by=who, tolerance=SHELF_LIFE, check_sortedness=False
+        )
+        .sort("index")
+    )
+
+
+def _priced(profiles: pl.DataFrame, prices: pl.DataFrame) -> pl.DataFrame:
+    return profiles.with_columns(
+        value=prices["value"].fill_null(profiles["value"]),
+        value_date=prices["date"].zip_with(prices["value"].is_not_null(), profiles["value_date"]),
+        contract_until=prices["contract_until"].fill_null(profiles["contract_until"]),
+    )
+
+
+def _with_finer_positions(profiles: pl.DataFrame, fine: pl.Series) -> pl.DataFrame:
+    """`DF` becomes `CB` if Transfermarkt says so. A winger whom the season's table calls `MF` stays `MF`."""
+    both = pl.concat_str(pl.col("positions").list.join(","), pl.lit(fine), separator=" ")
+
+    def refined(text: str) -> str:
+        positions, _, position = text.partition(" ")
+        return ",".join(
+            dict.fromkeys(position if p in (LINE[position], "") else p for p in positions.split(","))
+        )
+
+    positions = each(profiles.select(both).to_series(), refined).str.split(",")
+    is_coarse = pl.col("position").is_in(["DF", "MF", "FW"]).fill_null(True) & positions.is_not_null()
+    return profiles.with_columns(
+        positions=pl.when(is_coarse).then(positions).otherwise("positions"),
+        position=pl.when(is_coarse).then(positions.list.first()).otherwise("position"),
+    )

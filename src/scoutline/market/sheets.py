@@ -1,0 +1,59 @@
+"""Whom the rows of a user's own sheet mean."""
+
+from collections import defaultdict
+from typing import Any
+
+import polars as pl
+
+from scoutline.domain.text import fold
+from scoutline.market.names import name_points, name_words, telling_words
+
+_ENOUGH_OF_A_NAME = 4.0
+
+
+def find_in_sheet(sheet: pl.DataFrame, profiles: pl.DataFrame) -> pl.DataFrame:
+    """The sheet with each row's `player_id`, or null and a `problem` where it fits nobody or several."""
+    people = profiles.group_by("player_id", maintain_order=True).agg(
+        pl.col("player", "full_name", "birth_year").last(ignore_nulls=True),
+        pl.col("teams").explode().drop_nulls().unique(),
+    )
+    by_word: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    for person in people.iter_rows(named=True):
+        person["names"] = name_words(person["player"], person["full_name"])
+        for word in telling_words(person["names"]):
+            by_word[word].append(person)
+    known = set(people["player_id"])
+    fits = [
+        [row["player_id"]] if row["player_id"] in known else _fitting(row, by_word)
+        for row in sheet.iter_rows(named=True)
+    ]
+    return sheet.with_columns(
+        player=pl.coalesce("player", "player_id"),
+        player_id=pl.Series([ids[0] if len(ids) == 1 else None for ids in fits], dtype=pl.String),
+        problem=pl.Series(
+            [
+                None if len(ids) == 1 else f"fits {', '.join(ids[:4])}" if ids else "fits nobody"
+                for ids in fits
+            ],
+            dtype=pl.String,
+        ),
+    )
+
+
+def _fitting(row: dict[str, Any], by_word: dict[str, list[dict[str, Any]]]) -> list[str]:
+    """The people whose name fits best. A club or a birth year in the row chooses among namesakes."""
+    names, club = name_words(row["player"]), set(fold(row["team"] or "").split()) - {"fc", "cf", "sc"}
+    points = {}
+    for person in (person for word in telling_words(names) for person in by_word.get(word, ())):
+        if (
+            None not in (row["birth_year"], person["birth_year"])
+            and row["birth_year"] != person["birth_year"]
+        ):
+            continue
+        fit = max(max(name_points(a, b), name_points(b, a)) for a in names for b in person["names"])
+        clubs = [set(fold(team).split()) for team in person["teams"]]
+        at_club = bool(club) and any(club <= words or words <= club for words in clubs)
+        # The same surname under another first name is someone else, unless the club agrees.
+        if fit >= _ENOUGH_OF_A_NAME and (at_club or fit >= 6 or (len(names[0]) == 1 and not club)):
+            points[person["player_id"]] = fit + 3 * at_club
+    return sorted(who for who, fit in points.items() if fit == max(points.values()))

@@ -1,0 +1,180 @@
+"""The files that `link` takes: Transfermarkt's players and valuations, corrected links, and own sheets."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import polars as pl
+
+from scoutline.domain.errors import InputError
+from scoutline.domain.nations import nation_code
+from scoutline.domain.seasons import parse_season
+from scoutline.domain.text import fold
+from scoutline.readers.grids import Grid, peek_header, read_grid
+from scoutline.readers.sources import Source
+from scoutline.readers.tables.fields import HEADER_WORDS, Fields, each, field_rules
+from scoutline.readers.tables.layout import Layout, Rule, name_key, named_columns
+from scoutline.readers.tables.positions import read_positions
+
+Kind = Literal["players", "valuations", "corrections", "sheet"]
+_PRICE_ROLES = ("value", "wage", "contract")
+_DATE_NAMES = ("date", "valuedate", "valuationdate", "asof")
+_WEEKS = {"annual": 52, "yearly": 52, "year": 52, "pa": 52, "month": 52 / 12, "monthly": 52 / 12}
+
+
+def read_prices(source: Source) -> tuple[Kind, pl.DataFrame] | None:
+    """None for a table that is none of these, such as the other files of a Transfermarkt download."""
+    header = peek_header(source)
+    if {"playerid", "transfermarktid"} <= header:
+        return "corrections", _corrections(read_grid(source, ["player_id", "transfermarkt_id"]))
+    if {"playerid", "dateofbirth"} <= header and header & {
+        "countryofcitizenship",
+        "playercode",
+        "subposition",
+    }:
+        return "players", _players(read_grid(source, ["player_id", "name", "date_of_birth"]))
+    if header & {"transferdate", "gameid", "clubcode", "competitioncode"}:
+        return None
+    if {"playerid", "date"} <= header and header & {"marketvalueineur", "marketvalue"}:
+        grid = read_grid(source, ["player_id", "date"])
+        if not grid.text("player_id").str.contains(":").any():
+            return "valuations", _valuations(grid)
+    if not header and source.suffix not in (".csv", ".xlsx"):
+        return None
+    sheet = _sheet(read_grid(source, likely=HEADER_WORDS))
+    return None if sheet is None else ("sheet", sheet)
+
+
+def _transfermarkt_ids(grid: Grid, column: str) -> pl.Series:
+    cells = grid.text(column)
+    ids = cells.str.extract(r"(?:^|transfermarkt:|/spieler/)(\d{1,12})(?:\.0)?/?$").cast(pl.Int64)
+    if len(wrong := (ids.is_null() & cells.is_not_null()).arg_true()):
+        raise InputError(
+            f"{grid.label}, row {grid.row_numbers[wrong[0]]:,}: '{cells[wrong[0]][:40]}' is not a "
+            "Transfermarkt id."
+        )
+    return ids
+
+
+def _corrections(grid: Grid) -> pl.DataFrame:
+    links = {
+        "player_id": grid.text("player_id"),
+        "transfermarkt_id": _transfermarkt_ids(grid, "transfermarkt_id"),
+    }
+    return pl.DataFrame(links).drop_nulls("player_id")
+
+
+def _optional(grid: Grid, name: str, read: Callable[[str], pl.Series], dtype: type[pl.DataType]) -> pl.Series:
+    found = read(name) if grid.has(name) else pl.repeat(None, grid.cells.height, eager=True)
+    return found.cast(dtype)
+
+
+def _players(grid: Grid) -> pl.DataFrame:
+    def text(name: str) -> pl.Series:
+        return _optional(grid, name, grid.text, pl.String)
+
+    def number(name: str) -> pl.Series:
+        return _optional(grid, name, grid.numbers, pl.Float64).replace(0, None)
+
+    # Some editions have the line and the position the other way round.
+    fine, coarse = (each(text(name), read_positions) for name in ("sub_position", "position"))
+    foot = text("foot").str.to_lowercase()
+    return (
+        pl.DataFrame(
+            {
+                "transfermarkt_id": _transfermarkt_ids(grid, "player_id"),
+                "name": text("name"),
+                "first_name": text("first_name"),
+                "last_name": text("last_name"),
+                "code": text("player_code"),
+                "birth_date": grid.dates("date_of_birth"),
+                "nation": each(text("country_of_citizenship"), nation_code),
+                "birth_nation": each(text("country_of_birth"), nation_code),
+                "position": fine.zip_with(~fine.is_in(["DF", "MF", "FW"]).fill_null(True), coarse)
+                .fill_null(fine)
+                .str.head(2),
+                "foot": foot.set(~foot.is_in(["left", "right", "both"]).fill_null(False), None),
+                "height": number("height_in_cm"),
+                "club_id": number("current_club_id").cast(pl.Int64),
+                "club": text("current_club_name"),
+                "last_season": number("last_season").cast(pl.Int32),
+                "value": number("market_value_in_eur"),
+                "contract_until": _optional(grid, "contract_expiration_date", grid.dates, pl.Date),
+            }
+        )
+        .drop_nulls(["transfermarkt_id", "name"])
+        .with_columns(pl.when(pl.col("height").is_between(140, 220)).then("height"))
+    )
+
+
+def _valuations(grid: Grid) -> pl.DataFrame:
+    value = grid.numbers("market_value_in_eur" if grid.has("market_value_in_eur") else "market_value")
+    valuations = {
+        "transfermarkt_id": _transfermarkt_ids(grid, "player_id"),
+        "date": grid.dates("date"),
+        "value": value,
+    }
+    return pl.DataFrame(valuations).drop_nulls().filter(pl.col("value") > 0)
+
+
+def _sheet(grid: Grid) -> pl.DataFrame | None:
+    """A row a player, by id or name, with any of value, wage and end of contract."""
+    grid, columns = named_columns(grid)
+    rules = field_rules(columns)
+    scales = {"value": 1.0, "wage": 1.0}
+    for column in columns:
+        role, scale = _price_role(column.name)
+        if column not in rules and role and not any(rule.role == role for rule in rules.values()):
+            rules[column], scales[role] = Rule(role), scale
+    layout = Layout("sheet", rules)
+    if not any(map(layout.columns, _PRICE_ROLES)) or not any(
+        map(layout.columns, ("player", "full_name", "id"))
+    ):
+        return None
+    for column in [*layout.columns("value"), *layout.columns("wage")]:
+        cells = grid.text(column.index)
+        if any(sign in column.name or cells.str.contains(sign, literal=True).any() for sign in ("£", "$")):
+            raise InputError(
+                f"{grid.label}: column '{column.name}' is not in euros. Convert it, since all prices are."
+            )
+        grid.numbers(column.index)
+    fields = Fields(grid, layout)
+    people = fields.frame()
+    if len(unread := (people["contract_until"].is_null() & fields.read("contract").is_not_null()).arg_true()):
+        raise InputError(
+            f"{grid.label}, row {grid.row_numbers[unread[0]]:,}: '{fields.read('contract')[unread[0]]}' is "
+            "not the end of a contract. Write it as 2027-06-30 or 2027."
+        )
+    dated = next((column.label for column in columns if name_key(column.name) in _DATE_NAMES), "date")
+    sheet = people.select(
+        "player",
+        "team",
+        "birth_year",
+        "contract_until",
+        *(pl.when(pl.col(role) > 0).then(pl.col(role) * scales[role]) for role in ("value", "wage")),
+        player_id=fields.read("id"),
+        season=each(fields.read("season"), parse_season),
+        date=_optional(grid, dated, grid.dates, pl.Date),
+    ).filter(pl.any_horizontal(pl.col("player", "player_id").is_not_null()))
+    if (sheet["value"] < 1000).any():
+        raise InputError(
+            f"{grid.label}: a value of {sheet['value'].min()!s} euros is too small to be meant. "
+            "Write 15m or 15000000, or call the column 'Value (m)'."
+        )
+    return sheet
+
+
+def _price_role(name: str) -> tuple[str | None, float]:
+    """What a header such as `Value (€m)` or `Annual salary` holds, and the factor to euros (a week)."""
+    words = fold(name.replace("€", " ")).split()
+    scale = (
+        1e6
+        if {"m", "million", "millions", "mio"} & set(words)
+        else 1e3
+        if {"k", "000", "000s"} & set(words)
+        else 1.0
+    )
+    if {"wage", "wages", "salary"} & set(words):
+        return "wage", scale / next((_WEEKS[word] for word in words if word in _WEEKS), 1)
+    if {"value", "price", "valuation", "fee"} & set(words) and "date" not in words:
+        return "value", scale
+    return ("contract", 1.0) if "contract" in words and "start" not in words else (None, 1.0)

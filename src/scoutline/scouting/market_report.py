@@ -1,0 +1,138 @@
+"""The links as the user sees them: what is in doubt first."""
+
+import polars as pl
+
+from scoutline.domain.errors import InputError
+from scoutline.domain.text import listed, plural
+from scoutline.market.prices import SHELF_LIFE, last_days
+from scoutline.scouting.answer import Answer
+from scoutline.scouting.dataset import Dataset
+
+_REGULAR_MINUTES = 450
+_ORDER = pl.Enum(["doubtful", "corrected", "linked", "own sheet", "not found"])
+_HEADLINE = (
+    "player_id",
+    "player",
+    "team",
+    "status",
+    "transfermarkt_id",
+    "score",
+    "value",
+    "value_date",
+    "candidate",
+)
+
+
+def report(dataset: Dataset, notes: list[str], cleared: bool) -> Answer:
+    market, profiles = dataset.link, dataset.profiles
+    players, own = market.stored("players"), market.own_rows()
+    if players is None and own is None and not cleared:
+        raise InputError(
+            f"Nothing is linked to dataset '{dataset.name}' yet. Give the path of the files with prices."
+        )
+    latest = (
+        profiles.sort(
+            pl.col("season").replace_strict({s: rank for rank, s in enumerate(dataset.seasons)}),
+            maintain_order=True,
+        )
+        .group_by("player_id")
+        .agg(
+            pl.col(
+                "player", "gender", "team", "season", "value", "value_date", "wage", "contract_until"
+            ).last(),
+            pl.max("minutes"),
+        )
+    )
+    rows = (
+        market.links().join(latest, on="player_id").join(_described(players), on="candidate_id", how="left")
+    )
+    if players is not None:
+        notes = [*_coverage(rows), *_what_holds_when(dataset), *notes]
+    if own is not None:
+        in_sheet = pl.col("player_id").is_in(own["player_id"].drop_nulls().to_list()) & (
+            pl.col("status") == "not found"
+        )
+        rows = rows.with_columns(status=pl.when(in_sheet).then(pl.lit("own sheet")).otherwise("status"))
+        notes = [*notes, *_on_the_sheet(own, dataset)]
+    if players is None:
+        rows = rows.filter(status="own sheet")
+    rows = rows.sort(
+        pl.col("status").cast(_ORDER),
+        "minutes",
+        "player_id",
+        descending=[False, True, False],
+        nulls_last=True,
+    )
+    first = ["player_id", "transfermarkt_id", "score", "status"]
+    return Answer(
+        f"Prices for dataset '{dataset.name}'",
+        rows.select(*first, pl.exclude(*first, "gender")),
+        tuple(notes),
+        _HEADLINE,
+    )
+
+
+def _described(players: pl.DataFrame | None) -> pl.DataFrame:
+    if players is None:
+        return pl.DataFrame(schema={"candidate_id": pl.Int64, "candidate": pl.String})
+    words = pl.concat_str(
+        "name",
+        "birth_date",
+        "nation",
+        pl.format("id {}", "transfermarkt_id"),
+        separator=", ",
+        ignore_nulls=True,
+    )
+    return players.select(candidate_id="transfermarkt_id", candidate=words)
+
+
+def _coverage(rows: pl.DataFrame) -> list[str]:
+    def share(people: pl.DataFrame) -> str:
+        return f"{people['transfermarkt_id'].count() / people.height:.1%}"
+
+    if (rows := rows.filter(pl.col("gender").ne_missing("women"))).is_empty():
+        return ["Transfermarkt's tables list only men. Bring a sheet of your own."]
+    regulars = rows.filter(pl.col("minutes") >= _REGULAR_MINUTES)
+    among = (
+        f", and {share(regulars)} of those with {_REGULAR_MINUTES} minutes in a season"
+        if regulars.height
+        else ""
+    )
+    notes = [
+        f"Linked {rows['transfermarkt_id'].count():,} of {plural(rows.height, 'player')}: "
+        f"{share(rows)}{among}."
+    ]
+    if doubtful := rows.filter(status="doubtful").height:
+        notes.append(
+            f"{plural(doubtful, 'doubtful match is', 'doubtful matches are')} left unlinked and listed "
+            "first. Settle one with `scoutline link --set PLAYER ID`."
+        )
+    return notes
+
+
+def _what_holds_when(dataset: Dataset) -> list[str]:
+    if dataset.link.stored("valuations") is None:
+        return [
+            "Without the player_valuations table, values are known only for the season in which the files "
+            "were made."
+        ]
+    return [
+        f"A value is his last valuation by the end of that season, if at most {SHELF_LIFE.days // 365} "
+        "years old. Transfermarkt's contracts are attached only to the season in which the files were made."
+    ]
+
+
+def _on_the_sheet(own: pl.DataFrame, dataset: Dataset) -> list[str]:
+    notes = [f"Your own prices: {own['player_id'].count():,} of {plural(own.height, 'row')} fit a player."]
+    if problems := [f"{name} {problem}" for name, problem in own["player", "problem"].drop_nulls().rows()]:
+        notes.append(f"Left out: {'; '.join(problems[:20])}. Give such rows a team or a player_id.")
+    seasons = dataset.imported_profiles.select("player_id", last_days(dataset.imported_profiles["season"]))
+    late = own.join(seasons.group_by("player_id").max(), on="player_id", maintain_order="left").filter(
+        pl.col("valid_from") > pl.col("last_day")
+    )
+    if late.height:
+        notes.append(
+            f"Dated after his last season here, so not used: {listed(late['player'].to_list(), 5)}. "
+            "To use them for an earlier season, pass --season."
+        )
+    return notes
