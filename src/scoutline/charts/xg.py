@@ -35,7 +35,8 @@ def shot_map(shots: pl.DataFrame, title: str, credit: str = "") -> Figure:
             cmap="YlGnBu",
             norm="log",
         )
-        figure.colorbar(cells, ax=axes, shrink=0.6, label="Mean xG of a shot, penalties apart", format="%g")
+        label, ticks = "Mean xG of a shot, penalties apart", [0.01, 0.03, 0.1, 0.3, 0.6]
+        figure.colorbar(cells, ax=axes, shrink=0.6, label=label, ticks=ticks, format="%g").minorticks_off()
         return figure
     _dots(axes, placed, BLUE)
     keys = [_key("Goal", 0.2, BLUE), *(_key(f"{xg:g} xG", xg, "none") for xg in (0.05, 0.2, 0.5))]

@@ -17,7 +17,6 @@ from scoutline.readers.shots_cells import Cells, read_mapping, translated, word
 from scoutline.readers.shots_pitch import PITCHES, facing_goal, guess_pitch
 from scoutline.readers.sources import Source
 
-_NEEDED = ("x", "y", "outcome")
 _FLAGS = ("solo", "first_time", "under_pressure", "counter_attack", "one_on_one", "big_chance")
 
 
@@ -32,13 +31,14 @@ class ShotFile:
 def recognises(source: Source) -> bool:
     """By its location alone, so that a table without outcomes is told what it lacks."""
     header = peek_header(source)
-    return all(header.intersection(layout.HEADERS[name].split()) for name in ("x", "y"))
+    has = {name: bool(header.intersection(names.split())) for name, names in layout.HEADERS.items()}
+    return (has["x"] and has["y"]) or (has["location"] and has["outcome"])
 
 
 def read_shots(source: Source, options: ImportOptions) -> ShotFile:
     mapping = read_mapping(options.mapping)
     cells = Cells(read_grid(source, mapping.columns.values()), mapping.columns)
-    for name in _NEEDED:
+    for name in ("location", "outcome") if _in_one_cell(cells) else ("x", "y", "outcome"):
         if not cells.has(name) or cells.text(name).is_null().all():
             examples = ", ".join(layout.HEADERS[name].split()[:4])
             raise InputError(
@@ -46,6 +46,9 @@ def read_shots(source: Source, options: ImportOptions) -> ShotFile:
             )
     understat = layout.UNDERSTAT_HEADERS.issubset(cells.grid.keys)
     provider = "understat" if understat else "shots"
+    cells.refuse(
+        translated(cells.text("event"), word) == "pass", "event", "is no shot. Keep only the shots' rows"
+    )
     outcomes = _outcomes(cells)
     x, y, notes = _locations(cells, mapping.pitch or ("fractions" if understat else None))
     described = pl.DataFrame({"x": x, "y": y, "goal": outcomes == "goal"}).hstack(_circumstances(cells))
@@ -55,6 +58,7 @@ def read_shots(source: Source, options: ImportOptions) -> ShotFile:
         shot_id=cells.identifiers("shot_id"),
         provider_xg=_provider_xg(cells),
     )
+    notes += _gaps(rows)
     shoot_out = translated(cells.text("period"), word).is_in(layout.SHOOT_OUT).fill_null(False)
     if shoot_out.any():
         notes.append(f"left out {plural(int(shoot_out.sum()), 'shoot-out kick')}")
@@ -62,6 +66,19 @@ def read_shots(source: Source, options: ImportOptions) -> ShotFile:
     shots = conform_shots(rows)
     rows = shots.hstack(rows.drop(shots.columns, strict=False))
     return ShotFile(provider, rows, tuple(f"{source.label}: {note}." for note in notes))
+
+
+def _gaps(rows: pl.DataFrame) -> list[str]:
+    lacking = {
+        "situation": "no situation that we know, so any penalty among them is taken for an ordinary shot",
+        "header": "no body part that we know",
+    }
+    counts = {name: rows[name].null_count() for name in lacking}
+    return [
+        f"for {plural(counts[name], 'shot')} there is {what}"
+        for name, what in lacking.items()
+        if counts[name]
+    ]
 
 
 def _outcomes(cells: Cells) -> pl.Series:
@@ -74,12 +91,26 @@ def _outcomes(cells: Cells) -> pl.Series:
     return outcomes
 
 
+def _in_one_cell(cells: Cells) -> bool:
+    return cells.has("location") and not cells.has("x")
+
+
+def _split_location(cells: Cells) -> tuple[pl.Series, pl.Series]:
+    text = cells.text("location")
+    x, y = (
+        text.str.extract_groups(r"^[\[(]? *(-?\d+\.?\d*)[,; ]+(-?\d+\.?\d*)").struct.unnest().cast(pl.Float64)
+    )
+    cells.refuse(x.is_null() & text.is_not_null(), "location", "is not a pair of numbers")
+    return x.alias("x"), y.alias("y")
+
+
 def _locations(cells: Cells, units: str | None) -> tuple[pl.Series, pl.Series, list[str]]:
-    x, y = cells.numbers("x"), cells.numbers("y")
+    x_field, y_field = ("location", "location") if _in_one_cell(cells) else ("x", "y")
+    x, y = _split_location(cells) if _in_one_cell(cells) else (cells.numbers("x"), cells.numbers("y"))
     pitch = PITCHES[units] if units else guess_pitch(x, y, cells.grid.label)
     notes = [] if units else [f"locations were read as {pitch.name}"]
-    cells.refuse(pitch.outside(x, y.clip(0, 0)), "x", f"is off the pitch, in {pitch.name}")
-    cells.refuse(pitch.outside(x, y), "y", f"is off the pitch, in {pitch.name}")
+    cells.refuse(pitch.outside(x, y.clip(0, 0)), x_field, f"is off the pitch, in {pitch.name}")
+    cells.refuse(pitch.outside(x, y), y_field, f"is off the pitch, in {pitch.name}")
     x, y, turned = facing_goal(*pitch.metres(x, y))
     if turned:
         notes.append(f"{plural(turned, 'shot')} in the left half were taken to be at the left-hand goal")
@@ -108,7 +139,7 @@ def _circumstances(cells: Cells) -> pl.DataFrame:
         unless_flagged("foot", "head"),
     )
     named = cells.text("assist_player").is_not_null()
-    assisted = named if cells.has("assist_player") else cells.flags("assisted")
+    assisted = named if named.any() else cells.flags("assisted")
     columns = {
         "body_part": pl.when(body_part != "foot").then(body_part),
         "header": body_part.is_in(["head", "other"]),
@@ -143,7 +174,7 @@ def _match_facts(cells: Cells, options: ImportOptions, understat: bool) -> pl.Da
     home, away, dates = cells.text("home"), cells.text("away"), cells.dates("date")
     side = cells.meanings("side", layout.SIDES)
     seasons = translated(cells.identifiers("season"), season)
-    minutes = cells.text("minute").str.extract(r"^(\d{1,3})\b").cast(pl.Int32)
+    minutes = cells.identifiers("minute").str.extract(r"^([0-9]{1,3})\b").cast(pl.Int32)
     cells.refuse(minutes.is_null() & cells.text("minute").is_not_null(), "minute", "is not a minute")
     league = _league_in(cells.grid.label) if understat else None
     return pl.select(

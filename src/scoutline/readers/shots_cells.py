@@ -52,11 +52,22 @@ class Cells:
         return bool(self.headers(name))
 
     def text(self, name: str) -> pl.Series:
-        return self.grid.text(self.headers(name)[0]) if self.has(name) else self._nulls(pl.String())
+        if not self.has(name):
+            return self._nulls(pl.String())
+        return self.grid.text(self.headers(name)[0]).str.normalize(
+            "NFKC"
+        )  # Makes odd spaces and digits plain.
 
     def identifiers(self, name: str) -> pl.Series:
         """As text, without the decimals that a spreadsheet or a data frame gives a whole number."""
-        return self.text(name).str.replace(r"^(\d+)[.,]0+$", "$1")
+        text = self.text(name)
+        as_float = text.str.extract(r"^(\d+[.,]0+|\d[.,]\d+[eE]\+?\d+)$").str.replace(",", ".")
+        return (
+            as_float.cast(pl.Float64, strict=False)
+            .cast(pl.Int64, strict=False)
+            .cast(pl.String)
+            .fill_null(text)
+        )
 
     def numbers(self, name: str) -> pl.Series:
         return self.grid.numbers(self.headers(name)[0]) if self.has(name) else self._nulls(pl.Float64())

@@ -6,6 +6,8 @@ What shot tables call their columns and values. Names and values are compared as
 HEADERS = {
     "x": "x locationx startx xstart shotx xcoord xcoordinate posx positionx xpos xloc xlocation coordinatesx",
     "y": "y locationy starty ystart shoty ycoord ycoordinate posy positiony ypos yloc ylocation coordinatesy",
+    "location": "location",  # Both in one cell, as in `[108.2, 40.1]`.
+    "event": "type typename eventtype eventname event",
     "outcome": "isgoal goal result outcome shotoutcome shotoutcomename outcomename scored eventtype",
     "shot_id": "shotid id eventid",
     "match_id": "matchid gameid match game fixtureid",

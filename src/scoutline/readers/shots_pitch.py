@@ -21,6 +21,7 @@ class Pitch:
     width: float
     centred: bool = False
     opta: bool = False
+    from_the_left: bool = False  # y counts from the attacker's left, as StatsBomb's does.
 
     def shares(self, x: pl.Series, y: pl.Series) -> tuple[pl.Series, pl.Series]:
         shift = 0.5 if self.centred else 0.0
@@ -32,6 +33,7 @@ class Pitch:
 
     def metres(self, x: pl.Series, y: pl.Series) -> tuple[pl.Series, pl.Series]:
         along, across = (share.clip(0, 1) for share in self.shares(x, y))
+        across = 1 - across if self.from_the_left else across
         if not self.opta:
             return along * LENGTH, across * WIDTH
         along = pl.Series(np.interp(100 * along.to_numpy(), *_OPTA_X), nan_to_null=True)
@@ -42,7 +44,7 @@ PITCHES = {
     "fractions": Pitch("fractions of the pitch, 0 to 1", 1, 1, opta=True),
     "percent": Pitch("percentages of the pitch, 0 to 100", 100, 100, opta=True),
     "metres": Pitch("metres on 105 x 68", LENGTH, WIDTH),
-    "yards": Pitch("yards on 120 x 80", 120, 80),
+    "yards": Pitch("yards on 120 x 80", 120, 80, from_the_left=True),
     "centred": Pitch("metres from the centre spot", LENGTH, WIDTH, centred=True),
 }
 

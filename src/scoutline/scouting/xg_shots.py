@@ -81,7 +81,7 @@ class ShotSource:
 
     @cached_property
     def _names(self) -> dict[str, list[str]]:
-        known = self.dataset.xg.scored_shots
+        known = self.shots
         return {
             name: known[name].drop_nulls().unique().sort().to_list()
             for name in ("season", "competition", "team")

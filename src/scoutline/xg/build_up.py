@@ -103,7 +103,7 @@ class _Past:
         """
         Those events as each shooter sees them, with `ours` and `seconds` before the shot. -1 gives nulls.
         """
-        found = self.events.select(_LOOKED_BACK_AT)[pl.Series(rows).set(pl.Series(rows < 0), None)]
+        found = self.events.select(pl.col(_LOOKED_BACK_AT).gather(pl.Series(rows).replace(-1, None)))
         ours = pl.col("team") == self.shots["team"]
         return found.with_columns(
             x=pl.when(ours).then("x").otherwise(LENGTH - pl.col("x")),

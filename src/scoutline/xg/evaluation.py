@@ -80,7 +80,11 @@ def compare(test: pl.DataFrame, matches: pl.DataFrame, xg: Mapping[str, pl.Serie
     for name, every in xg.items():
         losses = log_losses(every.filter(modelled), shots["goal"])
         row = {"model": name, "shots": shots.height, **shot_scores(every.filter(modelled), shots["goal"])}
-        row["open_play_log_loss"] = losses[in_play].mean() if in_play.any() else None
+        if in_play.any():
+            row["open_play_log_loss"] = losses[in_play].mean()
+            row["open_play_auc"] = calibration.auc(
+                every.filter(modelled).filter(in_play), shots["goal"].filter(in_play)
+            )
         row |= _paired_gain(baseline - losses, units)
         rows.append(row | (_match_scores(test.with_columns(xg=every), matches) if matches.height > 1 else {}))
     return pl.DataFrame(rows, infer_schema_length=None).fill_nan(None)

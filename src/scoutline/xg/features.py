@@ -79,6 +79,7 @@ DETAIL = {
     **_as_they_are("first_time", "under_pressure", "one_on_one", "solo"),
     **_each("technique", ["volley", "half_volley", "lob", "acrobatic"]),
     **_each("last_action", LAST_ACTION.categories.to_list()),
+    "diving_header": (pl.col("technique") == "acrobatic") & header,
     "other_body_part": pl.col("body_part") == "other",
 }
 
@@ -123,6 +124,10 @@ FREEZE_FRAME = {
     "has_frame": pl.col("open_goal").is_not_null(),
     "log_open_goal": (pl.col("open_goal") + 0.05).log(),
     "open_angle": (pl.col("open_goal") * angle + 0.01).log(),
+    "open_angle_header": header * ((pl.col("open_goal") * angle + 0.01).log() + 2),
+    "blocked_angle": pl.col("blockers").clip(0, 4) * angle,
+    "keeper_close": (-_gap("keeper_") / 3).exp(),
+    "keeper_stranded": (_keeper_out - 4).clip(0, 12),
     "keeper_out": (_keeper_out.clip(0, 20) + 1).log(),
     "keeper_gap": (_gap("keeper_") + 1).log(),
     "keeper_off_line": ((_keeper_depth * _across - _keeper_across * depth).abs() / distance).clip(0, 5),

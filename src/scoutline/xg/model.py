@@ -14,6 +14,7 @@ from scoutline.domain.progress import track
 from scoutline.xg.features import feature_table
 from scoutline.xg.scorer import MODELS, Scorer, fit_scorer, inputs_of, within
 
+FORMAT = 1  # Of a saved model. Raise it when a feature changes its meaning.
 FOLDS = 5
 FEWEST_SHOTS = 100
 PENALTY = (pl.col("situation") == "penalty").fill_null(False)
@@ -74,6 +75,7 @@ class XgModel:
 
     def to_arrays(self) -> Arrays:
         arrays = {
+            "format": np.array(FORMAT),
             "kind": np.array(self.kind),
             "penalty_rates": self.penalty_rates,
             "trained_on": self.trained_on,
@@ -85,6 +87,10 @@ class XgModel:
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "XgModel":
+        if arrays.get("format") != FORMAT:
+            raise InputError(
+                "This dataset's xG model is from another version of Scoutline. Run `xg train` again."
+            )
         rates = arrays["penalty_rates"]
         scorers = tuple(Scorer.from_arrays(within(arrays, str(number))) for number in range(len(rates)))
         return cls(str(arrays["kind"]), scorers, rates, arrays["trained_on"], bool(arrays["needs_prior"]))
