@@ -117,8 +117,10 @@ def test_the_output_can_be_edited_and_passed_back(linked, tmp_path):
 
 
 def test_an_own_sheet_comes_first(linked, write):
-    sheet = "Name;Club;Value (€m);Annual salary;Contract until\nI. Testic;Eastvale "
-    "FC;4,5;520.000;2026\nZed Mockley;;1;;\nAbsent;;0;;30.06.2025\n"
+    sheet = (
+        "Name;Club;Value (€m);Annual salary;Contract until\nI. Testic;Eastvale FC;4,5;520.000;2026\n"
+        "Zed Mockley;;1;;\nAbsent;;0;;30.06.2025\n"
+    )
     answer = linked.link(write("own.csv", sheet))
     ivo, cy = linked.find(IVO), linked.find("Cy Absent")
     assert (ivo["value"], ivo["value_date"], ivo["wage"], ivo["contract_until"]) == (

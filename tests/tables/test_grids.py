@@ -71,6 +71,11 @@ def test_a_date_that_could_be_either_is_refused():
         parse_dates(pl.Series(["01/02/2024"]), "f")
 
 
+def test_a_bare_quotation_mark_is_text(source):
+    grid = read_grid(source("name,height\nAbe,5'7\"\nIvo,6'1\"\nCy,6'0\"\n"))
+    assert grid.text("height").to_list() == ["5'7\"", "6'1\"", "6'0\""]
+
+
 def test_the_header_is_found_below_a_title(source):
     file = source("My shots\n\nHome Team;xG;Minute\nAjax;0,25;12\n;;\nPSV;1,5;80\n")
     assert peek_header(file) == {"hometeam", "xg", "minute"}
@@ -84,6 +89,7 @@ def test_the_header_is_found_below_a_title(source):
         ("a,c\n1,2\n", "no column 'b'"),
         ("a,b,c\n1,2,3\n4,5,6\n7,8", "cut off"),
         ("a,b\n1,2\n3,4\n5,6,7\n8,9\n", "row 4: it has more cells"),
+        ('a,b\n1,"2\n3,4\n', "not closed"),
         ("", "empty"),
         ("a,b\n", "no rows"),
         (b"\x89PNG\0\0\1\2\3", "not text"),

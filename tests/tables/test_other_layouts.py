@@ -94,12 +94,10 @@ DETAILS = "Crossing,Finishing,Dribbling,Curve,Agility,GK Diving"
         ),
         (
             "male_players.csv",
-            ""
-            "player_id,fifa_version,fifa_update,short_name,player_positions,overall,dob,"
-            "club_loaned_from,pace,shooting,passing,dribbling,defending,physic,"
-            "defending_marking_awareness\n77,23,9,"
-            "Mockley,CB,81,2000-07-01,Westmere,60,40,50,55,82,80,83\n77,23,1,A. "
-            "Mockley,CB,79,2000-07-01,,60,40,50,55,80,80,81\n",
+            "player_id,fifa_version,fifa_update,short_name,player_positions,overall,dob,club_loaned_from,"
+            "pace,shooting,passing,dribbling,defending,physic,defending_marking_awareness\n"
+            "77,23,9,A. Mockley,CB,81,2000-07-01,Westmere,60,40,50,55,82,80,83\n"
+            "77,23,1,A. Mockley,CB,79,2000-07-01,,60,40,50,55,80,80,81\n",
             {"season": "2022/23", "overall": 81, "age": 22, "on_loan": True, "rating_marking": 83},
         ),
     ],

@@ -6,7 +6,7 @@ import polars as pl
 
 from scoutline.domain.positions import LINE
 from scoutline.domain.seasons import UNDATED, season_end
-from scoutline.profiles.tables import age_at
+from scoutline.profiles.ages import age_at_season_end
 from scoutline.readers.tables.fields import each
 
 # An older valuation is of another player, in effect.
@@ -51,7 +51,8 @@ def with_transfermarkt(
         pl.col("birth_year").fill_null(listed["birth_date"].dt.year()),
         pl.col("birth_date").fill_null(pl.when(same_year).then(listed["birth_date"])),
     )
-    return _with_finer_positions(profiles.with_columns(age=age_at(listed["last_day"])), listed["position"])
+    age = age_at_season_end(profiles["season"].unique()).fill_null(pl.col("age")).cast(pl.Int32)
+    return _with_finer_positions(profiles.with_columns(age=age), listed["position"])
 
 
 def with_own_prices(profiles: pl.DataFrame, sheet: pl.DataFrame) -> pl.DataFrame:

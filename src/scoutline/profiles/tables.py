@@ -4,12 +4,11 @@ import polars as pl
 
 from scoutline.domain import schema
 from scoutline.domain.metrics import Catalogue
-from scoutline.domain.seasons import season_end
-from scoutline.readers.tables.fields import each
+from scoutline.profiles.ages import age_at_season_end
 
 # The log-odds of a team's share of the ball, against the log of its passes over its league's mean.
-# Fitted on the 98 clubs of the Wyscout open data.
-POSSESSION_SLOPE = 1.6
+# Fitted to the 98 clubs' shares of their matches' passes in the Wyscout open data.
+POSSESSION_SLOPE = 1.55
 _ENOUGH_OF_A_SQUAD, _ENOUGH_TEAMS = 11, 6
 _PROFILE = ["player_id", "season"]
 _OF_THE_PERSON = ("full_name", "foot", "birth_date", "birth_year", "height", "weight")
@@ -76,7 +75,9 @@ def table_profiles(stints: pl.DataFrame, catalogue: Catalogue) -> pl.DataFrame:
         pl.col("positions").fill_null([]),
         position=pl.col("positions").list.first(),
     )
-    profiles = profiles.with_columns(age=age_at(each(profiles["season"], season_end, pl.Date)))
+    profiles = profiles.with_columns(
+        age=age_at_season_end(profiles["season"].unique()).fill_null(pl.col("age"))
+    )
     known = [m.key for m in metrics if profiles[m.key].count()]
     return schema.conform(profiles, schema.PROFILES).hstack(profiles.select(known))
 
@@ -84,13 +85,6 @@ def table_profiles(stints: pl.DataFrame, catalogue: Catalogue) -> pl.DataFrame:
 def clashes_with_club_season() -> pl.Expr:
     """A tournament of 2022, for a man whose club's season is 2022 too. They cannot share a profile."""
     return pl.col("tournament") & ~pl.col("tournament").all().over(_PROFILE)
-
-
-def age_at(day: pl.Series) -> pl.Expr:
-    """Whole years on that day where the birth date is known, else the `age` that is there."""
-    born, end = pl.col("birth_date"), pl.lit(day)
-    to_come = born.dt.month().cast(int) * 100 + born.dt.day() > end.dt.month().cast(int) * 100 + end.dt.day()
-    return (end.dt.year() - born.dt.year() - to_come.cast(pl.Int32)).fill_null(pl.col("age"))
 
 
 def _possession(stints: pl.DataFrame) -> pl.Series:

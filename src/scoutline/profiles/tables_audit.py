@@ -9,8 +9,9 @@ _PLAUSIBLE = {
     "age": (14, 55),
     "height": (140, 220),
     "weight": (40, 130),
-    "minutes": (0, 9000),
-    "matches": (0, 100),
+    "minutes": (0, 100_000),
+    "matches": (0, 1500),
+    "value": (1000, 1e9),
 }
 _LONGEST_MATCH = 135
 _WHO = pl.format("{} ({})", "player", pl.concat_str("team", "season", separator=", ", ignore_nulls=True))
@@ -20,8 +21,7 @@ def without_impossible_facts(rows: pl.DataFrame) -> tuple[pl.DataFrame, list[str
     """An age of 230 or -90 minutes is unknown. An age of 0 is a blank, and needs no word."""
     warnings = []
     for fact, (low, high) in _PLAUSIBLE.items():
-        # A total over many seasons is unusual, but it is no fault.
-        wrong = pl.col(fact) < low if low == 0 else ~pl.col(fact).is_between(low, high)
+        wrong = ~pl.col(fact).is_between(low, high)
         if (found := rows.filter(wrong)).height:
             rows = rows.with_columns(pl.when(~wrong).then(fact))
             if (

@@ -77,21 +77,25 @@ def _delimited(text: str, label: str, partial: bool) -> Sheet:
         _check_size(label, width, text.count("\n"))
         if partial:
             return Sheet(label, _frame(top[:-1] or top), separator=separator)
-        # The spare column catches a row with too many cells.
-        names = [str(index) for index in range(width + 1)]
-        cells = pl.read_csv(
-            f"{separator.join(names)}\n{text}".encode(),
-            separator=separator,
-            infer_schema=False,
-            truncate_ragged_lines=True,
-        )
+        cells = _all_rows(text, separator, width)
         last = _rows(text[text.rfind("\n") + 1 :], separator)
-    except (csv.Error, pl.exceptions.PolarsError) as error:
-        cause = str(error).splitlines()[0][:160]
-        raise InputError(f"{label}: it is cut off, or a quotation mark is not closed ({cause}).") from error
+    except csv.Error as error:
+        raise InputError(f"{label}: it is cut off, or a quotation mark is not closed ({error}).") from error
     usual = Counter(map(len, top)).most_common(1)[0][0] if top else 0
     cut_short = bool(last) and len(last[0]) < usual and (len(last[0]) > 1 or len(last[0][0].split()) < 2)
     return Sheet(label, cells, separator=separator, cut_short=cut_short)
+
+
+def _all_rows(text: str, separator: str, width: int) -> pl.DataFrame:
+    # The spare column catches a row with too many cells.
+    names = separator.join(map(str, range(width + 1)))
+    try:
+        content = f"{names}\n{text}".encode()
+        return pl.read_csv(content, separator=separator, infer_schema=False, truncate_ragged_lines=True)
+    except pl.exceptions.PolarsError:
+        # Polars takes the bare quotation mark of 5'7" for the start of a quoted cell.
+        rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
+        return _frame([row[: width + 1] for row in rows])
 
 
 def _rows(text: str, separator: str) -> list[list[str]]:

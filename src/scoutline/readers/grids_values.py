@@ -47,8 +47,9 @@ def parse_numbers(cells: pl.Series, decimal_comma: bool = False) -> pl.Series:
     `2,160`, `0,63`, `+0.3`, `48%`, `89+3`, `€103.5M` or `4 ★` as Float64.
     `decimal_comma` is the file's habit. It decides only where the column itself does not.
     """
-    numbers = cells.cast(pl.Float64, strict=False)
-    if numbers.null_count() > cells.null_count() or (decimal_comma and cells.str.contains(r"\.").any()):
+    plain = cells.str.replace_many([",", "."], [".", "?"]) if decimal_comma else cells
+    numbers = plain.cast(pl.Float64, strict=False)
+    if numbers.null_count() > cells.null_count():
         text = cells.str.normalize("NFKC").str.to_lowercase().str.replace("[−–]", "-")
         text = text.str.replace(r"^\(([\d.,]+)\)$|^([\d.,]+)-$", "-${1}${2}")
         text = text.str.replace_all(r"^\+|^=|[\s'’\"%★€£$]|eur", "")

@@ -34,15 +34,12 @@ def identity(
 
     With no PLAYER, it lists the people in doubt. Your corrections survive later imports.
     """
-    from scoutline.scouting.identity import Identity
-
-    people = Identity(data)
     if sum(map(bool, (player, merged, merge, split, reset))) > 1:
         raise click.UsageError("Give only one of PLAYER, --merged, --merge, --split and --reset.")
     if split:
-        return people.split(split, team=team, season=season)
+        return data.identity.split(split, team=team, season=season)
     if team or season:
         raise click.UsageError("--team and --season go with --split.")
     if merge:
-        return people.merge(*merge)
-    return people.reset() if reset else people(player, merged=merged)
+        return data.identity.merge(*merge)
+    return data.identity.reset() if reset else data.identity(player, merged=merged)

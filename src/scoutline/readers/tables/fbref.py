@@ -6,6 +6,7 @@ Each tool writes the two header rows its own way: `Playing Time` over `MP`, `MP_
 columns decides.
 """
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
@@ -125,6 +126,10 @@ _TABLES = {
         "Sweeper": "#OPA=sweeper_actions, #OPA/90=sweeper_actions/90, AvgDist=sweeper_distance",
     },
 }
+# What a spreadsheet makes of the header `1/3`.
+_THIRD_AS_A_DATE = re.compile(
+    r"(?i)^(0?1.m[aäe]r|0?3.jan|jan.0?3|mar.0?1|\d{4}-0[13]-0[13]|0?[13][./]0?[13][./]\d).*"
+)
 _JUMP = 12.0  # The cost of going to another table, or back, against one for each column passed over.
 
 
@@ -168,7 +173,7 @@ def _meanings() -> dict[str, list[_Meaning]]:
 
 
 def _candidates(column: Column) -> list[_Meaning]:
-    for name in (column.name, without_copy_number(column.name)):
+    for name in (column.name, without_copy_number(column.name), _THIRD_AS_A_DATE.sub("1/3", column.name)):
         for spelling in (name_key(name) + name_key(column.group), name_key(name)):
             if spelling in _meanings():
                 return _meanings()[spelling]

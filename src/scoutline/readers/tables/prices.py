@@ -94,9 +94,9 @@ def _players(grid: Grid) -> pl.DataFrame:
                 .str.head(2),
                 "foot": foot.set(~foot.is_in(["left", "right", "both"]).fill_null(False), None),
                 "height": number("height_in_cm"),
-                "club_id": number("current_club_id").cast(pl.Int64),
+                "club_id": number("current_club_id").cast(pl.Int64, strict=False),
                 "club": text("current_club_name"),
-                "last_season": number("last_season").cast(pl.Int32),
+                "last_season": number("last_season").clip(1900, 2200).cast(pl.Int32),
                 "value": number("market_value_in_eur"),
                 "contract_until": _optional(grid, "contract_expiration_date", grid.dates, pl.Date),
             }

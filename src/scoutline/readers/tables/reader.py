@@ -1,5 +1,6 @@
 """From a file to its tables of players: a row a player and club, with totals."""
 
+import re
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
@@ -21,6 +22,7 @@ from scoutline.readers.tables.totals import read_totals
 MAX_NAMESAKES = 200
 
 _NOT_A_PLAYER = r"(?i)^(player|((squad|opponents?|team|league|grand) )?(totals?|average)|sum|\d+ players):?$"
+_UNNAMED_SHEET = re.compile(r"Search results|(Sheet|Tabelle|Hoja|Feuil|Foglio)\d")
 _ID_IN_LINK = {
     "fbref": r"(?:^|/players/)([0-9a-f]{8})(?:/|$)",
     "sofifa": r"(?:/player/|player-ratings/[^/]+/)(\d+)",
@@ -163,7 +165,7 @@ def _place(table: PlayerTable, fields: Fields, source: Source, options: ImportOp
     if provider == "fbref":
         default = periods.league_named_in(f"{source.name} {fields.grid.title}")
     elif provider != "sofifa":
-        is_one_of_many = fields.grid.label != source.label
+        is_one_of_many = fields.grid.label != source.label and not _UNNAMED_SHEET.match(fields.grid.title)
         default = (
             fields.grid.title
             if is_one_of_many and fields.grid.title
@@ -242,10 +244,13 @@ def _tidy(table: PlayerTable, columns: list[Column]) -> None:
         # A keepers' table lists the outfield men who went in goal, with their minutes there alone.
         rows = rows.filter(pl.col("positions").str.contains("GK").fill_null(True))
     who = ["player", "team", "season", "competition", "source_id"]
-    if rows.select(who).is_duplicated().any():
+    if layout.provider == "sofifa" and not rows["source_id"].has_nulls():
         # A file of ratings may hold every update of an edition, the latest first.
-        by_id = layout.provider == "sofifa" and not rows["source_id"].has_nulls()
-        distinct = rows.unique(["source_id", "season"] if by_id else None, keep="first", maintain_order=True)
+        rows = rows.unique(["source_id", "season"], keep="first", maintain_order=True)
+    if rows.select(who).is_duplicated().any():
+        # Two cards of one man differ in their ratings. Two rows of statistics that differ are two men.
+        same = [*who, "nation", "age", "height"] if layout.provider == "sofifa" else None
+        distinct = rows.unique(same, keep="first", maintain_order=True)
         if repeats := rows.height - distinct.height:
             table.warnings.append(
                 f"{plural(repeats, 'row repeats', 'rows repeat')} another, and counted once."

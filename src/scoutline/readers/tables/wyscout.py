@@ -13,6 +13,7 @@ from scoutline.readers.tables.layout import (
 )
 
 ROW_LIMIT = 500
+_ENOUGH_COLUMNS = 15  # A few names such as `Shots per 90` could be anyone's.
 
 # A count may come as a total, with `per 90` after its name, or both ways.
 _COLUMNS = """
@@ -66,9 +67,9 @@ def recognise(grid: Grid, columns: list[Column]) -> Layout | None:
     keys = {column: name_key(without_copy_number(column.name)) for column in columns}
     statistics = [column for column in columns if column.name and column not in rules]
     known = [column for column in statistics if keys[column] in _RULES]
-    its_own = [column for column in known if keys[column].endswith(("per90", "pct"))]
+
     two_teams = "teamwithinselectedtimeframe" in keys.values()
-    if not two_teams and (len(its_own) < 4 or len(known) < 0.6 * len(statistics)):
+    if not two_teams and len(known) < max(_ENOUGH_COLUMNS, 0.7 * len(statistics)):
         return None
     rules |= {column: _RULES[keys[column]] for column in known}
     aerials = [column for column in known if rules[column] == Rule("per90", "aerials")]

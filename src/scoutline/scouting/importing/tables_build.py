@@ -95,7 +95,7 @@ def _report_people(people: pl.DataFrame, summary: ImportSummary) -> None:
         )
         most_played = groups.sort("minutes", descending=True, maintain_order=True)
         return (
-            most_played.select(pl.format("{} ({})", "player", pl.col("team").list.join(", ")))
+            most_played.select(pl.format("{} ({})", "player", pl.col("team").list.head(4).list.join(", ")))
             .to_series()
             .to_list()
         )
