@@ -48,7 +48,7 @@ def _print_table(title: str, rows: pl.DataFrame) -> None:
     for name, dtype in rows.schema.items():
         numeric = dtype.is_numeric()
         table.add_column(Text(printable(name)), justify="right" if numeric else "left", overflow="fold")
-    for row in export.flattened(rows.head(MAX_TABLE_ROWS)).iter_rows(named=True):
+    for row in rows.head(MAX_TABLE_ROWS).iter_rows(named=True):
         table.add_row(*(Text(_cell(name, value, name in money)) for name, value in row.items()))
     console = Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH, highlight=False)
     if title:
@@ -63,6 +63,8 @@ def _print_table(title: str, rows: pl.DataFrame) -> None:
 def _cell(column: str, value: Any, is_money: bool) -> str:
     if value is None:
         return "–"
+    if isinstance(value, list):
+        return printable("\n".join(map(str, value)))
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):

@@ -1,5 +1,6 @@
 """Names and amounts as people type and read them."""
 
+import math
 import re
 
 from anyascii import anyascii
@@ -46,8 +47,14 @@ def listed(names: list[str], most: int = 8) -> str:
 
 def format_number(value: float, column: str = "") -> str:
     """As many decimals as a reader can use, given the number's size and what it is."""
-    if column in ("minutes", "percentile", "level") or abs(value) >= 1000 or value == round(value):
+    if not math.isfinite(value):
+        return "–"
+    if column in ("minutes", "percentile", "level") or abs(value) >= 1000:
         return f"{value:,.0f}"
     if column == "confidence":
         return f"{value:.2f}"
+    if column.endswith(("log_loss", "brier", "error", "bias")) or column.startswith("gain"):
+        return f"{value:.4f}"
+    if value == round(value):
+        return f"{value:.0f}"
     return f"{value:.{1 if abs(value) >= 10 else 2 if abs(value) >= 1 else 3}f}"

@@ -4,18 +4,35 @@ from typing import Any
 
 import polars as pl
 
-from scoutline.domain.metrics import Catalogue
+from scoutline.domain.metrics import Catalogue, Metric
 from scoutline.domain.positions import LINE, PEER_GROUP
 
 FULL_SAMPLE_MINUTES = 450
-_FULL_SEASON_MINUTES = 2700
+_FULL_SEASON_MINUTES = 1500
 _FEWEST_PEERS = 8
 
 
 def regular_minutes(profiles: pl.DataFrame) -> float:
     """The least minutes that count as a sample: 450, scaled down in a short season or a tournament."""
-    most = profiles.select(pl.max("minutes")).item() or 0
-    return float(min(FULL_SAMPLE_MINUTES, round(most * FULL_SAMPLE_MINUTES / _FULL_SEASON_MINUTES * 1.5, -1)))
+    return _regular_minutes(profiles.select(pl.max("minutes")).item())
+
+
+def regular_minutes_by_season(profiles: pl.DataFrame) -> dict[str, float]:
+    longest = profiles.group_by("season").agg(pl.max("minutes"))
+    return {season: _regular_minutes(most) for season, most in longest.iter_rows()}
+
+
+def _regular_minutes(most: float | None) -> float:
+    # A season in which nobody played 1,500 minutes is a short one.
+    return float(round(FULL_SAMPLE_MINUTES * min(1, (most or 0) / _FULL_SEASON_MINUTES), -1))
+
+
+def possession_adjusted(metric: Metric) -> pl.Expr:
+    """A count as if his team had half the ball: defending per minute without it, the rest per minute with it."""
+    share = pl.col("possession").fill_null(0.5).clip(0.2, 0.8)
+    if metric.kind != "count" or metric.group in ("duels", "discipline", "goalkeeping", "other"):
+        return pl.col(metric.key)
+    return pl.col(metric.key) * 0.5 / (1 - share if metric.group == "defending" else share)
 
 
 def peers_of(profiles: pl.DataFrame, profile: dict[str, Any]) -> tuple[pl.DataFrame, str]:
@@ -46,6 +63,8 @@ def percentile_table(profile: dict[str, Any], peers: pl.DataFrame, metrics: Cata
     row = pl.DataFrame([{column: profile[column] for column in peers.columns}], schema=peers.schema)
     values = row.select(metric.comparable().cast(pl.Float64) for metric in shown).to_numpy()[0]
     totals = row.select(metric.total().cast(pl.Float64) for metric in shown).to_numpy()[0]
+    even = row.with_columns(possession_adjusted(metric) for metric in shown if metric.kind == "count")
+    adjusted = even.select(metric.comparable().cast(pl.Float64) for metric in shown).to_numpy()[0]
     others = peers.select(metric.comparable().cast(pl.Float64) for metric in shown).to_numpy()
     known = (others == others).sum(axis=0)
     below = (others < values).sum(axis=0) + (others == values).sum(axis=0) / 2
@@ -62,6 +81,7 @@ def percentile_table(profile: dict[str, Any], peers: pl.DataFrame, metrics: Cata
                     f"{m.unit} per 90".strip() if m.kind == "count" and timed else m.unit for m in shown
                 ],
                 "total": totals,
+                "possession_adjusted": adjusted,
                 "counted": [metric.kind == "count" for metric in shown],
                 "better": [metric.better for metric in shown],
                 "below": below,
@@ -76,6 +96,9 @@ def percentile_table(profile: dict[str, Any], peers: pl.DataFrame, metrics: Cata
             ),
             value=pl.coalesce("value", "total"),
             total=pl.when("counted").then("total"),
+            possession_adjusted=pl.when(pl.col("counted") & (profile["possession"] is not None)).then(
+                "possession_adjusted"
+            ),
         )
-        .select("metric", "label", "group", "value", "unit", "total", "percentile")
+        .select("metric", "label", "group", "value", "unit", "total", "possession_adjusted", "percentile")
     )

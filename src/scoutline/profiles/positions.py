@@ -33,7 +33,7 @@ def with_positions(lines: pl.DataFrame) -> pl.DataFrame:
         depth=steadied("depth"),
         width=steadied("width"),
         throws=steadied("throws"),
-        left=steadied("mean_y", 3) > pitch.WIDTH / 2,
+        leftward=steadied("mean_y", 3) - pitch.WIDTH / 2,
         in_goal=mean(pl.col("mean_x"), season) < _KEEPER_METRES,
     )
     return lines.with_columns(evidence.select(pl.coalesce("position", _position(), "line")).to_series())
@@ -42,18 +42,20 @@ def with_positions(lines: pl.DataFrame) -> pl.DataFrame:
 def _position() -> pl.Expr:
     """`depth` is metres ahead of the team's mean action; `width` is metres from the pitch's long axis."""
     depth, width, throws, line = pl.col("depth"), pl.col("width"), pl.col("throws"), pl.col("line")
+    left, one_sided = pl.col("leftward") > 0, pl.col("leftward").abs() > 7.5
     guessed = pl.when("in_goal").then(pl.lit("GK")).when(depth < -8).then(pl.lit("DF"))
     line = line.fill_null(guessed.when(depth < 12).then(pl.lit("MF")).otherwise(pl.lit("FW")))
-    full_back = pl.when("left").then(pl.lit("LB")).otherwise(pl.lit("RB"))
-    winger = pl.when("left").then(pl.lit("LW")).otherwise(pl.lit("RW"))
+    full_back = pl.when(left).then(pl.lit("LB")).otherwise(pl.lit("RB"))
+    winger = pl.when(left).then(pl.lit("LW")).otherwise(pl.lit("RW"))
     rules = [
         (line == "GK", pl.lit("GK")),
         # Whoever takes his side's throw-ins plays on the touchline, with nobody outside him.
         ((throws > 0.07) & (width > 20) & (depth < 10), full_back),
         ((line == "DF") & (width + 0.4 * depth > 18.5) & (width > 19), full_back),
         ((line == "DF") & (depth < -4), pl.lit("CB")),
-        ((line == "FW") & (width < 17.7) & (depth > 9), pl.lit("ST")),
-        ((width > 19.3) & (depth > 4) | ((line == "FW") & (width >= 17.7)), winger),
+        # A striker runs both channels; a wide forward keeps to his side.
+        ((depth > 4) & ((width > 19.5) | ((line == "FW") & one_sided & (width > 16.5))), winger),
+        ((line == "FW") & (depth > 9) | (depth > 17), pl.lit("ST")),
         (depth < -1.5, pl.lit("DM")),
         (depth < 6.5, pl.lit("CM")),
         (depth.is_not_null(), pl.lit("AM")),

@@ -5,8 +5,9 @@ from typing import Any
 
 import polars as pl
 
-from scoutline.domain import schema
+from scoutline.domain import pitch, schema
 from scoutline.domain.schema import MatchData
+from scoutline.domain.text import listed
 
 LAST_PERIOD = 4  # A fifth is the shoot-out, which is no part of the match.
 
@@ -59,6 +60,7 @@ def assemble(
     """`events` are numbered and hold only matches of `matches`. A null score is taken from the events."""
     events = events.join(periods, on=["match_id", "period"], how="left", maintain_order="left")
     events = schema.conform(events.with_columns(clock=pl.col("start") + pl.col("second")), schema.EVENTS)
+    events, turned = _facing_forward(events)
     lengths = periods.group_by("match_id").agg(minutes=pl.col("length").sum() / 60)
     matches = matches.drop("minutes", strict=False).join(lengths, on="match_id", maintain_order="left")
     matches, disagreements = _check_scores(schema.conform(matches, schema.MATCHES), events)
@@ -71,8 +73,37 @@ def assemble(
         appearances,
         events,
         schema.conform(pl.DataFrame() if freeze_frames is None else freeze_frames, schema.FREEZE_FRAMES),
-        (*warnings, *disagreements),
+        (*warnings, *turned, *disagreements, *_short_handed(matches, appearances, events)),
     )
+
+
+def _facing_forward(events: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
+    """Now and then a team's half is logged the wrong way round. Its shots give it away."""
+    half = ["match_id", "period", "team"]
+    shots = events.select(*half, "type", "x").filter(type="shot").group_by(half).agg(pl.len(), pl.max("x"))
+    backwards = shots.filter(pl.col("len") >= 2, pl.col("x") < pitch.LENGTH / 3).select(half).sort(half)
+    if backwards.is_empty():
+        return events, []
+    marked = events.select(half).join(
+        backwards.with_columns(turn=True), on=half, how="left", maintain_order="left"
+    )
+    turn = pl.lit(marked["turn"])
+    sizes = {"x": pitch.LENGTH, "y": pitch.WIDTH, "end_x": pitch.LENGTH, "end_y": pitch.WIDTH}
+    message = "Match {}: period {} was logged the wrong way round for {}, and has been turned."
+    turned = events.with_columns(
+        pl.when(turn).then(size - pl.col(c)).otherwise(c).alias(c) for c, size in sizes.items()
+    )
+    return turned, [message.format(*row) for row in backwards.iter_rows()]
+
+
+def _short_handed(matches: pl.DataFrame, appearances: pl.DataFrame, events: pl.DataFrame) -> list[str]:
+    """Teams whose minutes do not come to eleven full matches, though nobody was sent off."""
+    side = ["match_id", "team"]
+    sent_off = events.select(*side, "card").filter(pl.col("card") != "yellow")
+    played = appearances.group_by(side).agg(played=pl.sum("minutes")).join(sent_off, on=side, how="anti")
+    odd = played.join(matches, on="match_id").filter((pl.col("played") - 11 * pl.col("minutes")).abs() > 1)
+    teams = [f"{team} in {match}" for match, team in odd.select(side).sort(side).iter_rows()]
+    return [f"The line-up does not account for eleven players throughout: {listed(teams)}."] if teams else []
 
 
 def _appearances(

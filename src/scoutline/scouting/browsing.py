@@ -1,14 +1,15 @@
 """Looking at what a dataset holds: its players, one player, its matches."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import polars as pl
 
-from scoutline.domain.errors import UnsupportedError
+from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.positions import NAMES
-from scoutline.domain.text import format_money
-from scoutline.profiles.percentiles import peers_of, percentile_table, regular_minutes
+from scoutline.domain.text import format_money, plural
+from scoutline.profiles.percentiles import peers_of, percentile_table
 from scoutline.scouting.answer import Answer
+from scoutline.scouting.filters import Filters, Sieve, parse_threshold
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -63,21 +64,16 @@ def player(dataset: "Dataset", player: str, season: str | None = None) -> Answer
     peers, who = peers_of(dataset.full_profiles, profile)
     rows = percentile_table(profile, peers, dataset.catalogue.known_in(peers.columns))
     notes = [f"Percentiles are among {who}. Where less is better, such as fouls, high still means good."]
-    if is_thin(dataset, profile):
+    if profile["minutes"] is not None and profile["minutes"] < dataset.regular_minutes[profile["season"]]:
         notes.append(f"A thin sample: {profile['minutes']:.0f} minutes. Read his rates with care.")
 
     def draw() -> "Figure":
         from scoutline.charts.players import percentile_bars
 
-        return percentile_bars(rows, profile["position"], describe(profile), f"Among {who}. {dataset.credit}")
+        return percentile_bars(rows, describe(profile), f"Among {who}. {dataset.credit}")
 
-    headline = ("group", "label", "value", "unit", "total", "percentile")
+    headline = ("group", "label", "value", "unit", "total", "possession_adjusted", "percentile")
     return Answer(describe(profile), rows, tuple(notes), headline, draw=draw)
-
-
-def is_thin(dataset: "Dataset", profile: dict[str, Any]) -> bool:
-    season = dataset.profiles.select("season", "minutes").filter(season=profile["season"])
-    return profile["minutes"] is not None and profile["minutes"] < regular_minutes(season)
 
 
 def describe(profile: dict[str, Any]) -> str:
@@ -94,3 +90,19 @@ def describe(profile: dict[str, Any]) -> str:
 
 def labelled(profile: dict[str, Any]) -> str:
     return f"{profile['player']} ({', '.join(filter(None, [profile['team'], profile['season']]))})"
+
+
+def search(dataset: "Dataset", top: int = 10, **filters: Unpack[Filters]) -> Answer:
+    """Players who pass thresholds such as `where=["crosses>=3"]`, those who clear them furthest first."""
+    thresholds = [parse_threshold(dataset, text) for text in filters.get("where") or ()]
+    if not thresholds:
+        raise InputError("Name a player, or give a threshold such as --where 'crosses>=3'.")
+    sieve = Sieve(dataset, filters)
+    values = [threshold.value.alias(threshold.name) for threshold in {t.name: t for t in thresholds}.values()]
+    rows = dataset.full_profiles.filter(sieve.passing)
+    rows = rows.with_columns(margin=pl.mean_horizontal(t.merit.rank() for t in thresholds))
+    rows = rows.sort("margin", "player_id", descending=[True, False]).select(
+        *PLAYER_COLUMNS, "value", *values
+    )
+    notes = [f"{plural(rows.height, 'player')} passed. Counts are per 90 minutes.", *sieve.advice(top)]
+    return Answer(f"Players: {sieve.summary}", rows.head(top).with_row_index("rank", 1), tuple(notes))

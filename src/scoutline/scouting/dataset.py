@@ -8,13 +8,17 @@ import polars as pl
 from scoutline.domain.errors import NotFoundError
 from scoutline.domain.seasons import season_order
 from scoutline.domain.text import listed
-from scoutline.scouting import browsing, names
+from scoutline.scouting import browsing, comparing, names
 from scoutline.scouting.view import DatasetView
 
 if TYPE_CHECKING:
     from scoutline.scouting.archetypes import Archetypes
+    from scoutline.scouting.clusters import Clusters
+    from scoutline.scouting.identity import Identity
     from scoutline.scouting.market import Market
     from scoutline.scouting.ratings import Ratings
+    from scoutline.scouting.similar import Similar
+    from scoutline.scouting.spaces import Spaces
     from scoutline.scouting.xg import ExpectedGoals
 
 
@@ -22,6 +26,26 @@ class Dataset(DatasetView):
     players = browsing.players
     player = browsing.player
     matches = browsing.matches
+    search = browsing.search
+    compare = comparing.compare
+
+    @cached_property
+    def similar(self) -> "Similar":
+        from scoutline.scouting.similar import Similar
+
+        return Similar(self)
+
+    @cached_property
+    def clusters(self) -> "Clusters":
+        from scoutline.scouting.clusters import Clusters
+
+        return Clusters(self)
+
+    @cached_property
+    def identity(self) -> "Identity":
+        from scoutline.scouting.identity import Identity
+
+        return Identity(self)
 
     @cached_property
     def xg(self) -> "ExpectedGoals":
@@ -61,14 +85,45 @@ class Dataset(DatasetView):
     def names(self) -> names.NameIndex:
         return names.NameIndex(self.cache.frame("people", lambda: names.people(self.imported_profiles)))
 
-    def find(self, player: str, season: str | None = None, *, full: bool = False) -> dict[str, Any]:
-        """The profile of an id or a name. By default, his latest season of 900 minutes, else his longest."""
+    def current_id(self, player_id: str) -> str:
+        """An id that was merged into another still finds its man."""
+        return self._aliases.get(player_id, player_id)
+
+    @cached_property
+    def _aliases(self) -> dict[str, str]:
+        aliases = self.snapshot.table("aliases")
+        return {} if aliases is None else dict(aliases.select("alias", "player_id").iter_rows())
+
+    def find(
+        self, player: str, season: str | None = None, *, prefer: str | None = None, full: bool = False
+    ) -> dict[str, Any]:
+        """
+        The profile of an id or a name in `season`. Without one: in `prefer` if he played it, else his latest
+        season of 900 minutes, else his longest. `full` takes it from `full_profiles`.
+        """
         season = self.season(season) if season else None
-        in_season = self.profiles.select("player_id", "season").filter(pl.col("season").eq_missing(season))
-        person = self.names.one(player, in_season["player_id"])
-        his = (self.full_profiles if full else self.profiles).filter(player_id=person["player_id"])
-        found = his.filter(season=season or person["season"])
-        if found.is_empty():
-            played = listed(sorted(his["season"], key=season_order))
+        person = self.names.one(self.current_id(player), self.imported_profiles, season or prefer)
+        his = self._rows_of(person["player_id"])
+        if season and season not in his:
+            played = listed(sorted(his, key=season_order))
             raise NotFoundError(f"{person['player']} has no profile in {season}. He has {played}.")
-        return found.row(0, named=True)
+        row = his.get(season or prefer or "", his[person["season"]])
+        return (self.full_profiles if full else self.profiles).row(row, named=True)
+
+    def row_of(self, profile: dict[str, Any]) -> int:
+        """A profile's row, which is the same in every profile table of the dataset."""
+        return self._rows_of(profile["player_id"])[profile["season"]]
+
+    def _rows_of(self, player_id: str) -> dict[str, int]:
+        rows = (self.imported_profiles["player_id"] == player_id).arg_true()
+        return dict(zip(self.imported_profiles["season"][rows], rows, strict=True))
+
+    @cached_property
+    def positions(self) -> set[str]:
+        return set(self.profiles["position"].drop_nulls().unique())
+
+    @cached_property
+    def spaces(self) -> "Spaces":
+        from scoutline.scouting.spaces import Spaces
+
+        return Spaces(self)

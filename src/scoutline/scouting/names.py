@@ -1,6 +1,5 @@
 """Finding a player by what a person types."""
 
-from collections.abc import Collection
 from functools import cached_property
 from itertools import accumulate
 from typing import Any
@@ -59,6 +58,10 @@ class NameIndex:
     def __init__(self, everyone: pl.DataFrame) -> None:
         self._people = everyone.with_columns(words=" " + pl.col("short") + " " + pl.col("long") + " ")
 
+    @property
+    def default_seasons(self) -> pl.DataFrame:
+        return self._people.select("player_id", "season")
+
     def search(self, query: str) -> pl.DataFrame:
         """Everyone who fits, best first, with `fit`: 0 for the exact name, up to 5 for a misspelling."""
         by_id = self._people.filter(pl.col("player_id") == query.strip())
@@ -83,8 +86,8 @@ class NameIndex:
         found = self._people.filter(tests[-1]).with_columns(fit=fit).sort("fit", maintain_order=True)
         return found if found.height else self._misspelt(wanted)
 
-    def one(self, query: str, among: Collection[str] = ()) -> dict[str, Any]:
-        """The one person meant. `among` holds the ids to prefer, such as those who played a season."""
+    def one(self, query: str, profiles: pl.DataFrame, season: str | None) -> dict[str, Any]:
+        """The one person meant. Among namesakes, those with a profile in `season` come first."""
         found = self.search(query)
         if found.is_empty():
             raise NotFoundError(
@@ -94,8 +97,11 @@ class NameIndex:
         one_word = len(fold(query).split()) == 1
         fit = pl.col("fit").clip(1) if one_word else pl.col("fit")
         found = found.filter(fit == fit.min())
-        if (preferred := found.filter(pl.col("player_id").is_in(list(among)))).height:
-            found = preferred
+        if found.height > 1 and season:
+            played = found.join(
+                profiles.filter(season=season), on="player_id", how="semi", maintain_order="left"
+            )
+            found = played if played.height else found
         if found.height > 1:
             raise AmbiguousNameError(_which_one(query, found))
         return found.row(0, named=True)

@@ -13,6 +13,7 @@ from scoutline.domain.errors import NotFoundError, UnsupportedError
 from scoutline.domain.metrics import METRICS, Catalogue, Metric
 from scoutline.domain.schema import MatchData
 from scoutline.domain.text import listed
+from scoutline.profiles.percentiles import regular_minutes_by_season
 from scoutline.scouting.credits import credit_for
 from scoutline.store.datasets import DatasetStore, Draft, Snapshot
 
@@ -66,6 +67,16 @@ class DatasetView:
     def seasons(self) -> list[str]:
         """Oldest first."""
         return sorted(self.imported_profiles["season"].unique(), key=seasons.season_order)
+
+    @cached_property
+    def main_season(self) -> str:
+        """The latest season that is no tournament, if there is one."""
+        leagues = set(self.imported_profiles.filter(pl.col("tournament").ne_missing(True))["season"].unique())
+        return [season for season in self.seasons if season in leagues or not leagues][-1]
+
+    @cached_property
+    def regular_minutes(self) -> dict[str, float]:
+        return regular_minutes_by_season(self.imported_profiles)
 
     def season(self, text: str) -> str:
         season = seasons.parse_season(text)

@@ -34,6 +34,9 @@ def run(
             source
         )
     unknown = claimed.pop(None, [])
+    if claimed.keys() - {shots, tables}:
+        # Event downloads come with look-up tables beside them.
+        unknown += claimed.pop(tables, [])
     for source in unknown:
         if source.suffix == ".json":
             # A match file that is cut off or empty looks like nothing, and must not be passed over.

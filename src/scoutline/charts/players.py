@@ -1,0 +1,140 @@
+"""One player, or a few: radars, percentile bars and pitch maps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from textwrap import fill, shorten
+
+import numpy as np
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle
+
+from scoutline.charts.pitch import draw_pitch
+from scoutline.charts.theme import BLUE, GRID, INK, MUTED, ORANGE, PALETTE, new_figure, plain
+from scoutline.domain.pitch import LENGTH, WIDTH
+from scoutline.domain.text import format_number
+
+_LINE_STYLES = ("-", "--", "-.", ":")
+_HUB = 0.12
+
+
+@dataclass(frozen=True)
+class Radar:
+    title: str
+    labels: Sequence[str]
+    percentiles: dict[str, Sequence[float | None]]  # By player, in the order of the labels.
+
+
+def draw_radar(axes: Axes, radar: Radar, font_size: float = 8) -> None:
+    angles = np.linspace(0, 2 * np.pi, len(radar.labels), endpoint=False)
+    spokes = np.column_stack([np.sin(angles), np.cos(angles)])
+    for ring, percentile in enumerate((1, 0.75, 0.5, 0.25)):
+        shade = "white" if ring % 2 else "#f1f4f7"
+        axes.add_artist(
+            Circle((0, 0), _HUB + (1 - _HUB) * percentile, facecolor=shade, edgecolor=GRID, zorder=0)
+        )
+    axes.add_collection(
+        LineCollection([[(0, 0), tip] for tip in spokes], colors=GRID, linewidths=0.6, zorder=1)
+    )
+    for (across, up), label in zip(spokes, radar.labels, strict=True):
+        side = "center" if abs(across) < 0.1 else "left" if across > 0 else "right"
+        height = "center" if abs(up) < 0.6 else "bottom" if up > 0 else "top"
+        text = plain(fill(label, 18 if side == "center" else 13, max_lines=3, placeholder="…"))
+        axes.text(1.05 * across, 1.05 * up, text, ha=side, va=height, fontsize=font_size, color=MUTED)
+    handles = []
+    for values, colour, dashes in zip(radar.percentiles.values(), PALETTE, _LINE_STYLES, strict=False):
+        radii = _HUB + (1 - _HUB) * np.array(values, float) / 100
+        # An unknown value leaves its spoke out. It is not drawn as 0.
+        corners = (spokes * radii[:, None])[~np.isnan(radii)]
+        outline = np.vstack([corners, corners[:1]]).T
+        axes.fill(*outline, color=colour, alpha=0.16, linewidth=0)
+        handles += axes.plot(*outline, dashes, color=colour, linewidth=1.7, marker="o", markersize=2.5)
+    names = [plain(shorten(name, 44, placeholder="…")) + " " for name in radar.percentiles]
+    axes.legend(
+        handles, names, loc="upper center", bbox_to_anchor=(0.5, 0.03), frameon=False, fontsize=font_size + 1
+    )
+    axes.set(xlim=(-1.75, 1.75), ylim=(-1.42, 1.32), aspect="equal")
+    axes.set_title(plain(radar.title), fontsize=font_size + 2, color=INK, fontweight="bold")
+    axes.set_axis_off()
+
+
+def radars(panels: Sequence[Radar], title: str, credit: str) -> Figure:
+    columns = max(1, min(len(panels), 5 if len(panels) in (5, 9, 10) or len(panels) > 12 else 4))
+    rows, size = max(1, -(-len(panels) // columns)), 6.4 if len(panels) == 1 else 3.9
+    figure = new_figure(size * columns, size * rows + 0.8, title, credit)
+    for place, panel in enumerate(panels, 1):
+        draw_radar(figure.add_subplot(rows, columns, place), panel, 10 if len(panels) == 1 else 7.5)
+    return figure
+
+
+def draw_bars(axes: Axes, rows: pl.DataFrame, colour: str = BLUE, font_size: float = 9) -> None:
+    """Rows have `label`, `value` and `percentile`."""
+    places, percentiles = np.arange(rows.height), rows["percentile"].fill_null(0).to_numpy()
+    axes.barh(places, 100, 0.66, color="#f1f4f7")
+    axes.barh(places, percentiles, 0.66, color=colour)
+    for place, (label, value, percentile) in enumerate(
+        rows.select("label", "value", "percentile").iter_rows()
+    ):
+        text = {"va": "center", "fontsize": font_size}
+        axes.text(-20, place, plain(shorten(label, 36, placeholder="…")), text, ha="right", color=INK)
+        axes.text(-3, place, "–" if value is None else format_number(value), text, ha="right", color=MUTED)
+        axes.text(112, place, "–" if percentile is None else f"{percentile:.0f}", text, ha="right", color=INK)
+    axes.set(xlim=(-112, 113), ylim=(rows.height - 0.4, -0.6))
+    axes.set_axis_off()
+
+
+def percentile_bars(rows: pl.DataFrame, title: str, credit: str) -> Figure:
+    """Every metric, group by group, in three columns. Rows also have `group`."""
+    columns: list[list[pl.DataFrame]] = [[], [], []]
+
+    def height(column: list[pl.DataFrame]) -> int:
+        return sum(group.height + 2 for group in column)
+
+    for group in rows.partition_by("group", maintain_order=True):
+        min(columns, key=height).append(group)
+    tallest = max(map(height, columns))
+    figure = new_figure(16, 0.21 * tallest + 1, title, f"The value, then its percentile. {credit}")
+    figure.set_layout_engine("none")
+    line = 0.21 / figure.get_figheight()
+    for number, column in enumerate(columns):
+        top = 1 - 4 * line
+        for group in column:
+            axes = figure.add_axes((0.01 + number / 3, top - group.height * line, 0.31, group.height * line))
+            draw_bars(axes, group)
+            axes.text(0, -0.8, group["group"][0].capitalize(), fontweight="bold", color=INK)
+            top -= (group.height + 2) * line
+    return figure
+
+
+def draw_action_map(axes: Axes, events: pl.DataFrame, title: str, colour: str = BLUE) -> None:
+    """Where he acts in open play, as shading, and where he shoots from, as marks."""
+    placed = events.filter(pl.col("set_piece").is_null()).drop_nulls(["x", "y"])
+    cells_x, cells_y = np.linspace(0, LENGTH, 43), np.linspace(0, WIDTH, 28)
+    near_x = np.exp(-((cells_x[:, None] - placed["x"].to_numpy()) ** 2) / 50)
+    near_y = np.exp(-((cells_y[:, None] - placed["y"].to_numpy()) ** 2) / 50)
+    shades = LinearSegmentedColormap.from_list("", ["white", colour])
+    axes.imshow(
+        near_y @ near_x.T,
+        shades,
+        origin="lower",
+        extent=(0, LENGTH, 0, WIDTH),
+        interpolation="bilinear",
+        alpha=0.75,
+    )
+    shots = placed.filter(type="shot")
+    misses, goals = shots.filter(~pl.col("goal")), shots.filter("goal")
+    axes.scatter(misses["x"], misses["y"], 9, facecolors="none", edgecolors=MUTED, linewidths=0.6, zorder=2)
+    axes.scatter(goals["x"], goals["y"], 14, color=INK, zorder=3)
+    draw_pitch(axes).set_title(plain(title), fontsize=10, color=INK)
+
+
+def action_maps(events_by_player: dict[str, pl.DataFrame]) -> Figure:
+    caption = "Attacking to the right. Shading: open-play actions. Rings: shots. Dots: goals."
+    figure = new_figure(4.2 * len(events_by_player), 3.2, credit=caption)
+    for place, (name, events) in enumerate(events_by_player.items()):
+        axes = figure.add_subplot(1, len(events_by_player), place + 1)
+        draw_action_map(axes, events, name, (BLUE, ORANGE)[place % 2])
+    return figure
