@@ -12,6 +12,14 @@ from scoutline.domain.text import fold, listed
 if TYPE_CHECKING:
     from scoutline.scouting.dataset import Dataset
 
+_TOP_LEAGUES = {
+    "england": "Premier League",
+    "spain": "La Liga",
+    "italy": "Serie A",
+    "germany": "Bundesliga",
+    "france": "Ligue 1",
+}
+
 
 class ShotSource:
     def __init__(self, dataset: "Dataset") -> None:
@@ -49,6 +57,7 @@ class ShotSource:
             name for name in names if fold(name) == fold(text)
         ]
         fitting = fitting or [name for name in names if partly and fold(text) in fold(name)]
+        fitting = fitting or [name for name in names if name == _TOP_LEAGUES.get(fold(text))]
         if len(fitting) > 1:
             raise InputError(f"'{text}' fits more than one {column}: {listed(fitting)}.")
         if not fitting:
