@@ -220,8 +220,13 @@ def recognise(columns: list[Column]) -> Layout | None:
         return None
     if not {"player", "squad", "nation", "90s", "born"} & {name_key(column.name) for column in columns}:
         return None
+    # What one column names in full, a barer name does not mean as well.
+    named = {found[0] for found in candidates.values() if len(found) == 1}
+    candidates = {c: [m for m in found if m not in named] or found for c, found in candidates.items()}
     # The columns that every table shares say nothing of which table this is.
-    ordered = [column for column, found in candidates.items() if len({m.table for m in found}) < len(_TABLES)]
+    ordered = [
+        column for column, found in candidates.items() if len({m.table for m in found}) < len(_TABLES) / 2
+    ]
     rules |= {column: found[0].rule for column, found in candidates.items()}
     chosen = _in_order([candidates[column] for column in ordered])
     rules |= {column: meaning.rule for column, meaning in zip(ordered, chosen, strict=True)}
