@@ -93,7 +93,7 @@ def shots_on_target(data: MatchData) -> pl.DataFrame:
 def with_parts(
     lines: pl.DataFrame, actions: pl.DataFrame, shots: pl.DataFrame, on_target: pl.DataFrame
 ) -> pl.DataFrame:
-    """Lines with a column for each of PARTS. `shots` have their `xg`; penalties count for nobody."""
+    """Lines with each of PARTS, and the match's `xg_against`. Penalties count for nobody."""
     shots = shots.filter(~col("penalty")).drop_nulls("xg")
     xg = col("xg")
     # Getting shots is more of a skill than the odd tap-in, so a chance is pulled toward a typical one.
@@ -116,7 +116,11 @@ def with_parts(
         faced.select("match_id", player_id="keeper", shot_stopping=usually_scores - col("goal")),
     )
     valued = lines.join(values, on=["match_id", "player_id"], how="left", maintain_order="left")
-    return valued.with_columns(col(*PARTS).fill_null(0))
+    made = shots.group_by("match_id", opponent="team").agg(
+        xg_against=col("xg").cast(pl.Float64).sum().round(6)
+    )
+    valued = valued.join(made, on=["match_id", "opponent"], how="left", maintain_order="left")
+    return valued.with_columns(col(*PARTS, "xg_against").fill_null(0))
 
 
 def _by_line(*credits: pl.DataFrame) -> pl.DataFrame:

@@ -14,14 +14,29 @@ KEY = ("player_id", "season")
 FEWEST_MATCHES = 10
 # Noise is measured from how a man differs from himself, so some must have played more than once.
 FEWEST_REPEATS = 100
+TEAM_PARTS = {"team_defence": "Share of the team's defence", "team_mates": "Allowance for team-mates"}
 INTERVAL = 0.9
 _INTERVAL_WIDTH = 1.645
 # The share of his team-mates' mean edge that is taken to rub off on a player's own numbers.
-TEAM_MATE_SHARE = 0.2
+TEAM_MATE_SHARE = 0.33
+# Defending off the ball leaves no event, so each position takes a share of how little xG its team allows.
+_DEFENCE_SHARES = {
+    "GK": 0.0,
+    "CB": 0.22,
+    "LB": 0.18,
+    "RB": 0.18,
+    "DF": 0.2,
+    "DM": 0.19,
+    "CM": 0.14,
+    "MF": 0.14,
+}
+_FORWARDS_DEFENCE_SHARE = 0.09
+_DEFENCE_PRIOR = 6  # Matches.
 # Before any evidence, an opponent is average with the weight of this many player-matches (about five games).
 _OPPONENT_PRIOR = 50
 # A position borrows the others' spread with the weight of this many players, which steadies a small dataset.
 _BORROWED_PLAYERS = 8
+_BORROWED_NINETIES = 15
 # A thin sample is mostly cameos against tired legs, which mislead more than chance alone would. In nineties.
 _CAMEOS = 3
 _ROUNDS = 4
@@ -37,9 +52,8 @@ EMPHASIS = {
 
 @dataclass(frozen=True)
 class Rated:
-    players: (
-        pl.DataFrame
-    )  # KEY, rating, low, high, position_mean, PARTS and team_mates. The last two make up the rating.
+    # KEY, rating, low, high and position_mean; then PARTS and TEAM_PARTS, which add up to the rating.
+    players: pl.DataFrame
     match_ratings: pl.Series  # One for each line.
 
 
@@ -54,7 +68,7 @@ def main_of(column: str) -> pl.Expr:
 
 
 def rate(lines: pl.DataFrame) -> Rated:
-    """From lines with KEY, PARTS, match_id, team, opponent, venue, position, possession and minutes."""
+    """From lines that have PARTS and their setting: opponent, venue, possession and xg_against."""
     players = lines.group_by(KEY).agg(main_of("position"), main_of("team")).sort(KEY)
     player, side = _numbers(lines, *KEY), _numbers(lines, "match_id", "team")
     group = _numbers(players.select(col("position").replace_strict(PEER_GROUP, default="")), "position")
@@ -63,7 +77,7 @@ def rate(lines: pl.DataFrame) -> Rated:
     played = np.bincount(player, nineties)
 
     values = lines.with_columns(col("defending") * _time_without_the_ball()).select(*PARTS).to_numpy()
-    usual = (_sums(group[player], values) / np.bincount(group, played)[:, None])[group]
+    usual = _usual(_sums(player, values), played, group, outfield)
     edges = values - usual[player] * nineties[:, None]
     edges -= _setting(lines, edges, nineties, player, group[player])
     emphasis = [
@@ -74,13 +88,21 @@ def rate(lines: pl.DataFrame) -> Rated:
     games = lines.group_by("season", "team").agg(games=col("match_id").n_unique())
     available = players.join(games, on=["season", "team"], maintain_order="left")["games"].to_numpy()
     parts, variance = _shrunk(edges, nineties, player, group, outfield, np.minimum(played / available, 1))
-    mates = (
-        -TEAM_MATE_SHARE
-        * _team_mates(parts.sum(axis=1), nineties * outfield[player], player, side)
-        * outfield
-    )
+    # The more of the play goes through a man, the more of him rubs off.
+    involvement = outfield * ((usual + parts).sum(axis=1) / usual.sum(axis=1).clip(0.01)).clip(0.3, 3)
+    mates = _mean_of_the_others(parts.sum(axis=1)[player], nineties * involvement[player], side)
+    duty = players["position"].replace_strict(_DEFENCE_SHARES, default=_FORWARDS_DEFENCE_SHARE).to_numpy()
 
-    rating = (usual + parts).sum(axis=1) + mates
+    def over_his_matches(by_line: Array) -> Array:
+        # The less he has played, the less his team has to do with his rating.
+        return np.asarray(np.bincount(player, nineties * by_line) / (played + 2))
+
+    from_team = {
+        "team_defence": duty * over_his_matches(_xg_spared(lines)),
+        "team_mates": -TEAM_MATE_SHARE * outfield * over_his_matches(mates),
+    }
+    base = usual.sum(axis=1) + sum(from_team.values())
+    rating = base + parts.sum(axis=1)
     margin = _INTERVAL_WIDTH * np.sqrt(variance)
     table = players.select(KEY).with_columns(
         rating=rating,
@@ -88,10 +110,10 @@ def rate(lines: pl.DataFrame) -> Rated:
         high=rating + margin,
         position_mean=usual.sum(axis=1),
         **dict(zip(PARTS, (usual + parts).T, strict=True)),
-        team_mates=mates,
+        **from_team,
     )
     # A cameo counts as half a match, so that one touch in stoppage time cannot top the chart.
-    by_match = (usual.sum(axis=1) + mates)[player] + edges.sum(axis=1) / np.maximum(nineties, 0.5)
+    by_match = base[player] + edges.sum(axis=1) / np.maximum(nineties, 0.5)
     return Rated(table, pl.Series("rating", by_match))
 
 
@@ -104,6 +126,14 @@ def _numbers(frame: pl.DataFrame, *columns: str) -> Array:
 
 def _sums(number: Array, values: Array) -> Array:
     return np.column_stack([np.bincount(number, column) for column in values.T])
+
+
+def _usual(totals: Array, played: Array, group: Array, outfield: Array) -> Array:
+    """His position's mean per 90. A rare position leans on the others, or he would be his own mean."""
+    kind = outfield.astype(int)
+    overall = _sums(kind, totals)[kind] / np.bincount(kind, played)[kind, None]
+    own = _sums(group, totals)[group] + _BORROWED_NINETIES * overall
+    return np.asarray(own / (np.bincount(group, played)[group, None] + _BORROWED_NINETIES))
 
 
 def _time_without_the_ball() -> pl.Expr:
@@ -177,10 +207,17 @@ def _shrunk(
     return parts, variance
 
 
-def _team_mates(edge: Array, nineties: Array, player: Array, side: Array) -> Array:
-    """The mean edge of the men whom each player played with."""
-    weighted = nineties * edge[player]
-    others = np.maximum(np.bincount(side, nineties)[side] - nineties, 1)
-    by_line = (np.bincount(side, weighted)[side] - weighted) / others
-    # The less he has played, the less of his rating is his own numbers, and the less there is to take back.
-    return np.asarray(np.bincount(player, nineties * by_line) / (np.bincount(player, nineties) + 2))
+def _mean_of_the_others(values: Array, weights: Array, side: Array) -> Array:
+    """For each line, the weighted mean over the other lines of his side."""
+    weighted = weights * values
+    others = np.maximum(np.bincount(side, weights)[side] - weights, 1)
+    return np.asarray((np.bincount(side, weighted)[side] - weighted) / others)
+
+
+def _xg_spared(lines: pl.DataFrame) -> Array:
+    """For each line, how much less xG a match his team allows than its competition's average, shrunk."""
+    edition, team = ("season", "competition"), ("season", "competition", "team")
+    sides = lines.unique(["match_id", "team"], maintain_order=True)
+    sides = sides.with_columns(spared=col("xg_against").mean().over(edition) - col("xg_against"))
+    teams = sides.group_by(team).agg(col("spared").sum() / (pl.len() + _DEFENCE_PRIOR))
+    return lines.select(team).join(teams, on=team, maintain_order="left")["spared"].to_numpy()

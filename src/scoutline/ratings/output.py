@@ -63,12 +63,12 @@ JOBS["goalkeepers"] = {
 _JOBS_OF_LINE = {"DF": ("CB", "RB"), "MF": ("DM", "CM", "AM"), "FW": ("RW", "ST")}
 _LEAST_KNOWN_SHARE = 0.15
 _ATTEMPTS_OF_A_SAMPLE = 15
-# What playing nearly every minute says beyond the numbers, in standard deviations: coaches pick the better men.
+# Playing most of the minutes says something too, as coaches pick the better men. In standard deviations.
 _SELECTION = 0.8
 
 
 def output_scores(profiles: pl.DataFrame) -> pl.DataFrame:
-    """Adds `raw` and shrunk `score`. Null where the table holds too little of what his job needs."""
+    """Adds `raw` and shrunk `score`, null where the table holds too little of what his job needs."""
     measures = {
         name: measure
         for _, names in QUALITIES.values()

@@ -31,7 +31,7 @@ _METHOD_NOTES = {
     "playerank": "PlayeRank is the mean of his match ratings, from 0 to 1, with weights learned from which "
     "teams won. It rewards assists and good team-mates, and does not rate goalkeepers.",
 }
-_PART_LABELS = PARTS | {"team_mates": "Allowance for team-mates"}
+_PART_LABELS = PARTS | adjusted.TEAM_PARTS
 
 
 class Ratings:
@@ -280,7 +280,7 @@ def _parts(everyone: pl.DataFrame, profile: dict[str, Any]) -> pl.DataFrame:
             100 * (peers[part] < his[part]).sum() / len(peers) if len(peers) else None,
         )
         for part, label in _PART_LABELS.items()
-        if part not in (("shooting", "receiving", "team_mates") if in_goal else ("shot_stopping",))
+        if part not in (("shooting", "receiving", *adjusted.TEAM_PARTS) if in_goal else ("shot_stopping",))
     ]
     columns = {"part": pl.String, "worth": pl.Float64, "position_mean": pl.Float64, "percentile": pl.Float64}
     return pl.DataFrame(rows, columns, orient="row")
