@@ -220,9 +220,11 @@ def recognise(columns: list[Column]) -> Layout | None:
         return None
     if not {"player", "squad", "nation", "90s", "born"} & {name_key(column.name) for column in columns}:
         return None
-    # What one column names in full, a barer name does not mean as well.
+    # Where columns name in full all that gives a metric, a barer name means another metric.
     named = {found[0] for found in candidates.values() if len(found) == 1}
-    candidates = {c: [m for m in found if m not in named] or found for c, found in candidates.items()}
+    for column, found in candidates.items():
+        free = {meaning.rule.key for meaning in found if meaning not in named}
+        candidates[column] = [meaning for meaning in found if meaning.rule.key in free] or found
     # The columns that every table shares say nothing of which table this is.
     ordered = [
         column for column, found in candidates.items() if len({m.table for m in found}) < len(_TABLES) / 2
