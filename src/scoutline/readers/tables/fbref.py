@@ -190,6 +190,26 @@ def sole_meaning(name: str) -> Rule | None:
     return _rule(keys.pop()) if len(keys) == 1 else None
 
 
+def _narrowed(candidates: dict[Column, list[_Meaning]]) -> dict[Column, list[_Meaning]]:
+    """Without the meanings that the other columns rule out."""
+    certain = {found[0] for found in candidates.values() if len(found) == 1}
+    keepers_absent = not any(meaning.table.startswith("keeper") for meaning in certain)
+    seen: set[str] = set()
+    narrowed = {}
+    for column, found in candidates.items():
+        name = name_key(without_copy_number(column.name))
+        if name not in seen:
+            # A total comes before the rate of the same name.
+            found = [meaning for meaning in found if meaning.rule.role != "per90"] or found
+        seen.add(name)
+        free = {meaning.rule.key for meaning in found if meaning not in certain}
+        found = [meaning for meaning in found if meaning.rule.key in free] or found
+        narrowed[column] = [
+            m for m in found if not (keepers_absent and m.table.startswith("keeper"))
+        ] or found
+    return narrowed
+
+
 def _in_order(candidates: list[list[_Meaning]]) -> list[_Meaning]:
     """A meaning for each column, such that together they follow FBref's order most closely."""
 
@@ -220,11 +240,7 @@ def recognise(columns: list[Column]) -> Layout | None:
         return None
     if not {"player", "squad", "nation", "90s", "born"} & {name_key(column.name) for column in columns}:
         return None
-    # Where columns name in full all that gives a metric, a barer name means another metric.
-    named = {found[0] for found in candidates.values() if len(found) == 1}
-    for column, found in candidates.items():
-        free = {meaning.rule.key for meaning in found if meaning not in named}
-        candidates[column] = [meaning for meaning in found if meaning.rule.key in free] or found
+    candidates = _narrowed(candidates)
     # The columns that every table shares say nothing of which table this is.
     ordered = [
         column for column, found in candidates.items() if len({m.table for m in found}) < len(_TABLES) / 2
@@ -244,7 +260,9 @@ def recognise(columns: list[Column]) -> Layout | None:
         and rules[column].key
         and not (follows[index] or follows[index + 1])
     )
-    if not any(name_key(column.name).startswith("xag") for column in columns):
-        # Until 2022, xA was FBref's name for what is now xAG.
-        rules |= {column: Rule("total", "xag") for column, rule in rules.items() if rule.key == "xa"}
+    # Until 2022, xA was FBref's name for what is now xAG.
+    xa = "xa" if any("xag" in name_key(column.name) for column in columns) else "xag"
+    for column in candidates:
+        if rules[column].key in ("xa", "xag") and "xag" not in name_key(column.name):
+            rules[column] = Rule(rules[column].role, xa)
     return Layout("fbref", rules, unsure=unsure)
