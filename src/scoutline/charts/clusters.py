@@ -1,12 +1,14 @@
 """Clusters: the elbow, the explained variance, the map, and labelled points."""
 
 from collections.abc import Sequence
+from itertools import product
 from textwrap import fill
 
 import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 from scoutline.charts.theme import BLUE, GRID, INK, MUTED, ORANGE, PALETTE, new_figure, plain, tidy
 from scoutline.domain.arrays import Array
@@ -15,24 +17,20 @@ _COMPONENTS = ("First principal component", "Second principal component")
 _MARKERS = "osD^v<>P"
 
 
-def _label_apart(axes: Axes, points: Array, names: Sequence[str]) -> None:
+def _label_apart(figure: Figure, axes: Axes, points: Array, names: Sequence[str]) -> None:
     """Each name goes in the first place around its point where it covers no other name or point."""
-    axes.figure.draw_without_rendering()
+    figure.draw_without_rendering()
     spots = axes.transData.transform(points)
-    taken = []
+    taken: list[Bbox] = []
     for point, name in zip(points, names, strict=True):
         label = axes.annotate(
             plain(name), tuple(point), (0, 0), textcoords="offset points", fontsize=9, color=INK
         )
-        for up in (3, -10, 13, -20):
-            for side, across in (("left", 6), ("right", -6)):
-                label.set(position=(across, up), ha=side)
-                box = label.get_window_extent()
-                if not box.count_overlaps(taken) and not box.padded(3).count_contains(spots):
-                    break
-            else:
-                continue
-            break
+        for up, across in product((3, -10, 13, -20), (6, -6)):
+            label.set(position=(across, up), ha="left" if across > 0 else "right")
+            box = label.get_window_extent()
+            if not box.count_overlaps(taken) and not box.padded(3).count_contains(spots):
+                break
         taken.append(box)
 
 
@@ -40,10 +38,10 @@ def successors(points: Array, names: Sequence[str], title: str, credit: str) -> 
     """The first point is the query player."""
     figure = new_figure(10, 7, title, credit)
     axes = tidy(figure.add_subplot(), "", *_COMPONENTS)
-    axes.scatter(*points[1:].T, 45, color=BLUE)
-    axes.scatter(*points[0], 190, color=ORANGE, marker="*")
+    axes.scatter(points[1:, 0], points[1:, 1], 45, color=BLUE)
+    axes.scatter(points[0, 0], points[0, 1], 190, color=ORANGE, marker="*")
     axes.margins(0.13)
-    _label_apart(axes, points, names)
+    _label_apart(figure, axes, points, names)
     return figure
 
 
@@ -58,13 +56,19 @@ def _explained_variance(axes: Axes, variances: Array) -> None:
 def _members(axes: Axes, points: Array, clusters: Array) -> None:
     tidy(axes, "The players", *_COMPONENTS)
     for cluster in np.unique(clusters):
-        style = {
-            "color": PALETTE[(cluster - 1) % len(PALETTE)],
-            "marker": _MARKERS[(cluster - 1) % len(_MARKERS)],
-        }
+        colour, marker = PALETTE[(cluster - 1) % len(PALETTE)], _MARKERS[(cluster - 1) % len(_MARKERS)]
         members = points[clusters == cluster]
-        axes.scatter(*members.T, 7, alpha=0.45, linewidths=0, rasterized=True, **style)
-        badge = {"boxstyle": "circle", "facecolor": "white", "edgecolor": style["color"]}
+        axes.plot(
+            *members.T,
+            marker=marker,
+            linestyle="",
+            color=colour,
+            markersize=3,
+            alpha=0.4,
+            markeredgewidth=0,
+            rasterized=True,
+        )
+        badge = {"boxstyle": "circle", "facecolor": "white", "edgecolor": colour}
         across, up = np.median(members, axis=0)
         axes.text(across, up, str(cluster), ha="center", va="center", fontweight="bold", bbox=badge)
 

@@ -131,10 +131,23 @@ def draw_action_map(axes: Axes, events: pl.DataFrame, title: str, colour: str = 
     draw_pitch(axes).set_title(plain(title), fontsize=10, color=INK)
 
 
-def action_maps(events_by_player: dict[str, pl.DataFrame]) -> Figure:
+def action_maps(players: Sequence[tuple[str, pl.DataFrame]]) -> Figure:
+    """A pitch for each name and his events."""
+    figure = new_figure(4.6 * len(players), 3.1)
+    figure.set_layout_engine("none")
     caption = "Attacking to the right. Shading: open-play actions. Rings: shots. Dots: goals."
-    figure = new_figure(4.2 * len(events_by_player), 3.2, credit=caption)
-    for place, (name, events) in enumerate(events_by_player.items()):
-        axes = figure.add_subplot(1, len(events_by_player), place + 1)
+    figure.text(0.5, 0.01, caption, ha="center", fontsize=8, color=MUTED)
+    for place, (name, events) in enumerate(players):
+        axes = figure.add_axes((place / len(players), 0.07, 1 / len(players), 0.83))
         draw_action_map(axes, events, name, (BLUE, ORANGE)[place % 2])
+    return figure
+
+
+def radar_and_bars(radar: Radar, bars: pl.DataFrame, name: str) -> Figure:
+    figure = new_figure(9.2, 4.1)
+    figure.set_layout_engine("none")
+    draw_radar(figure.add_axes((0, 0.11, 0.5, 0.89)), radar, 8.5)
+    axes = figure.add_axes((0.5, 0.08, 0.5, 0.82))
+    draw_bars(axes, bars, ORANGE)
+    axes.set_title(plain(f"{name}: his figure, and its percentile"), fontsize=9, color=MUTED)
     return figure

@@ -1,6 +1,5 @@
 """One look for every figure. The colours stay apart under colour-blindness."""
 
-import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -27,7 +26,7 @@ def new_figure(width: float, height: float, title: str = "", credit: str = "") -
 
 
 def tidy(axes: Axes, title: str = "", x_label: str = "", y_label: str = "") -> Axes:
-    axes.set_prop_cycle(mpl.cycler(color=PALETTE))
+    axes.set_prop_cycle(color=list(PALETTE))
     axes.spines[["top", "right"]].set_visible(False)
     axes.spines[["left", "bottom"]].set_color(GRID)
     axes.tick_params(colors=MUTED, labelsize=9, length=0)

@@ -93,5 +93,5 @@ search_options = together(
     click.option("--mirror", is_flag=True, help="Look for the same player on the other flank."),
     context_option,
     classic_options,
-    click.option("--why-not", metavar="PLAYER", help="Say why this player is not in the list."),
 )
+why_not_option = click.option("--why-not", metavar="PLAYER", help="Say why this player is not in the list.")

@@ -43,7 +43,7 @@ def _print_table(title: str, rows: pl.DataFrame) -> None:
     from rich.text import Text
 
     # `value` is a price only beside a player; beside a metric it is that metric's value.
-    money = set() if "metric" in rows.columns else _MONEY_COLUMNS
+    money = _MONEY_COLUMNS if "player" in rows.columns else set()
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for name, dtype in rows.schema.items():
         numeric = dtype.is_numeric()

@@ -17,6 +17,10 @@ class WorkspaceError(InputError):
     """The workspace cannot be read or written: busy, full, read-only, damaged or too new."""
 
 
+class UnreachableError(InputError):
+    """A download could not be reached or did not arrive whole."""
+
+
 def missing_extra(feature: str, extra: str) -> UnsupportedError:
     return UnsupportedError(
         f'{feature} needs the optional "{extra}" packages. '

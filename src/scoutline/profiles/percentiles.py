@@ -28,7 +28,7 @@ def _regular_minutes(most: float | None) -> float:
 
 
 def possession_adjusted(metric: Metric) -> pl.Expr:
-    """A count as if his team had half the ball: defending per minute without it, the rest per minute with it."""
+    """As if his team had half the ball: defending per minute without it, the rest per minute with it."""
     share = pl.col("possession").fill_null(0.5).clip(0.2, 0.8)
     if metric.kind != "count" or metric.group in ("duels", "discipline", "goalkeeping", "other"):
         return pl.col(metric.key)

@@ -22,8 +22,17 @@ MAX_ARCHIVE_NESTING = 3
 MAX_FILES = 500_000
 
 _TAR_ENDINGS = (".tar", ".tar.gz", ".tgz", ".tar.xz", ".tar.bz2")
-_DAMAGE = (OSError, EOFError, zipfile.BadZipFile, tarfile.TarError, zlib.error, isal_zlib.error, LZMAError)
-_DAMAGE += (RuntimeError,)  # type: ignore[assignment]  # How zipfile reports a password or an unknown method.
+# RuntimeError is how zipfile reports a password or an unknown method.
+_DAMAGE = (
+    OSError,
+    EOFError,
+    RuntimeError,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zlib.error,
+    isal_zlib.error,
+    LZMAError,
+)
 
 
 @dataclass(frozen=True)
@@ -61,7 +70,7 @@ class Source:
             _naming_damage(self.label),
             zipfile.ZipFile(self.path).open(self.member) if self.member else self.path.open("rb") as stream,
         ):
-            yield cast(IO[bytes], igzip.IGzipFile(fileobj=stream)) if self.label.endswith(".gz") else stream
+            yield igzip.open(stream) if self.label.endswith(".gz") else stream
 
 
 @contextmanager

@@ -78,7 +78,7 @@ def player(dataset: "Dataset", player: str, season: str | None = None) -> Answer
 
 def describe(profile: dict[str, Any]) -> str:
     """`L. Modrić (Real Madrid, 2017/18): central midfielder, age 32, 2,071 minutes`."""
-    facts = [
+    facts: list[Any] = [
         NAMES.get(profile["position"]),
         profile["age"] and f"age {profile['age']}",
         profile["minutes"] and f"{profile['minutes']:,.0f} minutes",

@@ -45,7 +45,7 @@ def compare(dataset: "Dataset", *players: str, season: str | Sequence[str] | Non
     Every metric for each player: raw, as a percentile, and adjusted for his season and team as the style
     method sees it. `season` is one for all, or one each.
     """
-    seasons = [season] if isinstance(season, str) else list(season or [None])
+    seasons: Sequence[str | None] = [season] if isinstance(season, str) else season or [None]
     if not 2 <= len(players) <= 4 or len(seasons) not in (1, len(players)):
         raise InputError("Compare two to four players, with one season for all of them or one each.")
     profiles = [dataset.find(name, seasons[number % len(seasons)]) for number, name in enumerate(players)]

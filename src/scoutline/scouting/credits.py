@@ -2,7 +2,7 @@
 
 _CREDITS = {
     "simulated": "Made-up data: a simulated league. None of these players or clubs exists.",
-    "wyscout": "Data: Wyscout. Its open set: Pappalardo and Massucco, Scientific Data 6:236 (2019), CC BY 4.0.",
+    "wyscout": "Data: Wyscout (open set: Pappalardo and Massucco, Scientific Data 6:236, 2019, CC BY 4.0).",
     "shots": "Data: your own shot table.",
     "custom": "Data: your own table.",
     "statsbomb": "Data: StatsBomb.",

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from scoutline.scouting.identity import Identity
     from scoutline.scouting.market import Market
     from scoutline.scouting.ratings import Ratings
+    from scoutline.scouting.replacing import Replace
     from scoutline.scouting.similar import Similar
     from scoutline.scouting.spaces import Spaces
     from scoutline.scouting.xg import ExpectedGoals
@@ -34,6 +35,12 @@ class Dataset(DatasetView):
         from scoutline.scouting.similar import Similar
 
         return Similar(self)
+
+    @cached_property
+    def replace(self) -> "Replace":
+        from scoutline.scouting.replacing import Replace
+
+        return Replace(self)
 
     @cached_property
     def clusters(self) -> "Clusters":

@@ -1,6 +1,7 @@
 """Rows and figures as files. Users' text stays text in every format."""
 
 import io
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -60,7 +61,10 @@ def save_rows(rows: pl.DataFrame, path: Path) -> None:
 
 def figure_to_bytes(figure: "Figure", kind: str) -> bytes:
     buffer = io.BytesIO()
-    figure.savefig(buffer, format=kind, dpi=130)
+    # A name in a script that the font lacks shows as boxes, which says all that the warning would.
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure.savefig(buffer, format=kind, dpi=130)
     return buffer.getvalue()
 
 

@@ -8,6 +8,7 @@ from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypedDict
 
+import numpy as np
 import polars as pl
 
 from scoutline.domain import positions
@@ -103,8 +104,7 @@ class Sieve:
         return self.passing_without()
 
     def passing_without(self, *options: str) -> Array:
-        passing: Array = self._passes[:, [rule.option not in options for rule in self.rules]].all(axis=1)
-        return passing
+        return np.asarray(self._passes[:, [rule.option not in options for rule in self.rules]].all(axis=1))
 
     @property
     def summary(self) -> str:

@@ -12,6 +12,7 @@ from scoutline.domain.errors import InputError
 from scoutline.domain.text import plural
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.browsing import labelled
+from scoutline.scouting.comparing import radar
 from scoutline.scouting.filters import Sieve
 from scoutline.scouting.search import ROW_COLUMNS, Search, SearchOptions, split_options, usual_positions
 from scoutline.similarity.ranking import nearest, smallest
@@ -176,20 +177,27 @@ class Similar:
 
     def _picture(self, search: Search, rows: Array, table: pl.DataFrame) -> "Figure":
         from scoutline.charts.clusters import successors
-        from scoutline.charts.players import radars
-        from scoutline.scouting.comparing import radar
 
         dataset, title = self._dataset, f"Players like {search.label}"
-        if search.method.method == "kmeans":
-            points = dataset.clusters.plane(search.method, np.concatenate([search.model_rows, rows]))
-            return successors(points, [search.model["player"], *table["player"]], title, dataset.credit)
-        panels, who = [], ""
-        for row, (rank, similarity) in zip(
-            rows[:_MOST_RADARS], table.select("rank", "similarity").iter_rows(), strict=False
-        ):
-            panel, who = radar(dataset, [*search.model_rows[:3], row], f"{rank}. Similarity {similarity:.0f}")
-            panels.append(panel)
-        return radars(panels, title, f"Percentiles among {who}; further out is better. {dataset.credit}")
+        if search.method.method != "kmeans":
+            return radar_picture(search, rows, table, title)
+        points = dataset.clusters.plane(search.method, np.concatenate([search.model_rows, rows]))
+        return successors(points, [search.model["player"], *table["player"]], title, dataset.credit)
+
+
+def radar_picture(search: Search, rows: Array, table: pl.DataFrame, title: str) -> "Figure":
+    from scoutline.charts.players import radars
+
+    if not len(rows):
+        raise InputError("There is nobody to draw: no player passed the filters.")
+    panels = [
+        radar(search.dataset, [*search.model_rows[:3], row], f"{rank}. Similarity {similarity:.0f}")
+        for row, rank, similarity in zip(
+            rows[:_MOST_RADARS], table["rank"], table["similarity"], strict=False
+        )
+    ]
+    caption = f"Percentiles among {panels[0][1]}; further out is better. {search.dataset.credit}"
+    return radars([panel for panel, _ in panels], title, caption)
 
 
 def why_not(search: Search, other: str, ranked: Array, top: int) -> Answer:

@@ -124,16 +124,31 @@ class DatasetView:
             for part in (progress.track(parts, "Going through the events", len(parts)) if slow else parts)
         )
 
-    def events_of(self, match_ids: Sequence[str], player_id: str | None = None) -> pl.DataFrame:
-        """The events of some matches; with `player_id`, only his."""
+    def events_of(self, match_ids: Sequence[str], player_ids: Sequence[str] | None = None) -> pl.DataFrame:
+        """The events of some matches; with `player_ids`, only theirs."""
         manifest, shelf = self.snapshot.manifest, self.snapshot.shelf
         wanted = self._stored_matches.filter(pl.col("match_id").is_in(list(match_ids)))
-        his = pl.col("player_id") == player_id if player_id else pl.lit(True)
+        theirs = pl.lit(True) if player_ids is None else pl.col("player_id").is_in(list(player_ids))
         found = [
-            shelf.get_frame(manifest.parts[part]["events"]).filter(pl.col("match_id").is_in(ids), his)
+            shelf.scan(manifest.parts[part]["events"]).filter(pl.col("match_id").is_in(ids), theirs).collect()
             for part, ids in wanted.group_by("part", maintain_order=True).agg("match_id").iter_rows()
         ]
         return pl.concat([schema.EVENTS.to_frame(), *found])
+
+    def actions_of(self, profiles: Sequence[dict[str, Any]]) -> list[pl.DataFrame]:
+        """Each profile's own events."""
+        played = self.cache.frame("played", lambda: self.lines.select("player_id", "season", "match_id"))
+        matches = [
+            played.filter(player_id=p["player_id"], season=p["season"])["match_id"].to_list()
+            for p in profiles
+        ]
+        events = self.events_of(
+            [match for his in matches for match in his], [p["player_id"] for p in profiles]
+        )
+        return [
+            events.filter(pl.col("match_id").is_in(his), player_id=profile["player_id"])
+            for profile, his in zip(profiles, matches, strict=True)
+        ]
 
     @cached_property
     def _stored_matches(self) -> pl.DataFrame:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -12,11 +12,12 @@ from scoutline.domain.seasons import parse_season
 from scoutline.domain.text import listed, plural
 from scoutline.scouting.dataset import Dataset
 from scoutline.store import files
-from scoutline.store.datasets import DatasetStore, Draft
+from scoutline.store.datasets import DatasetStore, Draft, check_name
 
 if TYPE_CHECKING:
     from scoutline.readers.plan import EventPlan
     from scoutline.scouting.importing.summary import ImportSummary
+    from scoutline.scouting.shortlists import Shortlists
 
 
 class Workspace:
@@ -56,6 +57,12 @@ class Workspace:
         texts = dict.fromkeys(["dataset", "source", "kind", "seasons"], pl.String)
         return pl.DataFrame(rows, {**texts, "players": pl.Int64, "matches": pl.Int64}, orient="row")
 
+    @property
+    def shortlists(self) -> "Shortlists":
+        from scoutline.scouting.shortlists import Shortlists
+
+        return Shortlists(self)
+
     def remove(self, dataset: str) -> None:
         """Delete a dataset. Shortlists that were made from it stay."""
         self.store.remove(dataset)
@@ -87,6 +94,21 @@ class Workspace:
             self._finish(draft, summary)
         return summary
 
+    def fetch(self, provider: str, dataset: str | None = None, **choice: Any) -> "ImportSummary":
+        """Download the `wyscout` or `statsbomb` open data and import it. See `readers.downloads`."""
+        from scoutline.readers import downloads
+
+        check_name(dataset or provider, "dataset")
+        with files.explaining_write_failure(self.folder):
+            paths = downloads.download(provider, self.folder / "downloads", **choice)
+        return self.import_files(paths, dataset or provider)
+
+    def demo(self, *, offline: bool = False) -> Dataset:
+        """A dataset to try things on: the Wyscout open data or, failing that, a made-up league."""
+        from scoutline.scouting.demo import demo_dataset
+
+        return demo_dataset(self, offline)
+
     def import_plan(self, plan: "EventPlan", dataset: str) -> "ImportSummary":
         """Store matches that come from a program, such as the simulator, and not from files."""
         from scoutline.scouting.importing import ImportSummary, events
@@ -102,7 +124,8 @@ class Workspace:
         dataset = Dataset(self.store, draft.name, draft)
         profiles = dataset.imported_profiles
         dataset.names.search("")
+        players = plural(profiles["player_id"].n_unique(), "player")
+        metrics = plural(sum(metric.shown for metric in dataset.metrics), "metric")
         summary.read.append(
-            f"Dataset '{draft.name}' holds {plural(profiles['player_id'].n_unique(), 'player')} in "
-            f"{plural(profiles.height, 'profile')}, with {plural(sum(m.shown for m in dataset.metrics), 'metric')}."
+            f"Dataset '{draft.name}' holds {players} in {plural(profiles.height, 'profile')}, with {metrics}."
         )

@@ -20,7 +20,10 @@ def standardised(values: Array, reference: Array, *, scaled: bool = True) -> Arr
     """By the mean and population deviation of the `reference` rows. A blank becomes the mean, never 0."""
     known = np.ma.masked_invalid(values[reference])
     spread = known.std(axis=0).filled(0) if scaled else np.ones(values.shape[1])
-    return np.nan_to_num((values - known.mean(axis=0).filled(np.nan)) / np.where(spread > 0, spread, np.inf))
+    scores: Array = np.nan_to_num(
+        (values - known.mean(axis=0).filled(np.nan)) / np.where(spread > 0, spread, np.inf)
+    )
+    return scores
 
 
 def principal_components(centred: Array) -> tuple[Array, Array]:
@@ -46,4 +49,4 @@ class CosineSpace:
         return np.asarray(1 - unit_rows(self.vectors[queries]) @ unit_rows(self.vectors[candidates]).T)
 
     def similarity(self, distances: Array) -> Array:
-        return 100 - 50 * distances
+        return np.asarray(100 - 50 * distances)

@@ -111,7 +111,7 @@ def _trial(
 
 
 def scored(trial: Trial, space: Space, seed: int) -> list[dict[str, object]]:
-    """One row for all players and one for movers, with a 95% bootstrap interval on the mean reciprocal rank."""
+    """A row for all players and one for movers, with a 95% bootstrap interval on the MRR."""
     queries = trial.queries
     ranks = ranks_of(space, queries["row"].to_numpy(), trial.pool, queries["target"].to_numpy())
     rng, rows = np.random.default_rng(seed), []

@@ -90,7 +90,9 @@ class Features:
         ]
         for habit, start in zip(self.habits, self.starts[len(keys) :], strict=False):
             cells = start + np.arange(habit.size).reshape(habit.shape)
-            columns.append(np.flip(cells, [n for n, axis in enumerate(habit.axes) if axis.mirrors]).ravel())
+            columns.append(
+                np.flip(cells, tuple(n for n, axis in enumerate(habit.axes) if axis.mirrors)).ravel()
+            )
         return np.concatenate(columns)
 
     def column(self, tallies: Tallies, key: str) -> Array:
@@ -123,7 +125,9 @@ class Features:
         """The metrics' readable values, after their features have been moved by `shift`."""
         kinds = np.array([metric.kind for metric in self.metrics])
         rates = ((np.sqrt(raw.clip(0) + _RATE_OFFSET) + shift) ** 2 - _RATE_OFFSET).clip(0)
-        return np.where(kinds == "count", rates, raw + shift * [metric.scale for metric in self.metrics])
+        return np.asarray(
+            np.where(kinds == "count", rates, raw + shift * [metric.scale for metric in self.metrics])
+        )
 
     def chance_variance(self, tallies: Tallies, values: Array) -> Array:
         """How much each metric's feature varies by chance alone in a standard sample."""

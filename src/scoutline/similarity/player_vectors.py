@@ -51,7 +51,7 @@ class PlayerVectorSpace:
         return np.asarray(cdist(self.vectors[queries], self.vectors[candidates], "cityblock"))
 
     def similarity(self, distances: Array) -> Array:
-        return 100 / (1 + distances)
+        return np.asarray(100 / (1 + distances))
 
 
 def fit_player_vectors(samples: Samples, cells: pl.DataFrame, seed: int) -> PlayerVectorSpace:

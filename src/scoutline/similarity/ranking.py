@@ -24,7 +24,7 @@ def smallest(distances: Array, top: int) -> Array:
     top = min(top, width)
     if not top:
         return np.empty((count, 0), int)
-    # The minima of a few slices bound the answer, and few values pass that bound: far cheaper than partitioning.
+    # The minima of a few slices bound the answer, and few values pass: far cheaper than partitioning.
     slices = min(4 * top, width)
     minima = np.minimum.reduceat(distances, np.arange(slices) * width // slices, axis=1)
     bound = np.partition(minima, top - 1, axis=1)[:, top - 1 : top]

@@ -1,4 +1,4 @@
-"""Koppolu's recommender: principal components, a self-organising map, and cosine plus Bray-Curtis distance."""
+"""Koppolu's recommender: principal components, a self-organising map, cosine plus Bray-Curtis."""
 
 from dataclasses import dataclass
 
@@ -41,7 +41,7 @@ class SomSpace:
         return distances
 
     def similarity(self, distances: Array) -> Array:
-        return 100 / (1 + distances.clip(0))
+        return np.asarray(100 / (1 + distances.clip(0)))
 
 
 def component_scores(values: Array, reference: Array) -> tuple[Array, Array]:

@@ -108,7 +108,7 @@ class StyleSpace:
         return np.asarray(distances)
 
     def similarity(self, distances: Array) -> Array:
-        """100 for the same profile, 50 for a typical pair of regulars in one position, 25 for twice as far."""
+        """100 for the same profile, 50 for a typical pair in one position, 25 for twice as far."""
         return np.asarray(100 * 0.5 ** (distances.clip(0) / self._typical_distance))
 
     def confidence(
@@ -120,8 +120,8 @@ class StyleSpace:
         merit: Callable[[Array], Array] | None = None,
     ) -> Array:
         """
-        For each rival, the share of replayed seasons in which he makes the top. A replay draws everyone's true
-        style given what we saw, then new luck. `merit` turns similarities into what the list is ranked by.
+        For each rival, the share of replayed seasons in which he makes the top. A replay draws everyone's
+        true style given what we saw, then new luck. `merit` turns similarities into the list's order.
         """
         rng = np.random.default_rng(seed)
         others = self.points[rivals]

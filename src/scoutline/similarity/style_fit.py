@@ -146,7 +146,7 @@ def _completed(
     blank = np.isnan(scores)
     incomplete = np.flatnonzero(blank.any(axis=1))
     patterns: dict[bytes, list[int]] = {}
-    for row in incomplete:
+    for row in incomplete.tolist():
         patterns.setdefault(blank[row].tobytes(), []).append(row)
     scores = np.nan_to_num(scores).astype(np.float32)
     typical = (pool.means(scores, positions) / pool.means(~blank, positions).clip(1e-6))[positions]

@@ -77,8 +77,11 @@ class Shelf:
     def put_frame(self, name: str, frame: pl.DataFrame) -> str:
         return self.put(f"{name}.parquet", files.frame_to_bytes(frame))
 
-    def get_frame(self, file: str, columns: list[str] | None = None) -> pl.DataFrame:
-        return pl.read_parquet(io.BytesIO(self.get(file)), columns=columns)
+    def get_frame(self, file: str) -> pl.DataFrame:
+        return self.scan(file).collect()
+
+    def scan(self, file: str) -> pl.LazyFrame:
+        return pl.scan_parquet(io.BytesIO(self.get(file)))
 
     def scratch(self) -> Path:
         """A folder for the files of the change in progress. It goes when the change ends."""

@@ -6,7 +6,7 @@ import click
 
 import scoutline
 from scoutline.cli.app import app, evaluate, on_dataset, prints_rows, season_option, seed_option
-from scoutline.cli.options import classic_options, context_option, search_options
+from scoutline.cli.options import classic_options, context_option, search_options, why_not_option
 
 
 @app.command()
@@ -14,6 +14,7 @@ from scoutline.cli.options import classic_options, context_option, search_option
 @click.option("--all", "everyone", is_flag=True, help="List the nearest players of everyone.")
 @click.option("--explain", is_flag=True, help="With --all: add confidence and reasons, which takes longer.")
 @search_options
+@why_not_option
 @prints_rows(plot="his radar against each match")
 @on_dataset
 def similar(

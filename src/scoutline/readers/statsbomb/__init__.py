@@ -68,7 +68,7 @@ def _number_in_name(source: Source) -> str | None:
 
 
 def _match_id(source: Source) -> str:
-    """The events do not name their match. Failing a number in the file's name, the first event's id serves."""
+    """Events do not name their match. Failing a number in the file's name, the first event's id serves."""
     return _number_in_name(source) or json_files.decode(source, list[shapes.Event], shapes.WHAT)[0].id[:8]
 
 

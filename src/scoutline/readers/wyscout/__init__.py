@@ -33,7 +33,7 @@ def plan(sources: list[Source], options: ImportOptions) -> EventPlan:
     for needed in ("events", "matches"):
         if not found[needed]:
             raise InputError(
-                f"{sources[0].label}: Wyscout data needs its {needed} file ({needed}_*.json) in the same import."
+                f"{sources[0].label}: Wyscout data needs its {needed}_*.json in the same import."
             )
     fixtures = read_fixtures(found["matches"], found["teams"], found["competitions"], options)
     players = read_players(found["players"])

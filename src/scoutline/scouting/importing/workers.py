@@ -50,10 +50,10 @@ def _on_cluster(jobs: Sequence[Callable[[], T]], scheduler: str) -> Iterator[T]:
     except ImportError:
         raise missing_extra("--scheduler", "cluster") from None
     try:
-        client = Client(scheduler, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
+        client = Client(scheduler, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"--scheduler: no Dask scheduler answers at {scheduler} ({error}).") from error
     with client:
         # The scheduler gives the job of a worker that dies to another one.
-        for future in [client.submit(job, pure=False) for job in jobs]:  # type: ignore[no-untyped-call]
+        for future in [client.submit(job, pure=False) for job in jobs]:
             yield future.result()

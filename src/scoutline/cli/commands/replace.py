@@ -1,0 +1,202 @@
+"""Successors, shortlists and the director's pack."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+import scoutline
+from scoutline.cli.app import (
+    FILE,
+    app,
+    current_workspace,
+    evaluate,
+    on_dataset,
+    prints_rows,
+    seed_option,
+    workspace_option,
+)
+from scoutline.cli.options import search_options, together, why_not_option
+from scoutline.cli.terminal import say
+
+brief_options = together(
+    search_options,
+    click.option(
+        "--level-weight",
+        type=float,
+        help="Points of similarity that a step in level is worth. 0 is style alone. Default: 5.",
+    ),
+    click.option("--own-club", is_flag=True, help="Let his team-mates be candidates."),
+)
+
+
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    """Only what the user typed, so that a saved brief reads as he wrote it."""
+    source = click.get_current_context().get_parameter_source
+    return {name: value for name, value in options.items() if source(name) != ParameterSource.DEFAULT}
+
+
+def _save(pack: Any, paths: tuple[Path, ...]) -> None:
+    for path in paths:
+        pack.save(path)
+        say(f"Saved {path}")
+
+
+@app.command()
+@click.argument("players", metavar="PLAYER", nargs=-1, required=True)
+@brief_options
+@why_not_option
+@click.option("--save", metavar="NAME", help="Keep the brief and its result as a shortlist.")
+@click.option(
+    "--report",
+    "reports",
+    type=FILE,
+    multiple=True,
+    help="Write the pack: .html, .pdf or .xlsx. May be repeated.",
+)
+@prints_rows(plot="his radar against each successor")
+@on_dataset
+def replace(
+    dataset: "scoutline.Dataset",
+    players: tuple[str, ...],
+    why_not: str | None,
+    save: str | None,
+    reports: tuple[Path, ...],
+    **options: Any,
+) -> "scoutline.Answer":
+    """Shortlist a player's successors, by style and level.
+
+    \b
+    scoutline replace lewandowski --top 5 --max-age 24 --max-value 15m --report pack.pdf
+    """
+    if why_not:
+        return dataset.replace.why_not(players, why_not, **options)
+    answer = dataset.replace(players, **options)
+    if reports:
+        _save(dataset.replace.report(players, **options), reports)
+    if save is not None:
+        current_workspace().shortlists.save(save, players, dataset.name, **_given(options))
+        say(f"Saved shortlist '{save}'.")
+    return answer
+
+
+@app.command()
+@click.argument("subject", metavar="SHORTLIST|PLAYER")
+@click.option(
+    "--output",
+    "paths",
+    type=FILE,
+    multiple=True,
+    default=["pack.html"],
+    show_default=True,
+    help=".html, .pdf or .xlsx. May be repeated.",
+)
+@click.option("--dataset", help="For a PLAYER: the dataset, if there are several.")
+@brief_options
+@workspace_option
+def report(subject: str, paths: tuple[Path, ...], dataset: str | None, **options: Any) -> None:
+    """Write the director's pack for a shortlist, or for a player and a brief."""
+    workspace = current_workspace()
+    if subject not in workspace.shortlists.store.names():
+        _save(workspace.dataset(dataset).replace.report(subject, **options), paths)
+    elif _given(options):
+        raise click.UsageError(f"Shortlist '{subject}' has its own brief, so it takes no search options.")
+    else:
+        _save(workspace.shortlists.report(subject), paths)
+
+
+@evaluate.command("replace")
+@click.option("--season", help="The season to recommend after. Default: the last but one.")
+@click.option(
+    "--players", type=click.IntRange(min=2), default=300, show_default=True, help="How many to replace."
+)
+@seed_option
+@prints_rows()
+@on_dataset
+def evaluate_replace(dataset: "scoutline.Dataset", **options: Any) -> "scoutline.Answer":
+    """Back-test: how did recommended players do the next season?"""
+    return dataset.replace.evaluate(**options)
+
+
+@app.group()
+@workspace_option
+def shortlist() -> None:
+    """Keep, annotate and rerun shortlists."""
+
+
+name_argument = click.argument("name")
+player_argument = click.argument("player")
+prints_list = together(workspace_option, prints_rows())
+
+
+@shortlist.command("list")
+@prints_list
+def list_() -> Any:
+    """List the saved shortlists."""
+    return current_workspace().shortlists()
+
+
+@shortlist.command()
+@name_argument
+@player_argument
+@brief_options
+@prints_rows()
+@on_dataset
+def save(dataset: "scoutline.Dataset", name: str, player: str, **options: Any) -> "scoutline.Answer":
+    """Run a brief to replace PLAYER, and keep it as NAME."""
+    return current_workspace().shortlists.save(name, player, dataset.name, **_given(options))
+
+
+@shortlist.command()
+@name_argument
+@prints_list
+def show(name: str) -> "scoutline.Answer":
+    """Show a shortlist as it was last run."""
+    return current_workspace().shortlists.show(name)
+
+
+@shortlist.command()
+@name_argument
+@player_argument
+@click.option("--note", help="A note on him.")
+@prints_list
+def add(name: str, player: str, note: str | None) -> "scoutline.Answer":
+    """Add a player. He stays whatever the brief finds."""
+    return current_workspace().shortlists.add(name, player, note)
+
+
+@shortlist.command()
+@name_argument
+@player_argument
+@prints_list
+def remove(name: str, player: str) -> "scoutline.Answer":
+    """Take a player off. He is not suggested again."""
+    return current_workspace().shortlists.remove(name, player)
+
+
+@shortlist.command()
+@name_argument
+@player_argument
+@click.argument("text")
+@prints_list
+def note(name: str, player: str, text: str) -> "scoutline.Answer":
+    """Write a note on a player. An empty one clears it."""
+    return current_workspace().shortlists.note(name, player, text)
+
+
+@shortlist.command()
+@name_argument
+@prints_list
+def refresh(name: str) -> "scoutline.Answer":
+    """Run the brief again, and see who came, went and moved."""
+    return current_workspace().shortlists.refresh(name)
+
+
+@shortlist.command()
+@name_argument
+@workspace_option
+def delete(name: str) -> None:
+    """Delete a shortlist and its notes."""
+    current_workspace().shortlists.delete(name)
+    click.echo(f"Deleted shortlist '{name}'.")

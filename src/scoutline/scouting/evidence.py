@@ -1,0 +1,75 @@
+"""What a director wants to know of a candidate beyond his style: level, trend, finishing and caveats."""
+
+from typing import Any
+
+import polars as pl
+
+from scoutline.domain.seasons import season_end, season_order
+
+_CLOSE_STYLE, _LIKE_STYLE = 65, 55
+# In standard deviations of level within a position.
+_OTHER_LEVEL, _WEAKER_LEAGUE, _CLEAR_TREND = 0.35, 0.2, 0.4
+_TREND_SEASONS = 3
+_FEWEST_EXPECTED_GOALS = 2
+_STALE_PRICE_DAYS = 365
+
+Profile = dict[str, Any]
+
+
+def verdict(similarity: float | None, his: Profile, model: Profile) -> str:
+    """Style and level, apart: `same style, lower level`."""
+    if similarity is None:
+        return "not comparable"
+    style = "same" if similarity >= _CLOSE_STYLE else "similar" if similarity >= _LIKE_STYLE else "different"
+    if his["level_score"] is None or model["level_score"] is None:
+        return f"{style} style, level unknown"
+    gap = his["level_score"] - model["level_score"]
+    level = "an upgrade" if gap > _OTHER_LEVEL else "lower level" if gap < -_OTHER_LEVEL else "same level"
+    return f"{style} style, {level}"
+
+
+def career(profiles: pl.DataFrame, his: Profile) -> list[Profile]:
+    """His last few league seasons, up to this one and never past it."""
+    seasons = profiles.filter(player_id=his["player_id"]).to_dicts()
+    seasons = [
+        s
+        for s in seasons
+        if s["tournament"] == his["tournament"] and season_order(s["season"]) <= season_order(his["season"])
+    ]
+    return sorted(seasons, key=lambda profile: season_order(profile["season"]))[-_TREND_SEASONS:]
+
+
+def trend(seasons: list[Profile], regular_minutes: dict[str, float]) -> str | None:
+    rated = [
+        s
+        for s in seasons
+        if s["level"] is not None and (s["minutes"] is None or s["minutes"] >= regular_minutes[s["season"]])
+    ]
+    if len(rated) < 2:
+        return None
+    change = rated[-1]["level_score"] - rated[0]["level_score"]
+    word = "rising" if change > _CLEAR_TREND else "falling" if change < -_CLEAR_TREND else "steady"
+    levels = ", ".join(f"{season['level']:.0f}" for season in rated)
+    return f"{word} (level {levels} since {rated[0]['season']})"
+
+
+def finishing(seasons: list[Profile]) -> str | None:
+    for goals, xg, which in (("non_penalty_goals", "npxg", "non-penalty goals"), ("goals", "xg", "goals")):
+        known = [s for s in seasons if s.get(goals) is not None and s.get(xg) is not None]
+        if (expected := sum(season[xg] for season in known)) >= _FEWEST_EXPECTED_GOALS:
+            span = f" in {len(known)} seasons" if len(known) > 1 else ""
+            return f"{sum(season[goals] for season in known):.0f} {which} from chances worth {expected:.1f}{span}"
+    return None
+
+
+def caveats(his: Profile, model: Profile) -> list[str]:
+    found = []
+    strengths = his["league_strength"], model["league_strength"]
+    if None not in strengths and strengths[0] < strengths[1] - _WEAKER_LEAGUE:
+        found.append("a weaker league")
+    if his["on_loan"]:
+        found.append("on loan")
+    end = season_end(his["season"])
+    if his["value_date"] and end and (end - his["value_date"]).days > _STALE_PRICE_DAYS:
+        found.append(f"an old price ({his['value_date']:%B %Y})")
+    return found

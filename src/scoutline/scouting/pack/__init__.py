@@ -1,0 +1,90 @@
+"""The director's pack: one summary page, then a page a candidate, as HTML, PDF or an Excel workbook."""
+
+import base64
+import json
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from scoutline.domain.arrays import Array
+from scoutline.domain.errors import InputError
+from scoutline.scouting import comparing, export
+from scoutline.scouting.pack import content, workbook
+from scoutline.scouting.replacing import Brief
+from scoutline.store import files
+
+MAX_CANDIDATES = 30
+
+
+class Pack:
+    def __init__(
+        self, brief: Brief, rows: Array, notes: Mapping[str, str] | None = None, warnings: Sequence[str] = ()
+    ) -> None:
+        if len(rows) > MAX_CANDIDATES:
+            raise InputError(f"A pack holds at most {MAX_CANDIDATES} players. Lower --top.")
+        self._brief, self._rows = brief, rows
+        noted = pl.col("player_id").replace_strict(dict(notes or {}), default=None, return_dtype=pl.String)
+        self.rows = brief.table(rows).with_columns(note=noted.cast(pl.String))
+        self._standings, peers = comparing.standings(brief.dataset, [brief.search.model_rows[0], *rows])
+        self._text = content.pack_text(brief, self.rows, peers, warnings)
+
+    def save(self, path: str | Path) -> None:
+        """As `.html`, `.pdf` or `.xlsx`."""
+        path = Path(path)
+        files.write_atomically(path, self.render(path.suffix.lower().removeprefix(".")))
+
+    def render(self, kind: str) -> bytes:
+        renderers = {"html": self._html, "pdf": self._pdf, "xlsx": self._xlsx}
+        if kind not in renderers:
+            raise InputError(f"A pack is saved as .html, .pdf or .xlsx, not as .{kind}.")
+        return renderers[kind]()
+
+    def _html(self) -> bytes:
+        from jinja2 import Template
+
+        pictures = {name: base64.b64encode(svg).decode() for name, svg in self._pictures.items()}
+        return (
+            Template(_template("pack.html").decode(), autoescape=True)
+            .render(self._text, pictures=pictures)
+            .encode()
+        )
+
+    def _pdf(self) -> bytes:
+        import matplotlib
+        import typst
+
+        # The text goes in as data, so nothing in a name or a note is ever read as markup.
+        sources: dict[str, Any] = {"main.typ": _template("pack.typ"), **self._pictures}
+        text = json.dumps(self._text | {"pictures": list(self._pictures)})
+        fonts = [str(Path(matplotlib.get_data_path()) / "fonts" / "ttf")]
+        return typst.compile(sources, font_paths=fonts, sys_inputs={"pack": text})
+
+    def _xlsx(self) -> bytes:
+        return workbook.render(self._text, self.rows, self._standings, self._brief.search.name)
+
+    @cached_property
+    def _pictures(self) -> dict[str, bytes]:
+        from scoutline.charts.players import action_maps, radar_and_bars
+
+        dataset, model = self._brief.dataset, self._brief.model
+        profiles = [model, *self.rows.to_dicts()]
+        events = dataset.actions_of(profiles) if dataset.kind == "events" else []
+        figures = {}
+        for number, row in enumerate(self._rows, 1):
+            radar, _ = comparing.radar(dataset, [self._brief.search.model_rows[0], row])
+            shown = pl.col("label").is_in(list(radar.labels))
+            bars = self._standings[number].filter(shown)
+            figures[f"radar-{number}.svg"] = radar_and_bars(radar, bars, profiles[number]["player"])
+            if events:
+                figures[f"maps-{number}.svg"] = action_maps(
+                    [(profiles[n]["player"], events[n]) for n in (0, number)]
+                )
+        return {name: export.figure_to_bytes(figure, "svg") for name, figure in figures.items()}
+
+
+def _template(name: str) -> bytes:
+    return resources.files(__name__).joinpath(name).read_bytes()

@@ -1,0 +1,134 @@
+"""The pack's words, written once for all three formats."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+import polars as pl
+
+from scoutline.domain.positions import NAMES
+from scoutline.domain.text import format_money, listed, plural
+from scoutline.scouting.replacing import Brief
+
+_COLUMNS = ("", "Player", "Age", "Value", "Contract", "Style", "Level", "Certainty", "In short")
+_TERMS = (
+    (
+        "Style",
+        "How alike two players are in what they do. 100 is the same player, 50 any two in one position.",
+    ),
+    ("Level", "How good he is in his position, from 0 to 100. 50 is the middle."),
+    ("Certainty", "How often he would stay on this list if the season were played again."),
+    ("Value", "A market estimate at the time, not an asking price."),
+    ("Percentile", "The share of comparable players whom he beats. Counts are per 90 minutes."),
+)
+_UNKNOWN = "–"
+
+
+def pack_text(brief: Brief, rows: pl.DataFrame, peers: str, warnings: Sequence[str]) -> dict[str, Any]:
+    dataset, model, search = brief.dataset, brief.model, brief.search
+    people = rows.to_dicts()
+    table = [_COLUMNS, *map(_summary_row, people)]
+    filled = [n for n in range(len(_COLUMNS)) if not people or any(row[n] != _UNKNOWN for row in table[1:])]
+    unpriced = [
+        f"{name} ({team})"
+        for name, team in dataset.profiles[brief.unpriced].select("player", "team").iter_rows()
+    ]
+    prices = (
+        " Values: Transfermarkt, or the club's own sheet."
+        if any(name.startswith("market-") for name in dataset.snapshot.manifest.attachments)
+        else ""
+    )
+    today = date.today()
+    return {
+        "title": f"Replacing {search.name}",
+        "banner": dataset.credit if dataset.made_up else "",
+        "outgoing": _who(model) if len(search.models) == 1 else search.label,
+        "facts": _facts(model),
+        "brief": f"{plural(len(search.rows), 'player')} met the brief: {search.sieve.summary}.",
+        "lead": _lead(people, search.name),
+        "columns": [_COLUMNS[n] for n in filled],
+        "table": [[row[n] for n in filled] for row in table[1:]],
+        "warnings": [
+            *warnings,
+            *search.model_caveats(),
+            *([f"Also fit the brief, but have no known price: {listed(unpriced)}."] if unpriced else []),
+        ],
+        "terms": _TERMS,
+        "candidates": [_candidate(his, search.name) for his in people],
+        "small_print": f"Made on {today.day} {today:%B %Y} with Scoutline, from dataset '{dataset.name}' "
+        f"({listed(dataset.seasons, 12)}). Percentiles are among {peers}. {dataset.credit}{prices}",
+    }
+
+
+def _who(his: dict[str, Any]) -> str:
+    position = NAMES.get(his["position"], "").capitalize()
+    return " · ".join(filter(None, [position, his["team"], his["competition"], his["season"]]))
+
+
+def _number(value: float | None, form: str = "{:,.0f}") -> str:
+    return _UNKNOWN if value is None else form.format(value)
+
+
+def _facts(his: dict[str, Any]) -> list[tuple[str, str]]:
+    valued = f" ({his['value_date']:%b %Y})" if his["value_date"] else ""
+    facts = [
+        ("Style", _number(his.get("similarity"))),
+        ("Level", _number(his["level"])),
+        ("Certainty", _number(his.get("confidence"), "{:.0%}")),
+        ("Age", _number(his["age"])),
+        ("Minutes", _number(his["minutes"])),
+        ("Foot", his["foot"] or _UNKNOWN),
+        ("Value" + valued, format_money(his["value"])),
+        ("Wage a week", format_money(his["wage"]) if his["wage"] else _UNKNOWN),
+        ("Contract", _number(his["contract_until"], "{:%b %Y}")),
+    ]
+    return [(name, value) for name, value in facts if value != _UNKNOWN]
+
+
+def _summary_row(his: dict[str, Any]) -> tuple[str, ...]:
+    return (
+        str(his["rank"]),
+        f"{his['player']}\n{his['team'] or 'No club'}",
+        _number(his["age"]),
+        format_money(his["value"]),
+        _number(his["contract_until"], "{:%b %Y}"),
+        _number(his["similarity"]),
+        _number(his["level"]),
+        _number(his["confidence"], "{:.0%}"),
+        his["verdict"].capitalize() + "".join(f"\nNote: {caveat}" for caveat in his["caveats"]),
+    )
+
+
+def _lead(people: list[dict[str, Any]], outgoing: str) -> str:
+    if not people:
+        return "Nobody met the brief."
+    sentences = [f"{people[0]['player']} is the best fit on style and level together."]
+    if len(people) > 1:
+        closest = max(people, key=lambda his: his["similarity"])
+        if closest is not people[0]:
+            sentences.append(f"{closest['player']} plays most like {outgoing}.")
+        if priced := [his for his in people if his["value"]]:
+            cheapest = min(priced, key=lambda his: his["value"])
+            sentences.append(f"The cheapest is {cheapest['player']}, at {format_money(cheapest['value'])}.")
+    return " ".join(sentences)
+
+
+def _candidate(his: dict[str, Any], outgoing: str) -> dict[str, Any]:
+    more = [(label, his[key]) for label, key in (("Trend", "trend"), ("Finishing", "finishing"))]
+    more += [("Take care", "; ".join(his["caveats"])), ("Scout's note", his["note"])]
+    return {
+        "rank": str(his["rank"]),
+        "name": his["player"],
+        "who": _who(his),
+        "verdict": his["verdict"].capitalize(),
+        "facts": _facts(his),
+        "reasons": [
+            (title, lines)
+            for title, lines in ((f"Like {outgoing}", his["likenesses"]), (f"Unlike {outgoing}", his["gaps"]))
+            if lines
+        ],
+        "more": [(label, text) for label, text in more if text],
+        "key": f"Pairs of figures give {his['player']} first, then {outgoing}."
+        if his["likenesses"] or his["gaps"]
+        else "",
+    }

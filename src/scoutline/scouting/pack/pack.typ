@@ -1,0 +1,52 @@
+// The pack as a PDF. Its words arrive as JSON, the same as fill pack.html.
+#let pack = json(bytes(sys.inputs.pack))
+#let muted = rgb("5b6875")
+#let rule = 0.5pt + rgb("dfe4e9")
+#let small(body) = text(7.5pt, muted, body)
+#let facts(pairs) = block(width: 100%, inset: (y: 7pt), stroke: (y: rule), grid(
+  columns: pairs.len(), column-gutter: 14pt, row-gutter: 5pt,
+  ..pairs.map(pair => small(pair.at(0))), ..pairs.map(pair => text(11pt, strong(pair.at(1)))),
+))
+#let cell(column, content) = {
+  let (first, ..rest) = content.split("\n")
+  if column == 1 { strong(first) } else { first }
+  for line in rest { linebreak(); small(line) }
+}
+
+#set document(title: pack.title)
+#set page("a4", margin: (x: 15mm, y: 17mm), header: text(rgb("d55e00"), strong(pack.banner)),
+  footer: context small[#pack.title #h(1fr) #counter(page).display()])
+#set text(9pt, rgb("16202a"), font: "DejaVu Sans", hyphenate: false)
+
+#text(21pt, strong(pack.title)) \
+#text(muted, pack.outgoing)
+#facts(pack.facts)
+#text(11pt, pack.lead)
+
+#text(muted, pack.brief)
+#table(
+  columns: pack.columns.map(name => if name in ("Player", "In short") { 1fr } else { auto }),
+  inset: (left: 0pt, right: 8pt, y: 7pt), stroke: (_, row) => (bottom: if row == 0 { 1.2pt } else { rule }),
+  table.header(..pack.columns.map(small)),
+  ..pack.table.map(row => row.enumerate().map(pair => cell(..pair))).flatten(),
+)
+#for warning in pack.warnings { par(warning) }
+=== How to read this
+#for (term, meaning) in pack.terms [*#term.* #meaning \ ]
+
+#small(pack.small_print)
+
+#for man in pack.candidates [
+  #pagebreak()
+  #text(17pt, strong[#man.rank. #man.name]) \
+  #text(11pt, rgb("0072b2"), strong(man.verdict)) \
+  #text(muted, man.who)
+  #facts(man.facts)
+  #image("radar-" + man.rank + ".svg", width: 100%)
+  #grid(columns: (1fr, 1fr), column-gutter: 14pt, ..man.reasons.map(((heading, lines)) => [*#heading* #list(..lines)]))
+  #small(man.key)
+
+  #for (label, words) in man.more [*#label:* #words \ ]
+  #let maps = "maps-" + man.rank + ".svg"
+  #if maps in pack.pictures { image(maps, width: 100%) }
+]
