@@ -29,6 +29,20 @@ def import_(paths: tuple[Path, ...], dataset: str, **options: Any) -> None:
 
 
 @app.command()
+@click.argument("provider", type=click.Choice(["wyscout", "statsbomb"], case_sensitive=False))
+@click.option("--dataset", help="The dataset to make or add to. Default: the provider's name.")
+@click.option("--competition", help="StatsBomb: a name or number. Leave it out to see the list.")
+@click.option("--season", help="StatsBomb: one season of that competition. Default: all.")
+@workspace_option
+def fetch(provider: str, dataset: str | None, **choice: Any) -> None:
+    """Download open data and import it.
+
+    It is safe to interrupt: finished files are kept. Set SCOUTLINE_MIRROR to download from a mirror.
+    """
+    click.echo(printable(str(current_workspace().fetch(provider, dataset, **choice))))
+
+
+@app.command()
 @workspace_option
 @prints_rows()
 def datasets() -> Any:
