@@ -15,7 +15,7 @@ from matplotlib.patches import Circle
 from scoutline.charts.pitch import draw_pitch
 from scoutline.charts.theme import BLUE, GRID, INK, MUTED, ORANGE, PALETTE, new_figure, plain
 from scoutline.domain.pitch import LENGTH, WIDTH
-from scoutline.domain.text import format_number
+from scoutline.domain.text import brief_number
 
 _LINE_STYLES = ("-", "--", "-.", ":")
 _HUB = 0.12
@@ -79,10 +79,10 @@ def draw_bars(axes: Axes, rows: pl.DataFrame, colour: str = BLUE, font_size: flo
         rows.select("label", "value", "percentile").iter_rows()
     ):
         text = {"va": "center", "fontsize": font_size}
-        axes.text(-20, place, plain(shorten(label, 36, placeholder="…")), text, ha="right", color=INK)
-        axes.text(-3, place, "–" if value is None else format_number(value), text, ha="right", color=MUTED)
+        axes.text(-24, place, plain(shorten(label, 36, placeholder="…")), text, ha="right", color=INK)
+        axes.text(-3, place, "–" if value is None else brief_number(value), text, ha="right", color=MUTED)
         axes.text(112, place, "–" if percentile is None else f"{percentile:.0f}", text, ha="right", color=INK)
-    axes.set(xlim=(-112, 113), ylim=(rows.height - 0.4, -0.6))
+    axes.set(xlim=(-116, 113), ylim=(rows.height - 0.4, -0.6))
     axes.set_axis_off()
 
 

@@ -1,5 +1,6 @@
 """The program's entry point."""
 
+import gc
 import os
 import pkgutil
 import sys
@@ -18,6 +19,8 @@ for module in pkgutil.iter_modules(commands.__path__):
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Loading Polars and NumPy makes many lasting objects, which the collector would scan again and again.
+    gc.set_threshold(200_000)
     display = ProgressDisplay()
     try:
         with progress.listening(display):

@@ -58,3 +58,8 @@ def format_number(value: float, column: str = "") -> str:
     if value == round(value):
         return f"{value:.0f}"
     return f"{value:.{1 if abs(value) >= 10 else 2 if abs(value) >= 1 else 3}f}"
+
+
+def brief_number(value: float) -> str:
+    """Two or three figures, for a sentence or a chart."""
+    return f"{value:.{0 if abs(value) >= 20 else 1 if abs(value) >= 1 else 2}f}"

@@ -49,7 +49,7 @@ def backtest(dataset: Dataset, season: str | None, players: int, seed: int) -> A
         )
     following = seasons[seasons.index(season) + 1]
 
-    # The judge is no method's own distance: plain per-90 values, standardised within each season.
+    # The judge is plain per-90 values, standardised within each season: near to som's view, far from ours.
     metrics = style_metrics(regulars, dataset.metrics, keepers=False)
     numbers, levels = {}, {}
     for name in (season, following):

@@ -27,7 +27,7 @@ def players(
     rows = dataset.full_profiles if metrics else dataset.profiles
     shown = [metric for metric in dataset.catalogue.known_in(rows.columns) if metric.shown and metrics]
     measures = [metric.total() if metrics == "totals" else metric.comparable() for metric in shown]
-    goals = pl.col("goals") if "goals" in rows.columns else pl.lit(None)
+    goals = pl.col("goals") if "goals" in rows.columns else pl.lit(None, pl.Float64)
     rows = rows.select(
         *PLAYER_COLUMNS,
         *(

@@ -89,7 +89,7 @@ class Clusters:
         samples = self._dataset.spaces.samples().subset(self._dataset.spaces.pool(method, keepers).rows)
         metrics = classic_metrics(samples, method, keepers)
         scores = classic.standardised(classic.per_90(samples.profiles, metrics), samples.regular)
-        return [metric.label.lower() for metric in metrics], scores, samples.regular
+        return [metric.label[0].lower() + metric.label[1:] for metric in metrics], scores, samples.regular
 
 
 def _on_plane(scores: Array, components: Array) -> Array:

@@ -5,8 +5,9 @@ from typing import Any
 import polars as pl
 
 from scoutline.domain.seasons import season_end, season_order
+from scoutline.domain.text import plural
 
-_CLOSE_STYLE, _LIKE_STYLE = 65, 55
+_CLOSE_STYLE, _LIKE_STYLE = 65, 50
 # In standard deviations of level within a position.
 _OTHER_LEVEL, _WEAKER_LEAGUE, _CLEAR_TREND = 0.35, 0.2, 0.4
 _TREND_SEASONS = 3
@@ -54,11 +55,12 @@ def trend(seasons: list[Profile], regular_minutes: dict[str, float]) -> str | No
 
 
 def finishing(seasons: list[Profile]) -> str | None:
-    for goals, xg, which in (("non_penalty_goals", "npxg", "non-penalty goals"), ("goals", "xg", "goals")):
+    for goals, xg, which in (("non_penalty_goals", "npxg", "non-penalty goal"), ("goals", "xg", "goal")):
         known = [s for s in seasons if s.get(goals) is not None and s.get(xg) is not None]
         if (expected := sum(season[xg] for season in known)) >= _FEWEST_EXPECTED_GOALS:
+            scored = plural(round(sum(season[goals] for season in known)), which)
             span = f" in {len(known)} seasons" if len(known) > 1 else ""
-            return f"{sum(season[goals] for season in known):.0f} {which} from chances worth {expected:.1f}{span}"
+            return f"{scored} from chances worth {expected:.1f}{span}"
     return None
 
 

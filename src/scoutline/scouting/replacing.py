@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 LEVEL_WEIGHT = 5.0
 # Being far better than the man who leaves does not make up for being another kind of player.
 _MOST_CREDIT_FOR_AN_UPGRADE = 0.75
+# Between two equal fits, the man who has been seen more comes first. Also in points of similarity.
+_COST_OF_NO_EVIDENCE = 5.0
+_SAMPLES_IN_A_FULL_SEASON = 3
 _MOST_UNPRICED = 5
 LEVEL_MEANING = "Level: 0 to 100 within his position, where 50 is the middle."
 _HEADLINE = (
@@ -42,7 +45,7 @@ _HEADLINE = (
 
 class BriefOptions(SearchOptions, total=False):
     top: int
-    level_weight: float | None  # 0 ranks by style alone.
+    level_weight: float | None  # 0 leaves level out.
     own_club: bool | None  # Let his team-mates in.
 
 
@@ -127,14 +130,17 @@ class Brief:
         return [*self.search.model_caveats(), *self.search.sieve.advice(self.top, self.search.eligible)]
 
     def _merit(self, candidates: Array, similarity: Array) -> Array:
-        if self.model["level_score"] is None:
-            return similarity
-        # A man of unknown level is taken as average, which for a good player's successor is a handicap.
-        levels = (
-            self.dataset.full_profiles["level_score"].fill_null(0).to_numpy()[self.search.rows[candidates]]
+        rows, profiles = self.search.rows[candidates], self.dataset.full_profiles
+        full_sample = _SAMPLES_IN_A_FULL_SEASON * self.dataset.regular_minutes[self.search.sieve.season]
+        unseen = 1 - (profiles["minutes"].fill_null(np.inf).to_numpy()[rows] / max(full_sample, 1)).clip(
+            max=1
         )
-        lead = (levels - self.model["level_score"]).clip(max=_MOST_CREDIT_FOR_AN_UPGRADE)
-        return np.asarray(similarity + self._level_weight * lead)
+        merit: Array = similarity - _COST_OF_NO_EVIDENCE * unseen
+        if self.model["level_score"] is None:
+            return merit
+        # A man of unknown level is taken as average, which for a good player's successor is a handicap.
+        lead = profiles["level_score"].fill_null(0).to_numpy()[rows] - self.model["level_score"]
+        return np.asarray(merit + self._level_weight * lead.clip(max=_MOST_CREDIT_FOR_AN_UPGRADE))
 
     def _ranked(self) -> Array:
         return np.argsort(

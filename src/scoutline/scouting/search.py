@@ -13,7 +13,6 @@ from scoutline.domain.positions import MIRROR, covered_by
 from scoutline.scouting.browsing import labelled
 from scoutline.scouting.filters import Filters, Sieve
 from scoutline.scouting.spaces import Method, MethodOptions
-from scoutline.similarity.classic import per_90
 from scoutline.similarity.reasons import Explainer, Side
 from scoutline.similarity.style import StyleSpace
 
@@ -143,15 +142,13 @@ class Search:
     def sides(self, rows: Array) -> list[Side]:
         assert self.style
         model, local = self.style.model, self.pool.local(rows)
-        values = per_90(self.dataset.imported_profiles[rows], list(self.style.features.metrics))
+        values = model.readable[local]
+        scores = model.scores[local].astype(np.float32)
+        seen, count = scores.copy(), values.shape[1]
+        seen[:, :count] -= model.shift[local] / model.scale[:count]
         return [
-            Side(
-                model.scores[at].astype(np.float32),
-                self.style.points[at : at + 1],
-                his,
-                model.habit_counts[at],
-            )
-            for at, his in zip(local, values, strict=True)
+            Side(scores[n], seen[n], self.style.points[at : at + 1], values[n], model.habit_counts[at])
+            for n, at in enumerate(local)
         ]
 
     @cached_property
@@ -160,12 +157,13 @@ class Search:
         sides = self.sides(self.model_rows)
         if len(sides) == 1 and not self._mirror:
             return sides[0]
-        scores = np.mean([side.scores for side in sides], axis=0)
+        scores, seen = np.mean([(side.scores, side.seen) for side in sides], axis=0)
         readable = np.mean([np.concatenate([side.values, side.habit_counts]) for side in sides], axis=0)
         if self._mirror:
-            scores, readable = self.style.mirrored(scores), readable[self.style.features.mirrored_columns()]
+            scores, seen = self.style.mirrored(scores), self.style.mirrored(seen)
+            readable = readable[self.style.features.mirrored_columns()]
         values, habits = np.split(readable, [len(self.style.features.metrics)])
-        return Side(scores, self.style.place(scores, self.pool.local(self.model_rows)), values, habits)
+        return Side(scores, seen, self.style.place(scores, self.pool.local(self.model_rows)), values, habits)
 
     @cached_property
     def explainer(self) -> Explainer:

@@ -124,7 +124,7 @@ def fit(samples: Samples, method: Method, keepers: bool) -> Arrays:
 
         if not (model := fit_style(samples, keepers, method.context, method.seed)):
             raise nothing
-        return vars(model) | {"reach": restored(vars(model), samples.metrics, Method()).points.reach}  # type: ignore[attr-defined]
+        return vars(model) | {"reach": StyleSpace(model, _features(model, samples.metrics), {}).points.reach}
     if not (metrics := classic_metrics(samples, method, keepers)):
         raise nothing
     values = classic.per_90(samples.profiles, metrics)
@@ -136,11 +136,15 @@ def fit(samples: Samples, method: Method, keepers: bool) -> Arrays:
     return vars(kmeans.fit_kmeans(values, samples.regular, method.k, scaled, method.seed))
 
 
+def _features(model: StyleModel, metrics: Catalogue) -> Features:
+    return Features.of([metrics[key] for key in model.keys], model.habit_counts.size > 0)
+
+
 def restored(arrays: Arrays, metrics: Catalogue, method: Method) -> Space:
     if method.method != "style":
         return som.SomSpace(**arrays) if method.method == "som" else kmeans.KMeansSpace(**arrays)
     model = StyleModel(**{name: values for name, values in arrays.items() if name != "reach"})
-    features = Features.of([metrics[key] for key in model.keys], model.habit_counts.size > 0)
+    features = _features(model, metrics)
     weights, groups = dict(method.weights), list(dict.fromkeys(features.groups.tolist()))
     if absent := [group for group in weights if group not in groups]:
         raise InputError(
@@ -189,5 +193,5 @@ class Spaces:
             return fit(self.samples(with_lines=method.method == "style").subset(rows), method, keepers)
 
         return self._dataset.cache.arrays(
-            f"{method.method}-{digest(repr((method, keepers)).encode())}", build
+            f"{method.method}-space-{digest(repr((method, keepers)).encode())}", build
         )

@@ -202,7 +202,7 @@ HABITS = (
                 }
             ),
         ),
-        ("{0}", "{1} {0}"),
+        ("{1} {0}",),
     ),
     Habit(
         "receptions",
@@ -223,7 +223,7 @@ HABITS = (
     ),
     Habit(
         "sequences",
-        "What he does with the ball",
+        "His choice of action",
         "involvement",
         c("open_play"),
         (_action, _before),
@@ -298,24 +298,24 @@ HABITS = (
     ),
     Habit(
         "set_piece_roles",
-        "Involvement after restarts",
+        "Where he is at restarts",
         "set-pieces",
         c("open_play"),
         (
             _classes(
                 {
-                    "at our corners": c("restart") == 1,
-                    "at their corners": c("restart") == -1,
-                    "at our throw-ins": c("restart") == 2,
-                    "at their throw-ins": c("restart") == -2,
-                    "at our goal kicks": c("restart") == 3,
-                    "at their goal kicks": c("restart") == -3,
+                    "at his team's corners": c("restart") == 1,
+                    "at opponents' corners": c("restart") == -1,
+                    "at his team's throw-ins": c("restart") == 2,
+                    "at opponents' throw-ins": c("restart") == -2,
+                    "at his team's goal kicks": c("restart") == 3,
+                    "at opponents' goal kicks": c("restart") == -3,
                 }
             ),
             _depth(x, 4),
             _lane(y, 3),
         ),
-        ("{0}", "{1} {0}"),
+        ("{1} {0}",),
     ),
 )
 HABIT_SIZE = sum(habit.size for habit in HABITS)

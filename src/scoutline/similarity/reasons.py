@@ -9,6 +9,7 @@ import numpy as np
 
 from scoutline.domain.arrays import Array
 from scoutline.domain.metrics import Metric
+from scoutline.domain.text import brief_number
 from scoutline.similarity.habits import HABITS, Habit
 from scoutline.similarity.style import Points, StyleSpace
 
@@ -20,9 +21,13 @@ _SAME_THING = {
     "touches": "passes",
     "passes_received": "passes",
     "carry_metres": "carries",
+    "progressive_carry_metres": "progressive_carries",
+    "progressive_pass_metres": "progressive_passes",
+    "penalty_goals": "penalties",
 }
 _VISIBLE_GAP = 0.6  # In the position's standard deviations.
-_FEWEST_ACTIONS = 15
+_NOTABLE = 0.15
+_FEWEST_ACTIONS = 30
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,7 @@ class Side:
     """One of the two players, real or blended."""
 
     scores: Array
+    seen: Array  # The same, with the context left in. Only the metrics' part is used.
     point: Points
     values: Array  # His metrics as a reader sees them; NaN where unknown.
     habit_counts: Array
@@ -93,24 +99,29 @@ class Explainer:
 
     def _about_metric(self, metric: Metric, number: int, other: Side, alike: bool) -> str | None:
         mine, his = self._model.values[number], other.values[number]
+        # Judged on the figures that the reader sees, before the team's share was taken out of them.
         spread, usual = self._space.model.spread[number], self._usual[number]
-        my_z, his_z = ((side.scores[number] - usual) / spread for side in (self._model, other))
+        my_z, his_z = ((side.seen[number] - usual) / spread for side in (self._model, other))
         if np.isnan(mine + his):
             return None
         unit = "%" if metric.unit == "%" else f" {metric.unit}".rstrip()
         unit += " per 90" if metric.kind == "count" and self._space.model.timed else ""
-        label = metric.label.removesuffix(" %")
+        figures, label = (
+            f"({brief_number(his)} v {brief_number(mine)}{unit})",
+            metric.label.replace(" %", " rate"),
+        )
         if alike:
-            if my_z * his_z <= 0 or abs(my_z - his_z) > max(_VISIBLE_GAP, min(abs(my_z), abs(his_z))):
+            nearer = min(abs(my_z), abs(his_z))
+            if my_z * his_z <= 0 or nearer < _NOTABLE or abs(my_z - his_z) > max(_VISIBLE_GAP, nearer / 2):
                 return None
-            return f"{label}: both {'high' if my_z > 0 else 'low'} ({_brief(his)} v {_brief(mine)}{unit})"
+            return f"{label}: both {'high' if my_z > 0 else 'low'} {figures}"
         if (
             abs(my_z - his_z) < _VISIBLE_GAP
             or (his - mine) * (his_z - my_z) <= 0
-            or _brief(his) == _brief(mine)
+            or brief_number(his) == brief_number(mine)
         ):
             return None
-        return f"{label}: {'higher' if his > mine else 'lower'} ({_brief(his)} v {_brief(mine)}{unit})"
+        return f"{label}: {'higher' if his > mine else 'lower'} {figures}"
 
     def _about_habit(self, habit: Habit, number: int, other: Side, alike: bool) -> str | None:
         first = len(self._space.features.metrics)
@@ -140,10 +151,6 @@ def _family(topic: Metric | Habit) -> str:
         return "area" if topic.key in ("pass_origins", "pass_targets", "receptions") else topic.key
     key = topic.denominator if topic.unit == "%" else topic.key
     return _SAME_THING.get(key, key.removesuffix("_completed").removesuffix("_won"))
-
-
-def _brief(value: float) -> str:
-    return f"{value:.{0 if abs(value) >= 20 else 1 if abs(value) >= 1 else 2}f}"
 
 
 @cache

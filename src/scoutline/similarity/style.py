@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -38,6 +38,7 @@ class StyleModel:
     timed: Array  # Whether the profiles have minutes.
     # One row a profile from here on.
     scores: Array
+    readable: Array  # The metrics as a reader sees them; NaN where unknown.
     shift: Array  # What the context did to each metric's feature.
     habit_counts: Array
     minutes: Array
@@ -60,6 +61,11 @@ class Points:
 
     def __getitem__(self, rows: Array | slice) -> "Points":
         return Points(*(values[rows] for values in vars(self).values()))
+
+
+@lru_cache(maxsize=4)
+def _normal_draws(seed: int, players: int, axes: int) -> Array:
+    return np.random.default_rng(seed).standard_normal((_RESAMPLES, players, axes), np.float32)
 
 
 class StyleSpace:
@@ -123,19 +129,20 @@ class StyleSpace:
         For each rival, the share of replayed seasons in which he makes the top. A replay draws everyone's
         true style given what we saw, then new luck. `merit` turns similarities into the list's order.
         """
-        rng = np.random.default_rng(seed)
+        draws = _normal_draws(seed, len(rivals) + 1, len(self._signal))
         others = self.points[rivals]
-        cosines = np.einsum("rcd,rd->rc", self._replayed(others, rng), self._replayed(origin, rng)[:, 0])
+        cosines = np.einsum(
+            "rcd,rd->rc", self._replayed(others, draws[:, 1:]), self._replayed(origin, draws[:, :1])[:, 0]
+        )
         scores = self.similarity((1 - cosines) * others.reach * origin.reach)
         scores = merit(scores) if merit else scores
         last_in = np.sort(scores, axis=1)[:, -min(top, len(rivals))]
         return np.asarray((scores >= last_in[:, None]).mean(axis=0))
 
-    def _replayed(self, points: Points, rng: np.random.Generator) -> Array:
+    def _replayed(self, points: Points, draws: Array) -> Array:
         luck = points.thinness[:, None]
         trusted = self._signal / (self._signal + luck)
-        raw = rng.standard_normal((_RESAMPLES, *points.raw.shape), np.float32)
-        raw *= np.sqrt(luck * (1 + trusted)) * points.gain
+        raw = draws * (np.sqrt(luck * (1 + trusted)) * points.gain)
         raw += trusted * points.raw * points.gain
         lengths = np.sqrt(np.einsum("rcd,rcd->rc", raw, raw)).clip(1e-9)
         return np.asarray(raw * (np.linalg.norm(points.unit, axis=1) / lengths)[..., None])
@@ -172,7 +179,9 @@ class StyleSpace:
         for season in np.unique(self.model.seasons):
             members = np.flatnonzero(self.model.seasons == season)
             reference = members[self.model.regular[members]]
-            reference = reference[:: 1 + len(reference) // _MOST_REFERENCE_PLAYERS]
+            # Weights are tried one after another, so they get a rougher and quicker measure.
+            most = _MOST_REFERENCE_PLAYERS // (5 if self.weights else 1)
+            reference = reference[:: 1 + len(reference) // most]
             near = max(len(reference) // 200, 4)
             if len(reference) <= near:
                 continue

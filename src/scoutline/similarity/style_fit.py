@@ -12,6 +12,7 @@ from scipy.linalg import eigh
 from scoutline.domain.arrays import Array, Arrays
 from scoutline.profiles.percentiles import possession_adjusted
 from scoutline.similarity import noise
+from scoutline.similarity.classic import per_90
 from scoutline.similarity.features import Features, Tallies, style_metrics
 from scoutline.similarity.samples import Samples, summed
 from scoutline.similarity.style import StyleModel
@@ -23,6 +24,7 @@ NESTING_SHARE = 0.5
 CHANCE_IN_A_SEASON = 0.6
 DRIFT_SHARE = 0.08  # With no pairs: players drift a little along the ways in which they differ.
 PAIRS_WORTH_OF_PRIOR = 400
+SIDE_SHARE = 0.1  # Which side of the centre he stands on is mostly his coach's choice.
 MOST_AXES = 160
 FLATTENING = (
     0.33  # Keeps the few huge axes of events, which only tell positions apart, from drowning the rest.
@@ -85,6 +87,7 @@ def fit_style(samples: Samples, keepers: bool, context: Collection[str], seed: i
     if features.habits:
         within = np.eye(len(scale)) if halves is None else halves / np.outer(scale, scale)
         within = (1 - DIAGONAL_SHARE) * within + DIAGONAL_SHARE * np.eye(len(scale))
+        within += SIDE_SHARE * _left_against_right(scores, scale, features, pool, positions)
         floor, most_axes = 1.0, min(MOST_AXES, max(int(samples.regular.sum()) // 8, 6))
     else:
         within, trust = _season_to_season(samples, features, tallies, scores, known, within_position)
@@ -106,6 +109,7 @@ def fit_style(samples: Samples, keepers: bool, context: Collection[str], seed: i
         scale=scale,
         precision=precision.astype(np.float32),
         scores=scores.astype(np.float16 if features.habits else np.float32),
+        readable=per_90(samples.profiles, metrics).astype(np.float32),
         shift=((scores * scale + centre)[:, :count] - raw[:, :count]).astype(np.float32),
         habit_counts=habits.astype(np.uint16),
         position_habits=pool.means(habits, positions),
@@ -183,6 +187,15 @@ def _without_context(
                 residuals, samples.codes(*columns, "gender")
             )
     return scores
+
+
+def _left_against_right(
+    scores: Array, scale: Array, features: Features, pool: _Pool, positions: Array
+) -> Array:
+    """How players of one position differ in the side that they lean to. Their feet are left out of it."""
+    values = (scores - pool.means(scores, positions)[positions]) * scale
+    lean = (values - values[:, features.mirrored_columns()]) / (2 * scale)
+    return pool.covariance(lean * (features.groups != "physical"))
 
 
 def _season_to_season(

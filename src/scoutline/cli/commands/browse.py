@@ -48,3 +48,12 @@ def player(dataset: "scoutline.Dataset", **options: Any) -> "scoutline.Answer":
 def matches(dataset: "scoutline.Dataset", season: str | None) -> Any:
     """List matches and their scores."""
     return dataset.matches(season)
+
+
+@app.command()
+@prints_rows()
+def glossary() -> Any:
+    """Say what every metric means."""
+    from scoutline.scouting.glossary import glossary
+
+    return scoutline.Answer("", glossary(), headline=("metric", "label", "meaning"))

@@ -25,7 +25,7 @@ brief_options = together(
     click.option(
         "--level-weight",
         type=float,
-        help="Points of similarity that a step in level is worth. 0 is style alone. Default: 5.",
+        help="Points of similarity that a step in level is worth. 0 ignores level. Default: 5.",
     ),
     click.option("--own-club", is_flag=True, help="Let his team-mates be candidates."),
 )

@@ -8,6 +8,7 @@ import polars as pl
 
 from scoutline.domain.positions import NAMES
 from scoutline.domain.text import format_money, listed, plural
+from scoutline.scouting import evidence
 from scoutline.scouting.replacing import Brief
 
 _COLUMNS = ("", "Player", "Age", "Value", "Contract", "Style", "Level", "Certainty", "In short")
@@ -21,6 +22,7 @@ _TERMS = (
     ("Value", "A market estimate at the time, not an asking price."),
     ("Percentile", "The share of comparable players whom he beats. Counts are per 90 minutes."),
 )
+_CAREER = ("minutes", "goals", "assists", "level")
 _UNKNOWN = "–"
 
 
@@ -54,7 +56,7 @@ def pack_text(brief: Brief, rows: pl.DataFrame, peers: str, warnings: Sequence[s
             *([f"Also fit the brief, but have no known price: {listed(unpriced)}."] if unpriced else []),
         ],
         "terms": _TERMS,
-        "candidates": [_candidate(his, search.name) for his in people],
+        "candidates": [_candidate(his, search.name) | _seasons(brief, his) for his in people],
         "small_print": f"Made on {today.day} {today:%B %Y} with Scoutline, from dataset '{dataset.name}' "
         f"({listed(dataset.seasons, 12)}). Percentiles are among {peers}. {dataset.credit}{prices}",
     }
@@ -111,6 +113,24 @@ def _lead(people: list[dict[str, Any]], outgoing: str) -> str:
             cheapest = min(priced, key=lambda his: his["value"])
             sentences.append(f"The cheapest is {cheapest['player']}, at {format_money(cheapest['value'])}.")
     return " ".join(sentences)
+
+
+def _seasons(brief: Brief, his: dict[str, Any]) -> dict[str, Any]:
+    profiles = brief.dataset.full_profiles
+    career = evidence.career(profiles, profiles.row(brief.dataset.row_of(his), named=True))
+    rows = [
+        [
+            s["season"],
+            ", ".join(s["teams"] or []),
+            *(_number(s.get(key)) for key in _CAREER),
+            format_money(s["value"]),
+        ]
+        for s in career
+    ]
+    return {
+        "career_columns": ["Season", "Club", *map(str.capitalize, _CAREER), "Value"],
+        "career": rows if len(rows) > 1 else [],
+    }
 
 
 def _candidate(his: dict[str, Any], outgoing: str) -> dict[str, Any]:

@@ -16,6 +16,7 @@
 #set document(title: pack.title)
 #set page("a4", margin: (x: 15mm, y: 17mm), header: text(rgb("d55e00"), strong(pack.banner)),
   footer: context small[#pack.title #h(1fr) #counter(page).display()])
+#set table(inset: (left: 0pt, right: 10pt, y: 6pt), stroke: (_, row) => (bottom: if row == 0 { 1.2pt } else { rule }))
 #set text(9pt, rgb("16202a"), font: "DejaVu Sans", hyphenate: false)
 
 #text(21pt, strong(pack.title)) \
@@ -26,7 +27,6 @@
 #text(muted, pack.brief)
 #table(
   columns: pack.columns.map(name => if name in ("Player", "In short") { 1fr } else { auto }),
-  inset: (left: 0pt, right: 8pt, y: 7pt), stroke: (_, row) => (bottom: if row == 0 { 1.2pt } else { rule }),
   table.header(..pack.columns.map(small)),
   ..pack.table.map(row => row.enumerate().map(pair => cell(..pair))).flatten(),
 )
@@ -47,6 +47,9 @@
   #small(man.key)
 
   #for (label, words) in man.more [*#label:* #words \ ]
+  #if man.career.len() > 0 {
+    table(columns: (auto, 1fr) + (auto,) * 5, table.header(..man.career_columns.map(small)), ..man.career.flatten())
+  }
   #let maps = "maps-" + man.rank + ".svg"
   #if maps in pack.pictures { image(maps, width: 100%) }
 ]
