@@ -1,0 +1,56 @@
+"""Generated player types."""
+
+from typing import Any
+
+import click
+
+import scoutline
+from scoutline.cli.app import app, evaluate, on_dataset, prints_rows, seed_option
+from scoutline.cli.options import filter_options, top_option
+
+_METHOD = click.Choice(["mixture", "gan", "concat-input", "concat-hidden"], case_sensitive=False)
+steps_option = click.option("--steps", type=click.IntRange(min=1), help="The GANs' training steps.")
+
+
+@app.command()
+@click.argument("blend", metavar="POSITION[=WEIGHT]...", nargs=-1, required=True)
+@click.option("--level", help="world-class, elite, good, average, weak, or 0 to 100. Default: any.")
+@click.option(
+    "--method",
+    type=_METHOD,
+    default="mixture",
+    show_default=True,
+    help="gan is the projection GAN, and the concats its baselines. Each trains on first use.",
+)
+@top_option
+@filter_options
+@steps_option
+@seed_option
+@prints_rows(plot="the type's profile, sub-types and odds")
+@on_dataset
+def archetype(dataset: "scoutline.Dataset", blend: tuple[str, ...], **options: Any) -> "scoutline.Answer":
+    """Describe a kind of player, and find the real ones nearest to it.
+
+    Give a position, ST, or a blend, LB=0.7 LW=0.3. --where shapes the type as well as filtering the real
+    players, who by default come from the blend's positions in the latest season.
+    """
+    return dataset.archetype(blend, **options)
+
+
+@evaluate.command()
+@click.option("--method", "methods", type=_METHOD, multiple=True, help="May be repeated. Default: all four.")
+@click.option("--grid", is_flag=True, help="Test on the 25-Gaussian grid, and not on the dataset's rows.")
+@click.option("--gender", help="men, women or any. Default: whichever the dataset has more of.")
+@click.option(
+    "--seeds", type=click.IntRange(min=1), default=5, show_default=True, help="Runs of each method."
+)
+@steps_option
+@seed_option
+@prints_rows(plot="the comparison")
+@on_dataset
+def archetypes(dataset: "scoutline.Dataset", **options: Any) -> "scoutline.Answer":
+    """Are generated players like real ones? The GAN against its baselines and the mixture.
+
+    Trains every method for every seed, which takes minutes. For a first look: --seeds 1.
+    """
+    return dataset.archetype.evaluate(**options)
