@@ -126,8 +126,10 @@ def _form(name: str, values: pl.Series, people: pl.DataFrame) -> str | None:
     # A total grows with playing time. A rate does not.
     growth = rows.select(pl.corr(value.abs(), minutes).fill_nan(None)).item() or 0.0
     if (rows["value"] % 1 == 0).all():
+        # Among regulars of all positions a total hardly grows with minutes either, so a known name decides.
         is_rating = rows.height >= _ENOUGH_ROWS and (rows["value"] > 0).all() and growth < 0.3
-        return "average" if is_rating else "total"
+        on_a_scale = rows.select((value.max() <= 100) | (value.std() < 0.25 * value.mean())).item()
+        return "average" if is_rating and on_a_scale and not _keys().get(name_key(name)) else "total"
     for form, exposures in (
         ("per90", [minutes / 90, (minutes / 90).round(1)]),
         ("per_match", [pl.col("matches")]),
