@@ -111,6 +111,6 @@ def backtest(dataset: Dataset, season: str | None, players: int, seed: int) -> A
     notes = (
         f"gap: how far the five picks' {following} numbers were from the outgoing player's {season} numbers, "
         "in standard deviations (root mean square over the metrics), with its 95% interval. Lower is better.",
-        f"next_level: their mean level then. still_regular: the share who played {_MINUTES} minutes and so count.",
+        f"next_level: their mean level then. still_regular: the share who played {_MINUTES} minutes.",
     )
     return Answer(f"Successors picked after {season}, judged on {following}", rows, notes)

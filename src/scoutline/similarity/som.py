@@ -68,7 +68,7 @@ def train_map(vectors: Array, grid: tuple[int, int], seed: int) -> Array:
     places = np.indices(grid).reshape(2, -1).T
     apart = ((places[:, None] - places) ** 2).sum(axis=2)
     units = unit_rows(rng.uniform(-1, 1, (len(places), vectors.shape[1])))
-    widths, steps = np.geomspace(max(grid) / 2, 0.35, _STEPS), np.geomspace(0.5, 0.03, _STEPS)
+    widths, steps = np.geomspace(max(grid) / 2, 0.3, _STEPS), np.geomspace(0.5, 0.03, _STEPS)
     for width, step in zip(widths, steps, strict=True):
         batch = vectors[rng.integers(len(vectors), size=_BATCH)]
         pull = np.exp(-apart / (2 * width**2))[:, cosine_plus_bray_curtis(units, batch).argmin(axis=0)]

@@ -24,11 +24,10 @@ NESTING_SHARE = 0.5
 CHANCE_IN_A_SEASON = 0.6
 DRIFT_SHARE = 0.08  # With no pairs: players drift a little along the ways in which they differ.
 PAIRS_WORTH_OF_PRIOR = 400
-SIDE_SHARE = 0.1  # Which side of the centre he stands on is mostly his coach's choice.
+SIDE_SHARE = 1.0  # Which side of the centre he stands on is mostly his coach's choice.
 MOST_AXES = 160
-FLATTENING = (
-    0.33  # Keeps the few huge axes of events, which only tell positions apart, from drowning the rest.
-)
+# Keeps the few huge axes of events, which only tell positions apart, from drowning the rest.
+FLATTENING = 0.2
 _FULL_WEIGHT_MINUTES = 1500
 _MINUTES_OF_GROUP_PRIOR = 2000
 _MOST_ROWS_FOR_COVARIANCE = 40_000
