@@ -42,7 +42,7 @@ def draw_radar(axes: Axes, radar: Radar, font_size: float = 8) -> None:
     for (across, up), label in zip(spokes, radar.labels, strict=True):
         side = "center" if abs(across) < 0.1 else "left" if across > 0 else "right"
         height = "center" if abs(up) < 0.6 else "bottom" if up > 0 else "top"
-        text = plain(fill(label, 18 if side == "center" else 13, max_lines=3, placeholder="…"))
+        text = plain(fill(label, 13, max_lines=3, placeholder="…"))
         axes.text(1.05 * across, 1.05 * up, text, ha=side, va=height, fontsize=font_size, color=MUTED)
     handles = []
     for values, colour, dashes in zip(radar.percentiles.values(), PALETTE, _LINE_STYLES, strict=False):

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import click
 import polars as pl
@@ -46,8 +46,12 @@ def _print_table(title: str, rows: pl.DataFrame) -> None:
     money = _MONEY_COLUMNS if "player" in rows.columns else set()
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for name, dtype in rows.schema.items():
+        # In a narrow terminal, text wraps and numbers stay whole.
         numeric = dtype.is_numeric()
-        table.add_column(Text(printable(name)), justify="right" if numeric else "left", overflow="fold")
+        justify: Literal["left", "right"] = "right" if numeric else "left"
+        table.add_column(
+            Text(printable(name)), justify=justify, overflow="fold", no_wrap=numeric and " " not in name
+        )
     for row in rows.head(MAX_TABLE_ROWS).iter_rows(named=True):
         table.add_row(*(Text(_cell(name, value, name in money)) for name, value in row.items()))
     console = Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH, highlight=False)
@@ -64,7 +68,7 @@ def _cell(column: str, value: Any, is_money: bool) -> str:
     if value is None:
         return "–"
     if isinstance(value, list):
-        return printable("\n".join(map(str, value)))
+        return printable("\n".join(f"• {item}" for item in value))
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):

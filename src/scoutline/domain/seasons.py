@@ -45,3 +45,8 @@ def season_end(season: str) -> date | None:
 def season_order(season: str) -> date:
     """A key that sorts seasons by time."""
     return season_end(season) or date.min
+
+
+def dated(season: str) -> str:
+    """The season as a reader should see it: nothing, if the data named none."""
+    return "" if season == UNDATED else season

@@ -6,6 +6,7 @@ import polars as pl
 
 from scoutline.domain.metrics import Catalogue, Metric
 from scoutline.domain.positions import LINE, PEER_GROUP
+from scoutline.domain.seasons import dated
 
 FULL_SAMPLE_MINUTES = 450
 _FULL_SEASON_MINUTES = 1500
@@ -54,7 +55,7 @@ def peers_of(profiles: pl.DataFrame, profile: dict[str, Any]) -> tuple[pl.DataFr
             if group.height >= _FEWEST_PEERS or position == "GK":
                 peers, who = group, name
     floor = f" with {least:.0f} minutes or more" if least else ""
-    return peers, f"{peers.height:,} {who}{floor} in {profile['season']}"
+    return peers, f"{peers.height:,} {who}{floor} in {dated(profile['season']) or 'the data'}"
 
 
 def percentile_table(profile: dict[str, Any], peers: pl.DataFrame, metrics: Catalogue) -> pl.DataFrame:

@@ -6,6 +6,7 @@ import polars as pl
 
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.positions import NAMES
+from scoutline.domain.seasons import dated
 from scoutline.domain.text import format_money, plural
 from scoutline.profiles.percentiles import peers_of, percentile_table
 from scoutline.scouting.answer import Answer
@@ -89,7 +90,9 @@ def describe(profile: dict[str, Any]) -> str:
 
 
 def labelled(profile: dict[str, Any]) -> str:
-    return f"{profile['player']} ({', '.join(filter(None, [profile['team'], profile['season']]))})"
+    return f"{profile['player']} ({', '.join(filter(None, [profile['team'], dated(profile['season'])]))})".removesuffix(
+        " ()"
+    )
 
 
 def search(dataset: "Dataset", top: int = 10, **filters: Unpack[Filters]) -> Answer:

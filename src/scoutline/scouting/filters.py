@@ -14,6 +14,7 @@ import polars as pl
 from scoutline.domain import positions
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError, UnsupportedError
+from scoutline.domain.seasons import dated
 from scoutline.domain.text import fold, format_money, listed, parse_money, plural
 
 if TYPE_CHECKING:
@@ -108,7 +109,7 @@ class Sieve:
 
     @property
     def summary(self) -> str:
-        return "; ".join(rule.wants for rule in self.rules if rule.option != "--gender")
+        return "; ".join(rule.wants for rule in self.rules if rule.option != "--gender" and dated(rule.wants))
 
     def failed(self, row: int) -> list[str]:
         """The filters that keep one profile out, each with what he has."""
@@ -151,9 +152,9 @@ class Sieve:
             yield Rule("--gender", gender, (pl.col("gender") == gender).fill_null(True), "gender")
         if wanted := self._positions():
             held = [position for position in wanted if position in self._dataset.positions] or wanted
-            yield Rule(
-                "--position", "position " + ", ".join(held), pl.col("position").is_in(wanted), "position"
-            )
+            named = [position for position in held if positions.LINE[position] != position] or held
+            wants = " or ".join(f"{positions.NAMES[position]}s" for position in named)
+            yield Rule("--position", wants, pl.col("position").is_in(wanted), "position")
 
     def _positions(self) -> list[str]:
         given = [part for text in _many(self._filters.get("position")) for part in text.split(",")]

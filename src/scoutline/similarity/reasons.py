@@ -26,6 +26,7 @@ _SAME_THING = {
     "penalty_goals": "penalties",
 }
 _VISIBLE_GAP = 0.6  # In the position's standard deviations.
+_SHARED_ABSENCE = 0.25  # What both do says more to a scout than what neither does.
 _NOTABLE = 0.15
 _FEWEST_ACTIONS = 30
 
@@ -70,9 +71,10 @@ class Explainer:
     def reasons(self, other: Side) -> tuple[list[str], list[str]]:
         """His main likenesses and his main gaps. No topic is both."""
         gaps = self._leading(gap_by_topic(self._space, self._model, other), other, False, ())
-        likenesses = self._leading(
-            likeness_by_topic(self._space, self._model, other, self._usual), other, True, gaps
-        )
+        shared = likeness_by_topic(self._space, self._model, other, self._usual)
+        count = len(self._model.values)
+        shared[:count] *= np.where(self._model.seen[:count] < self._usual[:count], _SHARED_ABSENCE, 1)
+        likenesses = self._leading(shared, other, True, gaps)
         return list(likenesses.values()), list(gaps.values())
 
     def _leading(self, parts: Array, other: Side, alike: bool, taken: Collection[str]) -> dict[str, str]:
@@ -102,7 +104,7 @@ class Explainer:
         # Judged on the figures that the reader sees, before the team's share was taken out of them.
         spread, usual = self._space.model.spread[number], self._usual[number]
         my_z, his_z = ((side.seen[number] - usual) / spread for side in (self._model, other))
-        if np.isnan(mine + his):
+        if np.isnan(mine + his) or mine == his == 0:
             return None
         unit = "%" if metric.unit == "%" else f" {metric.unit}".rstrip()
         unit += " per 90" if metric.kind == "count" and self._space.model.timed else ""

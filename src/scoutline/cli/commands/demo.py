@@ -37,4 +37,4 @@ def demo(offline: bool, serve: bool | None) -> None:
     if sys.stdin.isatty() and sys.stdout.isatty() if serve is None else serve:
         from scoutline.web import server
 
-        server.serve(workspace, open_path=f"/d/{dataset.name}/replace/{quote(player)}")
+        server.serve(workspace, open_path=f"/d/{dataset.name}/replace?player={quote(player)}&max_age=25")

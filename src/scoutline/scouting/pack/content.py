@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from scoutline.domain.positions import NAMES
+from scoutline.domain.seasons import dated
 from scoutline.domain.text import format_money, listed, plural
 from scoutline.scouting import evidence
 from scoutline.scouting.replacing import Brief
@@ -32,7 +33,7 @@ def pack_text(brief: Brief, rows: pl.DataFrame, peers: str, warnings: Sequence[s
     table = [_COLUMNS, *map(_summary_row, people)]
     filled = [n for n in range(len(_COLUMNS)) if not people or any(row[n] != _UNKNOWN for row in table[1:])]
     unpriced = [
-        f"{name} ({team})"
+        f"{name} ({team or 'no club'})"
         for name, team in dataset.profiles[brief.unpriced].select("player", "team").iter_rows()
     ]
     prices = (
@@ -64,7 +65,7 @@ def pack_text(brief: Brief, rows: pl.DataFrame, peers: str, warnings: Sequence[s
 
 def _who(his: dict[str, Any]) -> str:
     position = NAMES.get(his["position"], "").capitalize()
-    return " · ".join(filter(None, [position, his["team"], his["competition"], his["season"]]))
+    return " · ".join(filter(None, [position, his["team"], his["competition"], dated(his["season"])]))
 
 
 def _number(value: float | None, form: str = "{:,.0f}") -> str:
