@@ -12,16 +12,17 @@ DOCS = Path(__file__).parent.parent / "docs"
 GENERATED = "This page is written by `python scripts/write_reference.py`."
 
 CONVENTIONS = """\
-- **PLAYER** is an id, or a name with or without accents, partial or slightly misspelt. When several people fit,
-  they are listed and the command exits with 2.
-- **Seasons** print as `2017/18`, or `2018` for a calendar year or a tournament. `2017-18` and `2017/2018` are
-  understood too.
-- **Results** go to standard output; progress, notes and warnings to standard error. A table shows the main columns
-  and the first 200 rows. CSV, JSON and saved files hold every row and column, as plain numbers.
-- **In CSV**, text that starts with `=`, `+`, `-` or `@` gets an apostrophe in front, so that no spreadsheet runs it.
+- **PLAYER** is an id, or a name with or without accents, partial or slightly misspelt. When several people
+  fit, they are listed and the command exits with 2.
+- **Seasons** print as `2017/18`, or `2018` for a calendar year or a tournament. `2017-18` and `2017/2018`
+  are understood too.
+- **Results** go to standard output; progress, notes and warnings to standard error. A table shows the main
+  columns and the first 200 rows. CSV, JSON and saved files hold every row and column, as plain numbers.
+- **In CSV**, text that starts with `=`, `+`, `-` or `@` gets an apostrophe in front, so that no spreadsheet
+  runs it.
 - **Exit status** is 0, or 2 for a mistake in the input, with a message that names the cause.
-- **Models** are fitted when first needed and kept until the data changes. The same data, options and `--seed`
-  give the same answer.
+- **Models** are fitted when first needed and kept until the data changes. The same data, options and
+  `--seed` give the same answer.
 """
 
 
@@ -31,7 +32,8 @@ def commands(group: click.Group, parent: click.Context) -> Iterator[str]:
         if isinstance(command, click.Group):
             yield from commands(command, context)
         else:
-            yield f"## {context.command_path.removeprefix('scoutline ')}\n\n```text\n{command.get_help(context)}\n```\n"
+            title = context.command_path.removeprefix("scoutline ")
+            yield f"## {title}\n\n```text\n{command.get_help(context)}\n```\n"
 
 
 def command_page() -> str:
@@ -42,8 +44,8 @@ def command_page() -> str:
 def glossary_page() -> str:
     lines = [
         f"# Glossary\n\n{GENERATED}\n",
-        "A dataset has the metrics that its source can give; the rest are unknown, never 0. The wording is exact for "
-        "match events. A provider's table keeps that provider's own definition.",
+        "A dataset has the metrics that its source can give; the rest are unknown, never 0. "
+        "The wording is exact for match events. A provider's table keeps that provider's own definition.",
     ]
     for (group,), metrics in glossary().group_by("group", maintain_order=True):
         lines += [

@@ -116,3 +116,10 @@ def test_a_tiny_table_still_answers(cli, method, players):
 )
 def test_picking_the_smallest_equals_sorting(distances, top):
     assert (smallest(distances, top) == np.argsort(distances, axis=1, kind="stable")[:, :top]).all()
+
+
+def test_all_goes_on_without_keepers_who_cannot_be_compared(cli):
+    table = squad_table(40).select("Player", "Team", "Position", "Minutes", "Shots", "Tackles")
+    table = table.with_columns(pl.col("Position").replace("CB", "GK"))
+    answer = imported(cli.workspace, table).similar.all(top=1)
+    assert answer.rows.height == 32 and "Keepers are left out" in answer.notes[0]

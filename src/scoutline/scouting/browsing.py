@@ -90,9 +90,8 @@ def describe(profile: dict[str, Any]) -> str:
 
 
 def labelled(profile: dict[str, Any]) -> str:
-    return f"{profile['player']} ({', '.join(filter(None, [profile['team'], dated(profile['season'])]))})".removesuffix(
-        " ()"
-    )
+    where = ", ".join(filter(None, [profile["team"], dated(profile["season"])]))
+    return f"{profile['player']} ({where})" if where else str(profile["player"])
 
 
 def search(dataset: "Dataset", top: int = 10, **filters: Unpack[Filters]) -> Answer:

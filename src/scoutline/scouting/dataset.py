@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from scoutline.domain.errors import NotFoundError
+from scoutline.domain.errors import NotFoundError, UnsupportedError
 from scoutline.domain.seasons import season_order
 from scoutline.domain.text import listed
 from scoutline.scouting import browsing, comparing, names
@@ -92,6 +92,10 @@ class Dataset(DatasetView):
     def names(self) -> names.NameIndex:
         return names.NameIndex(self.cache.frame("people", lambda: names.people(self.imported_profiles)))
 
+    def require_players(self) -> None:
+        if self.imported_profiles.is_empty():
+            raise UnsupportedError(f"Dataset '{self.name}' names no players. It serves only the xg commands.")
+
     def current_id(self, player_id: str) -> str:
         """An id that was merged into another still finds its man."""
         return self._aliases.get(player_id, player_id)
@@ -108,6 +112,7 @@ class Dataset(DatasetView):
         The profile of an id or a name in `season`. Without one: in `prefer` if he played it, else his latest
         season of 900 minutes, else his longest. `full` takes it from `full_profiles`.
         """
+        self.require_players()
         season = self.season(season) if season else None
         person = self.names.one(self.current_id(player), self.imported_profiles, season or prefer)
         his = self._rows_of(person["player_id"])

@@ -93,6 +93,7 @@ class Sieve:
         if unknown := set(filters) - set(Filters.__annotations__):
             raise TypeError(f"Unknown filter {listed(sorted(unknown))}.")
         self._dataset, self._filters, self._like = dataset, filters, like or {}
+        dataset.require_players()
         given = filters.get("in_season")
         self.season = dataset.season(given) if given else self._like.get("season") or dataset.main_season
         self.rules = [*self._defaults(), *self._limits(), *self._choices()]

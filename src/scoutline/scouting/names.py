@@ -84,7 +84,7 @@ class NameIndex:
         ]
         fit = pl.coalesce(pl.when(test).then(rank) for rank, test in enumerate(tests))
         found = self._people.filter(tests[-1]).with_columns(fit=fit).sort("fit", maintain_order=True)
-        return found if found.height else self._misspelt(wanted)
+        return found if found.height or self._people.is_empty() else self._misspelt(wanted)
 
     def one(self, query: str, profiles: pl.DataFrame, season: str | None) -> dict[str, Any]:
         """The one person meant. Among namesakes, those with a profile in `season` come first."""

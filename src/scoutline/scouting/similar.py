@@ -10,12 +10,12 @@ from scoutline.domain import progress
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError
 from scoutline.domain.text import plural
+from scoutline.scouting import everyone
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.browsing import labelled
 from scoutline.scouting.comparing import radar
-from scoutline.scouting.filters import Sieve
-from scoutline.scouting.search import ROW_COLUMNS, Search, SearchOptions, split_options, usual_positions
-from scoutline.similarity.ranking import nearest, smallest
+from scoutline.scouting.search import ROW_COLUMNS, Search, SearchOptions, split_options
+from scoutline.similarity.ranking import smallest
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -95,59 +95,16 @@ class Similar:
         """Every player's list. `explain` adds confidence and reasons, at some milliseconds a player."""
         check_top(top)
         dataset, (filters, method) = self._dataset, split_options(options)
-        queries = dataset.profiles.with_row_index("row").with_columns(keeper=dataset.spaces.keepers)
-        if season := options.get("season"):
-            queries = queries.filter(season=dataset.season(season))
-        else:
-            queries = queries.join(dataset.names.default_seasons, on=["player_id", "season"], how="semi")
-        if dataset.spaces.keepers.sum() == 1:
-            queries = queries.filter(~pl.col("keeper"))
+        queries, notes = everyone.queries(dataset, options.get("season"), method)
         if explain or options.get("mirror") or (method.method == "kmeans" and not filters.get("position")):
             people = progress.track(
-                queries.select("player_id", "season").iter_rows(), "Searching", queries.height
+                queries.select("player_id", "season").iter_rows(), "Searching", len(queries)
             )
-            lists = [self(who, top=top, **(options | {"season": when})).rows for who, when in people]
-            return Answer(
-                "Everyone's most similar players", pl.concat(lists), headline=("query_id", *_HEADLINE)
-            )
-
-        usual = [
-            usual_positions(profile)
-            for profile in queries.select("position", "positions").iter_rows(named=True)
-        ]
-        queries = queries.with_columns(
-            usual=pl.Series(
-                [[] if filters.get("position") else his for his in usual], dtype=pl.List(pl.String)
-            )
-        )
-        lists = []
-        for season, gender, positions, keepers, members in (
-            queries.group_by("season", "gender", "usual", "keeper").agg("row").iter_rows()
-        ):
-            pool = dataset.spaces.pool(method, keepers)
-            sieve = Sieve(dataset, filters, {"season": season, "gender": gender, "positions": positions})
-            found, distances = nearest(
-                pool.space, pool.local(np.array(members)), np.flatnonzero(sieve.passing[pool.rows]), top
-            )
-            query, place = np.nonzero(np.isfinite(distances))
-            columns = {
-                "query": np.array(members)[query],
-                "rank": place + 1,
-                "row": pool.rows[found[query, place]],
-            }
-            lists.append(
-                pl.DataFrame(
-                    columns | {"similarity": pool.space.similarity(distances[query, place]).round(2)}
-                )
-            )
-        pairs = pl.concat(lists).sort("query", "rank")
-        rows = dataset.profiles.select(ROW_COLUMNS)[pairs["row"]].select(
-            dataset.profiles["player_id"][pairs["query"]].alias("query_id"),
-            pairs["rank"],
-            pl.all(),
-            pairs["similarity"],
-        )
-        return Answer("Everyone's most similar players", rows, headline=("query_id", *_HEADLINE[:-1]))
+            rows = pl.concat(self(who, top=top, **(options | {"season": when})).rows for who, when in people)
+        else:
+            rows = everyone.neighbours(dataset, queries, top, filters, method)
+        headline = tuple(name for name in ("query_id", *_HEADLINE) if name in rows)
+        return Answer("Everyone's most similar players", rows, notes, headline)
 
     def why_not(
         self, player: str | Sequence[str], other: str, *, top: int = 10, **options: Unpack[SearchOptions]
