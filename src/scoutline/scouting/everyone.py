@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def queries(dataset: "Dataset", season: str | None, method: Method) -> tuple[pl.DataFrame, tuple[str, ...]]:
-    """The profiles to search for, with their `row`: a season's, or each player's default one. And any note."""
+    """The profiles to search for, each with its `row`, and any note on those left out."""
     dataset.require_players()
     profiles = dataset.profiles.with_row_index("row").with_columns(keeper=dataset.spaces.keepers)
     if season:
