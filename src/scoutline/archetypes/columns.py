@@ -10,8 +10,9 @@ from scoutline.domain.metrics import METRICS, Catalogue, Metric
 # Keyed by whether they are for keepers. Few and distinct: each near-copy would count twice in every distance.
 _OF_A_MATCH = {
     False: "non_penalty_goals shots shots_on_target passes passes_completed long_passes progressive_passes "
-    "passes_into_box progressive_carries assists key_passes crosses take_ons take_ons_won touches_final_third "
-    "touches_in_box aerials aerials_won tackles interceptions clearances recoveries fouls yellow_cards",
+    "passes_into_box progressive_carries assists key_passes crosses take_ons take_ons_won "
+    "touches_final_third touches_in_box aerials aerials_won tackles interceptions clearances recoveries "
+    "fouls yellow_cards",
     True: "goals_conceded saves keeper_exits sweeper_actions passes passes_completed launches "
     "launches_completed goal_kicks keeper_throws",
 }

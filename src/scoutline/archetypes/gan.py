@@ -28,13 +28,13 @@ def train(rows: Array, classes: Array, levels: Array, joins: str, settings: Sett
     condition = conditions(np.eye(classes.max() + 1)[classes], levels)
     generator = _new_generator(rows.shape[1], condition.shape[1], settings, rng)
     critic = _new_discriminator(rows.shape[1], condition.shape[1], joins, settings.width, rng)
-    adam = _optimiser(settings)
+    optimisers = _optimisers(settings)
     state = {
         "generator": generator,
         "average": generator,
-        "generator_adam": adam.init(generator),
+        "generator_adam": optimisers["generator"].init(generator),
         "critic": critic,
-        "critic_adam": adam.init(critic),
+        "critic_adam": optimisers["critic"].init(critic),
         "vectors": {name: _normal(rng, 1, w.shape[1])[0] for name, w in critic.items() if w.ndim == 2},
     }
     # Every class is drawn equally often, so that a rare position is learnt as well as a common one.
@@ -47,7 +47,7 @@ def train(rows: Array, classes: Array, levels: Array, joins: str, settings: Sett
         # NumPy draws random numbers several times faster than JAX does on a CPU.
         picked = rng.choice(len(rows), shape, p=chances)
         batches = (rows[picked], condition[picked], rng.standard_normal((*shape, noises), np.float32))
-        state = jax.block_until_ready(_steps(state, batches, joins, settings))
+        state = jax.device_get(_steps(state, batches, joins, settings))
 
     network = {name: np.asarray(weights) for name, weights in state["average"].items()}
     picked = rng.choice(len(rows), _ROWS_FOR_MOMENTS, p=chances)
@@ -86,7 +86,7 @@ def hinge_loss(real_scores: Any, fake_scores: Any) -> Any:
 
 @partial(jax.jit, static_argnums=(2, 3))
 def _steps(state: Tree, batches: Any, joins: str, settings: Settings) -> Any:
-    adam, gain = _optimiser(settings), settings.gain
+    optimisers, gain = _optimisers(settings), settings.gain
 
     def scores(critic: Tree, rows: Any, condition: Any) -> Any:
         # The baselines' class is magnified with the rows, or it would be drowned by them.
@@ -101,7 +101,7 @@ def _steps(state: Tree, batches: Any, joins: str, settings: Settings) -> Any:
         return -scores(critic, generate(generator, noise, condition)[0], condition).mean()
 
     def updated(state: Tree, name: str, gradient: Tree) -> Tree:
-        change, memory = adam.update(gradient, state[f"{name}_adam"])
+        change, memory = optimisers[name].update(gradient, state[f"{name}_adam"])
         return state | {name: optax.apply_updates(state[name], change), f"{name}_adam": memory}
 
     def step(state: Tree, batch: Any) -> tuple[Tree, None]:
@@ -115,15 +115,21 @@ def _steps(state: Tree, batches: Any, joins: str, settings: Settings) -> Any:
         critic, _ = spectrally_normalised(state["critic"], state["vectors"])
         gradient = jax.grad(generator_loss)(state["generator"], critic, noise[-1], condition[-1])
         state = updated(state, "generator", gradient)
-        # The two networks circle their equilibrium. The average of the last tenth of the way is nearer to it.
-        pace = min(1, 10 / settings.steps)
+        # The two networks circle their equilibrium, and the average of the latest steps is nearer to it.
+        pace = min(1, 30 / settings.steps)
         return state | {"average": optax.incremental_update(state["generator"], state["average"], pace)}, None
 
     return jax.lax.scan(step, state, batches)[0]
 
 
-def _optimiser(settings: Settings) -> Any:
-    return optax.adam(settings.learning_rate, b1=0.0, b2=0.9)
+def _optimisers(settings: Settings) -> Tree:
+    """The learning rate falls to 0 by the last step."""
+    return {
+        name: optax.adam(
+            optax.linear_schedule(settings.learning_rate, 0, updates * settings.steps), b1=0.0, b2=0.9
+        )
+        for name, updates in (("generator", 1), ("critic", settings.critic_steps))
+    }
 
 
 def _unit(vector: Any) -> Any:
@@ -136,7 +142,7 @@ def _normal(rng: np.random.Generator, inputs: int, outputs: int) -> Array:
 
 def _new_generator(columns: int, told: int, settings: Settings, rng: np.random.Generator) -> Arrays:
     noises, width = columns + 8, settings.width
-    network = {
+    network: Arrays = {
         "output": 0.1 * _normal(rng, width, columns),
         "bias": np.zeros(columns, np.float32),
         # It starts as independent normal columns, and has only to learn how they depend on each other.

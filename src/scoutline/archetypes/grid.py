@@ -1,4 +1,4 @@
-"""The 25-Gaussian grid: five classes of five modes each, where a dropped or misplaced mode is plain to see."""
+"""The 25-Gaussian grid: five classes of five modes each, where a dropped or misplaced mode shows."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ CENTRES = 2.0 * np.column_stack([_ACROSS, _UP]) - 4
 # A knight's move apart: no mode has a neighbour of its own class, so a class cannot be learnt as one blob.
 CLASSES = (_ACROSS + 2 * _UP) % 5
 SPREAD = 0.05
-SETTINGS = Settings(steps=4000, width=64, gain=8.0)
+SETTINGS = Settings(steps=12_000, learning_rate=0.01, width=64, gain=4.0)
 _ROWS, _SAMPLES = 10_000, 2500
 _FOUND = 0.2  # Of the points that a mode is due.
 
@@ -24,7 +24,7 @@ def generated(method: str, seed: int, steps: int | None = None) -> tuple[Array, 
     modes = rng.integers(len(CENTRES), size=_ROWS)
     scale = CENTRES.std()
     rows = rng.normal(CENTRES[modes], SPREAD) / scale
-    settings = replace(SETTINGS, steps=steps or SETTINGS.steps)
+    settings = replace(SETTINGS, steps=SETTINGS.steps if steps is None else steps)
     sampler = fit_sampler(method, rows, CLASSES[modes], np.zeros(_ROWS), settings, seed, floor=1e-6)
     asked = np.arange(_SAMPLES) % 5
     return scale * sampler.sample(np.eye(5)[asked], np.zeros(_SAMPLES), rng), asked

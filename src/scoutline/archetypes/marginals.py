@@ -61,7 +61,7 @@ class Marginals:
     def decode(self, scores: Array, weights: Array, rounding: np.random.Generator | None = None) -> Array:
         """
         `weights` has a column a class. Averaging the classes' quantiles gives one player between them, and
-        not some players of each. With `rounding`, values are rounded up or down at random, keeping their mean.
+        not some players of each. With `rounding`, values go up or down at random to whole numbers.
         """
         values = np.zeros(scores.shape)
         for number in np.flatnonzero(weights.any(axis=0)):

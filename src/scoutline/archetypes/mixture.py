@@ -9,7 +9,7 @@ from scoutline.domain.arrays import Array
 
 _SIZES = (1, 2, 3, 4, 6, 8, 12)
 _FEWEST_ROWS_A_COMPONENT = 40
-FLOOR = 0.02  # Added to every variance.
+FLOOR = 0.002  # Added to every variance.
 
 
 def draw(chances: Array, rng: np.random.Generator) -> Array:

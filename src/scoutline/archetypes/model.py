@@ -7,7 +7,7 @@ import numpy as np
 from scoutline.archetypes.generator import Generator
 from scoutline.archetypes.marginals import Marginals, level_scores
 from scoutline.archetypes.mixture import FLOOR, Mixture
-from scoutline.archetypes.settings import GANS, METHODS, Settings
+from scoutline.archetypes.settings import GANS, METHODS, Settings, steps_for
 from scoutline.domain.arrays import Array, Arrays
 from scoutline.domain.errors import InputError, missing_extra
 
@@ -65,8 +65,8 @@ class Model:
     whole_numbers: bool
 
     @classmethod
-    def fit(cls, cohort: Cohort, method: str, settings: Settings, seed: int) -> "Model":
-        rng = np.random.default_rng(seed)
+    def fit(cls, cohort: Cohort, method: str, seed: int, steps: int | None = None) -> "Model":
+        rng, settings = np.random.default_rng(seed), Settings(steps_for(len(cohort.values), steps))
         marginals, scores = Marginals.fit(cohort.keys.tolist(), cohort.values, cohort.classes, rng)
         sampler = fit_sampler(method, scores, cohort.classes, level_scores(cohort.levels), settings, seed)
         return cls(marginals, sampler, scores.astype(np.float16), cohort.by_match)

@@ -28,6 +28,8 @@ _NICKNAMES = {
     "involvement": "plays high",
     "duels": "aerial presence",
     "defending": "ball-winner",
+    "set-pieces": "set-piece taker",
+    "discipline": "combative",
     "physical": "athlete",
     "goalkeeping": "shot-stopper",
     "touches_in_box": "goal threat",

@@ -3,7 +3,7 @@ From a generated row to the season of the man behind it.
 
 A match is mostly luck: four crosses in one do not make a crosser. Constraints, spread and sub-types are about
 players, so each generated match is given a season. It is a real season, moved by a regression as far as the
-generated match and level differ from that man's. On tables the same step adds any metric that the model lacks.
+generated match and level differ from that man's. On tables this step adds any metric that the model lacks.
 """
 
 from collections.abc import Sequence

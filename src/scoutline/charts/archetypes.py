@@ -115,7 +115,7 @@ def grid_samples(samples: Mapping[str, tuple[Array, Array]], centres: Array, tit
     )
     for place, (method, (points, classes)) in enumerate(samples.items(), 1):
         axes = tidy(figure.add_subplot(1, len(samples), place), method)
-        axes.scatter(*centres.T, s=160, facecolors="none", edgecolors=GRID)
-        axes.scatter(*points.T, s=2, color=np.array(PALETTE)[classes].tolist(), linewidths=0)
+        axes.scatter(centres[:, 0], centres[:, 1], s=160, facecolors="none", edgecolors=GRID)
+        axes.scatter(points[:, 0], points[:, 1], s=2, color=np.array(PALETTE)[classes].tolist(), linewidths=0)
         axes.set(xlim=(-5, 5), ylim=(-5, 5), aspect="equal", xticks=[], yticks=[])
     return figure

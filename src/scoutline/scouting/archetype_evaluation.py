@@ -21,7 +21,7 @@ from scoutline.domain.text import listed, plural
 from scoutline.ratings import adjusted
 from scoutline.ratings.levels import standardised, with_levels, with_peers
 from scoutline.scouting.answer import Answer
-from scoutline.scouting.archetype_models import Squad, settings_for
+from scoutline.scouting.archetype_models import Squad
 from scoutline.scouting.ratings_models import Models
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ _SPLIT = 0
 def compare_methods(
     squads: Sequence[Squad], methods: Sequence[str] | None, seeds: int, seed: int, steps: int | None
 ) -> Answer:
-    runs, settings = _runs(methods, seeds, seed), settings_for(steps)
+    runs = _runs(methods, seeds, seed)
     splits = [(squad.keepers, *split(squad)) for squad in squads]
     judged, skipped = [], []
     odds: dict[tuple[str, int], list[pl.DataFrame]] = {}
@@ -47,7 +47,7 @@ def compare_methods(
         references = [(_REAL, number) for number in range(seed, seed + seeds)]
         for method, number in [*runs, *references] if sizes.max() >= evaluation.FEWEST_HELD_OUT else []:
             progress.report(f"{'Keepers' if keepers else 'Outfield players'}: {method}, seed {number}")
-            model = None if method == _REAL else Model.fit(training, method, settings, number)
+            model = None if method == _REAL else Model.fit(training, method, number, steps)
             judged += [
                 {"method": method, "seed": number, "position": test.positions[c], "rows": sizes[c]}
                 | evaluation.judge_class(model, training, test, int(c), number)
@@ -76,9 +76,10 @@ def compare_methods(
     notes = [
         f"Means over {plural(seeds, 'seed')}, on a held-out quarter of the {held}. 'real rows' puts training "
         "rows in the place of generated ones: it is the ceiling, and its odds are the position's real rates.",
-        "Coverage: the share of real rows with a generated row within their fifth neighbour. Fréchet distance: "
-        "lower is better. AUC: 0.5 means that a classifier cannot tell them from real. Nearest ratio: their "
-        "distance to the nearest training row over that of held-out rows; well under 1 means copying.",
+        "Coverage: the share of real rows with a generated row within their fifth neighbour. "
+        "Fréchet distance: lower is better. AUC: 0.5 means that a classifier cannot tell them from real. "
+        "Nearest ratio: their distance to the nearest training row over that of held-out rows; "
+        "well under 1 means copying.",
         f"Hardest to tell from real: {rows.filter(col('method') != _REAL).sort('auc')['method'][0]}.",
         *[f"Too few held-out rows to judge {listed(skipped)}."] * bool(skipped),
     ]
@@ -95,7 +96,6 @@ def compare_methods(
 
 
 def compare_on_grid(methods: Sequence[str] | None, seeds: int, seed: int, steps: int | None) -> Answer:
-    settings_for(steps)
     samples = {run: grid.generated(*run, steps) for run in _runs(methods, seeds, seed)}
     each = pl.DataFrame([{"method": m, "seed": n} | grid.judged(*found) for (m, n), found in samples.items()])
     rows = each.group_by("method", maintain_order=True).agg(
@@ -105,8 +105,8 @@ def compare_on_grid(methods: Sequence[str] | None, seeds: int, seed: int, steps:
     )
     title = "The 25-Gaussian grid, five modes to a class"
     note = (
-        "A point is on a mode within three standard deviations of one of its own class. A mode is found when it "
-        "has a fifth of the points that are its due."
+        "A point is on a mode within three standard deviations of one of its own class. A mode is found "
+        "when it has a fifth of the points that are its due."
     )
 
     def draw() -> "Figure":

@@ -9,9 +9,9 @@ from polars import col
 
 from scoutline.archetypes import columns
 from scoutline.archetypes.model import Cohort, Model
-from scoutline.archetypes.settings import GANS, Settings
+from scoutline.archetypes.settings import GANS
 from scoutline.domain.arrays import Array, Arrays
-from scoutline.domain.errors import InputError, UnsupportedError
+from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.metrics import Catalogue, Metric
 from scoutline.domain.positions import LINE, MIRROR, NAMES, covered_by
 from scoutline.store.files import digest
@@ -25,19 +25,14 @@ _MOST_ROWS_A_POSITION = 10_000
 _LEAST_KNOWN_SHARE = 0.6
 
 
-def settings_for(steps: int | None) -> Settings:
-    if steps is not None and steps < 1:
-        raise InputError("--steps must be 1 or more.")
-    return Settings() if steps is None else Settings(steps)
-
-
 class Squad:
     """The regular keepers, or outfield players, of one gender. They share metrics and a model."""
 
     def __init__(self, dataset: "Dataset", keepers: bool, gender: str) -> None:
         if dataset.kind == "shots":
             raise UnsupportedError(
-                f"Archetypes need match events, season tables or game ratings. '{dataset.name}' holds shots only."
+                f"Archetypes need match events, season tables or game ratings. "
+                f"'{dataset.name}' holds shots only."
             )
         self.dataset, self.keepers, self.gender = dataset, keepers, gender
         self.profiles = dataset.full_profiles
@@ -77,11 +72,11 @@ class Squad:
     def cohort(self) -> Cohort:
         return Cohort(**self.dataset.cache.arrays(self._name, lambda: vars(self._cohort())))
 
-    def model(self, method: str, settings: Settings, seed: int) -> Model:
+    def model(self, method: str, seed: int, steps: int | None) -> Model:
         def fit() -> Arrays:
-            return Model.fit(self.cohort, method, settings, seed).to_arrays()
+            return Model.fit(self.cohort, method, seed, steps).to_arrays()
 
-        name = f"{self._name}-{method}-{seed}" + (f"-{settings.steps}" if method in GANS else "")
+        name = f"{self._name}-{method}-{seed}" + (f"-{steps}" if method in GANS else "")
         if name not in self._models:
             self._models[name] = Model.from_arrays(self.dataset.cache.arrays(name, fit))
         return self._models[name]

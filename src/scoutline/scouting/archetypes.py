@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
@@ -15,7 +16,7 @@ from scoutline.domain.positions import LINE, NAMES, covered_by
 from scoutline.domain.text import listed, plural
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.archetype_brief import LEVELS, Blend, as_threshold, parse_blend, parse_level
-from scoutline.scouting.archetype_models import MATCH_MINUTES, Squad, settings_for
+from scoutline.scouting.archetype_models import MATCH_MINUTES, Squad
 from scoutline.scouting.archetype_players import FEWEST_TO_DESCRIBE, Generated
 from scoutline.scouting.filters import Filters, Sieve, parse_threshold
 from scoutline.scouting.search import ROW_COLUMNS
@@ -67,7 +68,7 @@ class Archetypes:
         sieve = self._sieve(squad, weights, filters)
         thresholds = (parse_threshold(self._dataset, text) for text in filters["where"] or ())
         constraints = [threshold for threshold in thresholds if threshold.name in squad.catalogue]
-        model = squad.model(check_method(method), settings_for(steps), seed)
+        model = squad.model(check_method(method), seed, steps)
         players = Generated(squad, model, weights, limits, constraints, seed)
 
         title = _title(weights, grade, [constraint.text for constraint in constraints])
@@ -120,7 +121,7 @@ class Archetypes:
         """4,000 generated rows: a match's counts each on events, else a season's figures per 90 minutes."""
         weights = parse_blend(blend)
         squad = self.squad("GK" in weights, gender)
-        model = squad.model(check_method(method), settings_for(steps), seed)
+        model = squad.model(check_method(method), seed, steps)
         rows = Generated(squad, model, weights, parse_level(level)[1], (), seed).rows
         return pl.DataFrame(rows, squad.cohort.keys.tolist(), orient="row")
 
@@ -134,7 +135,7 @@ class Archetypes:
         seed: int = 0,
         steps: int | None = None,
     ) -> Answer:
-        """The methods side by side, on held-out rows or on the 25-Gaussian grid. Seeds count up from `seed`."""
+        """The methods side by side, on held-out rows or the 25-Gaussian grid. Seeds run from `seed`."""
         from scoutline.scouting.archetype_evaluation import compare_methods, compare_on_grid
 
         if grid:
@@ -156,12 +157,11 @@ class Archetypes:
         return self._squads[keepers, gender]
 
     def _sieve(self, squad: Squad, weights: dict[str, float], filters: Filters) -> Sieve:
-        """By default: the blend's own positions, in the latest season that such players have."""
-        if not filters.get("position"):
-            standing_in = (squad.cohort.positions[squad.classes_for(position)] for position in weights)
-            wanted = [*weights, *(str(name) for names in standing_in for name in names)]
-            filters = filters | {"position": list(dict.fromkeys(wanted))}
-        return Sieve(self._dataset, filters, {"gender": squad.gender, "season": squad.latest_season})
+        """By default: positions like the blend's, in the latest season that such players have."""
+        standing_in = (squad.cohort.positions[squad.classes_for(position)].tolist() for position in weights)
+        positions = [*weights, *chain.from_iterable(standing_in)]
+        like = {"gender": squad.gender, "season": squad.latest_season, "positions": positions}
+        return Sieve(self._dataset, filters, like)
 
 
 def _title(weights: dict[str, float], grade: str, constraints: Sequence[str]) -> str:
@@ -215,14 +215,15 @@ def _caveats(players: Generated, weights: dict[str, float]) -> list[str]:
 
 def _meanings(players: Generated, method: str, leading: str) -> list[str]:
     odds = (
-        f"Odds are for a match in which he plays {MATCH_MINUTES} minutes or more; position_pct is the real rate."
+        f"Odds are for a match in which he plays {MATCH_MINUTES} minutes or more; "
+        "position_pct is the real rate."
         if players.squad.cohort.by_match
         else "The odds of match events need a dataset of match events."
     )
     return [
-        f"The type is {len(players.seasons):,} generated players (method: {method}). Percentiles count the real "
-        f"{NAMES[leading]}s who have less. {odds}",
-        "Similarity: 100 is the typical profile itself, and 50 is as far from it as two players of the position "
-        "usually are from each other. A level outside the one asked for lowers it. "
+        f"The type is {len(players.seasons):,} generated players (method: {method}). Percentiles count "
+        f"the real {NAMES[leading]}s who have less. {odds}",
+        "Similarity: 100 is the typical profile itself, and 50 is as far from it as two players of the "
+        "position usually are from each other. A level outside the one asked for lowers it. "
         "Gaps: his figure v the type's.",
     ]
