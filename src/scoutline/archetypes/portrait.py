@@ -119,7 +119,11 @@ def nicknames(gaps: Array, metrics: Sequence[Metric]) -> list[str]:
     names: list[str] = []
     for own in gaps:
         strengths = [metrics[column] for column in standing_out(own, 4)]
-        fitting = [_NICKNAMES.get(m.key) or _NICKNAMES.get(m.group) or f"high {m.label}" for m in strengths]
-        plain = "quieter" if standing_out(-own, 1) else "all-rounder"
-        names.append(next(n for n in [*fitting, plain, f"{plain} {len(names) + 1}"] if n not in names))
+        fitting = [
+            _NICKNAMES.get(m.key) or _NICKNAMES.get(m.group) or f"strong on {m.label.lower()}"
+            for m in strengths
+        ]
+        fitting += [f"light on {metrics[column].label.lower()}" for column in standing_out(-own, 4)]
+        fitting += ["all-rounder", f"all-rounder {len(names) + 1}"]
+        names.append(next(name for name in fitting if name not in names))
     return names
