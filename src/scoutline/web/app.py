@@ -1,0 +1,101 @@
+"""The application: its routes, and what each kind of failure looks like."""
+
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from scoutline.domain.errors import InputError, NotFoundError, UnsupportedError, WorkspaceError
+from scoutline.scouting.names import AmbiguousNameError
+from scoutline.scouting.workspace import Workspace
+from scoutline.version import __version__
+from scoutline.web import api, rendering, uploads
+from scoutline.web.guard import Guard
+from scoutline.web.jobs import PendingError
+from scoutline.web.pages import (
+    accuracy,
+    archetypes,
+    explore,
+    home,
+    imports,
+    matches,
+    players,
+    rankings,
+    shortlists,
+    successors,
+)
+from scoutline.web.wording import for_scouts
+from scoutline.web.workbench import Workbench
+
+_PAGES = (successors, players, home, explore, rankings, matches, shortlists, imports, accuracy, archetypes)
+_MOST_NAMESAKES = 20
+_PROBLEMS: dict[type[Exception], tuple[int, str]] = {
+    NotFoundError: (404, "Not found"),
+    UnsupportedError: (422, "This needs other data"),
+    WorkspaceError: (503, "The workspace needs attention"),
+}
+
+
+def create_app(workspace: Workspace, *, token: str | None = None) -> FastAPI:
+    # FastAPI's own documentation pages load scripts from a CDN.
+    app = FastAPI(title="Scoutline", version=__version__, summary=api.SUMMARY, docs_url=None, redoc_url=None)
+    app.state.workbench = Workbench(workspace.folder)
+    for pages in _PAGES:
+        app.include_router(pages.router, include_in_schema=False)
+    app.include_router(api.router)
+    app.include_router(uploads.router, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    app.add_exception_handler(PendingError, _still_working)
+    for kind in (InputError, RequestValidationError, HTTPException, Exception):
+        app.add_exception_handler(kind, _failed)
+    app.add_middleware(Guard, token=token)
+    rendering.compile_templates()
+    return app
+
+
+def _still_working(request: Request, pending: Exception) -> Response:
+    assert isinstance(pending, PendingError)
+    if rendering.from_script(request):
+        return JSONResponse(pending.job.state(), 202)
+    return rendering.page(request, "working", status=202, job=pending.job)
+
+
+def _failed(request: Request, error: Exception) -> Response:
+    status, title = _PROBLEMS.get(type(error), (400, "That did not work"))
+    message = str(error)
+    if isinstance(error, RequestValidationError):
+        message = " ".join(f"{'.'.join(map(str, e['loc'][1:2]))}: {e['msg']}." for e in error.errors())
+    elif isinstance(error, HTTPException):
+        status, title = error.status_code, error.detail
+        message = "Nothing answers at this address." if status in (404, 405) else error.detail
+    elif not isinstance(error, InputError):
+        status, title = 500, "Something went wrong"
+        message = (
+            "This is a fault in Scoutline, not in your data. The details are where the server was started."
+        )
+    if rendering.from_script(request):
+        # A slip in a form is part of the conversation, and no error for the browser's console.
+        return JSONResponse({"problem": for_scouts(message)}, status if status >= 500 else 200)
+    if request.url.path.startswith("/api/"):
+        return JSONResponse({"error": message}, status)
+    if people := _namesakes(request, error):
+        title, message = "Which one do you mean?", "Several players fit that name."
+    return rendering.page(
+        request, "problem", status=status, title=title, message=for_scouts(message), people=people
+    )
+
+
+def _namesakes(request: Request, error: Exception) -> list[tuple[str, dict[str, Any]]]:
+    """For a name that fits several people: each of them, with this page's address for him."""
+    names = request.query_params.getlist("player")
+    if not isinstance(error, AmbiguousNameError) or len(names) != 1:
+        return []
+    found = request.app.state.workbench.dataset(request.path_params["dataset"]).names.search(names[0])
+    return [
+        (f"?{request.url.include_query_params(player=him['player_id']).query}", him)
+        for him in found.head(_MOST_NAMESAKES).to_dicts()
+    ]

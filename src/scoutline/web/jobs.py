@@ -1,0 +1,88 @@
+"""Long work, done in the background while pages keep answering."""
+
+import threading
+from collections.abc import Callable, Hashable
+from typing import Any, Generic, TypeVar
+
+from scoutline.domain import progress
+
+T = TypeVar("T")
+# Work that ends this soon is better waited for than announced.
+PATIENCE_SECONDS = 0.35
+_MOST_REMEMBERED = 64
+
+
+class Job(Generic[T]):
+    _value: T
+
+    def __init__(self, title: str, work: Callable[[], T]) -> None:
+        self.title = title
+        self.error: Exception | None = None
+        self._step = ("", 0, 0)
+        self._ended = threading.Event()
+        threading.Thread(target=self._run, args=[work], daemon=True).start()
+
+    @property
+    def running(self) -> bool:
+        return not self._ended.is_set()
+
+    def state(self) -> dict[str, Any]:
+        return {"title": self.title} | dict(zip(("label", "done", "total"), self._step, strict=True))
+
+    def result(self, patience: float | None = PATIENCE_SECONDS) -> T:
+        """What the work returned or raised. `PendingError` if it is not done in time."""
+        if not self._ended.wait(patience):
+            raise PendingError(self)
+        if self.error:
+            raise self.error
+        return self._value
+
+    def _run(self, work: Callable[[], T]) -> None:
+        try:
+            with progress.listening(lambda *step: setattr(self, "_step", step)):
+                self._value = work()
+        except Exception as error:
+            self.error = error
+        self._ended.set()
+
+
+class PendingError(Exception):
+    """The answer is not there yet. The page shows the job's progress and asks again."""
+
+    def __init__(self, job: Job[Any]) -> None:
+        self.job = job
+
+
+class Jobs:
+    """Jobs by what they do, so that twenty people who ask for one thing start it once."""
+
+    def __init__(self) -> None:
+        self._jobs: dict[Hashable, Job[Any]] = {}
+        self._lock = threading.Lock()
+
+    def start(self, key: Hashable, title: str, work: Callable[[], T]) -> Job[T]:
+        with self._lock:
+            job = self._jobs.pop(key, None) or Job(title, work)
+            self._jobs[key] = job
+            ended = [old for old, other in self._jobs.items() if not other.running]
+            for old in ended[:-_MOST_REMEMBERED]:
+                del self._jobs[old]
+            return job
+
+    def get(self, key: Hashable) -> Job[Any] | None:
+        return self._jobs.get(key)
+
+    def result(self, key: Hashable, title: str, work: Callable[[], T], *, wait: bool = False) -> T:
+        job = self.start(key, title, work)
+        try:
+            return job.result(None if wait else PATIENCE_SECONDS)
+        except PendingError:
+            raise
+        except Exception:
+            # A failure is told once. Whoever asks next tries again.
+            self.forget(key)
+            raise
+
+    def forget(self, key: Hashable) -> None:
+        with self._lock:
+            self._jobs.pop(key, None)

@@ -1,0 +1,1 @@
+"""The pages. Each module asks the library and hands its answers to a template."""

@@ -1,0 +1,71 @@
+"""How good is this? Each method's test on the dataset in hand, and the glossary."""
+
+import json
+from typing import Any, Literal
+
+import numpy as np
+from fastapi import APIRouter, Request, Response
+
+from scoutline.scouting.glossary import glossary
+from scoutline.web import worker
+from scoutline.web.findings import findings
+from scoutline.web.jobs import PendingError
+from scoutline.web.rendering import go_to, page, url
+from scoutline.web.workbench import Data, OpenDataset
+
+router = APIRouter(prefix="/d/{dataset}")
+Subject = Literal["similar", "replace", "ratings", "xg", "archetype"]
+
+
+def _cache_name(subject: str) -> str:
+    return f"tested-{subject}"
+
+
+def _tested(data: OpenDataset, subject: str) -> dict[str, Any]:
+    def run() -> Any:
+        result = worker.run("evaluate", data.store.workspace, dataset=data.name, subject=subject)
+        return {"json": np.frombuffer(json.dumps(result).encode(), np.uint8)}
+
+    return dict(json.loads(data.cache.arrays(_cache_name(subject), run)["json"].tobytes()))
+
+
+@router.get("/accuracy")
+def accuracy(request: Request, data: Data) -> Response:
+    return page(request, "accuracy", data)
+
+
+@router.get("/accuracy/{subject}")
+def result(request: Request, data: Data, subject: Subject) -> Response:
+    job = data.jobs.get(_cache_name(subject))
+    if job and job.running:
+        raise PendingError(job)
+    found = _tested(data, subject) if data.cache.has(_cache_name(subject)) else None
+    if job and not job.error:
+        found = job.result()
+    return page(
+        request,
+        "parts/test",
+        data,
+        subject=subject,
+        result=found,
+        findings=findings(subject, found["rows"]) if found else [],
+        error=job and job.error,
+    )
+
+
+@router.post("/accuracy/{subject}")
+def start(request: Request, data: Data, subject: Subject) -> Response:
+    if (job := data.jobs.get(_cache_name(subject))) and job.error:
+        data.jobs.forget(_cache_name(subject))
+    data.jobs.start(_cache_name(subject), "Running the test", lambda: _tested(data, subject))
+    return go_to(request, url("d", data.name, "accuracy") + f"#{subject}")
+
+
+@router.get("/glossary")
+def words(request: Request, data: Data) -> Response:
+    return page(
+        request,
+        "glossary",
+        data,
+        rows=glossary(data.catalogue.known_in(data.full_profiles.columns)).to_dicts(),
+    )

@@ -1,0 +1,114 @@
+"""Everyone at once: the map of playing styles, and any two metrics."""
+
+from typing import Annotated, Any, Literal
+
+import polars as pl
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import Field
+
+from scoutline.domain.errors import UnsupportedError
+from scoutline.domain.metrics import Metric
+from scoutline.profiles.highlights import highlights
+from scoutline.scouting.filters import Sieve
+from scoutline.web.questions import Filtered
+from scoutline.web.rendering import page
+from scoutline.web.workbench import Data, OpenDataset
+
+router = APIRouter(prefix="/d/{dataset}")
+# As many groups as there are marks that a reader can tell apart.
+_USUAL_GROUPS = 8
+_PLAYERS_A_GROUP = 20
+
+
+class View(Filtered):
+    method: Literal["kmeans", "som"] = "kmeans"
+    k: int | None = Field(None, ge=2, le=12)
+    keepers: bool = False
+    x: str | None = None
+    y: str | None = None
+    mark: str | None = None
+
+
+Ask = Annotated[View, Query()]
+
+
+@router.get("/explore")
+def style_map(request: Request, data: Data, asked: Ask) -> Response:
+    passing, season = _passing(data, asked)
+    pool = int((data.spaces.keepers == asked.keepers).sum())
+    k = asked.k or max(2, min(_USUAL_GROUPS, pool // _PLAYERS_A_GROUP))
+    options: Any = {"method": asked.method, "keepers": asked.keepers} | (
+        {"k": k} if asked.method == "kmeans" else {}
+    )
+    answer = data.once(("map", *options.values()), "Grouping the players", lambda: data.clusters(**options))
+    places = answer.rows.select("player_id", "season", "x", "y", group="cluster")
+    rows = passing.join(places, on=["player_id", "season"], maintain_order="left")
+    return page(
+        request,
+        "explore",
+        data,
+        view="explore",
+        asked=asked,
+        season=season,
+        k=k,
+        groups=answer.details["The groups"].to_dicts(),
+        **_plot(data, rows, asked, None),
+    )
+
+
+@router.get("/scatter")
+def scatter(request: Request, data: Data, asked: Ask) -> Response:
+    passing, season = _passing(data, asked)
+    known = data.catalogue.known_in(passing.columns)
+    usual = highlights("CM", [metric.key for metric in known if metric.shown])
+    if not usual:
+        raise UnsupportedError("A scatter needs metrics, and this dataset has none.")
+    x, y = known.find(asked.x or usual[len(usual) // 3]), known.find(asked.y or usual[len(usual) // 2])
+    rows = passing.with_columns(x=x.comparable(), y=y.comparable(), group=1).drop_nulls(["x", "y"])
+    return page(
+        request,
+        "explore",
+        data,
+        view="scatter",
+        asked=asked,
+        season=season,
+        x=x,
+        y=y,
+        leaders={
+            _axis(metric): rows.sort(axis, "player_id", descending=[metric.better >= 0, False])
+            .head(8)
+            .select("player_id", "player", "team", "season", figure=axis)
+            .to_dicts()
+            for axis, metric in (("x", x), ("y", y))
+        },
+        **_plot(data, rows, asked, [_axis(x), _axis(y)]),
+    )
+
+
+def _passing(data: OpenDataset, asked: View) -> tuple[pl.DataFrame, str]:
+    if data.full_profiles.is_empty():
+        raise UnsupportedError(
+            "This dataset names no players. Import events or player tables to explore them."
+        )
+    sieve = Sieve(data, asked.filters())
+    return data.full_profiles.filter(sieve.passing), sieve.season
+
+
+def _axis(metric: Metric) -> str:
+    unit = f"{metric.unit} per 90".strip() if metric.kind == "count" else metric.unit
+    return f"{metric.label} ({unit})" if unit else metric.label
+
+
+def _plot(data: OpenDataset, rows: pl.DataFrame, asked: View, axes: list[str] | None) -> dict[str, Any]:
+    """The points as columns, the best known first, since they get the labels."""
+    marked = data.find(asked.mark) if asked.mark else None
+    points = rows.sort("value", "level", "player_id", descending=True, nulls_last=True).select(
+        "player_id", "player", "team", "position", "age", "group", pl.col("x", "y").cast(pl.Float64).round(3)
+    )
+    plot = {"points": points.fill_nan(None).drop_nulls(["x", "y"]).to_dict(as_series=False), "axes": axes}
+    return {
+        "plot": plot | {"mark": marked and marked["player_id"]},
+        "count": rows.height,
+        "marked": marked,
+        "marked_is_shown": marked and marked["player_id"] in points["player_id"],
+    }

@@ -1,0 +1,73 @@
+"""The front door, the list of players, and the API's manual."""
+
+from typing import Annotated, Literal
+
+import polars as pl
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import Field
+
+from scoutline.scouting.filters import Sieve, parse_threshold
+from scoutline.web.questions import Filtered
+from scoutline.web.rendering import current_dataset, go_to, page, url
+from scoutline.web.workbench import Data
+
+router = APIRouter()
+_PAGE_SIZE = 25
+
+
+class Listing(Filtered):
+    sort: Literal["level", "value", "minutes", "age"] = "level"
+    page: int = Field(1, ge=1, le=100_000)
+
+
+@router.get("/")
+def front_door(request: Request) -> Response:
+    name = current_dataset(request)
+    return go_to(request, url("d", name)) if name else page(request, "welcome")
+
+
+@router.get("/d/{dataset}")
+def players(request: Request, data: Data, asked: Annotated[Listing, Query()]) -> Response:
+    if data.full_profiles.is_empty():
+        return page(request, "no_players", data)
+    sieve = Sieve(data, asked.filters())
+    thresholds = {t.name: t for t in (parse_threshold(data, text) for text in asked.where)}
+    facts = pl.col("player_id", "player", "team", "competition", "season", "position", "age", "minutes")
+    rows = (
+        data.full_profiles.select(
+            facts,
+            pl.col("value", "level", "contract_until"),
+            *(threshold.value.alias(f"has {name}") for name, threshold in thresholds.items()),
+        )
+        .filter(sieve.passing)
+        .sort(
+            pl.col(asked.sort) * (1 if asked.sort == "age" else -1),
+            -pl.col("value"),
+            "player_id",
+            nulls_last=True,
+        )
+    )
+    pages = max(1, -(-rows.height // _PAGE_SIZE))
+    number = min(asked.page, pages)
+    return page(
+        request,
+        "players",
+        data,
+        asked=asked,
+        season=sieve.season,
+        rows=rows.slice((number - 1) * _PAGE_SIZE, _PAGE_SIZE).to_dicts(),
+        extra=list(thresholds),
+        count=rows.height,
+        number=number,
+        pages=pages,
+        advice=sieve.advice(1),
+    )
+
+
+@router.get("/docs")
+def api_manual(request: Request) -> Response:
+    sections: dict[str, list[dict[str, object]]] = {}
+    for path, operations in request.app.openapi()["paths"].items():
+        for verb, operation in operations.items():
+            sections.setdefault(operation["tags"][0], []).append(operation | {"verb": verb, "path": path})
+    return page(request, "api", sections=sections)

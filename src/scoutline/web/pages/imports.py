@@ -1,0 +1,121 @@
+"""Bringing data in: the drop zone, progress, the audit and the column mapping."""
+
+import secrets
+import shutil
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Form, Request, Response
+from pydantic import BaseModel
+
+from scoutline.domain.errors import InputError, NotFoundError
+from scoutline.domain.metrics import METRICS
+from scoutline.domain.seasons import parse_season
+from scoutline.readers.tables.fields import FIELDS
+from scoutline.readers.tables.layout import FORMS, Rule
+from scoutline.readers.tables.mapping import write_mapping
+from scoutline.store.datasets import check_name
+from scoutline.web import uploads, worker
+from scoutline.web.rendering import go_to, page, url
+from scoutline.web.workbench import Bench, Workbench
+
+router = APIRouter()
+
+
+class Order(BaseModel):
+    upload: str
+    dataset: str
+    content: Literal["data", "prices"] = "data"
+    season: str = ""
+    competition: str = ""
+    # The mapping: for each column, what it holds, and which metric that is.
+    column: list[str] = []
+    role: list[str] = []
+    metric: list[str] = []
+
+    def rules(self) -> dict[str, Rule]:
+        return {
+            column: Rule(role, metric.strip() if role in FORMS else "")
+            for column, role, metric in zip(self.column, self.role, self.metric, strict=False)
+            if role
+        }
+
+
+@router.get("/import")
+def drop_zone(request: Request, bench: Bench) -> Response:
+    held = []
+    for name in bench.store.names():
+        try:
+            data = bench.dataset(name)
+            players = data.imported_profiles["player_id"].n_unique()
+            held.append({"name": name, "data": data, "players": players})
+        except InputError as error:
+            held.append({"name": name, "problem": str(error)})
+    return page(request, "import", held=held, limit=uploads.MAX_UPLOAD_BYTES)
+
+
+@router.post("/import")
+def start(request: Request, bench: Bench, order: Annotated[Order, Form()]) -> Response:
+    order.dataset = check_name(order.dataset.strip(), "dataset")
+    order.season = order.season.strip() and parse_season(order.season)
+    folder = uploads.folder_of(bench, order.upload)
+    if not any((folder / "files").iterdir()):
+        raise InputError("Choose at least one file.")
+    key = secrets.token_hex(8)
+    bench.imports.start(key, f"Importing into {order.dataset}", lambda: _carry_out(bench, order, folder))
+    return go_to(request, url("import", key))
+
+
+@router.post("/demo")
+def demo(request: Request, bench: Bench, offline: Annotated[bool, Form()] = False) -> Response:
+    key = "demo-offline" if offline else "demo"
+    if (job := bench.imports.get(key)) and not job.running:
+        bench.imports.forget(key)
+    bench.imports.start(key, "Setting up the demo", lambda: worker.run("demo", bench.folder, offline=offline))
+    return go_to(request, url("import", key))
+
+
+@router.get("/import/{key}")
+def outcome(request: Request, bench: Bench, key: str) -> Response:
+    if not (job := bench.imports.get(key)):
+        raise NotFoundError(
+            "That import is no longer remembered. If it finished, its dataset is in the menu."
+        )
+    result = job.result()
+    data = None if "problem" in result else bench.dataset(result["dataset"])
+    return page(request, "imported", data, result=result, forms=FORMS, fields=FIELDS, metrics=METRICS)
+
+
+@router.post("/d/{dataset}/remove")
+def remove(request: Request, bench: Bench, dataset: str) -> Response:
+    bench.remove(dataset)
+    return go_to(request, "/import")
+
+
+def _carry_out(bench: Workbench, order: Order, folder: Path) -> dict[str, Any]:
+    files = folder / "files"
+    options = {"folder": files, "dataset": order.dataset, "season": order.season or None}
+    if order.content == "prices":
+        result: dict[str, Any] = worker.run("link_prices", bench.folder, **options)
+    else:
+        if rules := order.rules():
+            (folder / "mapping.toml").write_text(write_mapping(rules), "utf-8")
+            options["mapping"] = folder / "mapping.toml"
+        result = worker.run(
+            "import_files", bench.folder, competition=order.competition.strip() or None, **options
+        )
+    # Tables are kept for a day, to be read again with corrections.
+    again = order.content == "data" and ("problem" in result or bench.dataset(order.dataset).kind != "events")
+    if not again:
+        shutil.rmtree(folder, ignore_errors=True)
+
+    def as_dropped(line: str) -> str:
+        return line.replace(str(folder / "mapping.toml"), "The columns").replace(str(files / "_")[:-1], "")
+
+    for part in ("read", "skipped", "warnings"):
+        result[part] = [
+            as_dropped(line) for line in result.get(part, []) if not line.startswith("To correct that")
+        ]
+    if "problem" in result:
+        result["problem"] = as_dropped(result["problem"])
+    return result | {"order": order if again else None}

@@ -1,0 +1,106 @@
+"""One player, and a few side by side."""
+
+from typing import Any
+
+import polars as pl
+from fastapi import APIRouter, Request, Response
+
+from scoutline.domain.errors import InputError, UnsupportedError
+from scoutline.domain.seasons import season_order
+from scoutline.profiles.highlights import highlights
+from scoutline.scouting.comparing import standings
+from scoutline.web.questions import Several
+from scoutline.web.rendering import page
+from scoutline.web.workbench import Data, OpenDataset
+
+router = APIRouter(prefix="/d/{dataset}")
+_MOST_COMPARED = 4
+
+
+def side_by_side(data: OpenDataset, profiles: list[dict[str, Any]]) -> dict[str, Any]:
+    """Each metric's row for every player, by group, and those of them that make the first one's radar."""
+    tables, peers = standings(data, [data.row_of(profile) for profile in profiles])
+    each = [{row["metric"]: row for row in table.to_dicts()} for table in tables]
+    metrics = {
+        key: {**row, "each": [his.get(key) for his in each]} for rows in each for key, row in rows.items()
+    }
+    groups: dict[str, list[dict[str, Any]]] = {}
+    for metric in metrics.values():
+        groups.setdefault(metric["group"], []).append(metric)
+    ranked = [key for key, row in each[0].items() if row["percentile"] is not None]
+    spokes = [metrics[key] for key in highlights(profiles[0]["position"], ranked)]
+    return {"people": profiles, "groups": groups, "spokes": spokes, "peers": peers}
+
+
+def _profiles(data: OpenDataset, players: list[str], seasons: list[str]) -> list[dict[str, Any]]:
+    """A player with no season of his own is taken in the first one's, if he played in it."""
+    if len(players) > _MOST_COMPARED:
+        raise InputError(f"Compare at most {_MOST_COMPARED} players.")
+    profiles: list[dict[str, Any]] = []
+    for number, name in enumerate(players):
+        season = seasons[number] if number < len(seasons) else None
+        profile = data.find(name, season, prefer=profiles[0]["season"] if profiles else None, full=True)
+        if data.row_of(profile) not in map(data.row_of, profiles):
+            profiles.append(profile)
+    return profiles
+
+
+def _career(data: OpenDataset, profile: dict[str, Any]) -> list[dict[str, Any]]:
+    seasons = data.full_profiles.filter(player_id=profile["player_id"]).to_dicts()
+    return sorted(seasons, key=lambda his: season_order(his["season"]), reverse=True)
+
+
+@router.get("/player")
+def player(request: Request, data: Data, player: str, season: str | None = None) -> Response:
+    him = data.find(player, season, full=True)
+    thin = him["minutes"] is not None and him["minutes"] < data.regular_minutes[him["season"]]
+    return page(
+        request, "player", data, him=him, thin=thin, career=_career(data, him), **side_by_side(data, [him])
+    )
+
+
+@router.get("/player/form")
+def form(request: Request, data: Data, player: str, season: str) -> Response:
+    answer = data.ratings.form(player, season)
+    details = {title: table.to_dicts() for title, table in answer.details.items()}
+    return page(
+        request, "parts/form", data, matches=answer.rows.to_dicts(), details=details, notes=answer.notes
+    )
+
+
+@router.get("/player/maps")
+def maps(request: Request, data: Data, player: str, season: str) -> Response:
+    him = data.find(player, season)
+    events = data.actions_of([him])[0] if data.kind == "events" else None
+    shots = data.xg.shots(him["season"], player=him["player_id"]).rows.drop_nulls(["x", "y", "xg"])
+    return page(
+        request, "parts/maps", data, events=events, shots=shots.sort("goal", -pl.col("xg")).to_dicts()
+    )
+
+
+@router.get("/player/similar")
+def similar(request: Request, data: Data, player: str, season: str) -> Response:
+    try:
+        rows, why = data.similar(player, season=season, top=6).rows.to_dicts(), ""
+    except UnsupportedError as error:
+        rows, why = [], str(error)
+    return page(request, "parts/similar", data, rows=rows, why=why)
+
+
+@router.get("/radar")
+def radar(request: Request, data: Data, player: Several, season: Several) -> Response:
+    if not player:
+        raise InputError("Name a player to draw.")
+    return page(request, "parts/radar", data, **side_by_side(data, _profiles(data, player, season)))
+
+
+@router.get("/compare")
+def compare(request: Request, data: Data, player: Several, season: Several) -> Response:
+    people = _profiles(data, player, season)
+    context: dict[str, Any] = {"people": people, "reasons": []}
+    if len(people) > 1:
+        answer = data.compare(*(his["player_id"] for his in people), season=[his["season"] for his in people])
+        reasons = [row for table in answer.details.values() for row in table.to_dicts()]
+        context = side_by_side(data, people) | {"reasons": reasons}
+    careers = [[his["season"] for his in _career(data, profile)] for profile in people]
+    return page(request, "compare", data, careers=careers, most=_MOST_COMPARED, **context)

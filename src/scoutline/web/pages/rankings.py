@@ -1,0 +1,41 @@
+"""Rankings by role, position and zones of the pitch."""
+
+from fastapi import APIRouter, Request, Response
+
+from scoutline.ratings.roles import GRID, ROLES, parse_zones
+from scoutline.web.questions import AskRanking
+from scoutline.web.rendering import page
+from scoutline.web.workbench import Data
+
+router = APIRouter(prefix="/d/{dataset}")
+# As drawn: the left touchline on top, attacking to the right.
+_CELLS = {
+    name: parse_zones([name])[0]
+    for name in (f"{chr(ord('A') + column)}{row + 1}" for row in range(GRID) for column in range(GRID))
+}
+
+
+@router.get("/rankings")
+def rankings(request: Request, data: Data, asked: AskRanking) -> Response:
+    data.require_events("Ranking by role")
+    season = data.season(asked.season) if asked.season else data.main_season
+    # The first use of a method, or of zones, goes through every event.
+    zones = ["A1"] if asked.zones else []
+    data.once(
+        ("ratings", asked.method, *zones),
+        "Rating the players",
+        lambda: data.ratings(asked.method, zones=zones, top=1),
+    )
+    answer = data.ratings(**asked.model_dump() | {"season": season})
+    chosen = parse_zones(asked.zones) if asked.zones else []
+    return page(
+        request,
+        "rankings",
+        data,
+        asked=asked,
+        season=season,
+        roles=ROLES,
+        cells={name: cell in chosen for name, cell in _CELLS.items()},
+        rows=answer.rows.to_dicts(),
+        notes=answer.notes,
+    )

@@ -1,0 +1,97 @@
+"""Shortlists, and the packs that are made from them."""
+
+import base64
+from typing import Annotated, Literal
+from urllib.parse import quote
+
+from fastapi import APIRouter, Form, Request, Response
+
+from scoutline.web import worker
+from scoutline.web.questions import AskBrief
+from scoutline.web.rendering import go_to, page, url
+from scoutline.web.workbench import Bench, Data
+
+router = APIRouter()
+Text = Annotated[str, Form()]
+Kind = Literal["pdf", "html", "xlsx"]
+_MEDIA = {
+    "pdf": "application/pdf",
+    "html": "text/html",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+@router.get("/shortlists")
+def shortlists(request: Request, bench: Bench) -> Response:
+    return page(request, "shortlists", rows=bench.shortlists().sort("updated", descending=True).to_dicts())
+
+
+@router.get("/shortlists/{name}")
+def shortlist(request: Request, bench: Bench, name: str) -> Response:
+    saved = bench.shortlists.store.open(name)
+    data = bench.dataset(saved.dataset) if saved.dataset in bench.store.names() else None
+    options = dict(saved.options)
+    weights = [f"{group}:{weight:g}" for group, weight in options.pop("weights", {}).items()]
+    return page(
+        request,
+        "shortlist",
+        data,
+        saved=saved,
+        alive=data is not None,
+        rows=bench.shortlists.show(name).rows.to_dicts(),
+        brief=url("d", saved.dataset, "replace", player=saved.player_ids, weight=weights, **options),
+    )
+
+
+@router.post("/d/{dataset}/save")
+def save(request: Request, bench: Bench, data: Data, asked: AskBrief, name: Text) -> Response:
+    bench.shortlists.save(name.strip(), asked.player, data.name, **asked.options())
+    return go_to(request, url("shortlists", name.strip()))
+
+
+@router.post("/shortlists/{name}/note")
+def note(request: Request, bench: Bench, name: str, player: Text, text: Text = "") -> Response:
+    bench.shortlists.note(name, player, text)
+    return go_to(request, url("shortlists", name))
+
+
+@router.post("/shortlists/{name}/add")
+def add(request: Request, bench: Bench, name: str, player: Text) -> Response:
+    bench.shortlists.add(name, player)
+    return go_to(request, url("shortlists", name))
+
+
+@router.post("/shortlists/{name}/remove")
+def remove(request: Request, bench: Bench, name: str, player: Text) -> Response:
+    bench.shortlists.remove(name, player)
+    return go_to(request, url("shortlists", name))
+
+
+@router.post("/shortlists/{name}/refresh")
+def refresh(request: Request, bench: Bench, name: str) -> Response:
+    changes = bench.shortlists.refresh(name).rows
+    came, went = (changes.filter(change=change)["player"].to_list() for change in ("came", "went"))
+    return go_to(request, url("shortlists", name, refreshed=1, came=came, went=went))
+
+
+@router.post("/shortlists/{name}/delete")
+def delete(request: Request, bench: Bench, name: str) -> Response:
+    bench.shortlists.delete(name)
+    return go_to(request, "/shortlists")
+
+
+@router.get("/shortlists/{name}/pack.{kind}")
+def shortlist_pack(bench: Bench, name: str, kind: Kind) -> Response:
+    return _download(worker.run("shortlist_pack", bench.folder, name=name, kind=kind), name, kind)
+
+
+@router.get("/d/{dataset}/pack.{kind}")
+def brief_pack(bench: Bench, data: Data, asked: AskBrief, kind: Kind) -> Response:
+    name = f"Replacing {data.find(asked.player[0], asked.season)['player']}"
+    brief = {"dataset": data.name, "players": asked.player, "options": asked.options()}
+    return _download(worker.run("brief_pack", bench.folder, kind=kind, **brief), name, kind)
+
+
+def _download(content: str, name: str, kind: Kind) -> Response:
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}.{kind}"}
+    return Response(base64.b64decode(content), media_type=_MEDIA[kind], headers=headers)

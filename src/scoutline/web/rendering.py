@@ -1,0 +1,75 @@
+"""Templates, and the addresses that they link to."""
+
+from contextlib import suppress
+from typing import Any
+from urllib.parse import quote, unquote, urlencode
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+
+from scoutline.domain.errors import InputError
+from scoutline.domain.positions import NAMES
+from scoutline.domain.text import plural
+from scoutline.version import __version__
+from scoutline.web import shapes, wording
+from scoutline.web.workbench import OpenDataset, Workbench
+
+_LAST_DATASET = "scoutline_dataset"
+
+
+def url(*parts: str, **query: Any) -> str:
+    """`url("d", "my data", "player", player="a:1")`. Blank values are left out, and lists repeat."""
+    given = {key: value for key, value in query.items() if value not in (None, "", [])}
+    path = "/" + "/".join(quote(part, safe="") for part in parts)
+    return f"{path}?{urlencode(given, doseq=True, safe=':/')}".removesuffix("?")
+
+
+templates = Environment(
+    loader=PackageLoader("scoutline.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+    extensions=["jinja2.ext.do"],
+)
+templates.globals.update(url=url, shapes=shapes, plural=plural, POSITIONS=NAMES, version=__version__, zip=zip)
+templates.filters.update({function.__name__: function for function in wording.FILTERS})
+
+
+def compile_templates() -> None:
+    for name in templates.list_templates():
+        templates.get_template(name)
+
+
+def from_script(request: Request) -> bool:
+    """Whether a page's own script is asking. It takes problems and progress as JSON."""
+    return "x-scoutline" in request.headers
+
+
+def current_dataset(request: Request) -> str | None:
+    """The one in the address, else the last one visited, else the first."""
+    names: list[str] = request.app.state.workbench.store.names()
+    wanted = (request.path_params.get("dataset"), unquote(request.cookies.get(_LAST_DATASET, "")), *names)
+    return next((name for name in wanted if name in names), None)
+
+
+def page(
+    request: Request, template: str, data: OpenDataset | None = None, *, status: int = 200, **context: Any
+) -> Response:
+    bench: Workbench = request.app.state.workbench
+    if data is None and (name := current_dataset(request)):
+        with suppress(InputError):
+            data = bench.dataset(name)
+    text = templates.get_template(f"{template}.html").render(
+        context, request=request, data=data, datasets=bench.store.names(), status=status
+    )
+    response = HTMLResponse(text, status)
+    if data and quote(data.name) != request.cookies.get(_LAST_DATASET):
+        response.set_cookie(_LAST_DATASET, quote(data.name), max_age=365 * 24 * 3600, httponly=True)
+    return response
+
+
+def go_to(request: Request, address: str) -> Response:
+    return JSONResponse({"go": address}) if from_script(request) else RedirectResponse(address, 303)

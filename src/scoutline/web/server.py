@@ -1,0 +1,60 @@
+"""Running the web app."""
+
+import socket
+import sys
+import threading
+import webbrowser
+from collections.abc import Callable
+from contextlib import suppress
+from urllib.parse import urlencode
+
+import uvicorn
+
+from scoutline.domain.errors import InputError
+from scoutline.scouting.workspace import Workspace
+from scoutline.web.app import create_app
+from scoutline.web.guard import LOCAL_HOSTS, SHORTEST_TOKEN
+
+DEFAULT_PORT = 8750
+
+
+def serve(
+    workspace: Workspace,
+    *,
+    host: str = "127.0.0.1",
+    port: int = DEFAULT_PORT,
+    token: str | None = None,
+    open_path: str | None = None,
+    announce: Callable[[str], None] = print,
+) -> None:
+    """Serve until interrupted. Port 0 takes a free one, and `open_path` is shown in the browser."""
+    if host not in LOCAL_HOSTS and not token:
+        raise InputError(f"--host {host} lets other machines in, so it needs --token, or SCOUTLINE_TOKEN.")
+    if token and len(token) < SHORTEST_TOKEN:
+        raise InputError(f"--token needs at least {SHORTEST_TOKEN} characters.")
+    with _listening(host, port) as listener:
+        shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+        address = f"http://{shown}:{listener.getsockname()[1]}"
+        app = create_app(workspace, token=token)
+        app.state.workbench.prepare_all()
+        announce(f"Scoutline is at {address} (Ctrl-C stops it).")
+        if open_path:
+            key = ("&" if "?" in open_path else "?") + urlencode({"token": token}) if token else ""
+            threading.Thread(target=webbrowser.open, args=[address + open_path + key], daemon=True).start()
+        # A page gives up the interpreter at every Polars call, and must not wait 5 ms each time to get it back.
+        sys.setswitchinterval(0.0005)
+        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2, timeout_keep_alive=60)
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+
+def _listening(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except (OSError, OverflowError) as error:
+        raise InputError(f"Cannot listen on {host}, port {port}: {error}. Try another --port.") from error
+    # Without this, a reply's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,92 @@
+// What every page does: parts that load later, downloads, menus and tips.
+import { notesSaved } from "./forms.js";
+import { attachPicker } from "./picker.js";
+import { Problem, ask, complain, element, showProgress, showTip, toast } from "./talk.js";
+
+async function load(box) {
+  const address = box.dataset.load;
+  if (box.dataset.asked || box.closest("details:not([open])")) return;
+  box.dataset.asked = "yes";
+  const waiting = element("div", "progress", element("progress", ""), element("p", ""));
+  const onProgress = (job) => {
+    if (!waiting.isConnected) box.replaceChildren(waiting);
+    showProgress(box, job);
+  };
+  try {
+    box.innerHTML = await (await ask(address, { onProgress })).text();
+  } catch (error) {
+    const text = error instanceof Problem ? error.message : "This part could not be loaded. Reload the page.";
+    box.replaceChildren(element("p", "notice plain", text));
+  }
+}
+
+function loadAll() {
+  document.querySelectorAll("[data-load]").forEach(load);
+}
+
+async function download(link) {
+  link.setAttribute("aria-busy", "true");
+  toast("Preparing the file…", { stay: true });
+  try {
+    await notesSaved();
+    const response = await ask(link.href);
+    const name = decodeURIComponent(response.headers.get("content-disposition").split("''")[1]);
+    const href = URL.createObjectURL(await response.blob());
+    Object.assign(element("a", ""), { href, download: name }).click();
+    toast(`Downloaded ${name}`);
+  } catch (error) {
+    complain(error);
+  }
+  link.removeAttribute("aria-busy");
+}
+
+function closeMenus(except) {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(except);
+}
+
+document.addEventListener("click", (event) => {
+  closeMenus(event.target);
+  const link = event.target.closest("[data-download]");
+  if (!link) return;
+  event.preventDefault();
+  if (!link.hasAttribute("aria-busy")) download(link);
+});
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") {
+    event.target.closest(".menu[open]")?.querySelector("summary").focus();
+    closeMenus(null);
+  }
+  if (event.key === "/" && !event.target.matches("input, textarea, select")) {
+    event.preventDefault();
+    document.getElementById("find")?.focus();
+  }
+});
+document.addEventListener("pointermove", ({ target, clientX, clientY }) => {
+  if (!target.matches?.("canvas")) showTip(target.closest?.("[data-tip]")?.dataset.tip, clientX, clientY);
+});
+document.addEventListener("toggle", ({ target }) => {
+  loadAll();
+  if (target.matches(".menu[open]")) target.querySelector("input")?.select();
+}, true);
+document.addEventListener("swapped", loadAll);
+addEventListener("scroll", () => showTip(""), { passive: true });
+
+document.querySelectorAll("[data-picker]").forEach(attachPicker);
+if (matchMedia("(max-width: 760px)").matches) {
+  for (const panel of document.querySelectorAll("[data-fold-on-phone]")) panel.open = false;
+  const menu = document.querySelector(".side nav");
+  menu.scrollLeft = (menu.querySelector("[aria-current]")?.offsetLeft ?? 0) - 100;
+}
+loadAll();
+
+const working = document.querySelector("[data-reload-when-ready]");
+if (working) {
+  ask(location.href, { onProgress: (job) => showProgress(working, job) }).then(
+    () => location.reload(),
+    (error) => {
+      if (!(error instanceof Problem)) return complain(error);
+      const back = Object.assign(element("a", "button", "Back to the start"), { href: "/" });
+      working.replaceChildren(element("h1", "", "That did not work"), element("p", "message", error.message), back);
+    },
+  );
+}

@@ -1,0 +1,156 @@
+// Forms: live filters that keep the address up to date, and changes that are posted.
+import { ask, complain, element, toast } from "./talk.js";
+
+const TYPING_MILLISECONDS = 300;
+let asking, typing, shown = location.search;
+
+/** A form's values. An address leaves out whatever is blank or at its usual value. */
+function valuesOf(form) {
+  const values = new URLSearchParams();
+  for (const field of form.elements) {
+    if (!field.name || field.matches(":disabled")) continue;
+    if (["checkbox", "radio"].includes(field.type) && !field.checked) continue;
+    const value = field.dataset.chosen ?? field.value;
+    if (form.method === "get" && (!value.trim() || value === field.dataset.usual)) continue;
+    values.append(field.name, field.dataset.key ? `${field.dataset.key}:${value}` : value);
+  }
+  return values;
+}
+
+function addressOf(form) {
+  const query = String(valuesOf(form)).replaceAll("%3A", ":").replaceAll("%2F", "/");
+  return (form.getAttribute("action") ?? location.pathname) + (query && `?${query}`);
+}
+
+/** Fetch the page for the form's values, and swap in its regions. */
+async function update(form) {
+  clearTimeout(typing);
+  const results = document.getElementById("results");
+  const address = addressOf(form);
+  asking?.abort();
+  for (const group of form.querySelectorAll("[data-at-least-one]")) {
+    if ([...group.elements].some((field) => field.value !== field.dataset.usual)) continue;
+    results.classList.add("stale");
+    return toast(group.dataset.atLeastOne, { stay: true });
+  }
+  const mine = (asking = new AbortController());
+  results.setAttribute("aria-busy", "true");
+  try {
+    const onProgress = ({ title, done, total }) =>
+      toast(`${title}… ${total ? `${Math.round((100 * done) / total)}%` : ""}`, { stay: true });
+    const response = await ask(address, { signal: mine.signal, onProgress });
+    swap(new DOMParser().parseFromString(await response.text(), "text/html"));
+    toast("");
+    if (new URL(address, location).href !== location.href) history.pushState(null, "", address);
+    shown = location.search;
+  } catch (error) {
+    complain(error);
+    if (asking === mine) results.classList.add("stale");
+  }
+  if (asking === mine) results.removeAttribute("aria-busy");
+}
+
+function swap(fresh) {
+  const focused = document.activeElement;
+  for (const old of document.querySelectorAll("[data-region]")) {
+    const region = fresh.getElementById(old.id);
+    if (region.isEqualNode(old)) continue;
+    for (const open of old.querySelectorAll(".candidate[open]")) {
+      fresh.getElementById(open.id)?.setAttribute("open", "");
+    }
+    old.replaceWith(region);
+  }
+  if (!focused.isConnected && focused.name) document.getElementsByName(focused.name)[0]?.focus();
+  document.dispatchEvent(new Event("swapped"));
+}
+
+/** Post a form, and go where the server says. A problem is shown in the form. */
+export async function post(form, prepare) {
+  const button = form.querySelector("button.button");
+  if (button?.hasAttribute("aria-busy")) return;
+  form.querySelector(":scope > [role=alert]")?.remove();
+  button?.setAttribute("aria-busy", "true");
+  try {
+    await prepare?.();
+    const { go } = await ask(form.getAttribute("action"), { method: "POST", body: valuesOf(form) });
+    const samePage = new URL(go, location).pathname === location.pathname && go.includes("#");
+    location.assign(go);
+    if (samePage) location.reload();
+  } catch (error) {
+    if (form.matches(".stack") && error.name !== "TypeError") {
+      form.append(Object.assign(element("p", "notice bad", error.message), { role: "alert" }));
+    } else complain(error);
+  }
+  button?.removeAttribute("aria-busy");
+}
+
+// Each note's saves go one after another, so that an older text cannot land last.
+const unsaved = new Set();
+let saving = Promise.resolve(), noteTimer;
+
+function saveNotes() {
+  for (const form of unsaved) {
+    const options = { method: "POST", body: valuesOf(form), keepalive: true };
+    saving = saving.then(() => ask(form.getAttribute("action"), options)).then(() => toast("Note saved"), complain);
+  }
+  unsaved.clear();
+}
+
+function addThreshold(box) {
+  const [metric, sign] = box.querySelectorAll("select");
+  const number = box.querySelector("[type=number]");
+  if (!number.value) return number.focus();
+  const value = `${metric.value}${sign.value}${number.value}`;
+  box.querySelector("[data-region]").append(Object.assign(element("input", ""), { type: "hidden", name: "where", value }));
+  number.value = "";
+  update(number.form);
+}
+
+document.addEventListener("input", ({ target }) => {
+  const { form } = target;
+  if (!form || !target.name || target.role === "combobox") return;
+  if (target.type === "range") target.parentNode.querySelector("output").value = target.value + target.dataset.unit;
+  for (const group of form.querySelectorAll("[data-only-with]")) {
+    const [name, value] = group.dataset.onlyWith.split("=");
+    group.disabled = form.elements[name].value !== value;
+  }
+  if (target.name === "in_season") form.querySelector("select[name=competition]")?.setAttribute("disabled", "");
+  if (form.matches("[data-live]")) {
+    clearTimeout(typing);
+    const wait = { text: TYPING_MILLISECONDS, number: TYPING_MILLISECONDS, range: 120, hidden: 120 };
+    typing = setTimeout(() => update(form), wait[target.type] ?? 0);
+  } else if (form.matches("[data-submit-on-change]")) form.requestSubmit();
+  else if (form.matches("[data-autosave]")) {
+    unsaved.add(form);
+    clearTimeout(noteTimer);
+    noteTimer = setTimeout(saveNotes, 2 * TYPING_MILLISECONDS);
+  }
+});
+document.addEventListener("focusout", saveNotes);
+addEventListener("pagehide", saveNotes);
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.matches("[data-upload]")) return;
+  event.preventDefault();
+  if (form.matches("[data-live]")) update(form);
+  else if (form.method === "get") location.assign(addressOf(form));
+  else if (!form.dataset.confirm || confirm(form.dataset.confirm)) post(form, notesSaved);
+});
+
+export function notesSaved() {
+  saveNotes();
+  return saving;
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (target.matches("[data-thresholds] button")) addThreshold(target.closest("[data-thresholds]"));
+});
+document.addEventListener("keydown", ({ key, target }) => {
+  if (key === "Enter" && target.matches("[data-thresholds] [type=number]")) {
+    addThreshold(target.closest("[data-thresholds]"));
+  }
+});
+
+// The address holds the whole state, so going back is loading it again.
+addEventListener("popstate", () => location.search !== shown && location.reload());

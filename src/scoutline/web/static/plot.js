@@ -1,0 +1,200 @@
+// Thousands of players on a canvas, with labels, hover, click-through and arrow keys.
+import { showTip } from "./talk.js";
+
+const MOST_LABELS = 36;
+const REACH = 18;
+const style = getComputedStyle(document.documentElement);
+const colour = (name) => style.getPropertyValue(`--${name}`);
+const groupColour = (group) => colour(`group-${((group - 1) % 8) + 1}`);
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+function scale(values, start, end) {
+  const low = values.reduce((a, b) => Math.min(a, b)), high = values.reduce((a, b) => Math.max(a, b));
+  const span = high - low || 1;
+  const size = 10 ** Math.floor(Math.log10(span / 6));
+  const step = size * [1, 2, 5, 10].find((factor) => size * factor >= span / 6);
+  const ticks = [];
+  for (let n = Math.ceil(low / step); n * step <= high; n++) ticks.push(Number((n * step).toPrecision(10)));
+  return Object.assign((value) => start + ((value - low + span * 0.03) / (span * 1.06)) * (end - start), { ticks });
+}
+
+// Neighbouring groups differ in shape as well as colour.
+function addMark(path, group, x, y, radius) {
+  const corners = [0, 3, 4, 4][(group - 1) % 4];
+  const turn = group % 4 ? -Math.PI / 2 : Math.PI / 4;
+  if (!corners) {
+    path.moveTo(x + radius, y);
+    return path.arc(x, y, radius, 0, 2 * Math.PI);
+  }
+  for (let n = 0; n <= corners; n++) {
+    const angle = turn + (2 * Math.PI * n) / corners;
+    path[n ? "lineTo" : "moveTo"](x + 1.3 * radius * Math.cos(angle), y + 1.3 * radius * Math.sin(angle));
+  }
+}
+
+class PlayerPlot extends HTMLElement {
+  connectedCallback() {
+    const { points, axes, mark } = JSON.parse(this.querySelector("script").textContent);
+    const columns = Object.entries(points);
+    this.people = points.x.map((_, n) => Object.fromEntries(columns.map(([name, values]) => [name, values[n]])));
+    if (!this.people.length) return;
+    this.axes = axes;
+    this.marked = this.people.find((him) => him.player_id === mark);
+    this.canvas = this.querySelector("canvas");
+    this.watcher = new ResizeObserver(() => this.draw());
+    this.watcher.observe(this);
+    const under = ({ offsetX, offsetY }) => this.nearest(offsetX, offsetY, REACH);
+    this.canvas.addEventListener("pointermove", (event) => this.point(under(event)));
+    this.canvas.addEventListener("click", (event) => this.open(under(event)));
+    this.canvas.addEventListener("keydown", (event) => this.press(event));
+    for (const name of ["pointerleave", "blur"]) this.canvas.addEventListener(name, () => this.point());
+    for (const card of this.closest("[data-region]").querySelectorAll("[data-group]")) {
+      for (const name of ["pointerenter", "focus"]) card.addEventListener(name, () => this.draw(+card.dataset.group));
+      for (const name of ["pointerleave", "blur"]) card.addEventListener(name, () => this.draw());
+    }
+  }
+
+  disconnectedCallback() {
+    this.watcher?.disconnect();
+  }
+
+  draw(only) {
+    const { canvas, people, axes } = this;
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+    if (!width) return;
+    [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
+    const pen = (this.pen = canvas.getContext("2d"));
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    const frame = { left: axes ? 54 : 4, right: width - 4, top: 4, bottom: height - (axes ? 44 : 4) };
+    const x = scale(people.map((him) => him.x), frame.left, frame.right);
+    const y = scale(people.map((him) => him.y), frame.bottom, frame.top);
+    for (const him of people) [him.left, him.top] = [x(him.x), y(him.y)];
+    pen.textBaseline = "middle";
+    if (axes) this.drawAxes(x, y, frame);
+
+    const groups = Map.groupBy(people, (him) => him.group);
+    const radius = people.length > 5000 ? 1.8 : people.length > 800 ? 2.8 : 4;
+    for (const [group, members] of groups) {
+      pen.fillStyle = groupColour(group);
+      pen.globalAlpha = only && group !== only ? 0.06 : 0.5;
+      for (const him of members) {
+        pen.beginPath();
+        addMark(pen, group, him.left, him.top, radius);
+        pen.fill();
+      }
+    }
+    pen.globalAlpha = 1;
+    this.taken = [];
+    if (!axes) for (const [group, members] of groups) this.drawNumber(group, members);
+    if (this.marked) this.label(this.marked, frame, true);
+    let room = Math.min(MOST_LABELS, Math.round(width / 24));
+    for (const him of this.worthNaming(only).slice(0, 150)) if (room > 0 && this.label(him, frame)) room--;
+    this.picture = pen.getImageData(0, 0, canvas.width, canvas.height);
+  }
+
+  /** On the map the best known, who come first. On a scatter those furthest from the crowd. */
+  worthNaming(only) {
+    const others = this.people.filter((him) => him !== this.marked && (!only || him.group === only));
+    if (!this.axes) return others;
+    const [left, top] = ["left", "top"].map((side) => median(this.people.map((him) => him[side])));
+    const away = (him) => Math.hypot(him.left - left, him.top - top);
+    return others.sort((a, b) => away(b) - away(a));
+  }
+
+  write(text, x, y, align, weight = 400, fill = colour("muted")) {
+    Object.assign(this.pen, { font: `${weight} 12px ${getComputedStyle(this).fontFamily}`, textAlign: align, fillStyle: fill });
+    this.pen.fillText(text, x, y);
+  }
+
+  drawAxes(x, y, { left, right, top, bottom }) {
+    const { pen } = this;
+    const line = (x1, y1, x2, y2) => pen.stroke(new Path2D(`M${x1} ${y1}L${x2} ${y2}`));
+    pen.strokeStyle = colour("faint");
+    for (const tick of x.ticks) line(x(tick), top, x(tick), bottom), this.write(tick, x(tick), bottom + 12, "center");
+    for (const tick of y.ticks) line(left, y(tick), right, y(tick)), this.write(tick, left - 6, y(tick), "right");
+    const [across, up] = ["left", "top"].map((side) => median(this.people.map((him) => him[side])));
+    pen.save();
+    pen.strokeStyle = colour("muted");
+    pen.setLineDash([4, 4]);
+    line(across, top, across, bottom);
+    line(left, up, right, up);
+    this.write(this.axes[0], (left + right) / 2, bottom + 34, "center", 600, colour("ink"));
+    pen.rotate(-Math.PI / 2);
+    this.write(this.axes[1], -(top + bottom) / 2, 8, "center", 600, colour("ink"));
+    pen.restore();
+  }
+
+  drawNumber(group, members) {
+    const [x, y] = ["left", "top"].map((side) => median(members.map((him) => him[side])));
+    this.ring(x, y, 12, groupColour(group), "white");
+    this.write(group, x, y + 1, "center", 700, "white");
+    this.taken.push({ left: x - 14, right: x + 14, top: y, half: 14 });
+  }
+
+  ring(x, y, radius, fill, stroke) {
+    const { pen } = this;
+    Object.assign(pen, { fillStyle: fill, strokeStyle: stroke, lineWidth: 2 });
+    pen.beginPath();
+    pen.arc(x, y, radius, 0, 2 * Math.PI);
+    pen.fill();
+    pen.stroke();
+  }
+
+  /** Name him, unless the name would lie on another. */
+  label(him, frame, marked = false) {
+    const { pen } = this;
+    const weight = marked ? 700 : 500;
+    this.write("", 0, 0, "left", weight);
+    const length = pen.measureText(him.player).width;
+    const start = him.left + length + 10 > frame.right ? him.left - length - 9 : him.left + 9;
+    const box = { left: Math.min(start, him.left) - 6, right: Math.max(start + length, him.left) + 6, top: him.top, half: 10 };
+    const clash = (other) => other.left < box.right && box.left < other.right && Math.abs(other.top - box.top) < other.half + box.half;
+    if (!marked && this.taken.some(clash)) return false;
+    this.taken.push(box);
+    this.ring(him.left, him.top, marked ? 7 : 4, marked ? "#ffd23f" : groupColour(him.group), marked ? colour("ink") : "white");
+    Object.assign(pen, { strokeStyle: "#ffffffe0", lineWidth: 3.5, lineJoin: "round" });
+    pen.strokeText(him.player, start, him.top);
+    this.write(him.player, start, him.top, "left", weight, colour("ink"));
+    return true;
+  }
+
+  nearest(x, y, reach, among = this.people) {
+    let found;
+    for (const him of among) {
+      const distance = Math.hypot(him.left - x, him.top - y);
+      if (distance < reach) [found, reach] = [him, distance];
+    }
+    return found;
+  }
+
+  point(him) {
+    this.pointed = him;
+    this.pen.putImageData(this.picture, 0, 0);
+    this.canvas.style.cursor = him ? "pointer" : "";
+    if (!him) return showTip("");
+    this.ring(him.left, him.top, 6, groupColour(him.group), colour("ink"));
+    const facts = [him.position, him.team, him.age && `age ${him.age}`].filter(Boolean).join(" · ");
+    const figures = this.axes ? [`${this.axes[0]}: ${him.x}`, `${this.axes[1]}: ${him.y}`] : [`Group ${him.group}`];
+    const text = [him.player, facts, ...figures].join("\n");
+    const { left, top } = this.canvas.getBoundingClientRect();
+    showTip(text, left + him.left, top + him.top);
+    if (this.canvas.matches(":focus-visible")) this.querySelector("p").textContent = text;
+  }
+
+  open(him) {
+    if (him) location.assign(`${this.dataset.link}&${new URLSearchParams({ player: him.player_id })}`);
+  }
+
+  press(event) {
+    if (event.key === "Enter") return this.open(this.pointed);
+    const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+    if (!way) return;
+    event.preventDefault();
+    const from = this.pointed;
+    if (!from) return this.point(this.marked ?? this.people[0]);
+    const ahead = this.people.filter((him) => (him.left - from.left) * way[0] + (him.top - from.top) * way[1] > 0);
+    this.point(this.nearest(from.left, from.top, Infinity, ahead) ?? from);
+  }
+}
+
+customElements.define("player-plot", PlayerPlot);

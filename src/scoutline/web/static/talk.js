@@ -1,0 +1,62 @@
+// Asking the server, and telling the user.
+
+/** A mistake that the user can put right. */
+export class Problem extends Error {}
+
+const POLL_MILLISECONDS = 350;
+let toastTimer;
+
+export function toast(text, { bad = false, stay = bad } = {}) {
+  const box = document.getElementById("toast");
+  box.textContent = text;
+  box.className = bad ? "bad" : "";
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => toast(""), stay ? 12000 : 2000);
+  if (!text) clearTimeout(toastTimer);
+}
+
+export function complain(error) {
+  if (error.name === "AbortError") return;
+  const text = error instanceof Problem ? error.message : "Scoutline does not answer. Is it still running?";
+  toast(text, { bad: true });
+}
+
+/** Fetch, waiting out background work. JSON comes back parsed, and anything else as the response. */
+export async function ask(address, { onProgress, ...options } = {}) {
+  for (;;) {
+    const response = await fetch(address, { ...options, headers: { "X-Scoutline": "1" } });
+    if (response.status === 401) throw new Problem("You are signed out. Reload the page to sign in.");
+    if (!response.headers.get("content-type")?.includes("json")) {
+      if (!response.ok) throw new Problem(await response.text());
+      return response;
+    }
+    const body = await response.json();
+    if (body.problem) throw new Problem(body.problem);
+    if (response.status !== 202) return body;
+    onProgress?.(body);
+    await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS));
+  }
+}
+
+export function element(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+export function showProgress(box, { title, label, done, total }) {
+  const bar = box.querySelector("progress");
+  if (total) bar.value = done / total;
+  else bar.removeAttribute("value");
+  box.querySelector(".progress p").textContent = label || title;
+}
+
+export function showTip(text, x, y) {
+  const tip = document.getElementById("tip");
+  tip.hidden = !text;
+  if (!text) return;
+  tip.textContent = text;
+  tip.style.left = "0";
+  tip.style.left = `${Math.max(4, Math.min(x + 12, innerWidth - tip.offsetWidth - 20))}px`;
+  tip.style.top = `${y + tip.offsetHeight + 24 > innerHeight ? y - tip.offsetHeight - 10 : y + 16}px`;
+}

@@ -1,0 +1,87 @@
+"""What the worker process does. Arguments and results are plain JSON."""
+
+import base64
+import tomllib
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from scoutline.domain import progress
+from scoutline.domain.errors import InputError
+from scoutline.readers.grids import read_grids
+from scoutline.readers.sources import gathered
+from scoutline.readers.tables.fields import HEADER_WORDS
+from scoutline.readers.tables.layout import named_columns
+from scoutline.scouting import export
+from scoutline.scouting.demo import demo_player
+from scoutline.web.workbench import Workbench
+
+
+def import_files(bench: Workbench, folder: str, dataset: str, **options: Any) -> dict[str, Any]:
+    """The summary or the problem, with the `columns` of any table whose mapping may need correcting."""
+    progress.report("Reading the files")
+    try:
+        result = asdict(bench.import_files(sorted(Path(folder).iterdir()), dataset, **options))
+    except InputError as error:
+        result = {"problem": str(error)}
+    else:
+        _fit_models(bench, dataset)
+    if result.get("mapping") or options.get("mapping") or "--mapping" in str(result):
+        meanings = tomllib.loads(result.get("mapping") or "").get("columns", {})
+        result["columns"] = [
+            (label, meanings.get(label, ""), samples) for label, samples in _columns(Path(folder)).items()
+        ]
+    return result
+
+
+def _columns(folder: Path) -> dict[str, list[str]]:
+    """Each column of the tables, with a few of its values."""
+    found: dict[str, list[str]] = {}
+    with suppress(InputError), gathered([folder], folder.parent) as sources:
+        for grid in (grid for source in sources for grid in read_grids(source, HEADER_WORDS)):
+            body, columns = named_columns(grid)
+            for column in columns:
+                found.setdefault(column.label, body.text(column.index).drop_nulls().head(3).to_list())
+    return found
+
+
+def link_prices(bench: Workbench, folder: str, dataset: str, season: str | None) -> dict[str, Any]:
+    progress.report("Matching the players")
+    try:
+        answer = bench.dataset(dataset).link(sorted(Path(folder).iterdir()), season=season)
+    except InputError as error:
+        return {"problem": str(error)}
+    return {"dataset": dataset, "read": answer.notes}
+
+
+def demo(bench: Workbench, offline: bool) -> dict[str, Any]:
+    name = bench.demo(offline=offline).name
+    _fit_models(bench, name)
+    data = bench.dataset(name)
+    return {"dataset": name, "read": [data.credit], "player": demo_player(data)}
+
+
+def evaluate(bench: Workbench, dataset: str, subject: str) -> dict[str, Any]:
+    answer = getattr(bench.dataset(dataset), subject).evaluate()
+    picture = answer.draw and _encoded(export.figure_to_bytes(answer.figure(), "svg"))
+    return {**answer.to_dict(), "headline": answer.headline, "picture": picture}
+
+
+def shortlist_pack(bench: Workbench, name: str, kind: str) -> str:
+    return _encoded(bench.shortlists.report(name).render(kind))
+
+
+def brief_pack(bench: Workbench, dataset: str, players: list[str], options: dict[str, Any], kind: str) -> str:
+    return _encoded(bench.dataset(dataset).replace.report(players, **options).render(kind))
+
+
+def _fit_models(bench: Workbench, dataset: str) -> None:
+    progress.report("Fitting the models")
+    # The import stands even if a model cannot be fitted to it. The page that needs the model says why.
+    with suppress(InputError):
+        bench.dataset(dataset).prepare()
+
+
+def _encoded(content: bytes) -> str:
+    return base64.b64encode(content).decode()

@@ -1,0 +1,60 @@
+"""Files on their way in. Each upload is a folder inside the workspace, with a name that the server chose."""
+
+import re
+import secrets
+import shutil
+import time
+from pathlib import Path
+
+from fastapi import APIRouter, Request
+from starlette.concurrency import run_in_threadpool
+
+from scoutline.domain.errors import InputError, NotFoundError
+from scoutline.store.files import explaining_write_failure
+from scoutline.web.workbench import Bench, Workbench
+
+MAX_UPLOAD_BYTES = 2 * 1024**3
+_KEPT_SECONDS = 24 * 3600
+_UNSAFE = re.compile(r'[\x00-\x1f\\:*?"<>|]')
+
+router = APIRouter(prefix="/uploads")
+
+
+def folder_of(bench: Workbench, upload: str) -> Path:
+    folder = bench.folder / "uploads" / upload
+    if not re.fullmatch(r"[0-9a-f]{16}", upload) or not folder.is_dir():
+        raise NotFoundError("Those files are no longer here. Drop them on the Import page again.")
+    return folder
+
+
+@router.post("")
+def begin(bench: Bench) -> dict[str, str]:
+    upload = secrets.token_hex(8)
+    with explaining_write_failure(bench.folder):
+        for old in bench.folder.glob("uploads/*"):
+            if old.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                shutil.rmtree(old, ignore_errors=True)
+        (bench.folder / "uploads" / upload / "files").mkdir(parents=True)
+    return {"upload": upload}
+
+
+@router.put("/{upload}")
+async def receive(request: Request, bench: Bench, upload: str, name: str) -> dict[str, int]:
+    """One file. Its `name` may have folders in it, since some providers' layouts depend on them."""
+    folder, parts = folder_of(bench, upload), name.split("/")
+    if any(not part.strip(". ") for part in parts):
+        raise InputError(f"'{name}' cannot be the name of an uploaded file.")
+    path = folder.joinpath("files", *(_UNSAFE.sub("_", part) for part in parts))
+    sizes = bench.uploaded_bytes
+    with explaining_write_failure(Path(name)):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("wb") as file:
+            async for chunk in request.stream():
+                sizes[upload] += len(chunk)
+                if sizes[upload] > MAX_UPLOAD_BYTES:
+                    break
+                await run_in_threadpool(file.write, chunk)
+    if sizes[upload] > MAX_UPLOAD_BYTES:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise InputError(f"One upload holds at most {MAX_UPLOAD_BYTES / 1024**3:g} GB. Import it in parts.")
+    return {"bytes": sizes[upload]}

@@ -1,0 +1,122 @@
+"""The workspace as a server holds it: datasets stay open, with their models, until they change."""
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from fastapi import Depends, Request
+
+from scoutline.domain.errors import InputError
+from scoutline.domain.positions import NAMES
+from scoutline.scouting.dataset import Dataset
+from scoutline.scouting.spaces import Method
+from scoutline.scouting.workspace import Workspace
+from scoutline.web.jobs import Job, Jobs
+
+T = TypeVar("T")
+
+
+class OpenDataset(Dataset):
+    """A dataset, with its background jobs and the choices that its forms can offer."""
+
+    def __init__(self, workspace: Workspace, name: str) -> None:
+        super().__init__(workspace.store, name)
+        self.jobs = Jobs()
+
+    def prepare(self) -> None:
+        """Load or fit all that the main pages need."""
+        self.names.search("a")
+        if self.full_profiles.is_empty():
+            return
+        for keepers in (False, True):
+            with suppress(InputError):
+                self.spaces.pool(Method(), keepers)
+        if self.kind == "events":
+            self.ratings.table()
+
+    def prepared(self, *, wait: bool) -> "OpenDataset":
+        self.once("prepare", f"Getting {self.name} ready", self.prepare, wait=wait)
+        return self
+
+    def once(self, key: Hashable, title: str, work: Callable[[], T], *, wait: bool = False) -> T:
+        """The result of slow work, which is kept. Until it is there, the page shows its progress."""
+        return self.jobs.result(key, title, work, wait=wait)
+
+    @property
+    def has_shots(self) -> bool:
+        return self.kind in ("events", "shots")
+
+    @cached_property
+    def known(self) -> set[str]:
+        """The profile columns that somebody has a value in."""
+        return {column.name for column in self.full_profiles if column.null_count() < len(column)}
+
+    @cached_property
+    def mixed(self) -> bool:
+        """Whether it holds both men and women."""
+        return self.profiles["gender"].drop_nulls().n_unique() > 1
+
+    @cached_property
+    def competitions(self) -> dict[str, list[str]]:
+        """By season."""
+        pairs = self.profiles.select("season", "competition").drop_nulls().unique().sort("competition")
+        return dict(pairs.group_by("season").agg("competition").iter_rows())
+
+    @cached_property
+    def position_list(self) -> list[str]:
+        return [position for position in NAMES if position in self.positions]
+
+    @cached_property
+    def metric_groups(self) -> dict[str, list[Any]]:
+        groups: dict[str, list[Any]] = {}
+        for metric in self.catalogue.known_in(self.full_profiles.columns):
+            if metric.shown:
+                groups.setdefault(metric.group, []).append(metric)
+        return groups
+
+
+class Workbench(Workspace):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self.imports = Jobs()
+        self.uploaded_bytes: Counter[str] = Counter()
+        self._open: dict[str, OpenDataset] = {}
+        self._lock = threading.Lock()
+
+    def dataset(self, name: str | None = None) -> OpenDataset:
+        name = name or super().dataset().name
+        with self._lock:
+            held = self._open.pop(name, None)
+            if held is None or held.snapshot.manifest != self.store.open(name).manifest:
+                held = OpenDataset(self, name)
+            self._open[name] = held
+            return held
+
+    def prepare_all(self) -> None:
+        """Start on every dataset, one after another, so that the first visitor need not wait."""
+
+        def in_turn() -> None:
+            for name in self.store.names():
+                with suppress(InputError):
+                    self.dataset(name).prepared(wait=True)
+
+        Job("Getting ready", in_turn)
+
+
+async def _workbench(request: Request) -> Workbench:
+    bench: Workbench = request.app.state.workbench
+    return bench
+
+
+def _prepared(request: Request, dataset: str) -> OpenDataset:
+    opened: OpenDataset = request.app.state.workbench.dataset(dataset)
+    # A program would sooner wait than poll.
+    return opened.prepared(wait=request.url.path.startswith("/api/"))
+
+
+Bench = Annotated[Workbench, Depends(_workbench)]
+Data = Annotated[OpenDataset, Depends(_prepared)]
