@@ -181,11 +181,23 @@ def _without_context(
     for name, columns, share in steps:
         if name in context:
             residuals = scores - pool.means(scores, positions)[positions]
+            if name == "season":
+                residuals -= _league_effects(residuals, samples, pool)
             named = samples.profiles[columns[0]].is_not_null().to_numpy()[:, None]
             scores = scores - np.float32(share) * named * pool.others_mean(
                 residuals, samples.codes(*columns, "gender")
             )
     return scores
+
+
+def _league_effects(residuals: Array, samples: Samples, pool: _Pool) -> Array:
+    """Fitted in turn with the seasons' effects, or a season with other leagues would pass for a change."""
+    leagues, seasons = samples.codes("competition"), samples.codes("season")
+    of_season = np.zeros_like(residuals)
+    for _ in range(5):
+        of_league = pool.means(residuals - of_season, leagues)[leagues]
+        of_season = pool.means(residuals - of_league, seasons)[seasons]
+    return of_league
 
 
 def _left_against_right(
