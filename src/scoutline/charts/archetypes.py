@@ -12,6 +12,7 @@ from scoutline.charts.theme import BLUE, GRID, INK, MUTED, ORANGE, PALETTE, new_
 from scoutline.domain.arrays import Array
 
 _BAND = "#c4dff0"
+_INCHES_A_SUBTYPE = 1.2
 _MARKERS = "Ds^v"
 
 
@@ -45,7 +46,8 @@ def _draw_profile(
     nearest: Sequence[tuple[str, Array]],
     peers: str,
 ) -> None:
-    tidy(axes, "Typical profile (counts are per 90)", f"Share of real {peers} who have less (%)")
+    rates = " (counts are per 90)" if profile["unit"].str.ends_with("per 90").any() else ""
+    tidy(axes, f"Typical profile{rates}", f"Share of real {peers} who have less (%)")
     places, (low, high) = np.arange(profile.height), spread
     axes.barh(places, high - low, 0.62, left=low, color=_BAND, label="8 in 10 of the type")
     axes.scatter(profile["percentile"], places, 60, BLUE, zorder=4, label="Typical")
@@ -71,7 +73,8 @@ def _draw_subtypes(axes: Axes, subtypes: pl.DataFrame) -> None:
         axes.annotate(
             text, (0, place + 0.05), (0, -14), textcoords="offset points", fontsize=8.5, color=INK, va="top"
         ).set_in_layout(False)
-    axes.set(xlim=(0, 1), ylim=(max(subtypes.height, 3) * axes.figure.bbox.height / 420, 0))
+    inches = axes.figure.bbox.height / axes.figure.dpi
+    axes.set(xlim=(0, 1), ylim=(max(subtypes.height, inches / _INCHES_A_SUBTYPE), 0))
     axes.set_axis_off()
 
 

@@ -157,9 +157,12 @@ class Archetypes:
         return self._squads[keepers, gender]
 
     def _sieve(self, squad: Squad, weights: dict[str, float], filters: Filters) -> Sieve:
-        """By default: positions like the blend's, in the latest season that such players have."""
+        """By default: the blend's positions, in the latest season that such players have."""
         standing_in = (squad.cohort.positions[squad.classes_for(position)].tolist() for position in weights)
         positions = [*weights, *chain.from_iterable(standing_in)]
+        # Where some are known only by their line, the wider default of `replace` lets them in.
+        if not filters.get("position") and not {"DF", "MF", "FW"} & set(squad.cohort.positions):
+            filters = filters | {"position": positions}
         like = {"gender": squad.gender, "season": squad.latest_season, "positions": positions}
         return Sieve(self._dataset, filters, like)
 

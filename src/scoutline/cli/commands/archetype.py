@@ -52,7 +52,7 @@ def archetype(
     """Describe a kind of player, and find the real ones nearest to it.
 
     Give a position, ST, or a blend, LB=0.7 LW=0.3. --where shapes the type as well as filtering the real
-    players, who by default come from positions like the blend's in the latest season.
+    players, who by default come from the blend's positions in the latest season.
     """
     from scoutline.scouting.archetypes import ODDS, PROFILE, SUBTYPES
 
