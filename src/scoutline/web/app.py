@@ -84,9 +84,11 @@ def _failed(request: Request, error: Exception) -> Response:
         return JSONResponse({"error": message}, status)
     if people := _namesakes(request, error):
         title, message = "Which one do you mean?", "Several players fit that name."
-    return rendering.page(
-        request, "problem", status=status, title=title, message=for_scouts(message), people=people
-    )
+    locked = isinstance(error, UnsupportedError)
+    # These two pages answer the question. They report no failure.
+    status = 200 if people or locked else status
+    context = {"title": title, "message": for_scouts(message), "people": people, "locked": locked}
+    return rendering.page(request, "problem", None, status=status, **context)
 
 
 def _namesakes(request: Request, error: Exception) -> list[tuple[str, dict[str, Any]]]:

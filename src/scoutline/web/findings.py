@@ -2,7 +2,10 @@
 
 from typing import Any
 
+from scoutline.ratings.evaluation import GOAL_DIFFERENCE
+
 Rows = list[dict[str, Any]]
+_FEWEST_TO_QUOTE = 20
 _METHODS = {
     "style": "the style method",
     "som": "the self-organising map",
@@ -13,7 +16,13 @@ _METHODS = {
 
 
 def findings(subject: str, rows: Rows) -> list[str]:
-    readers = {"similar": _similar, "replace": _replace, "xg": _xg}
+    readers = {
+        "similar": _similar,
+        "replace": _replace,
+        "ratings": _ratings,
+        "xg": _xg,
+        "archetype": _archetype,
+    }
     return readers[subject](rows) if subject in readers and rows else []
 
 
@@ -30,7 +39,7 @@ def _similar(rows: Rows) -> list[str]:
         f"For the {row['tested']:,} who changed team, which is the harder test and the one that matters in a "
         f"transfer, the style method has him in the top ten {row['top_10']:.0%} of the time."
         for row in rows
-        if (row["method"], row["players"]) == ("style", "movers")
+        if (row["method"], row["players"]) == ("style", "movers") and row["tested"] >= _FEWEST_TO_QUOTE
     ]
 
 
@@ -40,18 +49,51 @@ def _replace(rows: Rows) -> list[str]:
         return []
     ours, chance = by_method["replace"], by_method["same position"]
     gain = 1 - ours["gap"] / chance["gap"]
+    way = "closer to" if gain > 0 else "further from"
     return [
-        f"A season later, its picks' numbers were {abs(gain):.0%} {'closer to' if gain > 0 else 'further from'} "
+        f"A season later, its picks' numbers were {abs(gain):.0%} {way} "
         "the outgoing player's than those of any man in the same position. Their level was "
         f"{ours['next_level']:.0f}, against {chance['next_level']:.0f}."
     ]
 
 
+def _ratings(rows: Rows) -> list[str]:
+    tests = {row["test"]: row for row in rows if None not in (row.get("adjusted"), row.get("playerank"))}
+    wording = {
+        "split-half correlation, within position": "From one half of a season to the other",
+        "correlation with another team": "From one team to another",
+    }
+    lines = [
+        f"{when}, the adjusted ratings of {row['sample']:,} players agree with themselves by "
+        f"{row['adjusted']:.2f}, and PlayeRank's by {row['playerank']:.2f}. 1 is perfect and 0 is chance."
+        for test, when in wording.items()
+        if (row := tests.get(test))
+    ]
+    if (row := tests.get("log loss of second-half results")) and row[GOAL_DIFFERENCE]:
+        verdict = "better" if row["adjusted"] < row[GOAL_DIFFERENCE] else "no better"
+        lines.append(f"The starters' ratings forecast later results {verdict} than goal difference does.")
+    return lines
+
+
+def _archetype(rows: Rows) -> list[str]:
+    return [
+        f"The generated players cover {row['coverage']:.0%} of the real ones. Shown one of each, a "
+        f"classifier picks out the real one {row['auc']:.0%} of the time, where 50% would be a blind guess."
+        for row in rows
+        if row["method"] == "mixture" and None not in (row["coverage"], row["auc"])
+    ]
+
+
+def _miss(error: float) -> str:
+    if error < 0.0005:
+        return "Any error in its chances is too small for this many shots to show."
+    return f"Its chances are off by about {100 * error:.1f} percentage points."
+
+
 def _xg(rows: Rows) -> list[str]:
     return [
         f"On shots that it had not seen, a model trained on this dataset rates a goal above a miss "
-        f"{row['auc']:.0%} of the time. Its chances are off by about "
-        f"{100 * row['calibration_error']:.1f} percentage points."
+        f"{row['auc']:.0%} of the time. {_miss(row['calibration_error'])}"
         for row in rows
         if row["model"] == "ensemble" and None not in (row["auc"], row["calibration_error"])
     ]

@@ -72,6 +72,10 @@ class Jobs:
     def get(self, key: Hashable) -> Job[Any] | None:
         return self._jobs.get(key)
 
+    def latest(self, count: int) -> list[tuple[Hashable, Job[Any]]]:
+        with self._lock:
+            return list(self._jobs.items())[::-1][:count]
+
     def result(self, key: Hashable, title: str, work: Callable[[], T], *, wait: bool = False) -> T:
         job = self.start(key, title, work)
         try:

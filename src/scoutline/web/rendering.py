@@ -63,7 +63,7 @@ def page(
         with suppress(InputError):
             data = bench.dataset(name)
     text = templates.get_template(f"{template}.html").render(
-        context, request=request, data=data, datasets=bench.store.names(), status=status
+        context, request=request, data=data, datasets=bench.store.names()
     )
     response = HTMLResponse(text, status)
     if data and quote(data.name) != request.cookies.get(_LAST_DATASET):

@@ -41,7 +41,7 @@ def serve(
         if open_path:
             key = ("&" if "?" in open_path else "?") + urlencode({"token": token}) if token else ""
             threading.Thread(target=webbrowser.open, args=[address + open_path + key], daemon=True).start()
-        # A page gives up the interpreter at every Polars call, and must not wait 5 ms each time to get it back.
+        # A page gives up the interpreter at every Polars call, and must not wait 5 ms to get it back.
         sys.setswitchinterval(0.0005)
         config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2, timeout_keep_alive=60)
         with suppress(KeyboardInterrupt):

@@ -67,7 +67,7 @@ class Scale:
         step = next(size * factor for factor in (1, 2, 5, 10) if size * factor >= rough)
         first = math.floor(min(known) / step)
         last = max(math.ceil(max(known) / step), first + 1)
-        self.ticks = [round(step * number, 10) for number in range(first, last + 1)]
+        self.ticks: list[float] = [round(step * number, 10) for number in range(first, last + 1)]
         self._start, self._end = start, end
 
     def __call__(self, value: float) -> float:

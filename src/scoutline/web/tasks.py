@@ -63,9 +63,15 @@ def demo(bench: Workbench, offline: bool) -> dict[str, Any]:
 
 
 def evaluate(bench: Workbench, dataset: str, subject: str) -> dict[str, Any]:
-    answer = getattr(bench.dataset(dataset), subject).evaluate()
+    # Setting every generator against the others trains twenty networks, which is for the command line.
+    options = {"methods": ["mixture"], "seeds": 1} if subject == "archetype" else {}
+    answer = getattr(bench.dataset(dataset), subject).evaluate(**options)
     picture = answer.draw and _encoded(export.figure_to_bytes(answer.figure(), "svg"))
     return {**answer.to_dict(), "headline": answer.headline, "picture": picture}
+
+
+def train_gan(bench: Workbench, dataset: str, blend: dict[str, float], gender: str | None) -> None:
+    bench.dataset(dataset).archetype.sample(blend, method="gan", gender=gender)
 
 
 def shortlist_pack(bench: Workbench, name: str, kind: str) -> str:

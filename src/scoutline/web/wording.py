@@ -37,9 +37,11 @@ _OPTION = re.compile(rf"(?<![\w-])--({'|'.join(_CONTROLS)})(?![\w-])")
 _COMMANDS = {
     "with `scoutline link`": "on the Import page",
     ", or `scoutline players`": "",
+    "Only 0 players passed": "Nobody passed",
     "Run `scoutline import` or `scoutline demo`.": "Start on the Import page.",
 }
 _HEADINGS = {"xg": "xG", "npxg": "npxG", "xag": "xAG", "mrr": "MRR", "auc": "AUC", "rmsep": "RMSEP"}
+_HEADINGS |= {"playerank": "PlayeRank", "f1": "F1"}
 
 
 def for_scouts(message: str) -> str:

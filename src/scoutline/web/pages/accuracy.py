@@ -7,6 +7,7 @@ import numpy as np
 from fastapi import APIRouter, Request, Response
 
 from scoutline.scouting.glossary import glossary
+from scoutline.store.files import digest
 from scoutline.web import worker
 from scoutline.web.findings import findings
 from scoutline.web.jobs import PendingError
@@ -17,8 +18,10 @@ router = APIRouter(prefix="/d/{dataset}")
 Subject = Literal["similar", "replace", "ratings", "xg", "archetype"]
 
 
-def _cache_name(subject: str) -> str:
-    return f"tested-{subject}"
+def _cache_name(data: OpenDataset, subject: str) -> str:
+    # What the user attaches, such as league strengths, can change a result.
+    attached = sorted(data.snapshot.manifest.attachments.values())
+    return f"tested-{subject}-{digest(repr(attached).encode())}"
 
 
 def _tested(data: OpenDataset, subject: str) -> dict[str, Any]:
@@ -26,7 +29,7 @@ def _tested(data: OpenDataset, subject: str) -> dict[str, Any]:
         result = worker.run("evaluate", data.store.workspace, dataset=data.name, subject=subject)
         return {"json": np.frombuffer(json.dumps(result).encode(), np.uint8)}
 
-    return dict(json.loads(data.cache.arrays(_cache_name(subject), run)["json"].tobytes()))
+    return dict(json.loads(data.cache.arrays(_cache_name(data, subject), run)["json"].tobytes()))
 
 
 @router.get("/accuracy")
@@ -36,10 +39,10 @@ def accuracy(request: Request, data: Data) -> Response:
 
 @router.get("/accuracy/{subject}")
 def result(request: Request, data: Data, subject: Subject) -> Response:
-    job = data.jobs.get(_cache_name(subject))
+    job = data.jobs.get(subject)
     if job and job.running:
         raise PendingError(job)
-    found = _tested(data, subject) if data.cache.has(_cache_name(subject)) else None
+    found = _tested(data, subject) if data.cache.has(_cache_name(data, subject)) else None
     if job and not job.error:
         found = job.result()
     return page(
@@ -55,9 +58,9 @@ def result(request: Request, data: Data, subject: Subject) -> Response:
 
 @router.post("/accuracy/{subject}")
 def start(request: Request, data: Data, subject: Subject) -> Response:
-    if (job := data.jobs.get(_cache_name(subject))) and job.error:
-        data.jobs.forget(_cache_name(subject))
-    data.jobs.start(_cache_name(subject), "Running the test", lambda: _tested(data, subject))
+    if (job := data.jobs.get(subject)) and job.error:
+        data.jobs.forget(subject)
+    data.jobs.start(subject, "Running the test", lambda: _tested(data, subject))
     return go_to(request, url("d", data.name, "accuracy") + f"#{subject}")
 
 

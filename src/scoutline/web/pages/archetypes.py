@@ -5,6 +5,7 @@ from fastapi import APIRouter, Request, Response
 from scoutline.archetypes.settings import DEFAULT_METHOD
 from scoutline.domain.errors import UnsupportedError
 from scoutline.scouting.archetypes import ODDS, PROFILE, SUBTYPES
+from scoutline.web import worker
 from scoutline.web.questions import AskArchetype, named_numbers
 from scoutline.web.rendering import page
 from scoutline.web.workbench import Data
@@ -20,11 +21,13 @@ def archetype(request: Request, data: Data, asked: AskArchetype) -> Response:
     examples = [example for example in _EXAMPLES if data.positions.issuperset(example)]
     blend = named_numbers(asked.blend, "share") or next(iter(examples), {data.position_list[-1]: 100.0})
     method, keeper = asked.method or DEFAULT_METHOD, bool(blend.get("GK"))
-    data.once(
-        ("archetype", method, keeper, asked.gender),
-        "Learning what each position looks like",
-        lambda: data.archetype.sample(blend, method=method, gender=asked.gender).height,
-    )
+
+    def fit() -> None:
+        if method == "gan":
+            worker.run("train_gan", data.store.workspace, dataset=data.name, blend=blend, gender=asked.gender)
+        data.archetype.sample(blend, method=method, gender=asked.gender)
+
+    data.once(("archetype", method, keeper, asked.gender), "Learning what each position looks like", fit)
     answer = data.archetype(blend, **asked.given("blend"))
     details = {title: table.to_dicts() for title, table in answer.details.items()}
     return page(

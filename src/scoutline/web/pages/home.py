@@ -16,7 +16,7 @@ _PAGE_SIZE = 25
 
 
 class Listing(Filtered):
-    sort: Literal["level", "value", "minutes", "age"] = "level"
+    sort: Literal["level", "value", "minutes", "age"] | None = None
     page: int = Field(1, ge=1, le=100_000)
 
 
@@ -30,6 +30,7 @@ def front_door(request: Request) -> Response:
 def players(request: Request, data: Data, asked: Annotated[Listing, Query()]) -> Response:
     if data.full_profiles.is_empty():
         return page(request, "no_players", data)
+    asked.sort = asked.sort or ("value" if "value" in data.known else "level")
     sieve = Sieve(data, asked.filters())
     thresholds = {t.name: t for t in (parse_threshold(data, text) for text in asked.where)}
     facts = pl.col("player_id", "player", "team", "competition", "season", "position", "age", "minutes")

@@ -51,7 +51,7 @@ def drop_zone(request: Request, bench: Bench) -> Response:
             held.append({"name": name, "data": data, "players": players})
         except InputError as error:
             held.append({"name": name, "problem": str(error)})
-    return page(request, "import", held=held, limit=uploads.MAX_UPLOAD_BYTES)
+    return page(request, "import", held=held, recent=bench.imports.latest(3), limit=uploads.MAX_UPLOAD_BYTES)
 
 
 @router.post("/import")

@@ -26,7 +26,7 @@ def rankings(request: Request, data: Data, asked: AskRanking) -> Response:
         "Rating the players",
         lambda: data.ratings(asked.method, zones=zones, top=1),
     )
-    answer = data.ratings(**asked.model_dump() | {"season": season})
+    answer = data.ratings(season=season, **asked.model_dump(exclude={"season"}))
     chosen = parse_zones(asked.zones) if asked.zones else []
     return page(
         request,

@@ -23,7 +23,11 @@ _MEDIA = {
 
 @router.get("/shortlists")
 def shortlists(request: Request, bench: Bench) -> Response:
-    return page(request, "shortlists", rows=bench.shortlists().sort("updated", descending=True).to_dicts())
+    rows = bench.shortlists().sort("updated", descending=True, maintain_order=True)
+    made_up = [
+        name for name in bench.store.names() if name in rows["dataset"] and bench.dataset(name).made_up
+    ]
+    return page(request, "shortlists", rows=rows.to_dicts(), made_up=made_up)
 
 
 @router.get("/shortlists/{name}")

@@ -69,7 +69,7 @@ document.addEventListener("toggle", ({ target }) => {
   if (target.matches(".menu[open]")) target.querySelector("input")?.select();
 }, true);
 document.addEventListener("swapped", loadAll);
-addEventListener("scroll", () => showTip(""), { passive: true });
+addEventListener("scroll", () => document.activeElement.matches("canvas") || showTip(""), { passive: true });
 
 document.querySelectorAll("[data-picker]").forEach(attachPicker);
 if (matchMedia("(max-width: 760px)").matches) {

@@ -4,6 +4,9 @@ import { ask, complain, element, toast } from "./talk.js";
 const TYPING_MILLISECONDS = 300;
 let asking, typing, shown = location.search;
 
+// A field called "method" or "dataset" hides the form's property of that name, so forms are read by attribute.
+const isPosted = (form) => form.matches("[method=post]");
+
 /** A form's values. An address leaves out whatever is blank or at its usual value. */
 function valuesOf(form) {
   const values = new URLSearchParams();
@@ -11,7 +14,7 @@ function valuesOf(form) {
     if (!field.name || field.matches(":disabled")) continue;
     if (["checkbox", "radio"].includes(field.type) && !field.checked) continue;
     const value = field.dataset.chosen ?? field.value;
-    if (form.method === "get" && (!value.trim() || value === field.dataset.usual)) continue;
+    if (!isPosted(form) && (!value.trim() || value === field.dataset.usual)) continue;
     values.append(field.name, field.dataset.key ? `${field.dataset.key}:${value}` : value);
   }
   return values;
@@ -109,7 +112,7 @@ function addThreshold(box) {
 document.addEventListener("input", ({ target }) => {
   const { form } = target;
   if (!form || !target.name || target.role === "combobox") return;
-  if (target.type === "range") target.parentNode.querySelector("output").value = target.value + target.dataset.unit;
+  if (target.type === "range") target.parentNode.querySelector("b").textContent = target.value + target.dataset.unit;
   for (const group of form.querySelectorAll("[data-only-with]")) {
     const [name, value] = group.dataset.onlyWith.split("=");
     group.disabled = form.elements[name].value !== value;
@@ -134,8 +137,8 @@ document.addEventListener("submit", (event) => {
   if (form.matches("[data-upload]")) return;
   event.preventDefault();
   if (form.matches("[data-live]")) update(form);
-  else if (form.method === "get") location.assign(addressOf(form));
-  else if (!form.dataset.confirm || confirm(form.dataset.confirm)) post(form, notesSaved);
+  else if (!isPosted(form)) location.assign(addressOf(form));
+  else if (!form.matches("[data-confirm]") || confirm(form.getAttribute("data-confirm"))) post(form, notesSaved);
 });
 
 export function notesSaved() {

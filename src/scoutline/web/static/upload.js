@@ -50,7 +50,7 @@ function send(upload, { name, file }, onSent) {
 async function sendAll() {
   const total = chosen.reduce((sum, { file }) => sum + file.size, 0);
   if (!chosen.length) throw new Problem("Choose at least one file.");
-  if (total > Number(form.dataset.limit)) throw new Problem(`${size(total)} is over the limit. Import it in parts.`);
+  if (total > Number(form.getAttribute("data-limit"))) throw new Problem(`${size(total)} is over the limit. Import it in parts.`);
   const { upload } = await ask("/uploads", { method: "POST" });
   let sent = 0;
   meter.hidden = false;

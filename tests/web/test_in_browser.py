@@ -1,0 +1,180 @@
+"""The main jobs, walked in Chromium against the real program."""
+
+import re
+
+import openpyxl
+import pytest
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+
+def listed(tab):
+    return tab.locator(".candidate .who b")
+
+
+def names(answer):
+    return answer.rows["player"].to_list()
+
+
+def visit(tab, path):
+    tab.goto(path)
+    expect(tab.locator("[data-reload-when-ready], .skeleton:visible")).to_have_count(0)
+
+
+def test_from_a_dropped_file_to_the_pack(tab, workspace, squad_file, tmp_path):
+    tab.goto("/import")
+    dropped = tab.evaluate_handle(
+        "text => { const d = new DataTransfer(); d.items.add(new File([text], 'squads.csv')); return d }",
+        squad_file.read_text("utf-8"),
+    )
+    tab.dispatch_event(".drop", "drop", {"dataTransfer": dropped})
+    tab.get_by_label("Season").fill("2024/25")
+    tab.get_by_role("button", name="Import", exact=True).click()
+    expect(tab.locator("h1")).to_have_text("squads is ready")
+
+    first = tab.url
+    tab.get_by_label("What Efforts holds").select_option("per90")
+    tab.get_by_label("Metric of Efforts").fill("shots")
+    tab.get_by_role("button", name="Import again").click()
+    tab.wait_for_url(lambda url: url != first)
+    tab.get_by_role("link", name="Open the dataset").click()
+    data = workspace.dataset("squads")
+    efforts = float(squad_file.read_text("utf-8").splitlines()[1].split(",")[6])
+    assert data.find("zoe nandu")["shots"] == pytest.approx(efforts * 20)
+    assert data.profiles.height == 60
+
+    box = tab.get_by_role("combobox", name="Type a player's name")
+    box.press_sequentially("twin")
+    expect(tab.get_by_role("option").filter(has_text="Sam Twin")).to_have_text(
+        [re.compile("Club [34] · age 2[12]")] * 2
+    )
+    box.fill("nandu")
+    box.press("Enter")
+    expect(tab.locator("h1")).to_have_text("Replacing Zoë Ñandú")
+    expect(listed(tab)).to_have_text(names(data.replace("nandu")))
+
+    tab.get_by_label("Age up to").fill("20")
+    young = names(data.replace("nandu", max_age=20))
+    assert {"<b>x</b> Tagg", "=1+1"} <= set(young)
+    expect(listed(tab)).to_have_text(young)
+    tab.locator(".candidate summary").first.click()
+    expect(tab.locator(".candidate[open] .radar polygon")).to_have_count(2)
+
+    tab.get_by_text("Save shortlist").click()
+    tab.get_by_label("Name", exact=True).fill("After Zoë")
+    tab.keyboard.press("Enter")
+    expect(tab.locator(".entry .who a")).to_have_text(young)
+    tab.get_by_label(f"Note on {young[0]}").fill("Seen twice. <i>Quick</i>")
+    with tab.expect_download() as pack:
+        tab.get_by_role("link", name="Download the pack").click()
+    assert pack.value.suggested_filename == "After Zoë.pdf"
+    assert pack.value.path().read_bytes().startswith(b"%PDF")
+    with tab.expect_download() as workbook:
+        tab.get_by_role("link", name="Workbook").click()
+    workbook.value.save_as(tmp_path / "list.xlsx")
+    sheets = openpyxl.load_workbook(tmp_path / "list.xlsx")
+    assert {*young, "Seen twice. <i>Quick</i>"} <= {
+        cell for sheet in sheets for row in sheet.values for cell in row
+    }
+
+    tab.get_by_label(f"Remove {young[1]}").click()
+    expect(tab.locator(".entry .who a")).to_have_text(young[:1] + young[2:])
+    expect(tab.get_by_label(f"Note on {young[0]}")).to_have_value("Seen twice. <i>Quick</i>")
+
+
+def test_the_address_holds_the_brief_and_back_undoes_it(tab, simulated, him):
+    who = him["player_id"]
+    visit(tab, f"/d/league/replace?player={who}")
+    tab.evaluate("window.notReloaded = true")
+    tab.get_by_text("What matters").click()
+    tab.get_by_label("Passing").fill("3")
+    tab.wait_for_url(re.compile("weight=passing:3"))
+    weighted = names(simulated.replace(who, weights={"passing": 3}))
+    expect(listed(tab)).to_have_text(weighted)
+
+    tab.get_by_text("Must have").click()
+    tab.get_by_label("Metric", exact=True).select_option("passes")
+    tab.get_by_label("Comparison").select_option("<=")
+    tab.get_by_label("Threshold").fill("35")
+    tab.get_by_role("button", name="Add").click()
+    narrowed = names(simulated.replace(who, weights={"passing": 3}, where=["passes<=35"]))
+    assert narrowed != weighted
+    expect(listed(tab)).to_have_text(narrowed)
+    assert tab.evaluate("window.notReloaded")
+
+    tab.reload()
+    expect(listed(tab)).to_have_text(narrowed)
+    tab.go_back()
+    expect(listed(tab)).to_have_text(weighted)
+    expect(tab.get_by_label("Passing")).to_have_value("3")
+
+
+def test_a_slip_is_explained_and_why_not_names_the_filter(tab, simulated, him):
+    visit(tab, f"/d/league/replace?player={him['player_id']}&max_age=22")
+    tab.get_by_label("Value up to").fill("cheap")
+    expect(tab.locator("#toast")).to_contain_text("'cheap' is not an amount of money")
+    tab.get_by_label("Value up to").fill("")
+    expect(tab.locator("#toast")).to_be_empty()
+
+    others = simulated.profiles.filter(season=him["season"], position="CM").sort("age")
+    oldest = next(row for row in reversed(others.to_dicts()) if row["player_id"] != him["player_id"])
+    tab.get_by_role("combobox", name="Another player").fill(oldest["player"])
+    tab.keyboard.press("Enter")
+    expect(tab.locator("#why-not")).to_contain_text(
+        f"“Age up to” asks for age 22 or under; his is {oldest['age']}"
+    )
+
+    tab.get_by_text("Method and more").click()
+    tab.get_by_role("combobox", name="Method").select_option("som")
+    expect(listed(tab)).to_have_text(names(simulated.replace(him["player_id"], max_age=22, method="som")))
+
+
+def test_zones_the_plot_and_search_work_by_keyboard(tab, simulated, him):
+    visit(tab, "/d/league/rankings")
+    tab.get_by_label("Zone A1", exact=True).focus()
+    for key in ["ArrowRight"] * 7 + ["Space", "ArrowDown", "Space"]:
+        tab.keyboard.press(key)
+    ranked = simulated.ratings(zones=["H1:H2"], season=simulated.main_season, top=30)
+    expect(tab.locator("tbody .who a")).to_have_text(names(ranked))
+
+    visit(tab, f"/d/league/explore?mark={him['player_id']}")
+    tab.locator("canvas").press("ArrowRight")
+    expect(tab.locator("#tip")).to_contain_text(him["player"])
+    tab.keyboard.press("Enter")
+    expect(tab.locator("h1")).to_have_text(him["player"])
+
+    visit(tab, "/shortlists")
+    tab.keyboard.press("/")
+    tab.keyboard.type(him["player"])
+    tab.keyboard.press("Enter")
+    expect(tab.locator("h1")).to_have_text(him["player"])
+
+
+def test_a_point_of_the_scatter_leads_to_its_player(tab, simulated):
+    visit(tab, "/d/league/scatter?x=shots&y=passes")
+    x, y = tab.evaluate(
+        "(() => { const him = document.querySelector('player-plot').people.reduce("
+        "(a, b) => (a.left > b.left ? a : b)); return [him.left, him.top] })()"
+    )
+    tab.locator("canvas").click(position={"x": x, "y": y})
+    expect(tab.locator("h1")).to_have_text(names(simulated.search(1, where=["shots>=0"]))[0])
+
+
+def test_sliders_blend_an_archetype(tab, simulated):
+    visit(tab, "/d/league/archetype")
+    tab.get_by_role("slider", name="Left winger").fill("0")
+    tab.get_by_role("slider", name="Striker").fill("70")
+    tab.wait_for_url(re.compile("blend=LB:70&blend=ST:70"))
+    expect(tab.locator("tbody .who a")).to_have_text(names(simulated.archetype({"LB": 1, "ST": 1})))
+
+
+def test_every_page_fits_a_phone_and_says_that_the_league_is_made_up(tab, simulated, him):
+    tab.set_viewport_size({"width": 375, "height": 740})
+    who, match = f"player={him['player_id']}", simulated.matches()["match_id"][0]
+    views = [f"player?{who}", f"replace?{who}", f"compare?{who}&player=simulated:9", f"match?match={match}"]
+    views += ["explore", "scatter", "archetype", "rankings", "matches", "accuracy", "glossary"]
+    for path in ["/d/league", *(f"/d/league/{view}" for view in views), "/shortlists", "/import", "/docs"]:
+        visit(tab, path)
+        expect(tab.locator(".made-up")).to_contain_text("Made-up data")
+        assert tab.evaluate("document.documentElement.scrollWidth") <= 375, path
+        assert not tab.locator("[data-load] .notice").count(), path

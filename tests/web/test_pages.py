@@ -1,0 +1,172 @@
+"""Pages and the API, without a browser."""
+
+import html
+import io
+import json
+import threading
+
+import polars as pl
+import pytest
+
+from scoutline import Workspace
+from scoutline.domain import progress
+from scoutline.web.jobs import Jobs, PendingError
+
+SCRIPT = {"X-Scoutline": "1"}
+
+
+def imported(client, files, **form):
+    upload = client.post("/uploads").json()["upload"]
+    for name, content in files.items():
+        client.put(f"/uploads/{upload}", params={"name": name}, content=content)
+    started = client.post("/import", data={"upload": upload, **form}, headers=SCRIPT).json()
+    return html.unescape(client.page(started["go"]).text), upload
+
+
+def test_the_api_gives_what_the_command_line_gives(client, cli, workspace, him):
+    who = him["player_id"]
+    run = cli(
+        *[
+            "replace",
+            who,
+            "--max-age",
+            25,
+            "--weight",
+            "passing=2",
+            "--dataset",
+            "league",
+            "--format",
+            "json",
+        ],
+        *["--workspace", workspace.folder],
+    )
+    answer = client.get(f"/api/datasets/league/replace?player={who}&max_age=25&weight=passing:2").json()
+    assert answer["rows"] == json.loads(run.out)
+    assert len(answer["rows"]) == 10
+    assert "Made-up" in answer["credit"]
+
+
+def test_every_documented_question_answers(client, simulated, him):
+    needed = {"player": him["player_id"], "q": him["player"], "match": simulated.matches()["match_id"][0]}
+    more = {"compare": {"player": [him["player_id"], "simulated:9"]}, "archetype": {"blend": "ST:1"}}
+    paths = {p: o["get"] for p, o in client.get("/openapi.json").json()["paths"].items() if "datasets" in p}
+    assert len(paths) > 15
+    for path, operation in paths.items():
+        required = [
+            p["name"] for p in operation.get("parameters", []) if p["required"] and p["in"] == "query"
+        ]
+        query = {name: needed[name] for name in required} | {"other": "simulated:9"}
+        response = client.get(path.format(dataset="league"), params=query | more.get(path.split("/")[-1], {}))
+        assert response.json().get("rows"), (path, response.text)
+        assert path in client.get("/docs").text
+
+
+def test_a_shortlist_through_the_api(client, him):
+    saved = client.post("/api/shortlists/mine?dataset=league", json={"player": [him["player_id"]], "top": 3})
+    first = saved.json()["rows"][0]["player_id"]
+    client.put(f"/api/shortlists/mine/note?player={first}", json={"text": "</textarea><b>"})
+    assert [row["note"] for row in client.get("/api/shortlists/mine").json()["rows"]] == [
+        "</textarea><b>",
+        None,
+        None,
+    ]
+    assert "&lt;/textarea&gt;&lt;b&gt;" in client.get("/shortlists/mine").text
+    assert "Came in: nobody" in client.post("/shortlists/mine/refresh").text
+    assert client.delete("/api/shortlists/mine").json()["rows"] == []
+
+
+@pytest.mark.parametrize(
+    ("query", "status", "words"),
+    [
+        ("player=zzzzqq", 404, "No player is called"),
+        ("player=simulated:9&max_age=old", 400, "max_age"),
+        ("player=simulated:9&min_minutes=nan", 400, "min_minutes"),
+        ("player=simulated:9&weight=passing", 400, "a colon and a number"),
+        ("player=simulated:9&where=flair>3", 400, "no metric"),
+        ("player=simulated:9&season=1901", 404, "no season"),
+        ("", 400, "player"),
+    ],
+)
+def test_a_mistake_is_named_on_the_page_and_in_the_api(client, query, status, words):
+    shown, told = (
+        client.page(f"/d/league/replace?{query}"),
+        client.get(f"/api/datasets/league/replace?{query}"),
+    )
+    assert (shown.status_code, told.status_code) == (status, status)
+    assert words in shown.text
+    assert words in told.json()["error"]
+
+
+def test_an_empty_workspace_offers_ways_in(connect, tmp_path):
+    client = connect(Workspace(tmp_path / "new"))
+    assert "Import files" in client.get("/").text
+    assert "No shortlist yet" in client.get("/shortlists").text
+    assert client.get("/docs").status_code == 200
+    assert client.get("/d/none").status_code == 404
+
+
+def test_tables_say_what_would_unlock_the_rest_and_changes_show_at_once(connect, tmp_path, squad_file):
+    workspace = Workspace(tmp_path / "workspace")
+    workspace.import_files(squad_file, "my squads", season="2023/24")
+    client = connect(workspace)
+    assert "Import Wyscout, StatsBomb or Opta events" in client.page("/d/my squads/rankings").text
+    assert "Import match events" in client.page("/d/my squads/matches").text
+    assert "Contract ends by" not in client.page("/d/my squads/replace?player=nandu").text
+    assert client.page("/d/my squads/player?player=sam twin").text.count("<b>Sam Twin</b>") == 2
+    for view in ("", "/explore", "/scatter", "/player?player=tagg", "/compare?player=tagg&player=nandu"):
+        page = client.page(f"/d/my squads{view}")
+        assert (page.status_code, "<b>x</b>" in page.text) == (200, False)
+
+    client.post("/api/shortlists/kept?dataset=my squads", json={"player": ["nandu"]})
+    squad_file.write_text(squad_file.read_text("utf-8").replace("Zoë Ñandú", "New Comer"), "utf-8")
+    workspace.import_files(squad_file, "my squads", season="2024/25")
+    assert client.page("/d/my squads/player?player=comer").status_code == 200
+    client.post("/d/my squads/remove")
+    assert client.get("/d/my squads").status_code == 404
+    assert "is gone" in client.get("/shortlists/kept").text
+
+
+def test_a_refused_table_can_be_put_right_on_the_page(client, workspace, squad_file):
+    content = squad_file.read_bytes().replace(b"Player,", b"Chap,", 1).replace(b"Team,", b"Side,", 1)
+    table = pl.read_csv(io.BytesIO(content)).with_columns(Chap=pl.int_range(100, 160).cast(pl.String))
+    page, upload = imported(client, {"odd.csv": table.write_csv().encode()}, dataset="odd")
+    assert "odd.csv: there is no player column" in page
+    assert "What Chap holds" in page
+    assert str(workspace.folder) not in page
+    assert "odd" not in workspace.store.names()
+
+    correction = {"upload": upload, "dataset": "odd", "column": "Chap", "role": "player", "metric": ""}
+    assert (
+        "odd is ready"
+        in client.page(client.post("/import", data=correction, headers=SCRIPT).json()["go"]).text
+    )
+    assert workspace.dataset("odd").find("104")["age"] == 22
+
+
+def test_an_accuracy_test_runs_on_request_and_is_kept(client, connect, workspace):
+    assert "Run the test" in client.page("/d/league/accuracy/xg").text
+    client.post("/d/league/accuracy/xg")
+    shown = client.page("/d/league/accuracy/xg").text
+    assert "Reliability diagram" in shown
+    assert "rates a goal above a miss" in shown
+    assert connect(workspace).page("/d/league/accuracy/xg").text == shown
+
+
+def test_long_work_starts_once_reports_progress_and_is_tried_again_after_failing():
+    jobs, release, runs = Jobs(), threading.Event(), []
+
+    def work():
+        runs.append(1)
+        progress.report("Half way", 1, 2)
+        release.wait()
+        return 1 / (len(runs) - 1)
+
+    for _ in range(2):
+        with pytest.raises(PendingError) as pending:
+            jobs.result("key", "Working", work)
+    assert pending.value.job.state() == {"title": "Working", "label": "Half way", "done": 1, "total": 2}
+    release.set()
+    with pytest.raises(ZeroDivisionError):
+        jobs.result("key", "Working", work, wait=True)
+    assert jobs.result("key", "Working", work, wait=True) == 1
+    assert len(runs) == 2
