@@ -87,13 +87,16 @@ def _facing_forward(events: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
     marked = events.select(half).join(
         backwards.with_columns(turn=True), on=half, how="left", maintain_order="left"
     )
-    turn = pl.lit(marked["turn"])
-    sizes = {"x": pitch.LENGTH, "y": pitch.WIDTH, "end_x": pitch.LENGTH, "end_y": pitch.WIDTH}
     message = "Match {}: period {} was logged the wrong way round for {}, and has been turned."
-    turned = events.with_columns(
-        pl.when(turn).then(size - pl.col(c)).otherwise(c).alias(c) for c, size in sizes.items()
+    return turned(events, pl.lit(marked["turn"])), [message.format(*row) for row in backwards.iter_rows()]
+
+
+def turned(events: pl.DataFrame, which: pl.Expr) -> pl.DataFrame:
+    """Those events as seen from the other side of the pitch."""
+    sizes = {"x": pitch.LENGTH, "y": pitch.WIDTH, "end_x": pitch.LENGTH, "end_y": pitch.WIDTH}
+    return events.with_columns(
+        pl.when(which).then(size - pl.col(c)).otherwise(c).alias(c) for c, size in sizes.items()
     )
-    return turned, [message.format(*row) for row in backwards.iter_rows()]
 
 
 def _short_handed(matches: pl.DataFrame, appearances: pl.DataFrame, events: pl.DataFrame) -> list[str]:

@@ -2,6 +2,9 @@
 
 import polars as pl
 
+from scoutline.domain.text import listed
+from scoutline.readers.assembly import STINTS
+
 _SECONDS_BEFORE_A_FOUL = 6
 _SECONDS_OF_A_RUN = 15
 
@@ -41,6 +44,35 @@ def with_sequence_facts(events: pl.DataFrame) -> pl.DataFrame:
         block=on_ball & (kind != "save") & pl.col("blocked").shift() & from_opponent,
         recovery=gathers & from_opponent & stays_ours,
     ).drop("_period", "_side", "_next_mate", "_next_second")
+
+
+def missing_stints(events: pl.DataFrame, stints: pl.DataFrame) -> tuple[pl.DataFrame, tuple[str, ...]]:
+    """
+    Line-ups for the teams that have none, and a warning. The first eleven to act started. Each later man
+    replaced whoever was first to fall silent for good, half way between their two events.
+    """
+    side = ["match_id", "team"]
+    acts = events.select(*side, "player_id", "period", "second", "card")
+    acts = acts.join(stints.select(side).unique(), on=side, how="anti", maintain_order="left")
+    time = pl.concat_list(pl.col("period", "second").cast(pl.Float64))
+    men = acts.drop_nulls("player_id").group_by(*side, "player_id", maintain_order=True)
+    spans = men.agg(first=time.first(), last=time.last(), sent_off=(pl.col("card") != "yellow").any())
+    rows = []
+    for squad in spans.partition_by(side):
+        rows += (team := squad.to_dicts())
+        playing = [man for man in team[:11] if not man["sent_off"]]
+        for man in team[11:]:
+            period, second = man["first"]
+            if playing:
+                playing.remove(leaving := min(playing, key=lambda other: other["last"]))
+                last_period, last_second = min(leaving["last"], man["first"])
+                second = (second + last_second) / 2 if last_period == period else 0.0
+                leaving.update(off_period=int(period), off_second=second)
+            man.update(on_period=int(period), on_second=second)
+            playing += [] if man["sent_off"] else [man]
+    matches = listed(sorted(set(spans["match_id"])))
+    warning = f"No line-ups came with match {matches}, so minutes are estimated from the events."
+    return pl.DataFrame(rows, STINTS), (warning,) if rows else ()
 
 
 def _is_first_team() -> pl.Expr:

@@ -1,13 +1,35 @@
 """What an event reader hands to the importer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
 
 from scoutline.domain.schema import MatchData
 
 # Reads some whole matches. It may run in another process or on another machine, so it must pickle.
 Job = Callable[[], MatchData]
+
+# Numbers that a file may hold. Anything else is damage, and would overflow a column.
+Id = Annotated[int, msgspec.Meta(ge=-(2**62), le=2**62)]
+Seconds = Annotated[float, msgspec.Meta(ge=-600, le=6 * 3600)]
+Goals = Annotated[int, msgspec.Meta(ge=0, le=999)]
+
+T = TypeVar("T")
+_MATCHES_A_BATCH = (25, 200)
+
+
+def batches(matches: Sequence[T]) -> list[Sequence[T]]:
+    """Batches small enough to keep many cores busy, and large enough to be worth setting up."""
+    fewest, most = _MATCHES_A_BATCH
+    size = min(max(len(matches) // 32, fewest), most)
+    return [matches[start : start + size] for start in range(0, len(matches), size)]
+
+
+def in_turn(jobs: Sequence[Callable[[], T]]) -> Iterator[T]:
+    return (job() for job in jobs)
 
 
 @dataclass(frozen=True)
@@ -15,11 +37,13 @@ class ImportOptions:
     season: str | None = None
     competition: str | None = None
     mapping: Path | None = None
+    # Runs jobs wherever this import runs them, for a reader that has heavy work to do before it can plan.
+    run_all: Callable[[Sequence[Callable[[], Any]]], Iterator[Any]] = in_turn
 
 
 @dataclass(frozen=True)
 class EventPlan:
-    provider: str  # The prefix of its player ids.
+    provider: str  # Datasets do not mix providers.
     jobs: list[Job]
     unrecorded: tuple[str, ...] = ()  # Metrics that this provider cannot give: unknown, not 0.
     # The ids of the matches that the files list, so that those with no events can be named.

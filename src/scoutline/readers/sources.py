@@ -1,5 +1,6 @@
 """From the paths that a user gives to the files in them: folders walked, archives opened, sizes checked."""
 
+import errno
 import shutil
 import tarfile
 import tempfile
@@ -7,30 +8,33 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from lzma import LZMAError
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
 from isal import igzip, isal_zlib
 
-from scoutline.domain.errors import InputError
+from scoutline.domain.errors import InputError, WorkspaceError
 
 MAX_FILE_BYTES = 1024**3
 MAX_UNPACKED_BYTES = 64 * 1024**3
 MAX_ARCHIVE_NESTING = 3
 MAX_FILES = 500_000
 
+_GZIP_RATIO = 12
 _TAR_ENDINGS = (".tar", ".tar.gz", ".tgz", ".tar.xz", ".tar.bz2")
 # RuntimeError is how zipfile reports a password or an unknown method.
 _DAMAGE = (
     OSError,
     EOFError,
     RuntimeError,
+    UnicodeDecodeError,
     zipfile.BadZipFile,
     tarfile.TarError,
     zlib.error,
-    isal_zlib.error,
+    cast(type[Exception], isal_zlib.error),
     LZMAError,
 )
 
@@ -42,11 +46,12 @@ class Source:
     label: str  # As messages name it.
     path: Path
     member: str | None = None
+    size: int = 0  # In bytes. A guess, for a gzipped file.
 
     @property
     def name(self) -> str:
         """The file's own name, without `.gz`."""
-        return PurePosixPath(self.label).name.removesuffix(".gz")
+        return PurePosixPath(self.label).name[: -3 if self._gzipped else None]
 
     @property
     def suffix(self) -> str:
@@ -58,19 +63,46 @@ class Source:
 
     def read(self) -> bytes:
         # Archives and plain files were measured when gathered; only reading can measure a gzipped one.
-        content = self.head(MAX_FILE_BYTES + 1 if self.label.endswith(".gz") else -1)
-        _check_size(self.label, len(content))
+        content = b"".join(self.blocks(1 << 22)) if self._gzipped else self.head(-1)
         if not content or content.isspace():
             raise InputError(f"{self.label}: the file is empty.")
         return content
+
+    def blocks(self, size: int, start: int = 0) -> Iterator[bytes]:
+        with self._open() as stream:
+            stream.seek(start)
+            while block := stream.read(size):
+                start += len(block)
+                _check_size(self.label, start)
+                yield block
+
+    @property
+    def _gzipped(self) -> bool:
+        return self.label.lower().endswith(".gz") and not self.label.lower().endswith(".tar.gz")
 
     @contextmanager
     def _open(self) -> Iterator[IO[bytes]]:
         with (
             _naming_damage(self.label),
-            zipfile.ZipFile(self.path).open(self.member) if self.member else self.path.open("rb") as stream,
+            _open_member(self.path, self.member) if self.member else self.path.open("rb") as stream,
         ):
-            yield igzip.open(stream) if self.label.endswith(".gz") else stream
+            yield igzip.open(stream) if self._gzipped else stream
+
+
+def _open_member(path: Path, member: str) -> IO[bytes]:
+    status = path.stat()
+    archive = _zip_archive(path, status.st_mtime_ns, status.st_size)
+    stream = archive.open(member)
+    if archive.getinfo(member).compress_type == zipfile.ZIP_DEFLATED:
+        # Three times as fast as zlib. zipfile has no public way to choose.
+        vars(stream)["_decompressor"] = isal_zlib.decompressobj(-15)
+    return stream
+
+
+@lru_cache(maxsize=8)
+def _zip_archive(path: Path, *version: int) -> zipfile.ZipFile:
+    """Kept open: reading the index of thousands of files again for each of them would take minutes."""
+    return zipfile.ZipFile(path)
 
 
 @contextmanager
@@ -79,10 +111,15 @@ def gathered(paths: Iterable[str | Path], scratch: Path | None = None) -> Iterat
     with tempfile.TemporaryDirectory(dir=scratch, prefix="unpacked-") as folder:
         gatherer = _Gatherer(Path(folder))
         for path in map(Path, paths):
-            gatherer.add_path(path.expanduser())
+            with _naming_damage(str(path)):
+                gatherer.add_path(path.expanduser())
         if not gatherer.sources:
             raise InputError("There is nothing to read: the paths hold no files.")
-        yield list(dict.fromkeys(gatherer.sources))
+        try:
+            # The same file, reached by two paths, counts once.
+            yield list({(source.path, source.member): source for source in gatherer.sources}.values())
+        finally:
+            _zip_archive.cache_clear()
 
 
 class _Gatherer:
@@ -97,13 +134,15 @@ class _Gatherer:
         files = [path]
         if path.is_dir():
             files = sorted(f for f in path.rglob("*") if f.is_file() and not _hidden(f.relative_to(path)))
+        elif not path.is_file():
+            raise InputError(f"{path}: this is neither a file nor a folder. Save it to a file first.")
         for file in files:
             self._add(Source(file.as_posix(), file.resolve()), file.stat().st_size, depth=0)
 
     def _add(self, source: Source, size: int, depth: int) -> None:
         if not source.label.lower().endswith((".zip", *_TAR_ENDINGS)):
             _check_size(source.label, size)
-            self.sources.append(source)
+            self.sources.append(replace(source, size=size * (_GZIP_RATIO if source._gzipped else 1)))
             if len(self.sources) > MAX_FILES:
                 raise InputError(f"{source.label}: one import takes at most {MAX_FILES:,} files.")
             return
@@ -160,4 +199,6 @@ def _naming_damage(label: str) -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise WorkspaceError(f"Cannot unpack {label}: {error.strerror}. Nothing was changed.") from error
         raise InputError(f"{label}: the file cannot be read ({error}).") from error

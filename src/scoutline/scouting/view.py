@@ -38,6 +38,8 @@ class DatasetView:
     def change(self) -> Iterator[Draft]:
         """Change the dataset. Afterwards this object shows the new state."""
         with self.store.change(self.name) as draft:
+            if not draft.manifest.source:
+                raise NotFoundError(f"Dataset '{self.name}' has been removed since it was opened.")
             yield draft
         self.__dict__ = {"store": self.store, "name": self.name}
         self._open()
@@ -158,7 +160,8 @@ class DatasetView:
     @cached_property
     def _players(self) -> pl.DataFrame:
         stored = self.snapshot.table("players")
-        return schema.PLAYERS.to_frame() if stored is None else stored
+        players = schema.PLAYERS.to_frame() if stored is None else stored
+        return players.with_columns(pl.coalesce("player", "full_name"))
 
     def _part(self, part: str) -> MatchData:
         stored = self.snapshot.manifest.parts[part]

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from scoutline.domain.errors import InputError, NotFoundError
+from scoutline.domain import progress
+from scoutline.domain.errors import InputError, NotFoundError, WorkspaceError
 from scoutline.domain.seasons import parse_season
 from scoutline.domain.text import listed, plural
 from scoutline.scouting.dataset import Dataset
@@ -43,17 +44,15 @@ class Workspace:
         return Dataset(self.store, names[0])
 
     def datasets(self) -> pl.DataFrame:
-        rows = [
-            (
-                d.name,
-                d.source,
-                d.kind,
-                ", ".join(d.seasons),
-                d.imported_profiles["player_id"].n_unique(),
-                d.match_table.height,
-            )
-            for d in map(self.dataset, self.store.names())
-        ]
+        rows: list[tuple[object, ...]] = []
+        for name in self.store.names():
+            try:
+                d = self.dataset(name)
+                players = d.imported_profiles["player_id"].n_unique()
+                rows.append((name, d.source, d.kind, ", ".join(d.seasons), players, d.match_table.height))
+            except WorkspaceError as error:  # One bad dataset must not hide the others.
+                progress.report(str(error))
+                rows.append((name, None, "unreadable", None, None, None))
         texts = dict.fromkeys(["dataset", "source", "kind", "seasons"], pl.String)
         return pl.DataFrame(rows, {**texts, "players": pl.Int64, "matches": pl.Int64}, orient="row")
 

@@ -3,6 +3,7 @@ Datasets on disk.
 
     datasets/NAME/manifest.json   names the files that make up the dataset now
     datasets/NAME/files/          immutable files, each named after its checksum
+    datasets/NAME/history/        the manifests replaced in the last day, whose files are still kept
     datasets/NAME/cache/          what can be recomputed
 
 A change writes new files, then replaces the manifest, so a reader sees all of it or none.
@@ -11,8 +12,9 @@ A change writes new files, then replaces the manifest, so a reader sees all of i
 import io
 import re
 import shutil
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -29,6 +31,8 @@ from scoutline.version import __version__
 
 FORMAT = 1
 Kind = Literal["events", "tables", "attributes", "shots"]
+# Readers take no lock. A notebook or a server may go on reading an old state for this long.
+KEEP_OLD_STATE_SECONDS = 24 * 3600
 _NAME = re.compile(r"\w[\w .+-]{0,63}(?<![ .])")
 
 
@@ -42,6 +46,11 @@ class Manifest(msgspec.Struct):
     facts: dict[str, Any] = {}
     # What the user added on top: links, corrections, trained models.
     attachments: dict[str, str] = {}
+    checksum: str = ""  # Of all the above, as written.
+
+    def sealed(self) -> "Manifest":
+        content = msgspec.json.encode(msgspec.structs.replace(self, checksum=""), order="sorted")
+        return msgspec.structs.replace(self, checksum=files.digest(content))
 
     def files(self) -> set[str]:
         in_parts = (file for part in self.parts.values() for file in part.values())
@@ -69,10 +78,18 @@ class Shelf:
         try:
             content = path.read_bytes()
         except OSError as error:
+            if not self._in_use(file):
+                raise WorkspaceError(
+                    f"Dataset '{self.folder.name}' was changed or removed after you opened it. Open it again."
+                ) from error
             raise WorkspaceError(f"{path} cannot be read ({error.strerror}). {_REPAIR}") from error
         if files.digest(content) not in file:
             raise WorkspaceError(f"{path} is damaged. {_REPAIR}")
         return content
+
+    def _in_use(self, file: str) -> bool:
+        manifest = _read_manifest(self.folder / "manifest.json")
+        return manifest is not None and file in manifest.files()
 
     def put_frame(self, name: str, frame: pl.DataFrame) -> str:
         return self.put(f"{name}.parquet", files.frame_to_bytes(frame))
@@ -152,6 +169,26 @@ def check_format(path: Path, content: bytes) -> None:
         )
 
 
+def _read_manifest(path: Path) -> Manifest | None:
+    try:
+        content = path.read_bytes()
+        check_format(path, content)
+        manifest = msgspec.json.decode(content, type=Manifest)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except (OSError, UnicodeDecodeError, RecursionError, msgspec.DecodeError) as error:
+        raise WorkspaceError(f"{path} is damaged ({error}). {_REPAIR}") from error
+    if manifest.checksum and manifest != manifest.sealed():
+        raise WorkspaceError(f"{path} is damaged. {_REPAIR}")
+    return manifest
+
+
+def _write_manifest(path: Path, manifest: Manifest) -> None:
+    # Sealed as it will be read back, when tuples have become lists and the like.
+    sealed = msgspec.json.decode(msgspec.json.encode(manifest), type=Manifest).sealed()
+    files.write_atomically(path, msgspec.json.format(msgspec.json.encode(sealed)))
+
+
 class _Versioned(msgspec.Struct):
     format: int
 
@@ -179,17 +216,22 @@ class DatasetStore:
             try:
                 yield draft
                 if draft.manifest != before:
-                    content = msgspec.json.format(msgspec.json.encode(draft.manifest))
-                    files.write_atomically(folder / "manifest.json", content)
+                    if before:
+                        _write_manifest(folder / "history" / f"{before.sealed().checksum}.json", before)
+                    files.sync_folder(folder / "files")
+                    _write_manifest(folder / "manifest.json", draft.manifest)
+                    files.sync_folder(folder)
             finally:
-                # The state before stays on disk until the next change, for readers who are half way.
-                self._sweep(folder, [m for m in (before, self._manifest(name)) if m])
+                with suppress(OSError):  # Tidying can wait for the next change.
+                    _sweep(folder, [m for m in (self._manifest(name), before) if m])
 
     def remove(self, name: str) -> None:
         if name not in self.names():
             raise self._no_such(name)
         folder = self._folder(name)
         with locked(self.workspace, f"dataset '{name}'"), files.explaining_write_failure(folder):
+            with suppress(UnicodeDecodeError, RecursionError, msgspec.DecodeError):  # A damaged one can go.
+                check_format(folder / "manifest.json", (folder / "manifest.json").read_bytes())
             (folder / "manifest.json").unlink()
             shutil.rmtree(folder, ignore_errors=True)
 
@@ -197,32 +239,30 @@ class DatasetStore:
         return self.workspace / "datasets" / check_name(name, "dataset")
 
     def _manifest(self, name: str) -> Manifest | None:
-        path = self._folder(name) / "manifest.json"
-        try:
-            content = path.read_bytes()
-            check_format(path, content)
-            return msgspec.json.decode(content, type=Manifest)
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        except (OSError, UnicodeDecodeError, msgspec.DecodeError) as error:
-            raise WorkspaceError(f"{path} is damaged ({error}). {_REPAIR}") from error
+        return _read_manifest(self._folder(name) / "manifest.json")
 
     def _no_such(self, name: str) -> NotFoundError:
         known = f"The datasets are {listed(self.names())}." if self.names() else "The workspace is empty."
         return NotFoundError(f"There is no dataset '{name}'. {known}")
 
-    @staticmethod
-    def _sweep(folder: Path, manifests: list[Manifest]) -> None:
-        if not manifests:
-            shutil.rmtree(folder, ignore_errors=True)
-            return
-        shutil.rmtree(folder / "scratch", ignore_errors=True)
-        needed = {file for manifest in manifests for file in manifest.files()}
-        for path in folder.glob("files/*"):
-            if path.name not in needed:
-                path.unlink(missing_ok=True)
-        shelf = Shelf(folder)
-        live = {shelf.cache(key).folder for m in manifests for key in (m.revision(), *m.parts)}
-        for path in folder.glob("cache/*"):
-            if path not in live:
-                shutil.rmtree(path, ignore_errors=True)
+
+def _sweep(folder: Path, recent: list[Manifest]) -> None:
+    """Delete what a failed change left behind, and what nobody can still be reading."""
+    if not recent:
+        shutil.rmtree(folder, ignore_errors=True)
+        return
+    shutil.rmtree(folder / "scratch", ignore_errors=True)
+    needed = {file for manifest in recent for file in manifest.files()}
+    for path in folder.glob("history/*"):
+        with suppress(WorkspaceError):
+            if time.time() - path.stat().st_mtime < KEEP_OLD_STATE_SECONDS and (old := _read_manifest(path)):
+                needed |= old.files()
+                continue
+        path.unlink()
+    for path in [*folder.glob("files/*"), *folder.glob(".*.draft")]:
+        if path.name not in needed:
+            path.unlink(missing_ok=True)
+    live = {Shelf(folder).cache(key).folder for m in recent for key in (m.revision(), *m.parts)}
+    for path in folder.glob("cache/*"):
+        if path not in live:
+            shutil.rmtree(path, ignore_errors=True)

@@ -5,7 +5,7 @@ import io
 import os
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,12 +32,24 @@ def write_atomically(path: Path, content: bytes) -> None:
             draft.unlink(missing_ok=True)
 
 
+def sync_folder(folder: Path) -> None:
+    """Put a folder's new names on the disk, where the system allows it."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
 @contextmanager
 def explaining_write_failure(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise WorkspaceError(f"Cannot write to {folder}: {error.strerror}. Nothing was changed.") from error
+        raise WorkspaceError(
+            f"Cannot write to {folder}: {error.strerror or error}. Nothing was changed."
+        ) from error
 
 
 def digest(*contents: bytes) -> str:

@@ -10,7 +10,7 @@ from scoutline.domain.errors import InputError
 from scoutline.domain.schema import MatchData
 from scoutline.domain.text import listed
 from scoutline.readers import assembly, json_files
-from scoutline.readers.plan import EventPlan, ImportOptions, Job
+from scoutline.readers.plan import EventPlan, ImportOptions, Job, batches
 from scoutline.readers.sources import Source
 from scoutline.readers.statsbomb import events as translation
 from scoutline.readers.statsbomb import shapes
@@ -18,12 +18,12 @@ from scoutline.readers.statsbomb.lineups import Squads
 from scoutline.readers.statsbomb.matches import read_matches, read_players
 
 _LAYOUTS = {
-    "events": ("period", "timestamp", "type", "team", "index"),
-    "lineups": ("team_id", "team_name", "lineup"),
-    "matches": ("match_id", "home_team", "away_team"),
-    "competitions": ("competition_id", "season_id", "competition_name"),
+    "events": ("[", "period", "timestamp", "type", "team", "index"),
+    "lineups": ("[", "team_id", "team_name", "lineup"),
+    "matches": ("[", "match_id", "home_team", "away_team"),
+    "competitions": ("[", "competition_id", "season_id", "competition_name"),
 }
-_MATCHES_A_JOB = 60
+_YEAR = re.compile(r"(19|20)\d\d")
 UNRECORDED = ("sliding_tackles",)
 
 
@@ -36,15 +36,22 @@ def plan(sources: list[Source], options: ImportOptions) -> EventPlan:
     if not found["events"]:
         raise InputError(f"{sources[0].label}: StatsBomb data needs its events files in the same import.")
     matches = read_matches(found["matches"], options)
-    event_files = {_match_id(source): source for source in found["events"]}
-    unlisted = sorted(set(event_files) - set(matches["match_id"])) if found["matches"] else []
+    known = set(matches["match_id"])
+    event_files: dict[str, Source] = {}
+    for source in found["events"]:
+        match = _number_in_name(source, known) or _first_event_id(source)
+        other = event_files.setdefault(match, source)
+        if other != source and _first_event_id(other) != _first_event_id(source):
+            raise InputError(
+                f"{other.label} and {source.label} are different matches with one number. Rename one."
+            )
+    unlisted = sorted(set(event_files) - known) if found["matches"] else []
     ids = sorted(set(event_files) - set(unlisted))
-    lineups = {_number_in_name(source) or source.label: source for source in found["lineups"]}
+    lineups = {_number_in_name(source, known) or source.label: source for source in found["lineups"]}
     unpaired = [source for number, source in lineups.items() if number not in event_files]
 
     jobs: list[Job] = []
-    for start in range(0, len(ids), _MATCHES_A_JOB):
-        batch = ids[start : start + _MATCHES_A_JOB]
+    for batch in batches(ids):
         names = [lineups[match] for match in batch if match in lineups]
         files = {match: event_files[match] for match in batch}
         fixtures = matches.filter(pl.col("match_id").is_in(batch))
@@ -62,14 +69,17 @@ def plan(sources: list[Source], options: ImportOptions) -> EventPlan:
     )
 
 
-def _number_in_name(source: Source) -> str | None:
-    numbers = re.findall(r"\d+", source.name)
-    return str(max(numbers, key=len)) if numbers else None
+def _number_in_name(source: Source, known: set[str]) -> str | None:
+    """Events do not name their match; their file does. But `final_2018` and `week_3` hold no match number."""
+    numbers: list[str] = re.findall(r"\d+", source.name)
+    stem = source.name.removesuffix(".json")
+    likely = [n for n in numbers if n in known or n == stem or (len(n) >= 4 and not _YEAR.fullmatch(n))]
+    return max(likely, key=lambda number: (number in known, len(number)), default=None)
 
 
-def _match_id(source: Source) -> str:
-    """Events do not name their match. Failing a number in the file's name, the first event's id serves."""
-    return _number_in_name(source) or json_files.decode(source, list[shapes.Event], shapes.WHAT)[0].id[:8]
+def _first_event_id(source: Source) -> str:
+    events = json_files.decode(source, list[shapes.Event], shapes.WHAT)
+    return min(events, key=lambda event: event.index).id[:8] if events else source.name
 
 
 def _read(
@@ -93,7 +103,8 @@ def _read(
         home=pl.when(swapped).then("second").otherwise("first"),
         away=pl.when(swapped).then("first").otherwise("second"),
     )
-    named = pl.DataFrame({"player_id": list(squads.names), "player": list(squads.names.values())})
+    # Events give full names only. The short name that a lineups file once gave must outlast them.
+    named = pl.DataFrame({"player_id": list(squads.names), "full_name": list(squads.names.values())})
     players = pl.concat([schema.conform(named, schema.PLAYERS), read_players(lineups)])
     periods = assembly.period_lengths(squads.period_ends())
     return assembly.assemble(matches, players, squads.stints(), table, periods, freeze_frames)

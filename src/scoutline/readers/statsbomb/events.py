@@ -8,26 +8,10 @@ from scoutline.readers import assembly
 from scoutline.readers.assembly import coded
 from scoutline.readers.statsbomb.shapes import Detail, Event
 
-_PASS, _SHOT, _CARRY, _DUEL, _DRIBBLE, _DRIBBLED_PAST, _DISPOSSESSED, _FIFTY_FIFTY = (
-    30,
-    16,
-    43,
-    4,
-    14,
-    39,
-    3,
-    33,
-)
-_RECOVERY, _BLOCK, _INTERCEPTION, _MISCONTROL, _OWN_GOAL, _KEEPER, _FOUL, _FOUL_WON = (
-    2,
-    6,
-    10,
-    38,
-    20,
-    23,
-    22,
-    21,
-)
+_PASS, _SHOT, _CARRY, _DUEL, _FIFTY_FIFTY = 30, 16, 43, 4, 33
+_DRIBBLE, _DRIBBLED_PAST, _DISPOSSESSED = 14, 39, 3
+_RECOVERY, _BLOCK, _INTERCEPTION, _MISCONTROL = 2, 6, 10, 38
+_OWN_GOAL, _KEEPER, _FOUL, _FOUL_WON = 20, 23, 22, 21
 _AERIAL_WON = -1  # Ours: StatsBomb marks a won header on the action that follows from it.
 _AERIAL_LOST, _TACKLE, _FROM_COUNTER, _GOALKEEPER = 10, 11, 6, 1
 
@@ -58,14 +42,8 @@ _FOULS = {24: "handball", 22: "simulation", 19: "time_wasting"}
 _SET_PIECES = {61: "corner", 62: "free_kick", 63: "goal_kick", 65: "kick_off", 67: "throw_in", 88: "penalty"}
 _BODY_PARTS = {38: "left_foot", 40: "right_foot", 37: "head", 70: "other", 69: "other"}
 _CARDS = {7: "yellow", 6: "second_yellow", 5: "red", 65: "yellow", 66: "second_yellow", 67: "red"}
-_HEAD, _KEEPER_ARM, _HIGH, _THROUGH_BALL, _FIRST_TIME_INTERCEPTION, _FIRST_TIME_RECOVERY = (
-    37,
-    69,
-    3,
-    108,
-    64,
-    66,
-)
+_HEAD, _KEEPER_ARM, _HIGH, _THROUGH_BALL = 37, 69, 3, 108
+_FIRST_TIME_INTERCEPTION, _FIRST_TIME_RECOVERY = 64, 66
 _GOAL, _BLOCKED, _ON_TARGET, _PASS_OFFSIDE = 97, 96, [97, 100, 116], 76
 _WON = [3, 4, 8, 15, 16, 17]
 _LAUNCH_YARDS = 40
@@ -83,21 +61,24 @@ class Rows:
     """Gathers the events of one match after another, and translates them together."""
 
     def __init__(self) -> None:
-        self._match_ids: list[str] = []
-        self._events: list[Event] = []
+        self._columns: list[pl.DataFrame] = []
+        self._bystanders: list[pl.DataFrame] = []
+        self._count = 0
 
     def add(self, match_id: str, events: list[Event]) -> None:
+        # Turned into columns at once, so that the next match reuses this one's memory.
         wanted = [event for event in events if event.type.id in _WANTED]
-        self._events += wanted
-        self._match_ids += [match_id] * len(wanted)
+        details = [_detail(event) for event in wanted]
+        self._columns.append(_columns([match_id] * len(wanted), wanted, details))
+        self._bystanders.append(_freeze_frames(details, self._count))
+        self._count += len(wanted)
 
     def tables(self) -> tuple[pl.DataFrame, pl.DataFrame]:
         """The events and the freeze frames."""
-        details = [_detail(event) for event in self._events]
-        raw = _with_implied_events(_columns(self._match_ids, self._events, details))
+        raw = _with_implied_events(pl.concat(self._columns, rechunk=True).with_row_index("row"))
         events = assembly.numbered(_translated(raw))
         shots = events.select("row", "match_id", "index", "type").filter(pl.col("type") == "shot")
-        return events, _freeze_frames(details).join(shots, on="row", maintain_order="left")
+        return events, pl.concat(self._bystanders).join(shots, on="row", maintain_order="left")
 
 
 def _detail(e: Event) -> Detail:
@@ -149,7 +130,7 @@ def _columns(match_ids: list[str], events: list[Event], details: list[Detail]) -
             **_in_metres([e.location for e in events]),
             **_in_metres([d.end_location for d in details], "end_"),
         }
-    ).with_row_index("row")
+    )
 
 
 def _with_implied_events(raw: pl.DataFrame) -> pl.DataFrame:
@@ -251,8 +232,8 @@ def _translated(raw: pl.DataFrame) -> pl.DataFrame:
     ).drop_nulls("type")
 
 
-def _freeze_frames(details: list[Detail]) -> pl.DataFrame:
-    seen = [(row, man) for row, detail in enumerate(details) for man in detail.freeze_frame]
+def _freeze_frames(details: list[Detail], first_row: int) -> pl.DataFrame:
+    seen = [(row, man) for row, detail in enumerate(details, first_row) for man in detail.freeze_frame]
     return pl.DataFrame(
         {
             "row": pl.Series([row for row, _ in seen], dtype=pl.UInt32),

@@ -63,7 +63,7 @@ class Squads:
             gone = replacement or (event.player_off and event.player_off.permanent)
             if gone and event.player and event.player.id in stints:
                 stints[event.player.id].update(off_period=event.period, off_second=event.second)
-        if len(teams) != 2:
+        if len(teams) != 2 or teams[0] == teams[1]:
             raise InputError(f"{label}: a match needs a Starting XI event for each of two teams.")
 
         # Formations shift, so a man's position is the one in which he did most.

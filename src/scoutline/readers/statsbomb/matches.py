@@ -6,8 +6,9 @@ import msgspec
 import polars as pl
 
 from scoutline.domain import schema, seasons
+from scoutline.domain.errors import InputError
 from scoutline.readers import json_files
-from scoutline.readers.plan import ImportOptions
+from scoutline.readers.plan import Goals, ImportOptions
 from scoutline.readers.sources import Source
 from scoutline.readers.statsbomb.shapes import Named
 
@@ -37,8 +38,8 @@ class _Match(msgspec.Struct):
     season: _Season
     home_team: _Home
     away_team: _Away
-    home_score: int | None = None
-    away_score: int | None = None
+    home_score: Goals | None = None
+    away_score: Goals | None = None
 
 
 class _Player(msgspec.Struct):
@@ -68,7 +69,7 @@ def read_matches(sources: list[Source], options: ImportOptions) -> pl.DataFrame:
             {
                 "match_id": str(match.match_id),
                 "date": match.match_date,
-                "season": options.season or seasons.parse_season(match.season.season_name),
+                "season": options.season or _season(source, match),
                 "competition": options.competition or match.competition.competition_name,
                 "home": match.home_team.home_team_name,
                 "away": match.away_team.away_team_name,
@@ -80,6 +81,13 @@ def read_matches(sources: list[Source], options: ImportOptions) -> pl.DataFrame:
             for match in matches
         ]
     return pl.DataFrame(rows, schema.MATCHES).unique("match_id", keep="last", maintain_order=True)
+
+
+def _season(source: Source, match: _Match) -> str:
+    try:
+        return seasons.parse_season(match.season.season_name)
+    except InputError as error:
+        raise InputError(f"{source.label}: {error} Give it with --season.") from None
 
 
 def read_players(sources: list[Source]) -> pl.DataFrame:

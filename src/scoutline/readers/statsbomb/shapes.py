@@ -6,16 +6,17 @@ import msgspec
 
 from scoutline.domain.errors import InputError
 from scoutline.readers.assembly import LAST_PERIOD
+from scoutline.readers.plan import Id
 
 WHAT = "a StatsBomb events file"
 
 
 class Code(msgspec.Struct, gc=False, frozen=True):
-    id: int
+    id: Id
 
 
 class Named(msgspec.Struct, gc=False, frozen=True):
-    id: int
+    id: Id
     name: str = ""
 
 
@@ -96,15 +97,18 @@ class Event(msgspec.Struct, gc=False):
 
 
 _BALL_RECEIPT = 42
+_LONGEST_PERIOD_SECONDS = 6 * 3600
 
 
 def in_order(events: list[Event], label: str) -> list[Event]:
     """By period and time, each event once, without the shoot-out. Receipts repeat what passes say."""
-    kept = {e.id: e for e in events if e.period <= LAST_PERIOD and e.type.id != _BALL_RECEIPT}
+    kept = {e.id: e for e in events if 0 < e.period <= LAST_PERIOD and e.type.id != _BALL_RECEIPT}
     for event in kept.values():
         try:
             hours, minutes, seconds = event.timestamp.split(":")
             event.second = int(hours) * 3600 + int(minutes) * 60 + float(seconds)
-        except ValueError:
+            if not 0 <= event.second < _LONGEST_PERIOD_SECONDS:
+                raise ValueError
+        except (ValueError, OverflowError):
             raise InputError(f"{label}: event {event.id} has the time '{event.timestamp}'.") from None
     return sorted(kept.values(), key=attrgetter("period", "second", "index"))

@@ -1,17 +1,14 @@
 """Wyscout's events: numbered subtypes and tags, on a pitch of 100 by 100."""
 
-import msgspec
-import numpy as np
 import polars as pl
 
 from scoutline.domain import pitch, schema
-from scoutline.readers import assembly, inference, json_files
+from scoutline.readers import assembly, inference
 from scoutline.readers.assembly import coded
-from scoutline.readers.sources import Source
 from scoutline.readers.wyscout.players import player_id
 
-_PERIODS = {"1H": 1, "2H": 2, "E1": 3, "E2": 4}
-_OFFSIDE = 60  # Ours: the files give an offside no subtype.
+PERIODS = {"1H": 1, "2H": 2, "E1": 3, "E2": 4}
+OFFSIDE = 60  # Ours: the files give an offside no subtype.
 
 # Subtype number: our type, subtype and set piece. Stoppages (50, 51) are left out.
 SUBEVENTS: dict[int, tuple[str, str | None, str | None]] = {
@@ -35,7 +32,7 @@ SUBEVENTS: dict[int, tuple[str, str | None, str | None]] = {
     35: ("shot", None, "penalty"),
     36: ("pass", "simple", "throw_in"),
     40: ("keeper_action", None, None),
-    _OFFSIDE: ("offside", None, None),
+    OFFSIDE: ("offside", None, None),
     70: ("carry", None, None),
     71: ("clearance", None, None),
     72: ("touch", None, None),
@@ -80,84 +77,25 @@ OTHER_TAGS = {
     "inaccurate": 1802,
 }
 _BITS = {name: 1 << place for place, name in enumerate(FLAG_TAGS | OTHER_TAGS)}
-_BIT_OF_TAG = {tag: _BITS[name] for name, tag in (FLAG_TAGS | OTHER_TAGS).items()}
+BIT_OF_TAG = {tag: _BITS[name] for name, tag in (FLAG_TAGS | OTHER_TAGS).items()}
 
 
-class _Tag(msgspec.Struct, gc=False):
-    id: int
-
-
-class _Point(msgspec.Struct, gc=False):
-    x: int | float
-    y: int | float
-
-
-class _Event(msgspec.Struct, rename="camel", gc=False):
-    id: int
-    match_id: int
-    team_id: int
-    player_id: int
-    match_period: str
-    event_sec: float
-    event_id: int
-    sub_event_id: int | str
-    tags: tuple[_Tag, ...] = ()
-    positions: tuple[_Point, ...] = ()
-
-
-def read_events(source: Source, teams: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame, list[str]]:
-    """The events and periods of the matches in `teams`, and the ids of any other matches in the file."""
-    raw = _columns(json_files.decode(source, list[_Event], "a Wyscout events file"))
-    unlisted = raw.select("match_number").unique().join(teams, on="match_number", how="anti")
+def translate(raw: pl.DataFrame, teams: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The events and periods of the matches in `teams`."""
     raw = (
-        raw.filter(pl.col("id").is_first_distinct() & (pl.col("period") > 0))
+        raw.filter(_first_of_its_id(raw) & (pl.col("period") > 0))
         .sort("match_number", "period", "second", maintain_order=True)
         .join(teams, on=["match_number", "team_id"], maintain_order="left")
     )
     events = inference.with_sequence_facts(_translated(raw.filter(pl.col("code").is_in(list(SUBEVENTS)))))
-    return (
-        assembly.numbered(events),
-        assembly.period_lengths(raw),
-        [str(number) for number in unlisted["match_number"].sort()],
+    return assembly.numbered(events), assembly.period_lengths(raw)
+
+
+def _first_of_its_id(raw: pl.DataFrame) -> pl.Expr:
+    # Ids are nearly always unique in a file, which is much quicker to check than uniqueness within a match.
+    return pl.lit(
+        raw["id"].n_unique() == raw.height or raw.select("match_number", "id").to_struct().is_first_distinct()
     )
-
-
-def _columns(events: list[_Event]) -> pl.DataFrame:
-    def whole(values: list[int]) -> pl.Series:
-        return pl.Series(values, dtype=pl.Int64)
-
-    tag_bits = whole([tag.id for event in events for tag in event.tags]).replace_strict(
-        _BIT_OF_TAG, default=0
-    )
-    tags = np.zeros(len(events), np.int64)
-    owners = np.repeat(np.arange(len(events)), whole([len(event.tags) for event in events]))
-    np.bitwise_or.at(tags, owners, tag_bits.to_numpy().astype(np.int64))
-    nowhere = _Point(float("nan"), float("nan"))
-    starts = [event.positions[0] if event.positions else nowhere for event in events]
-    ends = [event.positions[1] if len(event.positions) > 1 else nowhere for event in events]
-    return pl.DataFrame(
-        {
-            "id": whole([event.id for event in events]),
-            "match_number": whole([event.match_id for event in events]),
-            "team_id": whole([event.team_id for event in events]),
-            "player": whole([event.player_id for event in events]),
-            "period": whole([_PERIODS.get(event.match_period, 0) for event in events]).cast(pl.Int8),
-            "second": pl.Series([event.event_sec for event in events], dtype=pl.Float32),
-            "code": whole([_code(event) for event in events]),
-            "tags": tags,
-            "x": np.array([point.x for point in starts], np.float32),
-            "y": np.array([point.y for point in starts], np.float32),
-            "end_x": np.array([point.x for point in ends], np.float32),
-            "end_y": np.array([point.y for point in ends], np.float32),
-        },
-        nan_to_null=True,
-    )
-
-
-def _code(event: _Event) -> int:
-    if event.event_id == 6:
-        return _OFFSIDE
-    return event.sub_event_id if type(event.sub_event_id) is int else 0
 
 
 def _tagged(*names: str) -> pl.Expr:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from typing import Annotated
 
 import msgspec
 import polars as pl
@@ -12,11 +13,11 @@ import polars as pl
 from scoutline.domain import schema, seasons
 from scoutline.domain.errors import InputError
 from scoutline.readers import json_files
-from scoutline.readers.plan import ImportOptions
+from scoutline.readers.plan import Goals, Id, ImportOptions
 from scoutline.readers.sources import Source
 from scoutline.readers.wyscout.players import player_id, unescaped
 
-_COMPETITIONS = {
+COMPETITIONS = {
     364: "Premier League",
     412: "Ligue 1",
     426: "Bundesliga",
@@ -30,14 +31,14 @@ _LABEL = re.compile(r"(.+?) - (.+), \d+ ?- ?\d+.*")
 
 
 class _Selected(msgspec.Struct, rename="camel", gc=False):
-    player_id: int
+    player_id: Id
     red_cards: str | int | None = None  # The minute, or "0".
 
 
 class _Substitution(msgspec.Struct, rename="camel", gc=False):
-    player_in: int
-    player_out: int
-    minute: int
+    player_in: Id
+    player_out: Id
+    minute: Annotated[int, msgspec.Meta(ge=0, le=200)]
 
 
 class _Formation(msgspec.Struct):
@@ -46,31 +47,41 @@ class _Formation(msgspec.Struct):
     substitutions: list[_Substitution] | str | None = None  # The string is "null".
 
 
-class _Side(msgspec.Struct, rename="camel"):
-    team_id: int
+class Side(msgspec.Struct, rename="camel"):
+    team_id: Id
     side: str
-    score: int
-    score_after_extra_time: int = msgspec.field(name="scoreET", default=0)
-    formation: _Formation = msgspec.field(default_factory=_Formation)
+    score: Goals | None = None
+    score_after_extra_time: Goals | None = msgspec.field(name="scoreET", default=None)
+    formation: _Formation | None = None
 
     @property
-    def goals(self) -> int:
-        return max(self.score, self.score_after_extra_time)
+    def goals(self) -> int | None:
+        return None if self.score is None else max(self.score, self.score_after_extra_time or 0)
 
 
-class _Match(msgspec.Struct, rename="camel"):
-    wy_id: int
-    teams_data: dict[str, _Side]
-    dateutc: str
+class Match(msgspec.Struct, rename="camel"):
+    wy_id: Id
+    teams_data: dict[str, Side]
+    dateutc: str | None = None
     competition_id: int = 0
     season_id: int = 0
     label: str = ""
 
 
-class _Named(msgspec.Struct, rename="camel"):
+class Named(msgspec.Struct, rename="camel"):
     wy_id: int
     name: str
     type: str = "club"
+    gender: str | None = None
+
+
+@dataclass(frozen=True)
+class Listing:
+    """What the matches, teams and competitions files say, by Wyscout's numbers."""
+
+    matches: dict[int, tuple[Source, Match]]
+    teams: dict[int, Named]
+    competitions: dict[int, Named]
 
 
 @dataclass(frozen=True)
@@ -80,48 +91,55 @@ class Fixtures:
     stints: pl.DataFrame  # match_id, player_id, team, on_minute, off_minute, red_minute.
 
 
-def read_fixtures(
-    match_files: list[Source],
-    team_files: list[Source],
-    competition_files: list[Source],
-    options: ImportOptions,
-) -> Fixtures:
-    teams, competitions = _read_names(team_files), _read_names(competition_files)
-    found = {
-        match.wy_id: (source, match, _date(source, match))
+def read_listing(
+    match_files: list[Source], team_files: list[Source], competition_files: list[Source]
+) -> Listing:
+    matches = {
+        match.wy_id: (source, match)
         for source in match_files
-        for match in json_files.decode(source, list[_Match], "a Wyscout matches file")
+        for match in json_files.decode(source, list[Match], "a Wyscout matches file")
     }
+    return Listing(matches, _read_names(team_files), _read_names(competition_files))
+
+
+def fixtures_of(listing: Listing, options: ImportOptions) -> Fixtures:
+    teams, competitions = listing.teams, listing.competitions
+    found = [(source, match, _date(source, match)) for source, match in listing.matches.values()]
     days = defaultdict(list)
-    for _, match, day in found.values():
-        days[match.competition_id, match.season_id].append(day)
+    for _, match, day in found:
+        if day:
+            days[match.competition_id, match.season_id].append(day)
     spans = {edition: (min(dates), max(dates)) for edition, dates in days.items()}
 
     match_rows, team_rows, stint_rows = [], [], []
-    for source, match, day in found.values():
+    for source, match, day in found:
         sides = sorted(match.teams_data.values(), key=lambda side: side.side != "home")
-        if len(sides) != 2:
+        if len(sides) != 2 or sides[0].team_id == sides[1].team_id:
             raise InputError(f"{source.label}: match {match.wy_id} does not have two teams.")
         names = _team_names(match, sides, teams)
-        national = sides[0].team_id in teams and teams[sides[0].team_id].type == "national"
-        tournament = match.competition_id in _TOURNAMENTS or national
-        first, last = spans[match.competition_id, match.season_id]
-        season = str(last.year) if tournament else seasons.season_of(first, last)
+        home = teams.get(sides[0].team_id, Named(0, ""))
+        tournament = match.competition_id in _TOURNAMENTS or home.type == "national"
+        gender = "women" if home.gender == "female" else "men"
+        season = seasons.UNDATED
+        if day:
+            first, last = spans[match.competition_id, match.season_id]
+            season = str(last.year) if tournament else seasons.season_of(first, last)
         competition = options.competition or _competition_name(match.competition_id, competitions, source)
         score = [side.goals for side in sides]
         match_id = str(match.wy_id)
         match_rows.append(
-            (match_id, day, options.season or season, competition, *names, *score, None, "men", tournament)
+            (match_id, day, options.season or season, competition, *names, *score, None, gender, tournament)
         )
         for side, name in zip(sides, names, strict=True):
             team_rows.append((match.wy_id, side.team_id, match_id, name))
-            stint_rows += [(match_id, name, *stint) for stint in _stints(side.formation)]
+            stint_rows += [(match_id, name, *stint) for stint in _stints(side.formation or _Formation())]
 
     minutes = dict.fromkeys(["player_id", "on_minute", "off_minute", "red_minute"], pl.Int64)
     stints = pl.DataFrame(stint_rows, {"match_id": pl.String, "team": pl.String, **minutes}, orient="row")
+    sides_schema = {"match_number": pl.Int64, "team_id": pl.Int64, "match_id": pl.String, "team": pl.String}
     return Fixtures(
         pl.DataFrame(match_rows, schema.MATCHES, orient="row"),
-        pl.DataFrame(team_rows, ["match_number", "team_id", "match_id", "team"], orient="row"),
+        pl.DataFrame(team_rows, sides_schema, orient="row"),
         stints.with_columns(player_id=player_id(pl.col("player_id"))),
     )
 
@@ -153,36 +171,47 @@ def _stints(formation: _Formation) -> Iterator[tuple[int, int | None, int | None
     came_on: list[tuple[int, int | None]] = [(man.player_id, None) for man in formation.lineup]
     for player, minute in came_on + [(change.player_in, change.minute) for change in changes]:
         red = reds.get(player, "")
-        yield player, minute, went_off.get(player), (int(red) or None) if red.isdecimal() else None
+        yield (
+            player,
+            minute,
+            went_off.get(player),
+            (int(red) or None) if red.isdecimal() and len(red) < 4 else None,
+        )
 
 
-def _read_names(sources: list[Source]) -> dict[int, _Named]:
+def _read_names(sources: list[Source]) -> dict[int, Named]:
     what = "a Wyscout teams or competitions file"
     return {
-        entry.wy_id: entry for source in sources for entry in json_files.decode(source, list[_Named], what)
+        entry.wy_id: entry for source in sources for entry in json_files.decode(source, list[Named], what)
     }
 
 
-def _date(source: Source, match: _Match) -> date:
+def _date(source: Source, match: Match) -> date | None:
+    if not match.dateutc:
+        return None
     try:
         return date.fromisoformat(match.dateutc[:10])
     except ValueError:
         raise InputError(f"{source.label}: match {match.wy_id} has the date '{match.dateutc}'.") from None
 
 
-def _team_names(match: _Match, sides: list[_Side], teams: dict[int, _Named]) -> list[str]:
+def _team_names(match: Match, sides: list[Side], teams: dict[int, Named]) -> list[str]:
     label = _LABEL.fullmatch(match.label)
     fallbacks = label.groups() if label else [f"Team {side.team_id}" for side in sides]
-    return [
+    names = [
         unescaped(teams[side.team_id].name if side.team_id in teams else fallback)
         for side, fallback in zip(sides, fallbacks, strict=True)
     ]
+    # Teams are told apart by name from here on.
+    return names if names[0] != names[1] else [f"{names[0]} ({side.team_id})" for side in sides]
 
 
-def _competition_name(number: int, competitions: dict[int, _Named], source: Source) -> str:
-    if number in _COMPETITIONS:
-        return _COMPETITIONS[number]
+def _competition_name(number: int, competitions: dict[int, Named], source: Source) -> str:
+    if number in COMPETITIONS:
+        return COMPETITIONS[number]
     if number in competitions:
         return unescaped(competitions[number].name)
+    if not number:
+        return "Unnamed competition"
     from_file = source.name.removesuffix(".json").removeprefix("matches").replace("_", " ").strip()
-    return from_file or f"Competition {number}"
+    return from_file if from_file and source.name.startswith("matches") else f"Competition {number}"

@@ -18,25 +18,27 @@ class _Area(msgspec.Struct):
 
 
 class _Role(msgspec.Struct):
-    code2: str = ""
+    code2: str | None = None
 
 
-class _Player(msgspec.Struct, rename="camel"):
+class Player(msgspec.Struct, rename="camel"):
     wy_id: int
     short_name: str
-    first_name: str = ""
-    last_name: str = ""
+    first_name: str | None = None
+    last_name: str | None = None
     birth_date: str | None = None
     foot: str | None = None
     height: float | None = None
     weight: float | None = None
-    role: _Role = msgspec.field(default_factory=_Role)
-    passport_area: _Area = msgspec.field(default_factory=_Area)
+    role: _Role | None = None
+    passport_area: _Area | None = None
 
 
 def unescaped(name: str) -> str:
     """The public files escape accents twice, so one decoding leaves `Modri\\u0107`."""
-    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), name).replace("\xad", "").strip()
+    name = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), name)
+    # Rare letters are escaped as two halves, which this joins.
+    return name.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\xad", "").strip()
 
 
 def player_id(column: pl.Expr) -> pl.Expr:
@@ -45,20 +47,24 @@ def player_id(column: pl.Expr) -> pl.Expr:
 
 
 def read_players(sources: list[Source]) -> pl.DataFrame:
+    files = (json_files.decode(source, list[Player], "a Wyscout players file") for source in sources)
+    return players_table([player for file in files for player in file])
+
+
+def players_table(people: list[Player]) -> pl.DataFrame:
     rows = [
         {
             "player_id": f"wyscout:{player.wy_id}",
             "player": unescaped(player.short_name),
-            "full_name": unescaped(f"{player.first_name} {player.last_name}") or None,
-            "line": _LINES.get(player.role.code2),
+            "full_name": unescaped(f"{player.first_name or ''} {player.last_name or ''}") or None,
+            "line": _LINES.get(player.role.code2 or "") if player.role else None,
             "foot": player.foot if player.foot in ("left", "right", "both") else None,
-            "nation": unescaped(player.passport_area.name or "") or None,
+            "nation": unescaped((player.passport_area or _Area()).name or "") or None,
             "birth_date": player.birth_date,
             "height": player.height or None,
             "weight": player.weight or None,
         }
-        for source in sources
-        for player in json_files.decode(source, list[_Player], "a Wyscout players file")
+        for player in people
     ]
     players = pl.DataFrame(rows, schema={**schema.PLAYERS, "birth_date": pl.String})
     return players.with_columns(pl.col("birth_date").str.to_date("%Y-%m-%d", strict=False))

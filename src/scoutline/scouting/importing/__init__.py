@@ -1,5 +1,7 @@
 """Importing: recognise each file, then hand the files to the one importer that they are for."""
 
+from dataclasses import replace
+from functools import partial
 from types import ModuleType
 
 import msgspec
@@ -19,7 +21,7 @@ def run(
     draft: Draft, sources: list[Source], options: ImportOptions, summary: ImportSummary, scheduler: str | None
 ) -> None:
     from scoutline.readers import other_providers, statsbomb, wyscout
-    from scoutline.scouting.importing import events, shots, tables
+    from scoutline.scouting.importing import events, shots, tables, workers
 
     names: dict[ModuleType, str] = {
         wyscout: "Wyscout events",
@@ -57,6 +59,7 @@ def run(
     if reader in (shots, tables):
         reader.run(draft, found, options, summary)
     else:
+        options = replace(options, run_all=partial(workers.run_all, scheduler=scheduler))
         events.run(draft, reader.plan(found, options), summary, scheduler)
     if unknown:
         summary.skipped.append(

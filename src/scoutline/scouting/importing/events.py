@@ -23,9 +23,8 @@ PART_TABLES = ("matches", "appearances", "events", "freeze_frames")
 class StoredPart:
     name: str
     files: dict[str, str]
-    matches: pl.DataFrame
+    matches: pl.DataFrame  # With the number of events in each.
     players: pl.DataFrame
-    event_count: int
     warnings: tuple[str, ...]
 
 
@@ -36,22 +35,32 @@ def store_part(shelf: Shelf, job: Job) -> StoredPart:
     name = files.digest(*(file.encode() for file in stored.values()))
     if data.matches.height:
         shelf.cache(name).frame("lines", partial(match_lines, data))
-    return StoredPart(name, stored, data.matches, data.players, data.events.height, data.warnings)
+    counts = data.events.group_by("match_id").len("events")
+    matches = data.matches.join(counts, on="match_id", how="left", maintain_order="left")
+    return StoredPart(name, stored, matches, data.players, data.warnings)
 
 
 def run(draft: Draft, plan: EventPlan, summary: ImportSummary, scheduler: str | None = None) -> None:
     draft.declare("events", plan.provider)
     results = run_all([partial(store_part, draft.shelf, job) for job in plan.jobs], scheduler)
     parts = list(progress.track(results, "Reading matches", len(plan.jobs)))
-    summary.warnings += [*plan.warnings, *(warning for part in parts for warning in part.warnings)]
+    summary.warnings += dict.fromkeys(
+        [*plan.warnings, *(warning for part in parts for warning in part.warnings)]
+    )
     parts = [part for part in parts if part.matches.height]
     if not parts:
         raise InputError(" ".join(["No match could be imported.", *summary.warnings]))
 
     before = draft.table("matches")
     read = pl.concat(part.matches.with_columns(part=pl.lit(part.name)) for part in parts)
-    read = read.unique("match_id", keep="last")
-    matches = _merged(before, read)
+    versions = read.group_by("match_id").agg(pl.n_unique("events")).filter(pl.col("events") > 1)
+    if versions.height:
+        summary.warnings.append(
+            f"Match {listed(sorted(versions['match_id']))} came more than once, with different events. "
+            "The fullest version was kept."
+        )
+    read = read.sort("events", maintain_order=True).unique("match_id", keep="last")
+    matches = _merged(before, read.drop("events"))
     players = _merged_players([draft.table("players"), *(part.players for part in parts)])
     draft.put_table("matches", matches)
     draft.put_table("players", players)
@@ -62,7 +71,7 @@ def run(draft: Draft, plan: EventPlan, summary: ImportSummary, scheduler: str | 
     new = matches.height - (0 if before is None else before.height)
     summary.read += [
         f"Read {plural(read.height, 'match', 'matches')} ({new:,} new) and "
-        f"{plural(sum(part.event_count for part in parts), 'event')} from {plan.provider}.",
+        f"{plural(int(read['events'].sum()), 'event')} from {plan.provider}.",
         *_by_competition(read),
     ]
     if plan.left_out:

@@ -1,14 +1,21 @@
 """Running jobs on every core, or on a Dask cluster."""
 
+import os
+import threading
+import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from typing import TypeVar
 
 from scoutline.domain.errors import InputError, WorkspaceError, missing_extra
+from scoutline.readers.plan import in_turn
 
 T = TypeVar("T")
 # Starting a process costs about as much as one job.
-_FEWEST_JOBS_FOR_PROCESSES = 4
+_FEWEST_JOBS_FOR_PROCESSES = 3
+_SECONDS_FOR_THE_SCHEDULER = 10
+_SECONDS_FOR_A_WORKER = 120
 
 
 def run_all(jobs: Sequence[Callable[[], T]], scheduler: str | None = None) -> Iterator[T]:
@@ -16,7 +23,7 @@ def run_all(jobs: Sequence[Callable[[], T]], scheduler: str | None = None) -> It
     if scheduler:
         return _on_cluster(jobs, scheduler)
     if len(jobs) < _FEWEST_JOBS_FOR_PROCESSES:
-        return (job() for job in jobs)
+        return in_turn(jobs)
     return _on_every_core(jobs)
 
 
@@ -27,8 +34,10 @@ def _on_every_core(jobs: Sequence[Callable[[], T]]) -> Iterator[T]:
     from joblib.externals.loky import ProcessPoolExecutor
 
     # Unlike the standard library's pool, this one works from a notebook or an unguarded script.
-    one_thread_each = {"POLARS_MAX_THREADS": "1", "OMP_NUM_THREADS": "1"}
-    pool = ProcessPoolExecutor(min(cpu_count(), len(jobs)), env=one_thread_each)
+    one_thread_each = {"POLARS_MAX_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    pool = ProcessPoolExecutor(
+        min(cpu_count(), len(jobs)), env=one_thread_each, initializer=_end_with, initargs=(os.getpid(),)
+    )
     # It replaces a worker that has grown, which is what we want, and warns of it, which is noise.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     try:
@@ -44,16 +53,36 @@ def _on_every_core(jobs: Sequence[Callable[[], T]]) -> Iterator[T]:
     pool.shutdown()
 
 
+def _end_with(parent: int) -> None:
+    """A worker whose import was killed would otherwise write on without the lock, then wait for ever."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.1)
+        os._exit(1)
+
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
+
+
 def _on_cluster(jobs: Sequence[Callable[[], T]], scheduler: str) -> Iterator[T]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise missing_extra("--scheduler", "cluster") from None
     try:
-        client = Client(scheduler, timeout=10, set_as_default=False)
+        client = Client(scheduler, timeout=_SECONDS_FOR_THE_SCHEDULER, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"--scheduler: no Dask scheduler answers at {scheduler} ({error}).") from error
     with client:
         # The scheduler gives the job of a worker that dies to another one.
-        for future in [client.submit(job, pure=False) for job in jobs]:
-            yield future.result()
+        futures = [client.submit(job, pure=False) for job in jobs]
+        try:
+            client.wait_for_workers(1, timeout=_SECONDS_FOR_A_WORKER)
+            for future in futures:
+                yield future.result()
+        except (KilledWorker, CancelledError, OSError, ImportError) as error:
+            raise WorkspaceError(
+                f"--scheduler: the cluster at {scheduler} failed ({error}). Its workers need this version of "
+                "Scoutline, and the files and the workspace at the same paths. Nothing was changed."
+            ) from error
