@@ -91,7 +91,7 @@ def test_zone_search_weighs_the_rating_by_presence(simulated):
     best = simulated.ratings(zones=["H1:J2"], season="2024/25", top=5).rows
     assert set(best["position"]) <= {"LW", "LB", "CM"}
     matches = simulated.match_table.filter(season="2024/25")["match_id"]
-    his = simulated.events_of(matches, best["player_id"][0])
+    his = simulated.events_of(matches, [best["player_id"][0]])
     share = his.select(((col("x") >= 73.5) & (col("y") >= 54.4)).mean()).item()
     assert best["zone_score"][0] == pytest.approx(share * best["rating"][0], rel=0.01)
 

@@ -46,7 +46,8 @@ _ROUNDS = 4
 EMPHASIS = {
     "GK": {"creating": 0.2, "progressing": 0.2, "keeping_the_ball": 0.5, "defending": 0.5},
     "CB": {"duelling": 2.0},
-    "ST": {"shooting": 1.4, "progressing": 0.8, "keeping_the_ball": 0.8},
+    "ST": {"shooting": 1.8, "carrying": 0.75, "duelling": 0.75}
+    | dict.fromkeys(["progressing", "keeping_the_ball", "defending"], 0.6),
 }
 
 
