@@ -22,8 +22,18 @@ def with_positions(lines: pl.DataFrame) -> pl.DataFrame:
         total = (pl.col(name) * placed).fill_null(0) + weight * mean(pl.col(name), season)
         return total / (placed + weight)
 
+    leading_the_line = pl.sum_horizontal(pl.col("^(touches_in_box|aerials)$")) / placed.clip(1)
     evidence = lines.select(
-        *team, *season, "line", "position", "placed", "mean_x", "mean_y", "width", "throw_ins"
+        *team,
+        *season,
+        "line",
+        "position",
+        "placed",
+        "mean_x",
+        "mean_y",
+        "width",
+        "throw_ins",
+        leads=leading_the_line,
     )
     evidence = evidence.with_columns(
         depth=pl.col("mean_x") - mean(pl.col("mean_x"), team), throws=(pl.col("throw_ins") / placed.clip(1))
@@ -34,6 +44,7 @@ def with_positions(lines: pl.DataFrame) -> pl.DataFrame:
         width=steadied("width"),
         throws=steadied("throws"),
         leftward=steadied("mean_y", 3) - pitch.WIDTH / 2,
+        leads=mean(pl.col("leads"), season),
         in_goal=mean(pl.col("mean_x"), season) < _KEEPER_METRES,
     )
     return lines.with_columns(evidence.select(pl.coalesce("position", _position(), "line")).to_series())
@@ -55,6 +66,8 @@ def _position() -> pl.Expr:
         ((line == "DF") & (depth < -4), pl.lit("CB")),
         # A striker runs both channels; a wide forward keeps to his side.
         ((depth > 4) & ((width > 19.5) | ((line == "FW") & one_sided & (width > 16.5))), winger),
+        # A forward who is seldom in the box or under a high ball plays off the striker.
+        ((line == "FW") & (depth > 9) & (pl.col("leads") < 0.095), pl.lit("AM")),
         ((line == "FW") & (depth > 9) | (depth > 17), pl.lit("ST")),
         (depth < -1.5, pl.lit("DM")),
         (depth < 6.5, pl.lit("CM")),

@@ -9,7 +9,7 @@ from scoutline.domain.text import plural
 
 _CLOSE_STYLE, _LIKE_STYLE = 65, 50
 # In standard deviations of level within a position.
-_OTHER_LEVEL, _WEAKER_LEAGUE, _CLEAR_TREND = 0.35, 0.2, 0.4
+_OTHER_LEVEL, _WEAKER_LEAGUE, _CLEAR_TREND = 0.35, 0.25, 0.4
 _TREND_SEASONS = 3
 _FEWEST_EXPECTED_GOALS = 2
 _STALE_PRICE_DAYS = 365
