@@ -173,3 +173,62 @@ def test_real_links_against_birth_dates_that_the_matcher_never_saw(cli, real_dat
     assert checked.height > 500
     # The two sources themselves disagree on about one birthday in a hundred.
     assert (checked["birth_date"] == checked["birthday"]).mean() > 0.98
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "field", "expected"),
+    [
+        ("Agent fee,Asking price", "2m,10m", "value", 10e6),
+        ("Value (€m)", "15m", "value", 15e6),
+        ("Marktwert", "800 Tsd. €", "value", 800e3),
+        ("Salary (p.a.)", "520000", "wage", 10e3),
+        ("Salary per annum", "520k", "wage", 10e3),
+        ("Wage p/m", "13000", "wage", 3000),
+        ("Contract length,Expiration", "3,June 2027", "contract_until", date(2027, 6, 30)),
+        ("Contract", "Jun-27", "contract_until", date(2027, 6, 30)),
+        ("Contract", "2026/27", "contract_until", date(2027, 6, 30)),
+    ],
+)
+def test_a_sheet_is_read_as_its_headers_say(data, write, header, cells, field, expected):
+    data.link(write("own.csv", f"Player,{header}\nIvo Testić,{cells}\n"))
+    assert data.find(IVO)[field] == expected
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "cause"),
+    [
+        ("Value (GBP)", "5m", "not in euros"),
+        ("Value", "-5m", "negative"),
+        ("Salary", "10400000", "Annual salary"),
+        ("Value,Season", "5m,last year", "own.csv"),
+    ],
+)
+def test_a_sheet_that_would_mislead_is_refused(data, write, header, cells, cause):
+    with pytest.raises(InputError, match=cause):
+        data.link(write("own.csv", f"Player,{header}\nIvo Testić,{cells}\n"))
+
+
+def test_a_shortened_club_still_says_who_is_meant(data, write):
+    data.link(write("own.csv", "Player,Club,Value\nMockley,East FC,2m\nFakeira,FC,3m\nAbsent,Westby,4m\n"))
+    assert (data.find(ABE)["value"], data.find("Cy Absent")["value"]) == (2e6, None)
+
+
+def test_an_imported_price_column_keeps_its_unit_and_is_no_metric(cli, write):
+    table = "Player,Minutes,Goals,Shots,Tackles,Market value (€m),Wage\nIvo Testić,900,1,9,7,4.5,£900\n"
+    result = cli("import", write("mine.csv", table + "Abe Mockley,800,2,8,5,2,£800\n"), "--dataset", "d")
+    assert cli.workspace.dataset().find("testic")["value"] == 4.5e6
+    assert "Wage is not in euros" in result.out + result.err
+
+
+def test_a_birthday_alone_links_nobody_and_a_swapped_one_hides_nobody(cli, write):
+    table = (
+        "Player,Nation,Position,Date of birth,Minutes,Goals,Shots,Tackles\n"
+        "Ivo Sample Testić,Croatia,CB,1999-01-03,900,1,9,7\nZed Stranger,England,LW,1995-01-01,800,2,8,5\n"
+    )
+    cli.workspace.import_files(write("mine.csv", table), "d", season="2022/23")
+    listed = PLAYERS + "6,Ante Sample,2023,Croatia,1970-05-05,Goalkeeper,,,\n"
+    rows = cli.workspace.dataset().link(write("players.csv", listed)).rows
+    assert dict(rows.select("player", "candidate_id").rows()) == {
+        "Ivo Sample Testić": 1,
+        "Zed Stranger": None,
+    }

@@ -22,6 +22,7 @@ SURE = 0.9  # The chance from which a match is a link.
 DOUBTFUL = 0.1
 _PRIOR = -7.5
 _NOT_WORTH_KEEPING = -8.0
+_STRANGER = -6.0
 _PLAYING_AGES = range(15, 46)
 LINKS = pl.Schema({"player_id": pl.String(), "candidate_id": pl.Int64(), "score": pl.Float64()})
 
@@ -142,7 +143,11 @@ class _Index:
 
     def candidates(self, person: _Person) -> _Scored:
         words = telling_words(person.names)
-        found = list(self.by_date.get(person.birth_date, ())) if person.birth_date else []
+        found: list[_Listed] = []
+        if born := person.birth_date:
+            found += self.by_date.get(born, ())
+            if born.day <= 12:
+                found += self.by_date.get(date(born.year, born.day, born.month), ())
         if len(person.years) < 5 and not person.birth_date:
             found += [
                 man
@@ -177,6 +182,9 @@ class _Index:
             ((name_points(ours, theirs), ours, theirs) for ours in person.names for theirs in man.names),
             default=(UNLIKE, (), ()),
         )
+        # A nickname is one word. Two full names with nothing in common are two men, whatever their birthdays.
+        if points == UNLIKE and all(len(name) > 1 for name in (*person.names, *man.names)):
+            return _STRANGER
         if points <= 1:
             return points
         if points >= 7:

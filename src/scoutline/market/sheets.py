@@ -9,6 +9,7 @@ from scoutline.domain.text import fold
 from scoutline.market.names import name_points, name_words, telling_words
 
 _ENOUGH_OF_A_NAME = 4.0
+_CLUB_WORDS = {"utd": "united", "munchen": "munich"}
 
 
 def find_in_sheet(sheet: pl.DataFrame, profiles: pl.DataFrame) -> pl.DataFrame:
@@ -42,7 +43,7 @@ def find_in_sheet(sheet: pl.DataFrame, profiles: pl.DataFrame) -> pl.DataFrame:
 
 def _fitting(row: dict[str, Any], by_word: dict[str, list[dict[str, Any]]]) -> list[str]:
     """The people whose name fits best. A club or a birth year in the row chooses among namesakes."""
-    names, club = name_words(row["player"]), set(fold(row["team"] or "").split()) - {"fc", "cf", "sc"}
+    names, club = name_words(row["player"]), _club_words(row["team"] or "")
     points = {}
     for person in (person for word in telling_words(names) for person in by_word.get(word, ())):
         if (
@@ -51,9 +52,20 @@ def _fitting(row: dict[str, Any], by_word: dict[str, list[dict[str, Any]]]) -> l
         ):
             continue
         fit = max(max(name_points(a, b), name_points(b, a)) for a in names for b in person["names"])
-        clubs = [set(fold(team).split()) for team in person["teams"]]
-        at_club = bool(club) and any(club <= words or words <= club for words in clubs)
+        clubs = map(_club_words, person["teams"])
+        at_club = any(_is_short_for(club, words) or _is_short_for(words, club) for words in clubs)
         # The same surname under another first name is someone else, unless the club agrees.
         if fit >= _ENOUGH_OF_A_NAME and (at_club or fit >= 6 or (len(names[0]) == 1 and not club)):
             points[person["player_id"]] = fit + 3 * at_club
     return sorted(who for who, fit in points.items() if fit == max(points.values()))
+
+
+def _club_words(team: str) -> set[str]:
+    return {_CLUB_WORDS.get(word, word) for word in fold(team).split()} - {"fc", "cf", "sc", "afc"}
+
+
+def _is_short_for(short: set[str], long: set[str]) -> bool:
+    """`Man City` for `Manchester City`."""
+    return bool(short) and all(
+        any(other == word or (len(word) >= 3 and other.startswith(word)) for other in long) for word in short
+    )

@@ -31,8 +31,8 @@ _PROVES = (
 )
 _PROVES_COMMA = _PROVES.replace("MARK", ",").replace("GROUP", r"\.")
 _PROVES_POINT = _PROVES.replace("MARK", r"\.").replace("GROUP", ",")
-_NUMBER = r"^(-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)(?:[+-]\d+)?(k|th\.|m|mio\.?|million|bn)?$"
-_MULTIPLES = {"k": 1e3, "th.": 1e3, "m": 1e6, "mio": 1e6, "mio.": 1e6, "million": 1e6, "bn": 1e9}
+_NUMBER = r"^(-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)(?:[+-]\d+)?(k|th\.|tsd\.|m|mio\.?|million|bn)?$"
+_MULTIPLES = {"k": 1e3, "th.": 1e3, "tsd.": 1e3, "m": 1e6, "mio": 1e6, "mio.": 1e6, "million": 1e6, "bn": 1e9}
 _DATE_FORMATS = ("%Y-%m-%d", "%Y%m%d", "%b-%d-%Y", "%d-%b-%Y", "%B-%d-%Y", "%d-%B-%Y")
 _EXCEL_EPOCH = (date(1899, 12, 30) - date(1970, 1, 1)).days
 

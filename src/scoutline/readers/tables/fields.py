@@ -12,6 +12,7 @@ from scoutline.domain.text import fold, plural
 from scoutline.readers.grids import Grid
 from scoutline.readers.grids_values import parse_dates, parse_numbers
 from scoutline.readers.tables.layout import Column, Layout, Rule, name_key, without_copy_number
+from scoutline.readers.tables.money import amounts, is_other_money
 from scoutline.readers.tables.positions import read_positions
 
 # Where a table has several columns for a field, the one named first here is used first.
@@ -64,6 +65,7 @@ HEADER_WORDS = [
     name for field in ("player", "full_name", "team", "age") for name in _NAMES[field].split(", ")
 ]
 
+_MONEY = ("value", "wage")
 _CHECKED = {field: field for field in ("minutes", "matches", "age", "value", "wage", "height", "weight")}
 _CHECKED |= {
     "nineties": "minutes",
@@ -84,7 +86,17 @@ _FEET = {
 
 def field_rules(columns: list[Column]) -> dict[Column, Rule]:
     keys = {column: name_key(without_copy_number(column.name)) for column in columns}
-    return {column: Rule(_FIELD[key]) for column, key in keys.items() if key in _FIELD}
+    return {
+        column: Rule(field)
+        for column, key in keys.items()
+        if (field := _FIELD.get(key) or _money_field(column.name))
+    }
+
+
+def _money_field(name: str) -> str | None:
+    """`Market value (€m)` is a price like `Market value`, and no measure of how he plays."""
+    field = _FIELD.get(name_key(re.sub(r"\(.*\)$|\[.*\]$|[€£$].*", "", name)))
+    return field if field in _MONEY else None
 
 
 def each(cells: pl.Series, read: Callable[[Any], Any], dtype: type[pl.DataType] = pl.String) -> pl.Series:
@@ -151,8 +163,8 @@ class Fields:
                 "matches": self.read("matches", self._matches).cast(pl.Int32, strict=False),
                 "minutes": minutes.fill_null((self.number("nineties") * 90).round(6)),
                 "exact_minutes": minutes.is_not_null(),
-                "value": self.number("value").replace(0, None),
-                "wage": self.number("wage").replace(0, None),
+                "value": self._money("value"),
+                "wage": self._money("wage"),
                 "contract_until": self.read("contract", self._contract_ends),
                 "on_loan": on_loan.set(contract.str.contains("(?i)on loan").fill_null(False), True),
             }
@@ -160,7 +172,12 @@ class Fields:
 
     def unread(self, people: pl.DataFrame) -> list[str]:
         """Warnings about the cells that say something, of which `frame` could make nothing."""
-        warnings = []
+        warnings = [
+            f"{cells.name} is not in euros, but is shown and filtered as if it were. Convert it first."
+            for field in _MONEY
+            for cells in self.cells(field)
+            if is_other_money(cells)
+        ]
         for field, column in _CHECKED.items():
             if people[column].has_nulls() and self.cells(field):
                 cells = self.cells(field)[0]
@@ -174,6 +191,10 @@ class Fields:
 
     def _numbers(self, cells: pl.Series) -> pl.Series:
         return parse_numbers(cells, self.grid.decimal_comma)
+
+    def _money(self, field: str) -> pl.Series:
+        read = self.read(field, lambda cells: amounts(cells, self.grid.decimal_comma, weekly=field == "wage"))
+        return read.replace(0, None)
 
     def _whole_numbers(self, cells: pl.Series) -> pl.Series:
         """In a count, a mark before three last digits can only group thousands."""
@@ -195,6 +216,8 @@ class Fields:
 
     def _contract_ends(self, cells: pl.Series) -> pl.Series:
         """A bare year means the end of June. The end of a loan is not the end of his contract."""
+        cells = cells.str.replace(r"(?i)^(?:june?|summer)\W+(\d{4})$", "${1}")
+        cells = cells.str.replace(r"(?i)^(?:june?\W+|20\d\d/(?:20)?)([2-9]\d)$", "20${1}")
         years = _years(cells, r"(?:^|~\s*)")
         return self._dates(cells).fill_null(each(years, lambda year: date(year, 6, 30), pl.Date))
 

@@ -8,17 +8,18 @@ import polars as pl
 from scoutline.domain.errors import InputError
 from scoutline.domain.nations import nation_code
 from scoutline.domain.seasons import parse_season
-from scoutline.domain.text import fold
 from scoutline.readers.grids import Grid, peek_header, read_grid
 from scoutline.readers.sources import Source
 from scoutline.readers.tables.fields import HEADER_WORDS, Fields, each, field_rules
 from scoutline.readers.tables.layout import Layout, Rule, name_key, named_columns
+from scoutline.readers.tables.money import header_words, is_other_money
 from scoutline.readers.tables.positions import read_positions
 
 Kind = Literal["players", "valuations", "corrections", "sheet"]
 _PRICE_ROLES = ("value", "wage", "contract")
 _DATE_NAMES = ("date", "valuedate", "valuationdate", "asof")
-_WEEKS = {"annual": 52, "yearly": 52, "year": 52, "pa": 52, "month": 52 / 12, "monthly": 52 / 12}
+# Outside these, a column is in other units than its header says.
+_LOWEST_VALUE, _HIGHEST_WAGE = 1e3, 5e6
 
 
 def read_prices(source: Source) -> tuple[Kind, pl.DataFrame] | None:
@@ -120,23 +121,24 @@ def _sheet(grid: Grid) -> pl.DataFrame | None:
     """A row a player, by id or name, with any of value, wage and end of contract."""
     grid, columns = named_columns(grid)
     rules = field_rules(columns)
-    scales = {"value": 1.0, "wage": 1.0}
     for column in columns:
-        role, scale = _price_role(column.name)
+        role = _price_role(column.name)
         if column not in rules and role and not any(rule.role == role for rule in rules.values()):
-            rules[column], scales[role] = Rule(role), scale
+            rules[column] = Rule(role)
     layout = Layout("sheet", rules)
     if not any(map(layout.columns, _PRICE_ROLES)) or not any(
         map(layout.columns, ("player", "full_name", "id"))
     ):
         return None
     for column in [*layout.columns("value"), *layout.columns("wage")]:
-        cells = grid.text(column.index)
-        if any(sign in column.name or cells.str.contains(sign, literal=True).any() for sign in ("£", "$")):
+        if is_other_money(grid.text(column.index)):
             raise InputError(
                 f"{grid.label}: column '{column.name}' is not in euros. Convert it, since all prices are."
             )
-        grid.numbers(column.index)
+        if len(negative := (grid.numbers(column.index) < 0).arg_true()):
+            raise InputError(
+                f"{grid.label}, row {grid.row_numbers[negative[0]]:,}: '{column.name}' cannot be negative."
+            )
     fields = Fields(grid, layout)
     people = fields.frame()
     if len(unread := (people["contract_until"].is_null() & fields.read("contract").is_not_null()).arg_true()):
@@ -150,31 +152,38 @@ def _sheet(grid: Grid) -> pl.DataFrame | None:
         "team",
         "birth_year",
         "contract_until",
-        *(pl.when(pl.col(role) > 0).then(pl.col(role) * scales[role]) for role in ("value", "wage")),
+        *(pl.when(pl.col(role) > 0).then(role) for role in ("value", "wage")),
         player_id=fields.read("id"),
-        season=each(fields.read("season"), parse_season),
+        season=_seasons(grid, fields.read("season")),
         date=_optional(grid, dated, grid.dates, pl.Date),
     ).filter(pl.any_horizontal(pl.col("player", "player_id").is_not_null()))
-    if (sheet["value"] < 1000).any():
+    if (sheet["value"] < _LOWEST_VALUE).any():
         raise InputError(
             f"{grid.label}: a value of {sheet['value'].min()!s} euros is too small to be meant. "
             "Write 15m or 15000000, or call the column 'Value (m)'."
         )
+    if (sheet["wage"] > _HIGHEST_WAGE).any():
+        raise InputError(
+            f"{grid.label}: a wage of {sheet.select(pl.max('wage')).item():,.0f} euros a week is too large "
+            "to be meant. If the wages are for a year, call the column 'Annual salary'."
+        )
     return sheet
 
 
-def _price_role(name: str) -> tuple[str | None, float]:
-    """What a header such as `Value (€m)` or `Annual salary` holds, and the factor to euros (a week)."""
-    words = fold(name.replace("€", " ")).split()
-    scale = (
-        1e6
-        if {"m", "million", "millions", "mio"} & set(words)
-        else 1e3
-        if {"k", "000", "000s"} & set(words)
-        else 1.0
-    )
-    if {"wage", "wages", "salary"} & set(words):
-        return "wage", scale / next((_WEEKS[word] for word in words if word in _WEEKS), 1)
-    if {"value", "price", "valuation", "fee"} & set(words) and "date" not in words:
-        return "value", scale
-    return ("contract", 1.0) if "contract" in words and "start" not in words else (None, 1.0)
+def _seasons(grid: Grid, cells: pl.Series) -> pl.Series:
+    try:
+        return each(cells, parse_season)
+    except InputError as error:
+        raise InputError(f"{grid.label}: {error}") from None
+
+
+def _price_role(name: str) -> str | None:
+    """What a header such as `Asking price` or `Annual salary` holds."""
+    words = set(header_words(name))
+    if words & {"agent", "agents", "loan", "signing", "clause", "bonus", "length", "start"}:
+        return None
+    if words & {"wage", "wages", "salary", "gross"}:
+        return "wage"
+    if words & {"value", "price", "valuation", "fee"} and "date" not in words:
+        return "value"
+    return "contract" if words & {"contract", "expiration", "expiry", "expires"} else None

@@ -34,7 +34,7 @@ progressive_passes_received: rec prog; aerials_won: aer won; aerials_lost: aer l
 _PERCENT = re.compile(r"%|\b(pct|perc|percent|percentage|accuracy|share|rate)\b")
 _PER_90 = re.compile(r"(per|/|\bp) ?90( ?min(ute)?s?)?\b|(?<=[a-z ])90$")
 _PER_MATCH = re.compile(r"(per|/) ?(game|match|app|gp|mp)\b|\bpg$")
-_AVERAGE = re.compile(r"\b(avg|average|mean|rating|score|index|ratio|max|speed|per)\b|[a-z] ?/ ?[a-z]")
+_AVERAGE = re.compile(r"\b(av|avg|average|mean|rating|score|index|ratio|max|speed|per)\b|[a-z] ?/ ?[a-z]")
 _NOT_A_METRIC = re.compile(r"^(rk|rank|no|nr|index|x|shirt|jersey)$|\b(id|number|code)$|^$")
 _MEASURE = re.compile("dist|len|depth|height|width|duration")
 _ENOUGH_ROWS = 30

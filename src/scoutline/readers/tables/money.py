@@ -1,0 +1,35 @@
+"""Columns of money: what a header such as `Value (€m)` or `Annual salary` says of its cells."""
+
+import re
+
+import polars as pl
+
+from scoutline.domain.text import fold
+from scoutline.readers.grids_values import parse_numbers
+
+_MULTIPLES = dict.fromkeys(("m", "million", "millions", "mio"), 1e6) | dict.fromkeys(
+    ("k", "000", "000s"), 1e3
+)
+_WEEKS = dict.fromkeys(("annual", "annum", "yearly", "year", "yr", "season", "pa"), 52.0)
+_WEEKS |= dict.fromkeys(("month", "monthly", "pm", "pcm"), 52 / 12)
+_OTHER_MONEY = r"(?i)[£$]|\b(gbp|usd|pounds|dollars)\b"
+
+
+def header_words(name: str) -> list[str]:
+    """`p.a.` and `p/m` are one word each, so that a month is not taken for a million."""
+    return re.sub(r"\bp ([am])\b", r"p\1", fold(name.replace("€", " "))).split()
+
+
+def amounts(cells: pl.Series, decimal_comma: bool, weekly: bool = False) -> pl.Series:
+    """In whole units, by the header that the series is named after. A cell such as `15m` has its own unit."""
+    words = header_words(cells.name)
+    multiple = next((_MULTIPLES[word] for word in words if word in _MULTIPLES), 1.0)
+    weeks = next((_WEEKS[word] for word in words if weekly and word in _WEEKS), 1.0)
+    numbers = parse_numbers(cells, decimal_comma)
+    has_unit = cells.str.contains(r"(?i)\d\s*[kmbt]").fill_null(False)
+    return numbers.zip_with(has_unit, numbers * multiple) / weeks
+
+
+def is_other_money(cells: pl.Series) -> bool:
+    in_header = re.search(_OTHER_MONEY, cells.name.replace("_", " "))
+    return bool(in_header) or cells.str.contains(_OTHER_MONEY).any()
