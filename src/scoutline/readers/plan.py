@@ -18,13 +18,12 @@ Seconds = Annotated[float, msgspec.Meta(ge=-600, le=6 * 3600)]
 Goals = Annotated[int, msgspec.Meta(ge=0, le=999)]
 
 T = TypeVar("T")
-_MATCHES_A_BATCH = (25, 200)
+_MOST_MATCHES_A_BATCH = 200
 
 
-def batches(matches: Sequence[T]) -> list[Sequence[T]]:
+def batches(matches: Sequence[T], fewest: int = 90) -> list[Sequence[T]]:
     """Batches small enough to keep many cores busy, and large enough to be worth setting up."""
-    fewest, most = _MATCHES_A_BATCH
-    size = min(max(len(matches) // 32, fewest), most)
+    size = min(max(len(matches) // 32, fewest), _MOST_MATCHES_A_BATCH)
     return [matches[start : start + size] for start in range(0, len(matches), size)]
 
 

@@ -20,7 +20,7 @@ def plan(sources: list[Source], options: ImportOptions) -> EventPlan:
         raise missing_extra(f"{sources[0].label}: reading {provider} events", "kloppy")
     from scoutline.readers.other_providers.matches import read
 
-    jobs: list[Job] = [partial(read, provider, batch, options) for batch in batches(matches)]
+    jobs: list[Job] = [partial(read, provider, batch, options) for batch in batches(matches, fewest=20)]
     return EventPlan(
         provider, jobs, UNRECORDED[provider], warnings=warnings, left_out="stoppages and shoot-out kicks"
     )

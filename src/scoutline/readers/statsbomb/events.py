@@ -6,7 +6,7 @@ import polars as pl
 from scoutline.domain import schema
 from scoutline.readers import assembly
 from scoutline.readers.assembly import coded
-from scoutline.readers.statsbomb.shapes import Detail, Event
+from scoutline.readers.statsbomb.shapes import NOWHERE, Detail, Event, Point
 
 _PASS, _SHOT, _CARRY, _DUEL, _FIFTY_FIFTY = 30, 16, 43, 4, 33
 _DRIBBLE, _DRIBBLED_PAST, _DISPOSSESSED = 14, 39, 3
@@ -53,7 +53,6 @@ _X = ([0, 6, 12, 18, 60, 102, 108, 114, 120], [0, 5.5, 11, 16.5, 52.5, 88.5, 94,
 _Y = ([0, 18, 30, 36, 44, 50, 62, 80], [68, 54.16, 43.16, 37.66, 30.34, 24.84, 13.84, 0])
 
 _NO_DETAIL = Detail()
-_NOWHERE = (np.nan, np.nan)
 _WANTED = {*_TYPES, _KEEPER, _FOUL_WON}
 
 
@@ -68,7 +67,7 @@ class Rows:
     def add(self, match_id: str, events: list[Event]) -> None:
         # Turned into columns at once, so that the next match reuses this one's memory.
         wanted = [event for event in events if event.type.id in _WANTED]
-        details = [_detail(event) for event in wanted]
+        details = _details(wanted)
         self._columns.append(_columns([match_id] * len(wanted), wanted, details))
         self._bystanders.append(_freeze_frames(details, self._count))
         self._count += len(wanted)
@@ -81,16 +80,21 @@ class Rows:
         return events, pl.concat(self._bystanders).join(shots, on="row", maintain_order="left")
 
 
-def _detail(e: Event) -> Detail:
-    on_ball = e.pass_ or e.carry or e.shot or e.duel or e.dribble or e.clearance or e.miscontrol
-    off_ball = e.interception or e.ball_recovery or e.block or e.fifty_fifty or e.goalkeeper
-    return on_ball or off_ball or e.foul_committed or e.bad_behaviour or _NO_DETAIL
+def _details(events: list[Event]) -> list[Detail]:
+    return [
+        (e.pass_ or e.carry or e.shot or e.duel or e.dribble or e.clearance or e.miscontrol or e.interception)
+        or (
+            e.ball_recovery or e.block or e.fifty_fifty or e.goalkeeper or e.foul_committed or e.bad_behaviour
+        )
+        or _NO_DETAIL
+        for e in events
+    ]
 
 
-def _in_metres(points: list[tuple[float, ...]], prefix: str = "") -> dict[str, pl.Series]:
-    points = [point if len(point) > 1 else _NOWHERE for point in points]
-    x, y = np.interp([point[0] for point in points], *_X), np.interp([point[1] for point in points], *_Y)
-    return {prefix + axis: pl.Series(values, nan_to_null=True) for axis, values in (("x", x), ("y", y))}
+def _in_metres(points: list[Point], prefix: str = "") -> list[pl.Series]:
+    x = np.interp(np.array([point.x for point in points], float), *_X)
+    y = np.interp(np.array([point.y for point in points], float), *_Y)
+    return [pl.Series(prefix + axis, values, nan_to_null=True) for axis, values in (("x", x), ("y", y))]
 
 
 def _columns(match_ids: list[str], events: list[Event], details: list[Detail]) -> pl.DataFrame:
@@ -120,16 +124,16 @@ def _columns(match_ids: list[str], events: list[Event], details: list[Detail]) -
         "offensive": [d.offensive for d in details],
     }
     return pl.DataFrame(
-        {
-            "match_id": pl.Series(match_ids, dtype=pl.String),
-            "team": pl.Series([e.team.name for e in events], dtype=pl.String),
-            "second": pl.Series([e.second for e in events], dtype=pl.Float64),
-            "provider_xg": pl.Series([d.statsbomb_xg for d in details], dtype=pl.Float64),
-            **{name: pl.Series(values, dtype=pl.Int64) for name, values in numbers.items()},
-            **{name: pl.Series(values, dtype=pl.Boolean) for name, values in flags.items()},
-            **_in_metres([e.location for e in events]),
-            **_in_metres([d.end_location for d in details], "end_"),
-        }
+        [
+            pl.Series("match_id", match_ids, pl.String),
+            pl.Series("team", [e.team.name for e in events], pl.String),
+            pl.Series("second", [e.second for e in events], pl.Float64),
+            pl.Series("provider_xg", [d.statsbomb_xg for d in details], pl.Float64),
+            *(pl.Series(name, values, pl.Int64) for name, values in numbers.items()),
+            *(pl.Series(name, values, pl.Boolean) for name, values in flags.items()),
+            *_in_metres([e.location or NOWHERE for e in events]),
+            *_in_metres([d.end_location or NOWHERE for d in details], "end_"),
+        ]
     )
 
 
@@ -233,12 +237,14 @@ def _translated(raw: pl.DataFrame) -> pl.DataFrame:
 
 
 def _freeze_frames(details: list[Detail], first_row: int) -> pl.DataFrame:
-    seen = [(row, man) for row, detail in enumerate(details, first_row) for man in detail.freeze_frame]
+    seen = [
+        (row, man) for row, d in enumerate(details, first_row) if d.freeze_frame for man in d.freeze_frame
+    ]
     return pl.DataFrame(
-        {
-            "row": pl.Series([row for row, _ in seen], dtype=pl.UInt32),
-            "teammate": pl.Series([man.teammate for _, man in seen], dtype=pl.Boolean),
-            "keeper": pl.Series([man.position.id == _GOALKEEPER for _, man in seen], dtype=pl.Boolean),
-            **_in_metres([man.location for _, man in seen]),
-        }
+        [
+            pl.Series("row", [row for row, _ in seen], pl.UInt32),
+            pl.Series("teammate", [man.teammate for _, man in seen], pl.Boolean),
+            pl.Series("keeper", [man.position.id == _GOALKEEPER for _, man in seen], pl.Boolean),
+            *_in_metres([man.location for _, man in seen]),
+        ]
     )

@@ -67,7 +67,7 @@ class Squads:
             raise InputError(f"{label}: a match needs a Starting XI event for each of two teams.")
 
         # Formations shift, so a man's position is the one in which he did most.
-        played = Counter((event.player.id, event.position.id) for event in events if event.player)
+        played = Counter([(event.player.id, event.position.id) for event in events if event.player])
         for (player, position), _ in reversed(played.most_common()):
             if player in stints and position in _POSITIONS:
                 stints[player]["position"] = _POSITIONS[position]

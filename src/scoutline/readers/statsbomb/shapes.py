@@ -1,5 +1,6 @@
 """The parts of a StatsBomb event that we read. Whatever is not declared is skipped without being built."""
 
+import math
 from operator import attrgetter
 
 import msgspec
@@ -20,11 +21,18 @@ class Named(msgspec.Struct, gc=False, frozen=True):
     name: str = ""
 
 
-NONE = Code(0)
+class Point(msgspec.Struct, gc=False, frozen=True, array_like=True):
+    """A third number, the height, is skipped."""
+
+    x: float = math.nan
+    y: float = math.nan
+
+
+NONE, NOWHERE = Code(0), Point()
 
 
 class Bystander(msgspec.Struct, gc=False):
-    location: tuple[float, ...]
+    location: Point
     teammate: bool
     position: Code = NONE
 
@@ -40,7 +48,7 @@ class Detail(msgspec.Struct, gc=False, frozen=True):
     card: Code = NONE
     recipient: Code = NONE
     replacement: Named | None = None
-    end_location: tuple[float, ...] = ()
+    end_location: Point | None = None
     statsbomb_xg: float | None = None
     freeze_frame: tuple[Bystander, ...] = ()
     aerial_won: bool = False
@@ -72,9 +80,9 @@ class Event(msgspec.Struct, gc=False):
     type: Code
     team: Named
     play_pattern: Code = NONE
-    player: Named | None = None
+    player: Code | None = None
     position: Code = NONE
-    location: tuple[float, ...] = ()
+    location: Point | None = None
     under_pressure: bool = False
     tactics: Tactics | None = None
     pass_: Detail | None = msgspec.field(name="pass", default=None)
@@ -98,6 +106,9 @@ class Event(msgspec.Struct, gc=False):
 
 _BALL_RECEIPT = 42
 _LONGEST_PERIOD_SECONDS = 6 * 3600
+_MINUTE_STARTS = {
+    f"{h:0{width}}:{m:02}": h * 3600 + m * 60 for h in range(3) for m in range(100) for width in (1, 2)
+}
 
 
 def in_order(events: list[Event], label: str) -> list[Event]:
@@ -105,10 +116,14 @@ def in_order(events: list[Event], label: str) -> list[Event]:
     kept = {e.id: e for e in events if 0 < e.period <= LAST_PERIOD and e.type.id != _BALL_RECEIPT}
     for event in kept.values():
         try:
-            hours, minutes, seconds = event.timestamp.split(":")
-            event.second = int(hours) * 3600 + int(minutes) * 60 + float(seconds)
-            if not 0 <= event.second < _LONGEST_PERIOD_SECONDS:
+            minute, _, seconds = event.timestamp.rpartition(":")
+            event.second = second = _MINUTE_STARTS[minute] + float(seconds)
+            if not 0 <= second < _LONGEST_PERIOD_SECONDS:
                 raise ValueError
-        except (ValueError, OverflowError):
+        except (KeyError, ValueError):
             raise InputError(f"{label}: event {event.id} has the time '{event.timestamp}'.") from None
-    return sorted(kept.values(), key=attrgetter("period", "second", "index"))
+    ordered = list(kept.values())
+    # Three stable sorts of a list that is nearly in order are quicker than one on three keys.
+    for key in ("index", "second", "period"):
+        ordered.sort(key=attrgetter(key))
+    return ordered

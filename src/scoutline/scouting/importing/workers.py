@@ -5,7 +5,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future
 from typing import TypeVar
 
 from scoutline.domain.errors import InputError, WorkspaceError, missing_extra
@@ -70,10 +70,21 @@ def _on_cluster(jobs: Sequence[Callable[[], T]], scheduler: str) -> Iterator[T]:
         from distributed import Client, KilledWorker
     except ImportError:
         raise missing_extra("--scheduler", "cluster") from None
+    # Dask waits for ever on a port that accepts and then says nothing, so we keep our own time.
+    connected: Future[Client] = Future()
+
+    def connect() -> None:
+        try:
+            connected.set_result(Client(scheduler, timeout=_SECONDS_FOR_THE_SCHEDULER, set_as_default=False))
+        except Exception as error:
+            connected.set_exception(error)
+
+    threading.Thread(target=connect, daemon=True).start()
     try:
-        client = Client(scheduler, timeout=_SECONDS_FOR_THE_SCHEDULER, set_as_default=False)
+        client = connected.result(2 * _SECONDS_FOR_THE_SCHEDULER)
     except (OSError, ValueError) as error:
-        raise InputError(f"--scheduler: no Dask scheduler answers at {scheduler} ({error}).") from error
+        cause = str(error) or "timed out"
+        raise InputError(f"--scheduler: no Dask scheduler answers at {scheduler} ({cause}).") from error
     with client:
         # The scheduler gives the job of a worker that dies to another one.
         futures = [client.submit(job, pure=False) for job in jobs]

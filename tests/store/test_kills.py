@@ -1,0 +1,100 @@
+"""Whenever a command is killed, the workspace holds the old state or the new."""
+
+import json
+import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from events import made_up as m
+
+from scoutline import Workspace
+from scoutline.simulation import League
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs fork and SIGKILL")
+
+
+@pytest.fixture(scope="module")
+def run_and_kill():
+    command = [sys.executable, Path(__file__).with_name("killer.py")]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as killer:
+
+        def run(fatal_touch, workspace, *arguments):
+            words = [*map(str, arguments), "--dataset", "test", "--workspace", str(workspace.folder)]
+            print(json.dumps([fatal_touch, *words]), file=killer.stdin, flush=True)
+            return json.loads(killer.stdout.readline())
+
+        yield run
+
+
+def survives_kills(run_and_kill, start, command, state_of, kills):
+    """Kills copies of `start` at random moments, and gives back each copy."""
+
+    def copy(name):
+        return Workspace(shutil.copytree(start.folder, start.folder.with_name(name)))
+
+    code, touches = run_and_kill(0, finished := copy("finished"), *command)
+    old, new = state_of(copy("untouched").dataset()), state_of(finished.dataset())
+    assert code == 0
+    assert old != new
+    # One from each stretch of the run, so that both sides of the commit are hit.
+    chance, seen = random.Random(0), []
+    for trial in range(kills):
+        moment = 1 + int((trial + chance.random()) * touches / kills)
+        workspace = copy(f"trial-{trial}")
+        assert run_and_kill(moment, workspace, *command)[0] == -signal.SIGKILL
+        seen.append(state_of(workspace.dataset()))
+        yield workspace, new
+    assert set(seen) == {old, new}
+
+
+def test_killing_an_import(run_and_kill, week, tmp_path):
+    def shots(dataset):
+        stored = dataset.per_part("check", lambda data: data.events.filter(type="shot"))
+        return dataset.match_table.height, stored.height, dataset.imported_profiles["shots"].sum()
+
+    (start := Workspace(tmp_path / "start")).import_files(week(1, 2), "test")
+    archive = shutil.make_archive(tmp_path / "next", "gztar", week(2, 3))
+    for workspace, new in survives_kills(run_and_kill, start, ["import", archive], shots, 35):
+        workspace.import_files(archive, "test")  # The lock is free, and what was left behind goes.
+        assert shots(workspace.dataset()) == new
+        assert not [*workspace.folder.glob("datasets/test/files/.*"), *workspace.folder.glob("*/*/scratch")]
+
+
+def test_killing_a_training_run(run_and_kill, tmp_path):
+    def total_xg(dataset):
+        return round(dataset.xg.shots().rows["xg"].sum(), 3)
+
+    (start := Workspace(tmp_path / "start")).import_plan(League(teams=8).plan(), "test")
+    assert (
+        len(list(survives_kills(run_and_kill, start, ["xg", "train", "--model", "logistic"], total_xg, 15)))
+        == 15
+    )
+
+
+def test_workers_do_not_outlive_a_killed_import(tmp_path):
+    psutil = pytest.importorskip("psutil")
+    folder = m.write_statsbomb(tmp_path / "files", *(m.StatsBomb(n) for n in range(1000, 1500)))
+    arguments = ["import", folder, "--dataset", "test", "--workspace", tmp_path / "workspace"]
+    with psutil.Popen([sys.executable, "-m", "scoutline", *arguments]) as importing:
+        while not list(tmp_path.glob("workspace/datasets/test/files/*")) and importing.poll() is None:
+            time.sleep(0.005)
+        workers = importing.children()
+        importing.kill()
+    deadline = time.monotonic() + 30
+    while (alive := [w for w in workers if is_alive(psutil, w)]) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert workers
+    assert not alive
+
+
+def is_alive(psutil, process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
