@@ -2,6 +2,7 @@ from datetime import date
 
 import polars as pl
 import pytest
+from squad_table import edited, imported, squad_table
 
 from scoutline.domain.errors import InputError
 
@@ -232,3 +233,10 @@ def test_a_birthday_alone_links_nobody_and_a_swapped_one_hides_nobody(cli, write
         "Ivo Sample Testić": 1,
         "Zed Stranger": None,
     }
+
+
+def test_a_sheet_row_at_another_club_is_pointed_out(cli, tmp_path):
+    dataset = imported(cli.workspace, edited(squad_table(20), "Made Up000", Player="Tam Quill"))
+    for team, warned in (("Club 0", False), ("Elsewhere", True)):
+        (tmp_path / "sheet.csv").write_text(f"Player,Team,Value\nTam Quill,{team},2m\n")
+        assert ("another club" in " ".join(dataset.link(tmp_path / "sheet.csv").notes)) == warned

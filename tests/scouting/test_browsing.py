@@ -101,7 +101,9 @@ def test_a_name_cannot_steer_the_terminal(cli):
 
 
 def test_seasons_and_money_as_typed():
-    assert {parse_season(text) for text in ("2017/18", "2017-18", "2017/2018", " 2017–18 ")} == {"2017/18"}
+    assert {parse_season(text) for text in ("2017/18", "2017-18", "2017/2018", " 2017–18 ", "17/18")} == {
+        "2017/18"
+    }
     assert parse_season("1999/00") == "1999/00"
     with pytest.raises(InputError):
         parse_season("2017/19")

@@ -83,6 +83,9 @@ def test_too_few_players_names_the_filter_to_loosen(squad):
         ({"where": ["elegance>3"]}, "no metric"),
         ({"max_wage": "5k"}, "nobody's wage"),
         ({"method": "kmeans", "k": 5000}, "more than"),
+        ({"max_value": "£15m"}, "in euros"),
+        ({"max_value": 15}, "write 15m"),
+        ({"min_age": 30, "max_age": 20}, "above --max-age"),
         ({"top": 0}, "--top"),
     ],
 )

@@ -35,11 +35,13 @@ PEER_GROUP = {position: f"{name}s" for position, name in NAMES.items()} | {
 
 MIRROR = {"LB": "RB", "RB": "LB", "LW": "RW", "RW": "LW"}
 
+_OTHER_NAMES = {"CF": "ST", "CDM": "DM", "CAM": "AM", "LWB": "LB", "RWB": "RB", "LM": "LW", "RM": "RW"}
 _NEIGHBOURS = {"DM": ["CM"], "CM": ["DM", "AM"], "AM": ["CM", "LW", "RW"], "LW": ["AM"], "RW": ["AM"]}
 
 
 def parse_position(text: str) -> str:
     position = text.strip().upper()
+    position = _OTHER_NAMES.get(position, position)
     if position not in NAMES:
         raise InputError(f"'{text}' is not a position. The positions are {', '.join(NAMES)}.")
     return position

@@ -20,7 +20,7 @@ def parse_season(text: str) -> str:
     text = text.strip()
     if text.lower() == UNDATED:
         return UNDATED
-    if found := _SEASON.fullmatch(text):
+    if found := _SEASON.fullmatch("20" + text if re.fullmatch(r"[0-4]\d[-/]\d\d", text) else text):
         start, end = found.groups()
         if end is None:
             return start

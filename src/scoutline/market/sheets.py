@@ -28,7 +28,13 @@ def find_in_sheet(sheet: pl.DataFrame, profiles: pl.DataFrame) -> pl.DataFrame:
         [row["player_id"]] if row["player_id"] in known else _fitting(row, by_word)
         for row in sheet.iter_rows(named=True)
     ]
+    teams = dict(people.select("player_id", "teams").iter_rows())
+    elsewhere = [
+        len(ids) == 1 and bool(team) and not _is_at(_club_words(team), teams[ids[0]])
+        for ids, team in zip(fits, sheet["team"], strict=True)
+    ]
     return sheet.with_columns(
+        other_club=pl.Series(elsewhere, dtype=pl.Boolean),
         player=pl.coalesce("player", "player_id"),
         player_id=pl.Series([ids[0] if len(ids) == 1 else None for ids in fits], dtype=pl.String),
         problem=pl.Series(
@@ -52,12 +58,15 @@ def _fitting(row: dict[str, Any], by_word: dict[str, list[dict[str, Any]]]) -> l
         ):
             continue
         fit = max(max(name_points(a, b), name_points(b, a)) for a in names for b in person["names"])
-        clubs = map(_club_words, person["teams"])
-        at_club = any(_is_short_for(club, words) or _is_short_for(words, club) for words in clubs)
+        at_club = _is_at(club, person["teams"])
         # The same surname under another first name is someone else, unless the club agrees.
         if fit >= _ENOUGH_OF_A_NAME and (at_club or fit >= 6 or (len(names[0]) == 1 and not club)):
             points[person["player_id"]] = fit + 3 * at_club
     return sorted(who for who, fit in points.items() if fit == max(points.values()))
+
+
+def _is_at(club: set[str], teams: list[str]) -> bool:
+    return any(_is_short_for(club, words) or _is_short_for(words, club) for words in map(_club_words, teams))
 
 
 def _club_words(team: str) -> set[str]:

@@ -85,7 +85,11 @@ def compare(dataset: "Dataset", *players: str, season: str | Sequence[str] | Non
             [radar(dataset, rows)[0]], " v ".join(names), f"Percentiles among {who}. {dataset.credit}"
         )
 
-    notes = (f"Percentiles are among {who}. Adjusted figures take out what the season and the team add.",)
+    notes: tuple[str, ...] = (
+        f"Percentiles are among {who}. Adjusted figures take out what the season and the team add.",
+    )
+    if len(set(dataset.spaces.keepers[rows])) > 1:
+        notes += ("A keeper and an outfield player do different jobs, so the percentiles say little.",)
     details = {f"Likenesses and gaps (his figure v {names[0]}'s)": reasons} if reasons.height else {}
     return Answer(
         " v ".join(map(labelled, profiles)), table, notes, ("label", "unit", *columns), details, draw

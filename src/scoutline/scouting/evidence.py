@@ -7,9 +7,10 @@ import polars as pl
 from scoutline.domain.seasons import season_end, season_order
 from scoutline.domain.text import plural
 
-_CLOSE_STYLE, _LIKE_STYLE = 65, 50
+_CLOSE_STYLE, LIKE_STYLE = 65, 50
 # In standard deviations of level within a position.
-_OTHER_LEVEL, _WEAKER_LEAGUE, _CLEAR_TREND = 0.35, 0.25, 0.4
+_OTHER_LEVEL, _WEAKER_LEAGUE, _CLEAR_TREND = 0.35, 0.35, 0.4
+_VISIBLE_LEVELS = 4
 _TREND_SEASONS = 3
 _FEWEST_EXPECTED_GOALS = 2
 _STALE_PRICE_DAYS = 365
@@ -21,10 +22,12 @@ def verdict(similarity: float | None, his: Profile, model: Profile) -> str:
     """Style and level, apart: `same style, lower level`."""
     if similarity is None:
         return "not comparable"
-    style = "same" if similarity >= _CLOSE_STYLE else "similar" if similarity >= _LIKE_STYLE else "different"
+    style = "same" if similarity >= _CLOSE_STYLE else "similar" if similarity >= LIKE_STYLE else "different"
     if his["level_score"] is None or model["level_score"] is None:
         return f"{style} style, level unknown"
     gap = his["level_score"] - model["level_score"]
+    # Among the very best, a real gap in the score is no gap in the level that the reader sees.
+    gap *= abs(his["level"] - model["level"]) >= _VISIBLE_LEVELS
     level = "an upgrade" if gap > _OTHER_LEVEL else "lower level" if gap < -_OTHER_LEVEL else "same level"
     return f"{style} style, {level}"
 
@@ -66,8 +69,9 @@ def finishing(seasons: list[Profile]) -> str | None:
 
 def caveats(his: Profile, model: Profile) -> list[str]:
     found = []
+    # Game ratings already compare across leagues.
     strengths = his["league_strength"], model["league_strength"]
-    if None not in strengths and strengths[0] < strengths[1] - _WEAKER_LEAGUE:
+    if "overall" not in his and None not in strengths and strengths[0] < strengths[1] - _WEAKER_LEAGUE:
         found.append("a weaker league")
     if his["on_loan"]:
         found.append("on loan")

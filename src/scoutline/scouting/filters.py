@@ -137,7 +137,19 @@ class Sieve:
         )
         ways = [f"{option} (up to {gain:,} more)" for gain, option in gains[:3] if gain]
         way_out = f"Loosen {' or '.join(ways)}." if ways else "Loosening one filter alone adds nobody."
-        return [f"Only {plural(found, 'player')} passed the filters. {way_out}"]
+        passed = f"Only {plural(found, 'player')}" if found else "No player"
+        notes = [f"{passed} passed the filters. {way_out}"]
+        for rule in self.rules:
+            if rule.column in _HOW_TO_GET:
+                unknown = (
+                    self.passing_without(rule.option)
+                    & among
+                    & self.profiles[rule.column].is_null().to_numpy()
+                )
+                if unknown.any():
+                    who, what = plural(int(unknown.sum()), "player"), rule.column.removesuffix("_until")
+                    notes.append(f"{who} failed {rule.option} only for having no known {what} that season.")
+        return notes
 
     def _defaults(self) -> Iterator[Rule]:
         yield Rule("--in-season", self.season, pl.col("season") == self.season, "season")
@@ -169,13 +181,16 @@ class Sieve:
 
     def _limits(self) -> Iterator[Rule]:
         filters = self._filters
-        if (youngest := filters.get("min_age")) is not None:
+        youngest, oldest = filters.get("min_age"), filters.get("max_age")
+        if youngest is not None and oldest is not None and youngest > oldest:
+            raise InputError(f"--min-age {youngest} is above --max-age {oldest}.")
+        if youngest is not None:
             yield self._about("age", "--min-age", f"age {youngest} or over", pl.col("age") >= youngest)
-        if (oldest := filters.get("max_age")) is not None:
+        if oldest is not None:
             yield self._about("age", "--max-age", f"age {oldest} or under", pl.col("age") <= oldest)
         for column, limit in (("value", filters.get("max_value")), ("wage", filters.get("max_wage"))):
             if limit is not None:
-                most = parse_money(limit)
+                most = _parse_limit(column, limit)
                 yield self._about(
                     column, f"--max-{column}", f"{column} up to {format_money(most)}", pl.col(column) <= most
                 )
@@ -230,6 +245,15 @@ def spelt_as_in(column: pl.Series, option: str, typed: Sequence[str]) -> list[st
             raise InputError(f"{option}: '{text}' {problem}.")
         names += exact or partial
     return list(dict.fromkeys(names))
+
+
+def _parse_limit(column: str, given: str | float) -> float:
+    if any(sign in str(given) for sign in "£$"):
+        raise InputError(f"--max-{column}: prices are in euros, so '{given}' needs converting first.")
+    amount = parse_money(given)
+    if column == "value" and 0 < amount < 1000:
+        raise InputError(f"--max-value {given} is {amount:g} euros. For millions, write {amount:g}m.")
+    return amount
 
 
 def _parse_day(given: str | date) -> date:

@@ -126,6 +126,8 @@ def _on_the_sheet(own: pl.DataFrame, dataset: Dataset) -> list[str]:
     notes = [f"Your own prices: {own['player_id'].count():,} of {plural(own.height, 'row')} fit a player."]
     if problems := [f"{name} {problem}" for name, problem in own["player", "problem"].drop_nulls().rows()]:
         notes.append(f"Left out: {'; '.join(problems[:20])}. Give such rows a team or a player_id.")
+    if moved := [f"{name} ({team})" for name, team in own.filter("other_club")["player", "team"].rows()]:
+        notes.append(f"Check these. They match by name, but the data has another club: {listed(moved, 20)}.")
     seasons = dataset.imported_profiles.select("player_id", last_days(dataset.imported_profiles["season"]))
     late = own.join(seasons.group_by("player_id").max(), on="player_id", maintain_order="left").filter(
         pl.col("valid_from") > pl.col("last_day")

@@ -79,7 +79,11 @@ class Brief:
 
         no_price = dataset.profiles["value"].is_null().to_numpy() & (options.get("max_value") is not None)
         search.consider(search.sieve.passing_without("--max-value") & no_price)
-        self.unpriced = search.rows[self._ranked()[: min(self.top, _MOST_UNPRICED)]]
+        best = self._ranked()[: min(self.top, _MOST_UNPRICED)]
+        self.unpriced, self.unpriced_count = (
+            search.rows[best[search.similarity[best] >= evidence.LIKE_STYLE]],
+            len(search.rows),
+        )
         search.consider(search.sieve.passing)
         self.ranked = self._ranked()
 
@@ -170,6 +174,8 @@ class Replace:
             )
             details["No known price"] = apart
             notes.append(f"No known price, so listed apart: {listed(apart['player'].to_list())}.")
+        if unlisted := brief.unpriced_count - len(brief.unpriced):
+            notes.append(f"Left out, with no known price and a poorer fit: {plural(unlisted, 'player')}.")
         notes += [
             f"Among {plural(len(search.rows), 'player')}: {search.sieve.summary}.",
             f"{MEANINGS[search.method.method]} {LEVEL_MEANING}",

@@ -65,8 +65,8 @@ class Shortlists:
         saved = self.store.open(name)
         entries = [msgspec.structs.asdict(e) | {"note": saved.notes.get(e.player_id)} for e in saved.entries]
         rows = pl.DataFrame(entries, _ENTRY).with_row_index("rank", 1)
-        asked = "; ".join(
-            f"{key.replace('_', ' ')}: {value}" for key, value in saved.options.items() if value
+        asked = " ".join(
+            f"--{key.replace('_', '-')} {value}" for key, value in saved.options.items() if value
         )
         notes = (f"From dataset '{saved.dataset}' on {saved.updated}. The brief: {asked or 'the defaults'}.",)
         headline = ("rank", "player", "team", "age", "value", "similarity", "level", "verdict", "note")

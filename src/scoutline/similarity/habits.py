@@ -29,7 +29,11 @@ class Habit:
     group: str
     actions: pl.Expr
     axes: tuple[Axis, ...]
-    phrases: tuple[str, ...] = ("{0}", "{1}", "{0} {1}")  # How to name its classes, from the axes' names.
+    phrases: tuple[str, ...] = (
+        "{0}",
+        "{1}",
+        "{0} {1}",
+    )  # How to name its classes; none if no reader could use them.
     who: str = "player_id"
 
     @property
@@ -202,7 +206,7 @@ HABITS = (
                 }
             ),
         ),
-        ("{1} {0}",),
+        (),
     ),
     Habit(
         "receptions",
@@ -315,7 +319,7 @@ HABITS = (
             _depth(x, 4),
             _lane(y, 3),
         ),
-        ("{1} {0}",),
+        (),
     ),
 )
 HABIT_SIZE = sum(habit.size for habit in HABITS)

@@ -135,7 +135,7 @@ class Explainer:
                 for c in (self._model.habit_counts, other.habit_counts, self._usual_habits)
             ]
         )
-        if counts.sum(axis=1).min() < _FEWEST_ACTIONS:
+        if not names or counts.sum(axis=1).min() < _FEWEST_ACTIONS:
             return None
         shares = counts / counts.sum(axis=1, keepdims=True) @ classes
         mine, his, usual = np.sqrt(shares)

@@ -68,7 +68,7 @@ class ShortlistStore:
         with self._locked(shortlist.name):
             if shortlist.name.lower() in map(str.lower, self.names()):
                 raise InputError(
-                    f"There is already a shortlist '{shortlist.name}'. Refresh it, delete it, or choose another name."
+                    f"There is already a shortlist '{shortlist.name}'. Refresh it, or choose another name."
                 )
             self._write(shortlist)
 
