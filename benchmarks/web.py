@@ -6,7 +6,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -44,7 +44,7 @@ def _served(bench: Bench) -> Iterator[httpx.Client]:
 
 
 def _questions(bench: Bench, name: str) -> dict[str, list[httpx.URL]]:
-    """What scouts would ask of the best known players: no two lists alike, so that nothing repeats."""
+    """What scouts would ask of the best known players."""
     data, chance = bench.dataset(name), random.Random(0)
     people = chance.sample(data.players(season=data.main_season).head(1500).to_dicts(), REQUESTS)
 
@@ -53,22 +53,21 @@ def _questions(bench: Bench, name: str) -> dict[str, list[httpx.URL]]:
         # One in five has a slip in it.
         return surname[:2] + "x" + surname[3:] if chance.random() < 0.2 else surname[: chance.randint(2, 8)]
 
-    def brief(him: dict) -> dict:
-        choices = [
-            {"max_age": chance.randint(21, 30)},
-            {"position": "any"},
-            {"foot": "left"},
-            {"weight": f"{chance.choice(['passing', 'defending'])}:{chance.choice([0.5, 2, 3])}"},
-        ]
-        changes = chance.sample(choices[: 3 if him["position"] == "GK" else 4], 2)
-        return {"player": him["player_id"], **changes[0], **changes[1]}
+    def filtered(him: dict) -> dict:
+        choices = [{"max_age": chance.randint(21, 30)}, {"position": "any"}, {"foot": "left"}]
+        return {"player": him["player_id"], **chance.choice(choices)}
+
+    def weighted(him: dict) -> dict:
+        # A weight that was not asked for before, which makes the search rebuild its space.
+        return {"player": him["player_id"], "weight": f"passing:{chance.uniform(0, 3):.3f}"}
+
+    def lists(briefs: Iterable[dict]) -> list[httpx.URL]:
+        return [httpx.URL(f"/d/{name}/{chance.choice(['replace', 'similar'])}", params=one) for one in briefs]
 
     return {
         "search": [httpx.URL(f"/api/datasets/{name}/search", params={"q": typed(him)}) for him in people],
-        "list update": [
-            httpx.URL(f"/d/{name}/{chance.choice(['replace', 'similar'])}", params=brief(him))
-            for him in people
-        ],
+        "list update by a filter": lists(map(filtered, people)),
+        "list update by a new weight": lists(weighted(him) for him in people[::2] if him["position"] != "GK"),
     }
 
 
@@ -96,9 +95,7 @@ def _first_page_seconds(address: httpx.URL) -> float:
             tab = browser.new_page()
             tab.goto(str(address))
             assert tab.locator(".candidate").count()
-            painted = "new Promise((done) => requestAnimationFrame(() => done(performance.now())))"
             loaded = "performance.getEntriesByType('navigation')[0].loadEventEnd"
-            tab.evaluate(painted)
             first_paint = (
                 "performance.getEntriesByName('first-contentful-paint')[0]?.startTime ?? performance.now()"
             )

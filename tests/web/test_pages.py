@@ -135,7 +135,13 @@ def test_a_refused_table_can_be_put_right_on_the_page(client, workspace, squad_f
     assert str(workspace.folder) not in page
     assert "odd" not in workspace.store.names()
 
-    correction = {"upload": upload, "dataset": "odd", "column": "Chap", "role": "player", "metric": ""}
+    # As many fields as a table of 500 columns sends.
+    mapping = {
+        "column": ["Chap", *map(str, range(499))],
+        "role": ["player"] + [""] * 499,
+        "metric": [""] * 500,
+    }
+    correction = {"upload": upload, "dataset": "odd", **mapping}
     assert (
         "odd is ready"
         in client.page(client.post("/import", data=correction, headers=SCRIPT).json()["go"]).text

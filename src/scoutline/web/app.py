@@ -68,7 +68,7 @@ def _failed(request: Request, error: Exception) -> Response:
     status, title = _PROBLEMS.get(type(error), (400, "That did not work"))
     message = str(error)
     if isinstance(error, RequestValidationError):
-        message = " ".join(f"{'.'.join(map(str, e['loc'][1:2]))}: {e['msg']}." for e in error.errors())
+        message = " ".join(f"{e['loc'][:2][-1]}: {e['msg']}." for e in error.errors())
     elif isinstance(error, HTTPException):
         status, title = error.status_code, error.detail
         message = "Nothing answers at this address." if status in (404, 405) else error.detail

@@ -9,6 +9,7 @@ from contextlib import suppress
 from urllib.parse import urlencode
 
 import uvicorn
+from threadpoolctl import threadpool_limits
 
 from scoutline.domain.errors import InputError
 from scoutline.scouting.workspace import Workspace
@@ -44,7 +45,8 @@ def serve(
         # A page gives up the interpreter at every Polars call, and must not wait 5 ms to get it back.
         sys.setswitchinterval(0.0005)
         config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2, timeout_keep_alive=60)
-        with suppress(KeyboardInterrupt):
+        # Queries are small and many. Extra BLAS threads would only spin, on cores that other visitors need.
+        with suppress(KeyboardInterrupt), threadpool_limits(1, "blas"):
             uvicorn.Server(config).run([listener])
 
 

@@ -34,9 +34,10 @@ _CONTROLS = {
     "mapping": "Columns",
 }
 _OPTION = re.compile(rf"(?<![\w-])--({'|'.join(_CONTROLS)})(?![\w-])")
-_COMMANDS = {
+_PHRASES = {
     "with `scoutline link`": "on the Import page",
     ", or `scoutline players`": "",
+    "name it in a file for --mapping": "say so below",
     "Only 0 players passed": "Nobody passed",
     "Run `scoutline import` or `scoutline demo`.": "Start on the Import page.",
 }
@@ -46,8 +47,8 @@ _HEADINGS |= {"playerank": "PlayeRank", "f1": "F1"}
 
 def for_scouts(message: str) -> str:
     """Name the control on the page where the library names an option."""
-    for command, instead in _COMMANDS.items():
-        message = message.replace(command, instead)
+    for phrase, instead in _PHRASES.items():
+        message = message.replace(phrase, instead)
     return _OPTION.sub(lambda option: f"“{_CONTROLS[option[1]]}”", message)
 
 

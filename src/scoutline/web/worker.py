@@ -38,7 +38,7 @@ def run(task: str, workspace: Path, **arguments: Any) -> Any:
 
 def _work() -> None:
     if sys.platform != "win32":
-        os.nice(15)
+        os.nice(10)
     # Whatever a library prints must not get among the messages.
     channel = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)

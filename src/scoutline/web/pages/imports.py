@@ -5,8 +5,9 @@ import shutil
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Form, Request, Response
-from pydantic import BaseModel
+from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, ValidationError
 
 from scoutline.domain.errors import InputError, NotFoundError
 from scoutline.domain.metrics import METRICS
@@ -20,6 +21,7 @@ from scoutline.web.rendering import go_to, page, url
 from scoutline.web.workbench import Bench, Workbench
 
 router = APIRouter()
+_MOST_FIELDS = 15_000
 
 
 class Order(BaseModel):
@@ -41,6 +43,16 @@ class Order(BaseModel):
         }
 
 
+async def _order(request: Request) -> Order:
+    # A mapping takes three fields a column, which for a wide table is over the usual limit.
+    form = await request.form(max_fields=_MOST_FIELDS)
+    lists = {name: form.getlist(name) for name in ("column", "role", "metric")}
+    try:
+        return Order.model_validate({**form, **lists})
+    except ValidationError as error:
+        raise RequestValidationError(error.errors()) from error
+
+
 @router.get("/import")
 def drop_zone(request: Request, bench: Bench) -> Response:
     held = []
@@ -51,11 +63,11 @@ def drop_zone(request: Request, bench: Bench) -> Response:
             held.append({"name": name, "data": data, "players": players})
         except InputError as error:
             held.append({"name": name, "problem": str(error)})
-    return page(request, "import", held=held, recent=bench.imports.latest(3), limit=uploads.MAX_UPLOAD_BYTES)
+    return page(request, "import", held=held, recent=bench.imports.latest(1), limit=uploads.MAX_UPLOAD_BYTES)
 
 
 @router.post("/import")
-def start(request: Request, bench: Bench, order: Annotated[Order, Form()]) -> Response:
+def start(request: Request, bench: Bench, order: Annotated[Order, Depends(_order)]) -> Response:
     order.dataset = check_name(order.dataset.strip(), "dataset")
     order.season = order.season.strip() and parse_season(order.season)
     folder = uploads.folder_of(bench, order.upload)

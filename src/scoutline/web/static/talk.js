@@ -46,7 +46,7 @@ export function element(tag, className, ...children) {
 
 export function showProgress(box, { title, label, done, total }) {
   const bar = box.querySelector("progress");
-  if (total) bar.value = done / total;
+  if (done < total) bar.value = done / total;
   else bar.removeAttribute("value");
   box.querySelector(".progress p").textContent = label || title;
 }
