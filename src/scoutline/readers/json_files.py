@@ -14,7 +14,7 @@ from scoutline.readers.sources import Source
 
 T = TypeVar("T")
 # Small enough to stay in the processor's cache, with the objects that it decodes to.
-PIECE_BYTES = 2 * 1024**2
+PIECE_BYTES = 512 * 1024
 _LONGEST_ENTRY_BYTES = 8192
 _BETWEEN_OBJECTS = re.compile(rb"\}\s*,\s*(?=\{)")
 

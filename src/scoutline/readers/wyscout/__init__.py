@@ -30,7 +30,7 @@ _LAYOUTS = {
 }
 UNRECORDED = ("pressures", "pressures_final_third")
 # A league season is about 190 MB. A larger file is shared out in stretches of this many pieces.
-_PIECES_A_JOB = 128
+_PIECES_A_JOB = 512
 _MATCHES_A_JOB = 400
 
 
@@ -107,7 +107,7 @@ def _read_single(
 
 def _assembled(raw: pl.DataFrame, label: str, fixtures: Fixtures, players: pl.DataFrame) -> MatchData:
     events, periods = translate(raw, fixtures.teams)
-    stints = timed_stints(fixtures.stints, periods, events)
+    stints = timed_stints(fixtures.stints(periods["match_id"]), periods, events)
     guessed, warnings = inference.missing_stints(events, stints)
     sides = ["match_number", "team_id"]
     strays = (

@@ -107,7 +107,7 @@ def _first_tag(names: list[str], dtype: pl.DataType) -> pl.Expr:
 
 
 def _point(prefix: str, known: pl.Expr) -> list[pl.Expr]:
-    x, y = pl.col(f"{prefix}x"), pl.col(f"{prefix}y")
+    x, y = (pl.col(prefix + axis).fill_nan(None) for axis in "xy")
     # The two far corners stand in for "no position", except where a corner kick is really taken.
     placeholder = (x == y) & ((x == 0) | (x == 100))
     real = known & (~placeholder | ((pl.col("set_piece") == "corner") & (prefix == "")))

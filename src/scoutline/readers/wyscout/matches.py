@@ -1,5 +1,6 @@
 """Wyscout's matches files: fixtures, scores, line-ups and substitutions."""
 
+import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -65,7 +66,7 @@ class Match(msgspec.Struct, rename="camel"):
     dateutc: str | None = None
     competition_id: int = 0
     season_id: int = 0
-    label: str = ""
+    label: str | None = None
 
 
 class Named(msgspec.Struct, rename="camel"):
@@ -88,7 +89,14 @@ class Listing:
 class Fixtures:
     matches: pl.DataFrame
     teams: pl.DataFrame  # match_number, team_id, match_id, team.
-    stints: pl.DataFrame  # match_id, player_id, team, on_minute, off_minute, red_minute.
+    # Every job gets a copy of this, so for thousands of matches it must be small.
+    packed_stints: bytes
+
+    def stints(self, match_ids: pl.Series) -> pl.DataFrame:
+        """match_id, player_id, team, on_minute, off_minute, red_minute."""
+        wanted = pl.col("match_id").is_in(match_ids.unique().to_list())
+        stints = pl.scan_parquet(io.BytesIO(self.packed_stints)).filter(wanted).collect()
+        return stints.with_columns(player_id=player_id(pl.col("player_id")))
 
 
 def read_listing(
@@ -113,7 +121,7 @@ def fixtures_of(listing: Listing, options: ImportOptions) -> Fixtures:
 
     match_rows, team_rows, stint_rows = [], [], []
     for source, match, day in found:
-        sides = sorted(match.teams_data.values(), key=lambda side: side.side != "home")
+        sides = sorted(match.teams_data.values(), key=lambda side: side.side.strip().lower() != "home")
         if len(sides) != 2 or sides[0].team_id == sides[1].team_id:
             raise InputError(f"{source.label}: match {match.wy_id} does not have two teams.")
         names = _team_names(match, sides, teams)
@@ -136,11 +144,12 @@ def fixtures_of(listing: Listing, options: ImportOptions) -> Fixtures:
 
     minutes = dict.fromkeys(["player_id", "on_minute", "off_minute", "red_minute"], pl.Int64)
     stints = pl.DataFrame(stint_rows, {"match_id": pl.String, "team": pl.String, **minutes}, orient="row")
+    stints.write_parquet(packed := io.BytesIO(), row_group_size=20_000)
     sides_schema = {"match_number": pl.Int64, "team_id": pl.Int64, "match_id": pl.String, "team": pl.String}
     return Fixtures(
         pl.DataFrame(match_rows, schema.MATCHES, orient="row"),
         pl.DataFrame(team_rows, sides_schema, orient="row"),
-        stints.with_columns(player_id=player_id(pl.col("player_id"))),
+        packed.getvalue(),
     )
 
 
@@ -192,11 +201,13 @@ def _date(source: Source, match: Match) -> date | None:
     try:
         return date.fromisoformat(match.dateutc[:10])
     except ValueError:
-        raise InputError(f"{source.label}: match {match.wy_id} has the date '{match.dateutc}'.") from None
+        raise InputError(
+            f"{source.label}: match {match.wy_id} has the date '{match.dateutc}', not YYYY-MM-DD."
+        ) from None
 
 
 def _team_names(match: Match, sides: list[Side], teams: dict[int, Named]) -> list[str]:
-    label = _LABEL.fullmatch(match.label)
+    label = _LABEL.fullmatch(match.label or "")
     fallbacks = label.groups() if label else [f"Team {side.team_id}" for side in sides]
     names = [
         unescaped(teams[side.team_id].name if side.team_id in teams else fallback)
