@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 
 from anyascii import anyascii
 
@@ -11,6 +12,7 @@ _NOT_A_WORD = re.compile(r"[^a-z0-9]+")
 _MONEY = re.compile(r"[€£$]?\s*(\d{1,3}(?:,\d{3})+|\d+(?:[.,]\d+)?)\s*(k|m|million)?\s*€?")
 
 
+@lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """Lower-case ASCII words, for comparing names: `N'Golo Kanté` gives `ngolo kante`."""
     return _NOT_A_WORD.sub(" ", anyascii(text).lower().replace("'", "")).strip()

@@ -84,13 +84,13 @@ def backtest(dataset: Dataset, season: str | None, players: int, seed: int) -> A
         rivals = briefs["replace"].search.rows
         same = (past.profiles["position"][rivals] == briefs["replace"].model["position"]).to_numpy()
         lists["same position"] = rng.permutation(rivals[same])[:_TOP]
-        for name, rows in lists.items():
-            for pick in past.profiles["player_id"][rows]:
+        for name, chosen in lists.items():
+            for pick in past.profiles["player_id"][chosen]:
                 later = numbers[following].get(pick)
-                gap = (
+                apart = (
                     None if later is None else float(np.sqrt(np.mean((later - numbers[season][player]) ** 2)))
                 )
-                picks.append((name, player, gap, levels[following].get(pick)))
+                picks.append((name, player, apart, levels[following].get(pick)))
 
     columns = {"method": pl.String, "outgoing": pl.String, "gap": pl.Float64, "level": pl.Float64}
     by_player = pl.DataFrame(picks, columns, orient="row").group_by("method", "outgoing", maintain_order=True)

@@ -9,9 +9,11 @@ _CREDITS = {
     "fbref": "Data: FBref and Opta.",
     "wyscout export": "Data: Wyscout.",
     "fifa": "Data: EA Sports, through sofifa.",
+    "opta": "Data: Opta.",
+    "statsperform": "Data: Stats Perform.",
     "understat": "Data: Understat.",
 }
 
 
 def credit_for(source: str) -> str:
-    return _CREDITS.get(source.lower(), f"Data: {source}.")
+    return _CREDITS.get(source.lower(), f"Data: {source.capitalize()}.")

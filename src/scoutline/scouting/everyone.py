@@ -27,7 +27,7 @@ def queries(dataset: "Dataset", season: str | None, method: Method) -> tuple[pl.
         )
     if profiles["keeper"].n_unique() == 2:
         try:
-            dataset.spaces.pool(method, keepers=True)
+            dataset.spaces.pool(method, True)
         except InputError as error:
             return profiles.filter(~pl.col("keeper")), (f"Keepers are left out. {error}",)
     return profiles, ()

@@ -166,6 +166,8 @@ class Sieve:
         if wanted := self._positions():
             held = [position for position in wanted if position in self._dataset.positions] or wanted
             named = [position for position in held if positions.LINE[position] != position] or held
+            line = positions.LINE[named[0]]
+            named = [line] if {line, *named} == set(positions.covered_by(line)) else named
             wants = " or ".join(f"{positions.NAMES[position]}s" for position in named)
             yield Rule("--position", wants, pl.col("position").is_in(wanted), "position")
 

@@ -180,6 +180,8 @@ class Search:
             if profile["minutes"] is not None
             and profile["minutes"] < self.dataset.regular_minutes[profile["season"]]
         ]
+        if self.dataset.kind == "shots":
+            notes.append("This dataset holds only shots, so players are compared on their shooting alone.")
         if self.style and (known := 1 - np.isnan(self.origin.values).mean()) < _LEAST_KNOWN_SHARE:
             notes.append(f"Only {known:.0%} of his metrics are known, and he is compared on those.")
         return notes

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, TypedDict
 
 import numpy as np
@@ -124,7 +124,8 @@ def fit(samples: Samples, method: Method, keepers: bool) -> Arrays:
 
         if not (model := fit_style(samples, keepers, method.context, method.seed)):
             raise nothing
-        return vars(model) | {"reach": StyleSpace(model, _features(model, samples.metrics), {}).points.reach}
+        arrays = dict(vars(model))
+        return arrays | {"reach": StyleSpace(model, _features(model, samples.metrics), {}).points.reach}
     if not (metrics := classic_metrics(samples, method, keepers)):
         raise nothing
     values = classic.per_90(samples.profiles, metrics)
@@ -144,37 +145,25 @@ def restored(arrays: Arrays, metrics: Catalogue, method: Method) -> Space:
     if method.method != "style":
         return som.SomSpace(**arrays) if method.method == "som" else kmeans.KMeansSpace(**arrays)
     model = StyleModel(**{name: values for name, values in arrays.items() if name != "reach"})
-    features = _features(model, metrics)
-    weights, groups = dict(method.weights), list(dict.fromkeys(features.groups.tolist()))
-    if absent := [group for group in weights if group not in groups]:
-        raise InputError(
-            f"--weight: these players have no {listed(absent)} metrics. They have {', '.join(groups)}."
-        )
-    if not any(weights.get(group, 1) for group in groups):
-        raise InputError("--weight mutes every group, which leaves nothing to compare.")
-    return StyleSpace(model, features, weights, None if weights else arrays.get("reach"))
+    return StyleSpace(model, _features(model, metrics), {}, arrays["reach"])
 
 
 class Spaces:
     def __init__(self, dataset: "Dataset") -> None:
         self._dataset = dataset
-        self._arrays: dict[tuple[Method, bool], Arrays] = {}
-        self._pools: dict[tuple[Method, bool], Pool] = {}
+        self.pool = lru_cache(_MOST_KEPT_IN_MEMORY)(self._pool)
 
     @cached_property
     def keepers(self) -> Array:
         return is_keeper(self._dataset.imported_profiles)
 
-    def pool(self, method: Method, keepers: bool) -> Pool:
-        if pool := self._pools.get((method, keepers)):
-            return pool
-        if len(self._pools) >= _MOST_KEPT_IN_MEMORY:
-            self._pools, self._arrays = {}, {}
-        rows, plain = np.flatnonzero(self.keepers == keepers), replace(method, weights=())
-        arrays = self._arrays.get((plain, keepers)) or self._fitted(plain, keepers, rows)
-        pool = Pool(rows, restored(arrays, self._dataset.metrics, method))
-        self._arrays[plain, keepers], self._pools[method, keepers] = arrays, pool
-        return pool
+    def _pool(self, method: Method, keepers: bool) -> Pool:
+        if method.weights:
+            plain = self.pool(replace(method, weights=()), keepers)
+            assert isinstance(plain.space, StyleSpace)
+            return Pool(plain.rows, plain.space.weighted(dict(method.weights)))
+        rows = np.flatnonzero(self.keepers == keepers)
+        return Pool(rows, restored(self._fitted(method, keepers, rows), self._dataset.metrics, method))
 
     def samples(self, with_lines: bool = False) -> Samples:
         return Samples(

@@ -7,6 +7,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from scoutline.domain.arrays import Array
+from scoutline.domain.errors import InputError
+from scoutline.domain.text import listed
 from scoutline.similarity.features import Features
 
 CONTEXTS = ("season", "league", "team", "possession")
@@ -47,6 +49,15 @@ class StyleModel:
     seasons: Array
     positions: Array
 
+    @cached_property
+    def exact_scores(self) -> Array:
+        """Scores are stored in half precision where they are many, which is too slow to compute with."""
+        return self.scores.astype(np.float32, copy=False)
+
+    @cached_property
+    def projected(self) -> Array:
+        return np.asarray(self.exact_scores @ self.projection)
+
 
 @dataclass(frozen=True)
 class Points:
@@ -80,12 +91,22 @@ class StyleSpace:
         self.model, self.features, self.weights = model, features, weights
         stress = np.array([max(weights.get(group, 1) - 1, 0) if group else 1 for group in model.axis_groups])
         used = stress > 0
-        self.projection = self._muted(model.projection[:, used])
+        self.projection, raw = self._without_muted(model.projection[:, used], model.projected[:, used])
         self._signal = model.signal[used].astype(np.float32)
         self._stretch = (model.stretch[used] * np.sqrt(stress[used])).astype(np.float32)
-        raw = model.scores.astype(np.float32, copy=False) @ self.projection
         self.points = self._placed(raw, model.minutes, model.doubt)
         self.points = replace(self.points, reach=self._reaches() if reach is None else reach)
+
+    def weighted(self, weights: Mapping[str, float]) -> "StyleSpace":
+        """How crowded a player's neighbourhood is stays as it was, which makes a new weight quick."""
+        groups = list(dict.fromkeys(self.features.groups.tolist()))
+        if absent := [group for group in weights if group not in groups]:
+            raise InputError(
+                f"--weight: these players have no {listed(absent)} metrics. They have {', '.join(groups)}."
+            )
+        if not any(weights.get(group, 1) for group in groups):
+            raise InputError("--weight mutes every group, which leaves nothing to compare.")
+        return StyleSpace(self.model, self.features, weights, self.points.reach)
 
     def place(self, scores: Array, like: Array) -> Points:
         """Scores that are no profile's own, such as a blend of the profiles `like`."""
@@ -160,17 +181,19 @@ class StyleSpace:
         unit = (raw * gain).astype(np.float32)
         return Points(raw, gain, unit, thinness, doubt, np.ones(len(raw), np.float32))
 
-    def _muted(self, projection: Array) -> Array:
+    def _without_muted(self, projection: Array, raw: Array) -> tuple[Array, Array]:
         """A muted feature is treated as a blank: replaced by what the others predict."""
-        kept = np.array([min(self.weights.get(group, 1), 1) for group in self.features.groups], np.float32)
+        groups, of_column = np.unique(self.features.groups, return_inverse=True)
+        kept = np.array([min(self.weights.get(group, 1), 1) for group in groups], np.float32)[of_column]
         muted = np.flatnonzero(kept < 1)
         if not len(muted):
-            return projection
+            return projection, raw
         precision = self.model.precision
         removed = (1 - np.sqrt(kept[muted, None])) * projection[muted]
-        return np.asarray(
-            projection - precision[:, muted] @ np.linalg.solve(precision[np.ix_(muted, muted)], removed)
+        projection = projection - precision[:, muted] @ np.linalg.solve(
+            precision[np.ix_(muted, muted)], removed
         )
+        return projection, self.model.exact_scores @ projection
 
     def _reaches(self) -> Array:
         unit = self.points.unit
@@ -179,9 +202,7 @@ class StyleSpace:
         for season in np.unique(self.model.seasons):
             members = np.flatnonzero(self.model.seasons == season)
             reference = members[self.model.regular[members]]
-            # Weights are tried one after another, so they get a rougher and quicker measure.
-            most = _MOST_REFERENCE_PLAYERS // (5 if self.weights else 1)
-            reference = reference[:: 1 + len(reference) // most]
+            reference = reference[:: 1 + len(reference) // _MOST_REFERENCE_PLAYERS]
             near = max(len(reference) // 200, 4)
             if len(reference) <= near:
                 continue

@@ -47,21 +47,18 @@ class Pack:
         from jinja2 import Template
 
         pictures = {name: base64.b64encode(svg).decode() for name, svg in self._pictures.items()}
-        return (
-            Template(_template("pack.html").decode(), autoescape=True)
-            .render(self._text, pictures=pictures)
-            .encode()
-        )
+        template: Template = Template(_template("pack.html").decode(), autoescape=True)
+        return template.render(self._text, pictures=pictures).encode()
 
     def _pdf(self) -> bytes:
         import matplotlib
         import typst
 
         # The text goes in as data, so nothing in a name or a note is ever read as markup.
-        sources: dict[str, Any] = {"main.typ": _template("pack.typ"), **self._pictures}
+        sources: Any = {"main.typ": _template("pack.typ"), **self._pictures}
         text = json.dumps(self._text | {"pictures": list(self._pictures)})
         fonts = [str(Path(matplotlib.get_data_path()) / "fonts" / "ttf")]
-        return typst.compile(sources, font_paths=fonts, sys_inputs={"pack": text})
+        return bytes(typst.compile(sources, font_paths=fonts, sys_inputs={"pack": text}))
 
     def _xlsx(self) -> bytes:
         return workbook.render(self._text, self.rows, self._standings, self._brief.search.name)
