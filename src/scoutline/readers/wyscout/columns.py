@@ -21,9 +21,16 @@ class _Tag(msgspec.Struct):
     id: int
 
 
-class _Point(msgspec.Struct, gc=False):
+class _Point(msgspec.Struct, gc=False, frozen=True):
     x: float | None = None
     y: float | None = None
+
+
+class _Ends(msgspec.Struct, gc=False, frozen=True, array_like=True):
+    """A list of two points, or of fewer."""
+
+    start: _Point = _Point()
+    end: _Point = _Point()
 
 
 class Event(msgspec.Struct, rename="camel", gc=False):
@@ -36,10 +43,7 @@ class Event(msgspec.Struct, rename="camel", gc=False):
     event_id: _Code
     sub_event_id: _Code | str | None  # An offside has "".
     tags: msgspec.Raw = msgspec.Raw(b"[]")  # Few sets of tags occur, so each is decoded once.
-    positions: tuple[_Point, ...] = ()
-
-
-_NOWHERE = _Point()
+    positions: _Ends = _Ends()
 
 
 def read(source: Source, start: int = 0, stop: int | None = None) -> pl.DataFrame:
@@ -49,13 +53,12 @@ def read(source: Source, start: int = 0, stop: int | None = None) -> pl.DataFram
 
 def of(events: list[Event], source: Source) -> pl.DataFrame:
     try:
-        tags = [_bits(bytes(event.tags)) for event in events]
+        # JSON holds no zero byte, and one split is much quicker than a conversion for each event.
+        tags = list(map(_bits, b"\0".join([event.tags for event in events]).split(b"\0"))) if events else []
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"{source.label}: this is not {WHAT}: in an event's tags, {error}.") from error
-    positions = [event.positions for event in events]
-    starts = [points[0] if points else _NOWHERE for points in positions]
-    ends = [points[1] if len(points) > 1 else _NOWHERE for points in positions]
-    codes = [OFFSIDE if event.event_id == _OFFSIDE_EVENT else event.sub_event_id for event in events]
+    starts, ends = [event.positions.start for event in events], [event.positions.end for event in events]
+    codes = [code if type(code := event.sub_event_id) is int else _number(event) for event in events]
     return pl.DataFrame(
         [
             pl.Series("id", [event.id for event in events], pl.Int64),
@@ -64,7 +67,7 @@ def of(events: list[Event], source: Source) -> pl.DataFrame:
             pl.Series("player", [event.player_id for event in events], pl.Int64),
             pl.Series("period", [PERIODS.get(event.match_period, 0) for event in events], pl.Int8),
             pl.Series("second", [event.event_sec for event in events], pl.Float32),
-            pl.Series("code", [code if type(code) is int else _number(code) for code in codes], pl.Int32),
+            pl.Series("code", codes, pl.Int32),
             pl.Series("tags", tags, pl.Int32),
             pl.Series("x", [point.x for point in starts], pl.Float32),
             pl.Series("y", [point.y for point in starts], pl.Float32),
@@ -74,7 +77,10 @@ def of(events: list[Event], source: Source) -> pl.DataFrame:
     )
 
 
-def _number(code: object) -> int:
+def _number(event: Event) -> int:
+    if event.event_id == _OFFSIDE_EVENT:
+        return OFFSIDE
+    code = event.sub_event_id
     return int(code) if isinstance(code, str) and code.isdecimal() and len(code) < 5 else 0
 
 
