@@ -89,7 +89,9 @@ def test_a_gap_is_named_with_the_true_figures(cli):
 
 
 def test_a_muted_group_no_longer_counts_and_a_stressed_one_counts_more(cli):
-    dataset = imported(cli.workspace, with_copy(squad_table(), "Ball Winner", Tackles=250, Interceptions=150))
+    table = squad_table()
+    doubled = {name: 2 * table[name][1] for name in ("Tackles", "Interceptions")}
+    dataset = imported(cli.workspace, with_copy(table, "Ball Winner", **doubled))
 
     def similarity(weight):
         answer = dataset.similar.why_not(

@@ -21,6 +21,8 @@ for module in pkgutil.iter_modules(commands.__path__):
 def main(arguments: list[str] | None = None) -> None:
     # Loading Polars and NumPy makes many lasting objects, which the collector would scan again and again.
     gc.set_threshold(200_000)
+    # NumPy's idle threads would otherwise spin for a tenth of a second before they sleep.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     display = ProgressDisplay()
     try:
         with progress.listening(display):
