@@ -33,14 +33,17 @@ def test_from_a_dropped_file_to_the_pack(tab, workspace, squad_file, tmp_path):
     expect(tab.locator("h1")).to_have_text("squads is ready")
 
     first = tab.url
+    tab.set_viewport_size({"width": 375, "height": 740})
+    assert tab.get_by_label("What Efforts holds").bounding_box()["width"] > 150
+    tab.set_viewport_size({"width": 1400, "height": 900})
     tab.get_by_label("What Efforts holds").select_option("per90")
-    tab.get_by_label("Metric of Efforts").fill("shots")
+    tab.get_by_label("Metric of Efforts").fill("Shots on target")
     tab.get_by_role("button", name="Import again").click()
     tab.wait_for_url(lambda url: url != first)
     tab.get_by_role("link", name="Open the dataset").click()
     data = workspace.dataset("squads")
     efforts = float(squad_file.read_text("utf-8").splitlines()[1].split(",")[6])
-    assert data.find("zoe nandu")["shots"] == pytest.approx(efforts * 20)
+    assert data.find("zoe nandu")["shots_on_target"] == pytest.approx(efforts * 20)
     assert data.profiles.height == 60
 
     box = tab.get_by_role("combobox", name="Type a player's name")

@@ -3,6 +3,8 @@
 import html
 import io
 import json
+import random
+import re
 import threading
 
 import polars as pl
@@ -11,6 +13,7 @@ import pytest
 from scoutline import Workspace
 from scoutline.domain import progress
 from scoutline.web.jobs import Jobs, PendingError
+from scoutline.web.pages.successors import sort_notes
 
 SCRIPT = {"X-Scoutline": "1"}
 
@@ -49,13 +52,14 @@ def test_the_api_gives_what_the_command_line_gives(client, cli, workspace, him):
 def test_every_documented_question_answers(client, simulated, him):
     needed = {"player": him["player_id"], "q": him["player"], "match": simulated.matches()["match_id"][0]}
     more = {"compare": {"player": [him["player_id"], "simulated:9"]}, "archetype": {"blend": "ST:1"}}
+    more["why-not"] = {"other": "simulated:9"}
     paths = {p: o["get"] for p, o in client.get("/openapi.json").json()["paths"].items() if "datasets" in p}
     assert len(paths) > 15
     for path, operation in paths.items():
         required = [
             p["name"] for p in operation.get("parameters", []) if p["required"] and p["in"] == "query"
         ]
-        query = {name: needed[name] for name in required} | {"other": "simulated:9"}
+        query = {name: needed[name] for name in required}
         response = client.get(path.format(dataset="league"), params=query | more.get(path.split("/")[-1], {}))
         assert response.json().get("rows"), (path, response.text)
         assert path in client.get("/docs").text
@@ -79,12 +83,9 @@ def test_a_shortlist_through_the_api(client, him):
     ("query", "status", "words"),
     [
         ("player=zzzzqq", 404, "No player is called"),
-        ("player=simulated:9&max_age=old", 400, "max_age"),
-        ("player=simulated:9&min_minutes=nan", 400, "min_minutes"),
         ("player=simulated:9&weight=passing", 400, "a colon and a number"),
         ("player=simulated:9&where=flair>3", 400, "no metric"),
         ("player=simulated:9&season=1901", 404, "no season"),
-        ("", 400, "player"),
     ],
 )
 def test_a_mistake_is_named_on_the_page_and_in_the_api(client, query, status, words):
@@ -95,6 +96,72 @@ def test_a_mistake_is_named_on_the_page_and_in_the_api(client, query, status, wo
     assert (shown.status_code, told.status_code) == (status, status)
     assert words in shown.text
     assert words in told.json()["error"]
+
+
+@pytest.mark.parametrize(
+    ("query", "on_the_page", "in_the_api"),
+    [
+        ("player=simulated:9&max_age=23.5", "“Age up to” needs a whole number", "max_age"),
+        ("player=simulated:9&max_age=230", "“Age up to” can be 100 at most", "max_age"),
+        ("player=simulated:9&min_minutes=nan", "“Minutes”", "min_minutes"),
+        ("player=simulated:9&level_weight=500", "“Level, against style”", "level-weight"),
+        ("", "“Player” is missing", "player"),
+    ],
+)
+def test_a_page_names_its_control_where_the_api_names_the_option(client, query, on_the_page, in_the_api):
+    assert on_the_page in client.page(f"/d/league/replace?{query}").text
+    told = client.get(f"/api/datasets/league/replace?{query}")
+    assert told.status_code == 400
+    assert in_the_api in told.json()["error"]
+
+
+def test_the_api_refuses_a_misspelt_filter(client):
+    told = client.get("/api/datasets/league/replace?player=simulated:9&maxage=20")
+    assert told.status_code == 400
+    assert re.match("maxage: no such option.*max_age", told.json()["error"])
+
+
+def test_advice_points_to_the_page(client, simulated, him):
+    assert "“Matches and xG” lists them" in client.page("/d/league/match?match=none").text
+    mates = simulated.profiles.filter(season=him["season"], team=him["team"], position="CB")
+    asked = {"player": him["player_id"], "season": him["season"], "other": mates["player_id"][0]}
+    assert "tick “Include his team-mates”" in client.page("/d/league/replace", params=asked).text
+
+
+@pytest.mark.parametrize("job", ["replace", "similar"])
+def test_notes_are_told_apart_in_any_order(simulated, him, job):
+    notes = getattr(simulated, job)(him["player_id"]).notes
+    pool, meaning, warnings = sort_notes([*reversed(notes), "Something new."], "style")
+    assert pool.startswith("Among")
+    assert meaning.startswith("Similarity")
+    assert warnings[-1] == "Something new."
+    assert len(warnings) == len(notes) - 1
+
+
+def test_a_namesake_is_chosen_among_several_players(connect, tmp_path, squad_file):
+    workspace = Workspace(tmp_path / "workspace")
+    workspace.import_files(squad_file, "squads", season="2023/24")
+    workspace.import_files(squad_file, "no season")
+    client = connect(workspace)
+    asked = client.page("/d/squads/compare?player=nandu&player=sam twin").text
+    choices = re.findall(r'<li><a href="(\?[^"]+)"', asked)
+    assert len(set(choices)) == 2
+    assert "Sam Twin against Zoë Ñandú" in client.page(f"/d/squads/compare{html.unescape(choices[0])}").text
+    assert "in undated" not in client.page("/d/no season").text
+
+
+def test_the_units_of_shots_are_chosen_on_the_page(connect, tmp_path):
+    workspace, chance = Workspace(tmp_path / "workspace"), random.Random(0)
+    client = connect(workspace)
+    # All from the halfway line, which fits no units.
+    lines = [f"{chance.uniform(50, 55)},{chance.uniform(62, 66)},{int(n % 9 == 0)}" for n in range(60)]
+    page, upload = imported(client, {"shots.csv": "\n".join(["x,y,goal", *lines]).encode()}, dataset="shots")
+    assert "are not clear. Choose them below." in page
+    assert 'name="pitch"' in page
+    again = {"upload": upload, "dataset": "shots", "pitch": "metres"}
+    assert (
+        "shots is ready" in client.page(client.post("/import", data=again, headers=SCRIPT).json()["go"]).text
+    )
 
 
 def test_an_empty_workspace_offers_ways_in(connect, tmp_path):

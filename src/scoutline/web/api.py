@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import msgspec
 import polars as pl
-from fastapi import APIRouter, Body, Query, Response
+from fastapi import APIRouter, Body, Depends, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from scoutline.domain.errors import InputError
@@ -37,7 +37,19 @@ class Problem(BaseModel):
     error: str
 
 
-router = APIRouter(prefix="/api", responses={200: {"model": Result}, "4XX": {"model": Problem}})
+async def _only_known_options(request: Request) -> None:
+    """A misspelt filter must not give an unfiltered answer."""
+    operation = request.app.openapi()["paths"][request.scope["route"].path][request.method.lower()]
+    known = [option["name"] for option in operation.get("parameters", []) if option["in"] == "query"]
+    if unknown := [name for name in request.query_params if name not in known]:
+        raise InputError(f"{unknown[0]}: no such option. This takes {', '.join(known) or 'none'}.")
+
+
+router = APIRouter(
+    prefix="/api",
+    dependencies=[Depends(_only_known_options)],
+    responses={200: {"model": Result}, "4XX": {"model": Problem}},
+)
 _IN = "/datasets/{dataset}"
 Limit = Annotated[int, Query(ge=1, le=1_000_000, description="The most rows to return.")]
 

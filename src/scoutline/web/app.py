@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -28,7 +29,7 @@ from scoutline.web.pages import (
     shortlists,
     successors,
 )
-from scoutline.web.wording import for_scouts
+from scoutline.web.wording import field_problem, for_scouts
 from scoutline.web.workbench import Workbench
 
 _PAGES = (successors, players, home, explore, rankings, matches, shortlists, imports, accuracy, archetypes)
@@ -66,8 +67,10 @@ def _still_working(request: Request, pending: Exception) -> Response:
 
 def _failed(request: Request, error: Exception) -> Response:
     status, title = _PROBLEMS.get(type(error), (400, "That did not work"))
-    message = str(error)
-    if isinstance(error, RequestValidationError):
+    message, for_program = str(error), request.url.path.startswith("/api/")
+    if isinstance(error, RequestValidationError) and not for_program:
+        message = " ".join(map(field_problem, error.errors()))
+    elif isinstance(error, RequestValidationError):
         message = " ".join(f"{e['loc'][:2][-1]}: {e['msg']}." for e in error.errors())
     elif isinstance(error, HTTPException):
         status, title = error.status_code, error.detail
@@ -80,7 +83,7 @@ def _failed(request: Request, error: Exception) -> Response:
     if rendering.from_script(request):
         # A slip in a form is part of the conversation, and no error for the browser's console.
         return JSONResponse({"problem": for_scouts(message)}, status if status >= 500 else 200)
-    if request.url.path.startswith("/api/"):
+    if for_program:
         return JSONResponse({"error": message}, status)
     if people := _namesakes(request, error):
         title, message = "Which one do you mean?", "Several players fit that name."
@@ -93,11 +96,18 @@ def _failed(request: Request, error: Exception) -> Response:
 
 def _namesakes(request: Request, error: Exception) -> list[tuple[str, dict[str, Any]]]:
     """For a name that fits several people: each of them, with this page's address for him."""
-    names = request.query_params.getlist("player")
-    if not isinstance(error, AmbiguousNameError) or len(names) != 1:
+    if not isinstance(error, AmbiguousNameError) or "dataset" not in request.path_params:
         return []
-    found = request.app.state.workbench.dataset(request.path_params["dataset"]).names.search(names[0])
-    return [
-        (f"?{request.url.include_query_params(player=him['player_id']).query}", him)
-        for him in found.head(_MOST_NAMESAKES).to_dicts()
-    ]
+    asked = request.query_params.multi_items()
+    for place, (key, name) in enumerate(asked):
+        if key in ("player", "mark") and f"'{name}'" in str(error):
+            found = request.app.state.workbench.dataset(request.path_params["dataset"]).names.search(name)
+            return [
+                (
+                    "?"
+                    + urlencode([*asked[:place], (key, him["player_id"]), *asked[place + 1 :]], safe=":/"),
+                    him,
+                )
+                for him in found.head(_MOST_NAMESAKES).to_dicts()
+            ]
+    return []

@@ -52,7 +52,7 @@ def _replace(rows: Rows) -> list[str]:
     way = "closer to" if gain > 0 else "further from"
     return [
         f"A season later, its picks' numbers were {abs(gain):.0%} {way} "
-        "the outgoing player's than those of any man in the same position. Their level was "
+        "the outgoing player's than those of random picks in that position. Their level was "
         f"{ours['next_level']:.0f}, against {chance['next_level']:.0f}."
     ]
 

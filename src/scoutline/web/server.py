@@ -37,6 +37,7 @@ def serve(
         shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
         address = f"http://{shown}:{listener.getsockname()[1]}"
         app = create_app(workspace, token=token)
+        app.openapi()  # Every API call is checked against it, and the first search must not wait.
         app.state.workbench.prepare_all()
         announce(f"Scoutline is at {address} (Ctrl-C stops it).")
         if open_path:

@@ -1,10 +1,12 @@
 """The library's words, for someone who has never seen a command line."""
 
 import re
+from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
 from scoutline.domain.metrics import Catalogue
+from scoutline.domain.seasons import dated
 from scoutline.domain.text import format_money, format_number
 from scoutline.scouting.browsing import labelled
 
@@ -26,10 +28,11 @@ _CONTROLS = {
     "where": "Must have",
     "method": "Method",
     "weight": "What matters",
-    "mirror": "Other flank",
+    "mirror": "On the other flank",
     "top": "Show",
     "k": "Groups",
     "level": "Level",
+    "level-weight": "Level, against style",
     "dataset": "Dataset",
     "mapping": "Columns",
 }
@@ -38,8 +41,24 @@ _PHRASES = {
     "with `scoutline link`": "on the Import page",
     ", or `scoutline players`": "",
     "name it in a file for --mapping": "say so below",
-    "Only 0 players passed": "Nobody passed",
+    "--mapping can change that": "You can change that below",
+    "`scoutline matches` lists": "“Matches and xG” lists",
+    "see `scoutline similar --where`": "see “Must have” on the Players page",
+    "`scoutline identity` shows why, and can overrule it.": "Whoever runs Scoutline can overrule this.",
+    "and listed first. Settle one with `scoutline link --set PLAYER ID`.": "and without a price.",
+    "pass --season": "import them again with a --season",
+    "Import more, or use --grid": "Import more",
+    "Use --method adjusted": "Use the adjusted rating",
+    "Refresh it, or choose": "Open it under Shortlists, or choose",
+    "position_pct is": "“Position” is",
     "Run `scoutline import` or `scoutline demo`.": "Start on the Import page.",
+}
+_NEEDS = {
+    "missing": "is missing",
+    "int_parsing": "needs a whole number",
+    "float_parsing": "needs a number",
+    "less_than_equal": "can be {le:,.0f} at most",
+    "greater_than_equal": "must be {ge:,.0f} or more",
 }
 _HEADINGS = {"xg": "xG", "npxg": "npxG", "xag": "xAG", "mrr": "MRR", "auc": "AUC", "rmsep": "RMSEP"}
 _HEADINGS |= {"playerank": "PlayeRank", "f1": "F1"}
@@ -50,6 +69,19 @@ def for_scouts(message: str) -> str:
     for phrase, instead in _PHRASES.items():
         message = message.replace(phrase, instead)
     return _OPTION.sub(lambda option: f"“{_CONTROLS[option[1]]}”", message)
+
+
+def field_problem(error: Mapping[str, Any]) -> str:
+    """What is wrong with a field, under the name that it has on the page."""
+    name = str(error["loc"][:2][-1])
+    control = _CONTROLS.get(name.replace("_", "-"), heading(name))
+    if needs := _NEEDS.get(error["type"]):
+        return f"“{control}” {needs.format(**error.get('ctx', {}))}."
+    return f"“{control}”: {error['msg']}."
+
+
+def in_season(season: str) -> str:
+    return f"in {season}" if dated(season) else ""
 
 
 def sentence(text: str | None) -> str:
@@ -105,4 +137,16 @@ def as_name(text: str) -> str:
     return re.sub(r"[^\w .+-]", "", text)[:64].strip(" .")
 
 
-FILTERS = (as_name, cell, for_scouts, heading, initials, money, names_apart, number, sentence, threshold)
+FILTERS = (
+    as_name,
+    cell,
+    for_scouts,
+    heading,
+    in_season,
+    initials,
+    money,
+    names_apart,
+    number,
+    sentence,
+    threshold,
+)

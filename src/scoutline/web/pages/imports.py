@@ -1,5 +1,6 @@
 """Bringing data in: the drop zone, progress, the audit and the column mapping."""
 
+import json
 import secrets
 import shutil
 from pathlib import Path
@@ -12,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 from scoutline.domain.errors import InputError, NotFoundError
 from scoutline.domain.metrics import METRICS
 from scoutline.domain.seasons import parse_season
+from scoutline.readers.shots_pitch import PITCHES
 from scoutline.readers.tables.fields import FIELDS
 from scoutline.readers.tables.layout import FORMS, Rule
 from scoutline.readers.tables.mapping import write_mapping
@@ -22,6 +24,7 @@ from scoutline.web.workbench import Bench, Workbench
 
 router = APIRouter()
 _MOST_FIELDS = 15_000
+_KEY_BY_LABEL = {metric.label.casefold(): metric.key for metric in METRICS}
 
 
 class Order(BaseModel):
@@ -30,6 +33,7 @@ class Order(BaseModel):
     content: Literal["data", "prices"] = "data"
     season: str = ""
     competition: str = ""
+    pitch: str = ""  # The units of a shot table's locations.
     # The mapping: for each column, what it holds, and which metric that is.
     column: list[str] = []
     role: list[str] = []
@@ -37,10 +41,21 @@ class Order(BaseModel):
 
     def rules(self) -> dict[str, Rule]:
         return {
-            column: Rule(role, metric.strip() if role in FORMS else "")
+            column: Rule(role, _metric_key(metric.strip()) if role in FORMS else "")
             for column, role, metric in zip(self.column, self.role, self.metric, strict=False)
             if role
         }
+
+    def mapping(self) -> str:
+        """The text of the mapping file, if the form asks for one."""
+        if self.pitch:
+            return f"pitch = {json.dumps(self.pitch)}\n"
+        return write_mapping(rules) if (rules := self.rules()) else ""
+
+
+def _metric_key(typed: str) -> str:
+    """A scout knows a metric by its label."""
+    return typed if typed.lower() in METRICS else _KEY_BY_LABEL.get(typed.casefold(), typed)
 
 
 async def _order(request: Request) -> Order:
@@ -95,7 +110,9 @@ def outcome(request: Request, bench: Bench, key: str) -> Response:
         )
     result = job.result()
     data = None if "problem" in result else bench.dataset(result["dataset"])
-    return page(request, "imported", data, result=result, forms=FORMS, fields=FIELDS, metrics=METRICS)
+    return page(
+        request, "imported", data, result=result, forms=FORMS, fields=FIELDS, metrics=METRICS, pitches=PITCHES
+    )
 
 
 @router.post("/d/{dataset}/remove")
@@ -110,8 +127,8 @@ def _carry_out(bench: Workbench, order: Order, folder: Path) -> dict[str, Any]:
     if order.content == "prices":
         result: dict[str, Any] = worker.run("link_prices", bench.folder, **options)
     else:
-        if rules := order.rules():
-            (folder / "mapping.toml").write_text(write_mapping(rules), "utf-8")
+        if mapping := order.mapping():
+            (folder / "mapping.toml").write_text(mapping, "utf-8")
             options["mapping"] = folder / "mapping.toml"
         result = worker.run(
             "import_files", bench.folder, competition=order.competition.strip() or None, **options
@@ -128,6 +145,11 @@ def _carry_out(bench: Workbench, order: Order, folder: Path) -> dict[str, Any]:
         result[part] = [
             as_dropped(line) for line in result.get(part, []) if not line.startswith("To correct that")
         ]
+    asks_units = ""
     if "problem" in result:
-        result["problem"] = as_dropped(result["problem"])
+        problem, asks_units, _ = as_dropped(result["problem"]).partition("Name them in a --mapping file")
+        result["problem"] = f"{problem}Choose them below." if asks_units else problem
+    if order.pitch or asks_units:
+        # A shot table's mapping is not a player table's, so the columns are not offered.
+        result |= {"columns": [], "asks_units": True}
     return result | {"order": order if again else None}

@@ -9,6 +9,7 @@ from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.seasons import season_order
 from scoutline.profiles.highlights import highlights
 from scoutline.scouting.comparing import standings
+from scoutline.scouting.ratings import FORM_HALF_LIFE
 from scoutline.web.questions import Several
 from scoutline.web.rendering import page
 from scoutline.web.workbench import Data, OpenDataset
@@ -64,7 +65,7 @@ def form(request: Request, data: Data, player: str, season: str) -> Response:
     answer = data.ratings.form(player, season)
     details = {title: table.to_dicts() for title, table in answer.details.items()}
     return page(
-        request, "parts/form", data, matches=answer.rows.to_dicts(), details=details, notes=answer.notes
+        request, "parts/form", data, matches=answer.rows.to_dicts(), details=details, half_life=FORM_HALF_LIFE
     )
 
 

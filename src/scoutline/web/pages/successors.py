@@ -1,11 +1,14 @@
 """Who plays like him, and who can replace him."""
 
+import re
+from collections.abc import Sequence
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
 from scoutline.domain.errors import InputError
 from scoutline.scouting.replacing import LEVEL_WEIGHT
+from scoutline.scouting.similar import MEANINGS
 from scoutline.scouting.spaces import Method
 from scoutline.similarity.style import StyleSpace
 from scoutline.web.questions import AskBrief, AskLikeness, Likeness
@@ -23,6 +26,29 @@ def replace(request: Request, data: Data, asked: AskBrief) -> Response:
 @router.get("/similar")
 def similar(request: Request, data: Data, asked: AskLikeness) -> Response:
     return _list(request, data, asked, "similar")
+
+
+def sort_notes(notes: Sequence[str], method: str) -> tuple[str, str, list[str]]:
+    """The pool, the meaning of the scores, and the warnings. A note of any new kind counts as a warning."""
+    pool = [note for note in notes if re.match(r"Among [\d,]+ players?:", note)]
+    meaning = [note for note in notes if note.startswith(MEANINGS[method])]
+    # The page lists the unpriced players itself.
+    warnings = [
+        note for note in notes if note not in pool + meaning and not note.startswith("No known price")
+    ]
+    return " ".join(pool), " ".join(meaning), warnings
+
+
+def _own_club_by_its_box(text: str, asked: Likeness) -> str:
+    """The library bars his own club as it would any other, where the page has a box for it."""
+    if asked.not_team:
+        return text
+    text = re.sub(
+        r"--not-team asks for not at (.+?); his is \1",
+        r"He is at \1 too: tick “Include his team-mates”",
+        text,
+    )
+    return text.replace("--not-team", "“Include his team-mates”")
 
 
 def _list(request: Request, data: OpenDataset, asked: Likeness, job: str) -> Response:
@@ -44,7 +70,9 @@ def _list(request: Request, data: OpenDataset, asked: Likeness, job: str) -> Res
             missing = search.why_not(asked.player, asked.other, **asked.options()).rows.row(0, named=True)
         except InputError as error:
             missing = {"player": asked.other, "player_id": asked.other, "verdict": str(error), "gaps": []}
-    *warnings, pool, meaning = answer.notes
+        else:
+            missing["verdict"] = _own_club_by_its_box(missing["verdict"], asked)
+    pool, meaning, warnings = sort_notes(answer.notes, asked.method)
     return page(
         request,
         "successors",
@@ -55,7 +83,7 @@ def _list(request: Request, data: OpenDataset, asked: Likeness, job: str) -> Res
         him=models[0],
         rows=rows.to_dicts(),
         unpriced=answer.details["No known price"].to_dicts() if "No known price" in answer.details else [],
-        warnings=[warning for warning in warnings if not warning.startswith("No known price")],
+        warnings=[_own_club_by_its_box(warning, asked) for warning in warnings],
         pool=pool,
         meaning=meaning,
         missing=missing,
