@@ -150,3 +150,10 @@ def test_an_unknown_count_at_one_club_does_not_lower_his_rate(load):
     )
     assert profiles.select(90 * pl.col("interceptions") / pl.col("minutes")).item() == pytest.approx(1)
     assert "clearances" not in profiles.columns
+
+
+@pytest.mark.parametrize("season", [None, "2023/24"])
+def test_namesakes_of_different_ages_stay_apart_with_or_without_a_season(load, season):
+    rows = "Player,Team,Position,Age,Minutes,Goals\nSam Twin,Eastvale,ST,21,1800,3\n"
+    rows += "Sam Twin,Northport,ST,22,1800,5\n"
+    assert minutes(load(rows, season=season)) == [1800, 1800]

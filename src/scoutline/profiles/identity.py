@@ -180,9 +180,10 @@ def _two_people(one: _Stint, other: _Stint) -> bool:
 
 def _age_slip(one: _Stint, other: _Stint) -> int | None:
     """By how many years their ages are off, or None if no date of saving explains it."""
-    if one.age is None or other.age is None or one.year is None or other.year is None:
-        return 0 if one.age is None or other.age is None or abs(one.age - other.age) < 2 else None
-    seasons, years = other.year - one.year, other.age - one.age
+    if one.age is None or other.age is None:
+        return 0
+    seasons = 0 if one.year is None or other.year is None else other.year - one.year
+    years = other.age - one.age
     # Wyscout gives a man's age on the day of export, whatever the season.
     if not min(0, seasons) - 1 <= years <= max(0, seasons) + 1:
         return None

@@ -1,5 +1,6 @@
 """What a director wants to know of a candidate beyond his style: level, trend, finishing and caveats."""
 
+from math import hypot
 from typing import Any
 
 import polars as pl
@@ -9,7 +10,7 @@ from scoutline.domain.text import plural
 
 _CLOSE_STYLE, LIKE_STYLE = 65, 50
 # In standard deviations of level within a position.
-_OTHER_LEVEL, _WEAKER_LEAGUE, _CLEAR_TREND = 0.35, 0.35, 0.4
+_OTHER_LEVEL, _WEAKER_LEAGUE, _CLEAR_TREND = 0.35, 0.2, 0.4
 _VISIBLE_LEVELS = 4
 _TREND_SEASONS = 3
 _FEWEST_EXPECTED_GOALS = 2
@@ -70,9 +71,10 @@ def finishing(seasons: list[Profile]) -> str | None:
 def caveats(his: Profile, model: Profile) -> list[str]:
     found = []
     # Game ratings already compare across leagues.
-    strengths = his["league_strength"], model["league_strength"]
-    if "overall" not in his and None not in strengths and strengths[0] < strengths[1] - _WEAKER_LEAGUE:
-        found.append("a weaker league")
+    if "overall" not in his and None not in (his["league_strength"], model["league_strength"]):
+        doubt = 2 * hypot(his["league_error"], model["league_error"])
+        if model["league_strength"] - his["league_strength"] > _WEAKER_LEAGUE + doubt:
+            found.append("a weaker league")
     if his["on_loan"]:
         found.append("on loan")
     end = season_end(his["season"])

@@ -25,7 +25,7 @@ _KEY = ["player_id", "season"]
 _SET_BY_USER = "league-strengths.json"
 _LARGEST_STRENGTH = 5
 _HALF_REAL_MINUTES = 200  # At which half of the edge seen in a rating is real.
-_ADDED = {"level": pl.Float64, "level_score": pl.Float64, "league_strength": pl.Float64}
+_ADDED = dict.fromkeys(["level", "level_score", "league_strength", "league_error"], pl.Float64)
 _SCORES = [*_KEY, "competition", "tournament", "gender", "minutes", "peers", "regular", "raw", "score"]
 
 
@@ -94,7 +94,8 @@ class Levels:
         )
 
     def _levels(self) -> pl.DataFrame:
-        strengths = self._strengths().select("competition", league_strength="strength")
+        error = pl.when(col("basis") == "moves").then("error").otherwise(0.0)
+        strengths = self._strengths().select("competition", league_strength="strength", league_error=error)
         scores = self._scores().join(strengths, on="competition", how="left", maintain_order="left")
         lift = 0 if self._dataset.kind == "attributes" else col("league_strength").fill_null(0)
         return with_levels(scores.with_columns(level_score=col("score") + lift)).select(*_KEY, *_ADDED)

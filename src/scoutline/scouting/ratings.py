@@ -153,7 +153,10 @@ class Ratings:
             against = NAMES.get(profile["position"], "player")
             return charts.form(matches, details, title, against, self._dataset.credit)
 
-        note = f"Form is a running mean in which a match loses half its weight after {FORM_HALF_LIFE} more."
+        note = (
+            f"Form is a running mean in which a match loses half its weight after {FORM_HALF_LIFE} more. "
+            "A role is only the area in which he acts, and a match between two areas counts for both."
+        )
         shown = (
             "date",
             "team",

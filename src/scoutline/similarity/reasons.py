@@ -139,7 +139,7 @@ class Explainer:
             return None
         shares = counts / counts.sum(axis=1, keepdims=True) @ classes
         mine, his, usual = np.sqrt(shares)
-        telling = np.minimum(mine, his) - usual - np.abs(mine - his) / 2 if alike else np.abs(mine - his)
+        telling = np.minimum(mine, his) - usual - 2 * np.abs(mine - his) if alike else np.abs(mine - his)
         best = int(np.argmax(telling * (shares[:2].max(axis=0) > 0.08)))
         if telling[best] < (0.02 if alike else 0.06):
             return None
