@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import scoutline
@@ -40,7 +40,6 @@ class Usage:
 class Bench:
     data: Path  # The real data.
     scratch: Path
-    results: list[dict[str, object]] = field(default_factory=list)
 
     @property
     def workspace(self) -> scoutline.Workspace:
@@ -78,5 +77,4 @@ class Bench:
         return self.process(sys.executable, "-m", "scoutline", *arguments, repeat=repeat)
 
     def record(self, what: str, value: float, unit: str, target: str = "") -> None:
-        self.results.append({"what": what, "value": value, "unit": unit, "target": target})
         print(f"| {what} | {float(f'{value:.3g}'):g} {unit} | {target} |", flush=True)

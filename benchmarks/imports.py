@@ -1,12 +1,13 @@
 """
 Importing events, beside kloppy and duckstatsbomb.
-Ours is the whole command: starting, reading, minutes, profiles and writing.
-Theirs is only the load to a data frame, in a process that has already started.
+Theirs is the load to a data frame, in a process that has already started. Ours also does minutes, profiles
+and writing, and is timed twice: as a library call in a started process, and as a whole command.
 duckstatsbomb needs an older DuckDB, so it gets a virtual environment of its own, unless
 DUCKSTATSBOMB_PYTHON names an interpreter that has it.
 """
 
 import os
+import statistics
 import subprocess
 import sys
 import tarfile
@@ -43,7 +44,8 @@ def measured(workspace, *arguments) -> Usage:
 
 def peer_rate(name, folder, count, python=sys.executable):
     command = [python, PEERS, name, folder, str(count)]
-    return float(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    runs = [subprocess.run(command, stdout=subprocess.PIPE, check=True) for _ in range(3)]
+    return statistics.median(float(run.stdout) for run in runs)
 
 
 def python_with_duckstatsbomb(folder):
@@ -80,8 +82,11 @@ def run(bench):
         rate = matches / usage.cpu_seconds
         bench.record(f"Import {matches:,} {provider} matches", usage.seconds, "s")
         bench.record(f"{provider}: peak memory of all processes", usage.peak_mb, "MB", "under 1,500 MB")
-        bench.record(f"{provider}: Scoutline", rate, "matches a CPU second")
+        ours = {"the whole command": rate, "the library call": peer_rate("scoutline", folder, matches)}
+        for how, speed in ours.items():
+            bench.record(f"{provider}: Scoutline, {how}", speed, "matches a CPU second")
         for peer, target, arguments in comparisons[provider]:
             theirs = peer_rate(*arguments)
             bench.record(f"{provider}: {peer}", theirs, "matches a CPU second")
-            bench.record(f"{provider}: Scoutline against {peer}", rate / theirs, "times", f"{target} times")
+            for how, speed in ours.items():
+                bench.record(f"{provider}: {how} against {peer}", speed / theirs, "times", f"{target} times")

@@ -2,7 +2,9 @@
 
 import io
 import json
+import os
 import sys
+import tempfile
 import time
 import zipfile
 from collections import defaultdict
@@ -57,10 +59,25 @@ def duckstatsbomb(folder, count):
     return lambda: Sbfiles(output_format="pandas").match_data(files, kind="events")
 
 
+def scoutline(folder, count):
+    """The library's whole import, on the peers' terms. Starting its worker processes is still charged."""
+    from scoutline import Workspace
+
+    def work():
+        with tempfile.TemporaryDirectory() as scratch:
+            Workspace(scratch).import_files(folder, "timed")
+
+    return work
+
+
+def cpu_seconds():
+    return time.process_time() + os.times().children_user + os.times().children_system
+
+
 if __name__ == "__main__":
     name, folder, count = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3])
     globals()[name](folder, 1)()  # A peer is not charged for starting up, or for its imports.
     work = globals()[name](folder, count)
-    start = time.process_time()
+    start = cpu_seconds()
     work()
-    print(count / (time.process_time() - start))
+    print(count / (cpu_seconds() - start))

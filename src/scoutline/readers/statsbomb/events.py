@@ -6,7 +6,7 @@ import polars as pl
 from scoutline.domain import schema
 from scoutline.readers import assembly
 from scoutline.readers.assembly import coded
-from scoutline.readers.statsbomb.shapes import NOWHERE, Detail, Event, Point
+from scoutline.readers.statsbomb.shapes import NOWHERE, Bystander, Detail, Event, Point
 
 _PASS, _SHOT, _CARRY, _DUEL, _FIFTY_FIFTY = 30, 16, 43, 4, 33
 _DRIBBLE, _DRIBBLED_PAST, _DISPOSSESSED = 14, 39, 3
@@ -61,7 +61,7 @@ class Rows:
 
     def __init__(self) -> None:
         self._columns: list[pl.DataFrame] = []
-        self._bystanders: list[pl.DataFrame] = []
+        self._bystanders: list[tuple[int, Bystander]] = []
         self._count = 0
 
     def add(self, match_id: str, events: list[Event]) -> None:
@@ -69,15 +69,20 @@ class Rows:
         wanted = [event for event in events if event.type.id in _WANTED]
         details = _details(wanted)
         self._columns.append(_columns([match_id] * len(wanted), wanted, details))
-        self._bystanders.append(_freeze_frames(details, self._count))
+        self._bystanders += [
+            (row, man)
+            for row, d in enumerate(details, self._count)
+            if d.freeze_frame
+            for man in d.freeze_frame
+        ]
         self._count += len(wanted)
 
     def tables(self) -> tuple[pl.DataFrame, pl.DataFrame]:
         """The events and the freeze frames."""
-        raw = _with_implied_events(pl.concat(self._columns, rechunk=True).with_row_index("row"))
+        raw = _with_implied_events(_in_metres(pl.concat(self._columns, rechunk=True)).with_row_index("row"))
         events = assembly.numbered(_translated(raw))
         shots = events.select("row", "match_id", "index", "type").filter(pl.col("type") == "shot")
-        return events, pl.concat(self._bystanders).join(shots, on="row", maintain_order="left")
+        return events, _freeze_frames(self._bystanders).join(shots, on="row", maintain_order="left")
 
 
 def _details(events: list[Event]) -> list[Detail]:
@@ -91,10 +96,20 @@ def _details(events: list[Event]) -> list[Detail]:
     ]
 
 
-def _in_metres(points: list[Point], prefix: str = "") -> list[pl.Series]:
-    x = np.interp(np.array([point.x for point in points], float), *_X)
-    y = np.interp(np.array([point.y for point in points], float), *_Y)
-    return [pl.Series(prefix + axis, values, nan_to_null=True) for axis, values in (("x", x), ("y", y))]
+def _coordinates(points: list[Point], prefix: str = "") -> list[pl.Series]:
+    return [
+        pl.Series(prefix + "x", [point.x for point in points], pl.Float64),
+        pl.Series(prefix + "y", [point.y for point in points], pl.Float64),
+    ]
+
+
+def _in_metres(frame: pl.DataFrame) -> pl.DataFrame:
+    lines = {"x": _X, "y": _Y, "end_x": _X, "end_y": _Y}
+    return frame.with_columns(
+        pl.Series(name, np.interp(frame[name].to_numpy(), *lines[name]), nan_to_null=True)
+        for name in lines
+        if name in frame
+    )
 
 
 def _columns(match_ids: list[str], events: list[Event], details: list[Detail]) -> pl.DataFrame:
@@ -131,8 +146,8 @@ def _columns(match_ids: list[str], events: list[Event], details: list[Detail]) -
             pl.Series("provider_xg", [d.statsbomb_xg for d in details], pl.Float64),
             *(pl.Series(name, values, pl.Int64) for name, values in numbers.items()),
             *(pl.Series(name, values, pl.Boolean) for name, values in flags.items()),
-            *_in_metres([e.location or NOWHERE for e in events]),
-            *_in_metres([d.end_location or NOWHERE for d in details], "end_"),
+            *_coordinates([e.location or NOWHERE for e in events]),
+            *_coordinates([d.end_location or NOWHERE for d in details], "end_"),
         ]
     )
 
@@ -236,15 +251,10 @@ def _translated(raw: pl.DataFrame) -> pl.DataFrame:
     ).drop_nulls("type")
 
 
-def _freeze_frames(details: list[Detail], first_row: int) -> pl.DataFrame:
-    seen = [
-        (row, man) for row, d in enumerate(details, first_row) if d.freeze_frame for man in d.freeze_frame
+def _freeze_frames(seen: list[tuple[int, Bystander]]) -> pl.DataFrame:
+    columns = [
+        pl.Series("row", [row for row, _ in seen], pl.UInt32),
+        pl.Series("teammate", [man.teammate for _, man in seen], pl.Boolean),
+        pl.Series("keeper", [man.position.id == _GOALKEEPER for _, man in seen], pl.Boolean),
     ]
-    return pl.DataFrame(
-        [
-            pl.Series("row", [row for row, _ in seen], pl.UInt32),
-            pl.Series("teammate", [man.teammate for _, man in seen], pl.Boolean),
-            pl.Series("keeper", [man.position.id == _GOALKEEPER for _, man in seen], pl.Boolean),
-            *_in_metres([man.location for _, man in seen]),
-        ]
-    )
+    return _in_metres(pl.DataFrame([*columns, *_coordinates([man.location for _, man in seen])]))
