@@ -10,7 +10,7 @@ import polars as pl
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError
 from scoutline.domain.positions import MIRROR, covered_by
-from scoutline.scouting.browsing import labelled
+from scoutline.scouting.browsing import PLAYER_COLUMNS, labelled
 from scoutline.scouting.filters import Filters, Sieve
 from scoutline.scouting.spaces import Method, MethodOptions
 from scoutline.similarity.reasons import Explainer, Side
@@ -19,18 +19,7 @@ from scoutline.similarity.style import StyleSpace
 if TYPE_CHECKING:
     from scoutline.scouting.dataset import Dataset
 
-ROW_COLUMNS = [
-    "player_id",
-    "player",
-    "team",
-    "competition",
-    "season",
-    "position",
-    "age",
-    "minutes",
-    "foot",
-    "value",
-]
+ROW_COLUMNS = [*PLAYER_COLUMNS, "foot", "value"]
 _LEAST_KNOWN_SHARE = 0.8
 
 
