@@ -1,6 +1,7 @@
 """The pack as an Excel workbook, with real numbers that the reader can sort."""
 
 import io
+from textwrap import wrap
 from typing import Any
 
 import polars as pl
@@ -24,14 +25,19 @@ _SHORTLIST = {
     "level": ("Level", 8, "0"),
     "confidence": ("Certainty", 11, "0%"),
     "verdict": ("In short", 26, "@"),
-    "likenesses": ("Likenesses", 72, "@"),
-    "gaps": ("Gaps", 72, "@"),
+}
+_REASONS = {
+    "rank": _SHORTLIST["rank"],
+    "player": _SHORTLIST["player"],
+    "likenesses": ("Likenesses", 56, "@"),
+    "gaps": ("Gaps", 56, "@"),
     "trend": ("Trend", 28, "@"),
     "finishing": ("Finishing", 28, "@"),
     "caveats": ("Take care", 28, "@"),
     "note": ("Scout's note", 44, "@"),
 }
 _HEADING = {"bold": True, "font_color": "white", "bg_color": "#16202a", "text_wrap": True, "valign": "top"}
+_LINE_POINTS, _TALLEST_ROW = 15, 409
 _SCALE = {"type": "3_color_scale", "min_color": "#f3c9a8", "mid_color": "#ffffff", "max_color": "#9ccbe6"}
 
 
@@ -39,7 +45,8 @@ def render(text: dict[str, Any], rows: pl.DataFrame, standings: list[pl.DataFram
     buffer = io.BytesIO()
     with Workbook(buffer, TEXT_STAYS_TEXT | {"in_memory": True}) as book:
         cells = rows.with_columns(pl.col("likenesses", "gaps", "caveats").list.join("\n"))
-        _sheet(book, "Shortlist", [(*look, cells[name]) for name, look in _SHORTLIST.items()], frozen=2)
+        for title, looks in (("Shortlist", _SHORTLIST), ("Reasons", _REASONS)):
+            _sheet(book, title, [(*look, cells[name]) for name, look in looks.items()], frozen=2)
 
         labels = standings[0].select("metric", "group", "label", "unit")
         tables = [labels.join(table, on="metric", how="left", maintain_order="left") for table in standings]
@@ -58,18 +65,27 @@ def render(text: dict[str, Any], rows: pl.DataFrame, standings: list[pl.DataFram
 
         lines = [text[key] for key in ("title", "banner", "outgoing", "brief", "lead")] + text["warnings"]
         lines += [f"{term}: {meaning}" for term, meaning in text["terms"]] + [text["small_print"]]
-        _sheet(book, "About", [("About this list", 120, "@", pl.Series(list(filter(None, lines))))], frozen=0)
+        _sheet(book, "About", [("About this list", 100, "@", pl.Series(list(filter(None, lines))))], frozen=0)
     return buffer.getvalue()
 
 
 def _sheet(book: Workbook, title: str, columns: list[tuple[str, int, str, pl.Series]], frozen: int) -> Any:
-    sheet, heading = book.add_worksheet(title), book.add_format(_HEADING)
+    sheet, lines = book.add_worksheet(title), [1] * (1 + len(columns[0][3]))
     for number, (name, width, form, values) in enumerate(columns):
-        look = book.add_format({"num_format": form, "text_wrap": True, "valign": "top"})
-        sheet.set_column(number, number, width)
-        sheet.write_string(0, number, name, heading)
-        for row, value in enumerate(values, 1):
-            (sheet.write_string if isinstance(value, str) else sheet.write)(row, number, value, look)
+        side = {"align": "left" if form == "@" else "right", "indent": 1}
+        heading = book.add_format(_HEADING | side)
+        look = book.add_format({"num_format": form, "text_wrap": True, "valign": "top"} | side)
+        sheet.set_column(number, number, width + 2)
+        for row, value in enumerate([name, *values]):
+            if isinstance(value, str):
+                sheet.write_string(row, number, value, look if row else heading)
+                lines[row] = max(lines[row], sum(len(wrap(line, width)) for line in value.splitlines()))
+            else:
+                sheet.write(row, number, value, look)
+    # Not every spreadsheet program fits a row to its wrapped text.
+    for row, count in enumerate(lines):
+        sheet.set_row(row, min(_LINE_POINTS * count + 2, _TALLEST_ROW))
+    sheet.repeat_rows(0)
     sheet.freeze_panes(1, frozen)
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
