@@ -27,17 +27,19 @@ def standings(dataset: "Dataset", rows: Sequence[int]) -> tuple[list[pl.DataFram
     return [percentile_table(profile, peers, metrics) for profile in profiles], who
 
 
-def radar(dataset: "Dataset", rows: Sequence[int], title: str = "") -> tuple["Radar", str]:
+def radar(
+    dataset: "Dataset", rows: Sequence[int], tables: Sequence[pl.DataFrame], title: str = ""
+) -> "Radar":
+    """From the `standings` of those profiles."""
     from scoutline.charts.players import Radar
 
-    tables, who = standings(dataset, rows)
     profiles = [dataset.profiles.row(int(row), named=True) for row in rows]
     keys = highlights(profiles[0]["position"], tables[0].drop_nulls("percentile")["metric"].to_list())
     percentiles = {}
     for profile, table in zip(profiles, tables, strict=True):
         his = dict(table.select("metric", "percentile").iter_rows())
         percentiles[labelled(profile)] = [his.get(key) for key in keys]
-    return Radar(title, [dataset.catalogue[key].label for key in keys], dict(percentiles)), who
+    return Radar(title, [dataset.catalogue[key].label for key in keys], dict(percentiles))
 
 
 def compare(dataset: "Dataset", *players: str, season: str | Sequence[str] | None = None) -> Answer:
@@ -82,7 +84,7 @@ def compare(dataset: "Dataset", *players: str, season: str | Sequence[str] | Non
         from scoutline.charts.players import radars
 
         return radars(
-            [radar(dataset, rows)[0]], " v ".join(names), f"Percentiles among {who}. {dataset.credit}"
+            [radar(dataset, rows, tables)], " v ".join(names), f"Percentiles among {who}. {dataset.credit}"
         )
 
     notes: tuple[str, ...] = (

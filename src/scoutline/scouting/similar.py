@@ -13,7 +13,7 @@ from scoutline.domain.text import plural
 from scoutline.scouting import everyone
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.browsing import labelled
-from scoutline.scouting.comparing import radar
+from scoutline.scouting.comparing import radar, standings
 from scoutline.scouting.search import ROW_COLUMNS, Search, SearchOptions, split_options
 from scoutline.similarity.ranking import smallest
 
@@ -147,14 +147,14 @@ def radar_picture(search: Search, rows: Array, table: pl.DataFrame, title: str) 
 
     if not len(rows):
         raise InputError("There is nobody to draw: no player passed the filters.")
+    models, shown = list(search.model_rows[:3]), rows[:_MOST_RADARS]
+    tables, who = standings(search.dataset, [*models, *shown])
+    theirs, others = tables[: len(models)], tables[len(models) :]
     panels = [
-        radar(search.dataset, [*search.model_rows[:3], row], f"{rank}. Similarity {similarity:.0f}")
-        for row, rank, similarity in zip(
-            rows[:_MOST_RADARS], table["rank"], table["similarity"], strict=False
-        )
+        radar(search.dataset, [*models, row], [*theirs, his], f"{rank}. Similarity {similarity:.0f}")
+        for row, his, rank, similarity in zip(shown, others, table["rank"], table["similarity"], strict=False)
     ]
-    caption = f"Percentiles among {panels[0][1]}; further out is better. {search.dataset.credit}"
-    return radars([panel for panel, _ in panels], title, caption)
+    return radars(panels, title, f"Percentiles among {who}; further out is better. {search.dataset.credit}")
 
 
 def why_not(search: Search, other: str, ranked: Array, top: int) -> Answer:

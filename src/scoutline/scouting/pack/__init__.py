@@ -72,7 +72,8 @@ class Pack:
         events = dataset.actions_of(profiles) if dataset.kind == "events" else []
         figures = {}
         for number, row in enumerate(self._rows, 1):
-            radar, _ = comparing.radar(dataset, [self._brief.search.model_rows[0], row])
+            pair = [self._brief.search.model_rows[0], row]
+            radar = comparing.radar(dataset, pair, [self._standings[0], self._standings[number]])
             shown = pl.col("label").is_in(list(radar.labels))
             bars = self._standings[number].filter(shown)
             figures[f"radar-{number}.svg"] = radar_and_bars(radar, bars, profiles[number]["player"])
