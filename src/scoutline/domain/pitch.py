@@ -5,6 +5,7 @@ import polars as pl
 LENGTH = 105.0
 WIDTH = 68.0
 GOAL_WIDTH = 7.32
+YARD = 0.9144
 BOX_DEPTH = 16.5
 BOX_WIDTH = 40.32
 

@@ -3,8 +3,8 @@
 import polars as pl
 
 from scoutline.domain import pitch
+from scoutline.domain.pitch import YARD
 
-YARD = 0.9144
 MIN_CARRY_METRES = 5
 _SECONDS_FROM_PASS_TO_SHOT = 10
 

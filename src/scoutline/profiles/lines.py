@@ -8,6 +8,8 @@ from scoutline.domain.schema import MatchData
 from scoutline.profiles.counts import OWN_COUNTS, RECEIVED_COUNTS, described
 
 _CLEAN_SHEET_MINUTES = 60
+# For an event joined to an appearance. The events' clock is the coarser, and a goal can be the last event.
+WHILE_ON_THE_PITCH = pl.col("clock").is_between(pl.col("clock_on"), pl.col("clock_off") + 0.01)
 
 _foot = pl.col("body_part")
 _placed = pl.col("open_play") & pl.col("x").is_not_null()
@@ -67,9 +69,11 @@ def _goals_conceded(data: MatchData) -> pl.Series:
     goals = data.events.select("match_id", "clock", "goal", "own_goal", by="team")
     goals = goals.filter(pl.col("goal") | pl.col("own_goal"))
     against = (pl.col("by") == pl.col("team")) == pl.col("own_goal")
-    # The events' clock is coarser than the appearances', and a goal can be the very last event.
-    while_on = pl.col("clock").is_between(pl.col("clock_on"), pl.col("clock_off") + 0.01)
-    conceded = data.appearances.with_row_index("line").join(goals, on="match_id").filter(against & while_on)
+    conceded = (
+        data.appearances.with_row_index("line")
+        .join(goals, on="match_id")
+        .filter(against & WHILE_ON_THE_PITCH)
+    )
     return pl.Series(
         np.bincount(conceded["line"].to_numpy(), minlength=data.appearances.height), dtype=pl.Float32
     )

@@ -9,6 +9,7 @@ import polars as pl
 from polars import col
 
 from scoutline.domain.schema import MatchData
+from scoutline.profiles.lines import WHILE_ON_THE_PITCH
 from scoutline.ratings.threat import completion, opposing_threat, threat
 
 PARTS = {
@@ -104,7 +105,7 @@ def with_parts(
     faced = (
         shots.join(on_target, on=["match_id", "index"], how="semi", maintain_order="left")
         .join(keepers, on="match_id", maintain_order="left")
-        .filter(col("team") != col("side"), col("clock").is_between(col("clock_on"), col("clock_off") + 0.01))
+        .filter(col("team") != col("side"), WHILE_ON_THE_PITCH)
     )
     usually_scores = xg / (xg + _SAVED_SHARE * (1 - xg))
     # Scaled to this dataset's goals: if the mean were not 0, keepers would gain just by being busy.

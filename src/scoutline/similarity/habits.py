@@ -322,7 +322,6 @@ HABITS = (
         (),
     ),
 )
-HABIT_SIZE = sum(habit.size for habit in HABITS)
 
 
 def habit_counts(data: MatchData) -> pl.DataFrame:

@@ -13,7 +13,6 @@ from scoutline.xg.network import Network, fit_network, fit_original_network
 from scoutline.xg.trees import Trees, fit_trees
 
 MODELS = ("count", "logistic", "original", "network", "boosting", "ensemble")
-DEFAULT_MODEL = "ensemble"
 
 _USUAL_RATE = 0.1
 _OUTLYING = 6  # Standard deviations.

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from scoutline.domain import schema
+from scoutline.domain.pitch import YARD
 from scoutline.readers import assembly
 from scoutline.readers.assembly import coded
 from scoutline.readers.statsbomb.shapes import NOWHERE, Bystander, Detail, Event, Point
@@ -183,7 +184,7 @@ def _translated(raw: pl.DataFrame) -> pl.DataFrame:
         (body == _KEEPER_ARM, "hand"),
         (body == _HEAD, "head"),
         (through, "smart"),
-        (high & (length > _LAUNCH_YARDS * 0.9144), "launch"),
+        (high & (length > _LAUNCH_YARDS * YARD), "launch"),
         (high, "high"),
     ]
     subtype = pl.coalesce(

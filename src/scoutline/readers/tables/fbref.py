@@ -13,6 +13,7 @@ from functools import cache
 from itertools import pairwise
 
 from scoutline.domain.metrics import METRICS
+from scoutline.domain.pitch import YARD
 from scoutline.readers.tables.fields import FIELDS, field_rules
 from scoutline.readers.tables.layout import (
     IGNORE,
@@ -23,8 +24,6 @@ from scoutline.readers.tables.layout import (
     name_key,
     without_copy_number,
 )
-
-YARD = 0.9144
 
 # Table, then group, then `column=metric` in FBref's order. `|` parts the names that it has had.
 # A column with no metric is rebuilt from the others, or says nothing of the player.

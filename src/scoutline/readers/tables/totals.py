@@ -2,9 +2,9 @@
 
 import polars as pl
 
+from scoutline.domain.pitch import YARD
 from scoutline.domain.text import listed, plural
 from scoutline.readers.grids import Grid
-from scoutline.readers.tables.fbref import YARD
 from scoutline.readers.tables.layout import FORMS, Column, Layout, Rule
 
 _MAY_BE_NEGATIVE = ("goals_prevented",)
