@@ -8,8 +8,8 @@ import polars as pl
 
 from benchmarks.harness import Bench
 from scoutline import Workspace
+from scoutline.data.spaces import Method
 from scoutline.domain.arrays import Array
-from scoutline.scouting.spaces import Method
 from scoutline.similarity import som
 from scoutline.similarity.ranking import nearest
 from scoutline.similarity.style import StyleSpace

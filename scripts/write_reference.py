@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from scoutline.cli.main import app
-from scoutline.scouting.glossary import glossary
+from scoutline.scouting.players.glossary import glossary
 
 DOCS = Path(__file__).parent.parent / "docs"
 GENERATED = "This page is written by `python scripts/write_reference.py`."

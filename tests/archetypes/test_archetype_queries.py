@@ -8,9 +8,9 @@ import pytest
 from polars import col
 
 from scoutline.domain.errors import InputError
-from scoutline.scouting.archetype_brief import as_threshold, parse_blend
-from scoutline.scouting.archetype_evaluation import BY_POSITION, split
-from scoutline.scouting.archetypes import ODDS, PROFILE, SUBTYPES
+from scoutline.scouting.archetypes.blend import as_threshold, parse_blend
+from scoutline.scouting.archetypes.evaluation import BY_POSITION, split
+from scoutline.scouting.archetypes.portrait import ODDS, PROFILE, SUBTYPES
 
 
 def typical(answer):

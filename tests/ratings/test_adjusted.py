@@ -8,9 +8,9 @@ import pytest
 from polars import col
 
 from scoutline import Workspace
+from scoutline.data.ratings import Models
 from scoutline.ratings import actions, adjusted, evaluation, threat
-from scoutline.scouting.ratings_evaluation import CLASSIFIER
-from scoutline.scouting.ratings_models import Models
+from scoutline.scouting.ratings.evaluation import CLASSIFIER
 from scoutline.simulation import League
 
 

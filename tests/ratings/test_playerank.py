@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from polars import col
 from sklearn.cluster import KMeans
 
+from scoutline.data.ratings import Models
 from scoutline.domain import schema
 from scoutline.domain.errors import InputError
 from scoutline.ratings import features, playerank, roles
-from scoutline.scouting.ratings_models import Models
 
 
 def test_features_count_outcomes_and_never_goals():

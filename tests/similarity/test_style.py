@@ -8,7 +8,7 @@ from squad_table import METRICS, edited, imported, squad_table
 from scoutline import Workspace
 from scoutline.domain.metrics import METRICS as CATALOGUE
 from scoutline.profiles.percentiles import possession_adjusted
-from scoutline.scouting.search import Search
+from scoutline.scouting.similar.search import Search
 from scoutline.similarity.reasons import gap_by_topic
 from scoutline.simulation import League
 

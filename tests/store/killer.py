@@ -15,7 +15,7 @@ from scoutline.cli.main import main
 for heavy in (
     "sklearn.linear_model",
     "sklearn.ensemble",
-    "scoutline.scouting.xg",
+    "scoutline.scouting.xg.chances",
     "scoutline.readers.wyscout",
 ):
     import_module(heavy)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 from scoutline.domain.errors import InputError
-from scoutline.scouting.identity import Identity
+from scoutline.scouting.players.identity import Identity
 
 HEADER = "Player,Nation,Pos,Squad,Born,MP,Min,Gls\n"
 THREE_OF_A_NAME = [

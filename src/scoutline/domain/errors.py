@@ -1,8 +1,32 @@
 """Errors that a user can put right. Their messages name the file or option, and the cause."""
 
+from typing import Any
+
+from scoutline.domain.notices import Notice
+
 
 class InputError(Exception):
-    """A mistake in a file, an option or a name. The command line exits with 2."""
+    """
+    A mistake in a file, an option or a name. The command line exits with 2.
+
+    It takes a plain sentence or a `Notice`. One that names an option or a command must be a `Notice`.
+    """
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.notice = message if isinstance(message, Notice) else Notice("input", "{text}", text=message)
+
+    @property
+    def kind(self) -> str:
+        return self.notice.kind
+
+    @property
+    def field(self) -> str | None:
+        return self.notice.field
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return self.notice.values
 
 
 class NotFoundError(InputError):

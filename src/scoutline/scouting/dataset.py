@@ -5,22 +5,23 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from scoutline.data import names
+from scoutline.data.stored import DatasetView
 from scoutline.domain.errors import NotFoundError, UnsupportedError
 from scoutline.domain.seasons import season_order
 from scoutline.domain.text import listed
-from scoutline.scouting import browsing, comparing, names
-from scoutline.scouting.view import DatasetView
+from scoutline.scouting.players import browsing, comparing
 
 if TYPE_CHECKING:
-    from scoutline.scouting.archetypes import Archetypes
-    from scoutline.scouting.clusters import Clusters
-    from scoutline.scouting.identity import Identity
-    from scoutline.scouting.market import Market
-    from scoutline.scouting.ratings import Ratings
-    from scoutline.scouting.replacing import Replace
-    from scoutline.scouting.similar import Similar
-    from scoutline.scouting.spaces import Spaces
-    from scoutline.scouting.xg import ExpectedGoals
+    from scoutline.data.prices import Market
+    from scoutline.data.spaces import Spaces
+    from scoutline.scouting.archetypes.portrait import Archetypes
+    from scoutline.scouting.players.identity import Identity
+    from scoutline.scouting.ratings.ranking import Ratings
+    from scoutline.scouting.replace.successors import Replace
+    from scoutline.scouting.similar.clusters import Clusters
+    from scoutline.scouting.similar.nearest import Similar
+    from scoutline.scouting.xg.chances import ExpectedGoals
 
 
 class Dataset(DatasetView):
@@ -32,49 +33,49 @@ class Dataset(DatasetView):
 
     @cached_property
     def similar(self) -> "Similar":
-        from scoutline.scouting.similar import Similar
+        from scoutline.scouting.similar.nearest import Similar
 
         return Similar(self)
 
     @cached_property
     def replace(self) -> "Replace":
-        from scoutline.scouting.replacing import Replace
+        from scoutline.scouting.replace.successors import Replace
 
         return Replace(self)
 
     @cached_property
     def clusters(self) -> "Clusters":
-        from scoutline.scouting.clusters import Clusters
+        from scoutline.scouting.similar.clusters import Clusters
 
         return Clusters(self)
 
     @cached_property
     def identity(self) -> "Identity":
-        from scoutline.scouting.identity import Identity
+        from scoutline.scouting.players.identity import Identity
 
         return Identity(self)
 
     @cached_property
     def xg(self) -> "ExpectedGoals":
-        from scoutline.scouting.xg import ExpectedGoals
+        from scoutline.scouting.xg.chances import ExpectedGoals
 
         return ExpectedGoals(self)
 
     @cached_property
     def ratings(self) -> "Ratings":
-        from scoutline.scouting.ratings import Ratings
+        from scoutline.scouting.ratings.ranking import Ratings
 
         return Ratings(self)
 
     @cached_property
     def link(self) -> "Market":
-        from scoutline.scouting.market import Market
+        from scoutline.data.prices import Market
 
         return Market(self)
 
     @cached_property
     def archetype(self) -> "Archetypes":
-        from scoutline.scouting.archetypes import Archetypes
+        from scoutline.scouting.archetypes.portrait import Archetypes
 
         return Archetypes(self)
 
@@ -136,6 +137,6 @@ class Dataset(DatasetView):
 
     @cached_property
     def spaces(self) -> "Spaces":
-        from scoutline.scouting.spaces import Spaces
+        from scoutline.data.spaces import Spaces
 
         return Spaces(self)

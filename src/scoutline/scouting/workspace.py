@@ -16,9 +16,9 @@ from scoutline.store import files
 from scoutline.store.datasets import DatasetStore, Draft, check_name
 
 if TYPE_CHECKING:
+    from scoutline.data.importing.summary import ImportSummary
     from scoutline.readers.plan import EventPlan
-    from scoutline.scouting.importing.summary import ImportSummary
-    from scoutline.scouting.shortlists import Shortlists
+    from scoutline.scouting.shortlists.lists import Shortlists
 
 
 class Workspace:
@@ -58,7 +58,7 @@ class Workspace:
 
     @property
     def shortlists(self) -> "Shortlists":
-        from scoutline.scouting.shortlists import Shortlists
+        from scoutline.scouting.shortlists.lists import Shortlists
 
         return Shortlists(self)
 
@@ -77,9 +77,9 @@ class Workspace:
         scheduler: str | None = None,
     ) -> "ImportSummary":
         """Read files, folders or archives of any known format into a dataset: all of them or nothing."""
+        from scoutline.data import importing
         from scoutline.readers.plan import ImportOptions
         from scoutline.readers.sources import gathered
-        from scoutline.scouting import importing
 
         options = ImportOptions(
             season and parse_season(season), competition, Path(mapping) if mapping else None
@@ -110,7 +110,7 @@ class Workspace:
 
     def import_plan(self, plan: "EventPlan", dataset: str) -> "ImportSummary":
         """Store matches that come from a program, such as the simulator, and not from files."""
-        from scoutline.scouting.importing import ImportSummary, events
+        from scoutline.data.importing import ImportSummary, events
 
         summary = ImportSummary(dataset)
         with self.store.change(dataset) as draft:

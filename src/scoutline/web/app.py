@@ -10,8 +10,8 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
+from scoutline.data.names import AmbiguousNameError
 from scoutline.domain.errors import InputError, NotFoundError, UnsupportedError, WorkspaceError
-from scoutline.scouting.names import AmbiguousNameError
 from scoutline.scouting.workspace import Workspace
 from scoutline.version import __version__
 from scoutline.web import api, rendering, uploads

@@ -8,7 +8,7 @@ from typing import Any
 from scoutline.domain.metrics import Catalogue
 from scoutline.domain.seasons import dated
 from scoutline.domain.text import format_money, format_number
-from scoutline.scouting.browsing import labelled
+from scoutline.scouting.players.browsing import labelled
 
 UNKNOWN = "–"
 _CONTROLS = {

@@ -10,10 +10,10 @@ from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request
 
+from scoutline.data.spaces import Method
 from scoutline.domain.errors import InputError
 from scoutline.domain.positions import NAMES
 from scoutline.scouting.dataset import Dataset
-from scoutline.scouting.spaces import Method
 from scoutline.scouting.workspace import Workspace
 from scoutline.web.jobs import Job, Jobs
 

@@ -54,7 +54,7 @@ def archetype(
     Give a position, ST, or a blend, LB=0.7 LW=0.3. --where shapes the type as well as filtering the real
     players, who by default come from the blend's positions in the latest season.
     """
-    from scoutline.scouting.archetypes import ODDS, PROFILE, SUBTYPES
+    from scoutline.scouting.archetypes.portrait import ODDS, PROFILE, SUBTYPES
 
     titles = {"profile": PROFILE, "subtypes": SUBTYPES, "odds": ODDS}
     return _only(dataset.archetype(blend, **options), titles.get(table))
@@ -77,7 +77,7 @@ def archetypes(dataset: "scoutline.Dataset", table: str, **options: Any) -> "sco
 
     Trains every method for every seed, which takes minutes. For a first look: --seeds 1.
     """
-    from scoutline.scouting.archetype_evaluation import BY_POSITION, ODDS
+    from scoutline.scouting.archetypes.evaluation import BY_POSITION, ODDS
 
     if table and options["grid"]:
         raise click.UsageError("--grid takes no --table.")

@@ -54,6 +54,6 @@ def matches(dataset: "scoutline.Dataset", season: str | None) -> Any:
 @prints_rows()
 def glossary() -> Any:
     """Say what every metric means."""
-    from scoutline.scouting.glossary import glossary
+    from scoutline.scouting.players.glossary import glossary
 
     return scoutline.Answer("", glossary(), headline=("metric", "label", "meaning"))

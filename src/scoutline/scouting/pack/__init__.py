@@ -12,9 +12,10 @@ import polars as pl
 
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError
-from scoutline.scouting import comparing, export
+from scoutline.scouting import export
 from scoutline.scouting.pack import content, workbook
-from scoutline.scouting.replacing import Brief
+from scoutline.scouting.players import comparing
+from scoutline.scouting.replace.successors import Brief
 from scoutline.store import files
 
 MAX_CANDIDATES = 30

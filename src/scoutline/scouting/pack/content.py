@@ -9,8 +9,8 @@ import polars as pl
 from scoutline.domain.positions import NAMES
 from scoutline.domain.seasons import dated
 from scoutline.domain.text import format_money, listed, plural
-from scoutline.scouting import evidence
-from scoutline.scouting.replacing import Brief
+from scoutline.scouting.replace import evidence
+from scoutline.scouting.replace.successors import Brief
 
 _COLUMNS = ("", "Player", "Age", "Value", "Contract", "Style", "Level", "Certainty", "In short")
 _TERMS = (

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from fastapi import APIRouter, Request, Response
 
-from scoutline.scouting.glossary import glossary
+from scoutline.scouting.players.glossary import glossary
 from scoutline.store.files import digest
 from scoutline.web import worker
 from scoutline.web.findings import findings

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response
 
 from scoutline.archetypes.settings import DEFAULT_METHOD
 from scoutline.domain.errors import UnsupportedError
-from scoutline.scouting.archetypes import ODDS, PROFILE, SUBTYPES
+from scoutline.scouting.archetypes.portrait import ODDS, PROFILE, SUBTYPES
 from scoutline.web import worker
 from scoutline.web.questions import AskArchetype, named_numbers
 from scoutline.web.rendering import page

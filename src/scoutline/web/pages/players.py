@@ -8,8 +8,8 @@ from fastapi import APIRouter, Request, Response
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.seasons import season_order
 from scoutline.profiles.highlights import highlights
-from scoutline.scouting.comparing import standings
-from scoutline.scouting.ratings import FORM_HALF_LIFE
+from scoutline.scouting.players.comparing import standings
+from scoutline.scouting.ratings.ranking import FORM_HALF_LIFE
 from scoutline.web.questions import Several
 from scoutline.web.rendering import page
 from scoutline.web.workbench import Data, OpenDataset

@@ -6,10 +6,10 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
+from scoutline.data.spaces import Method
 from scoutline.domain.errors import InputError
-from scoutline.scouting.replacing import LEVEL_WEIGHT
-from scoutline.scouting.similar import MEANINGS
-from scoutline.scouting.spaces import Method
+from scoutline.scouting.replace.successors import LEVEL_WEIGHT
+from scoutline.scouting.similar.nearest import MEANINGS
 from scoutline.similarity.style import StyleSpace
 from scoutline.web.questions import AskBrief, AskLikeness, Likeness
 from scoutline.web.rendering import page

@@ -1,0 +1,145 @@
+"""Taking in what the user brings to `link`: all of it or nothing."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+import polars as pl
+
+from scoutline.data.prices import PREFIX
+from scoutline.domain.errors import InputError, NotFoundError
+from scoutline.domain.seasons import season_order
+from scoutline.domain.text import listed, plural
+from scoutline.market.prices import last_days
+from scoutline.readers.sources import gathered
+from scoutline.readers.tables.prices import read_prices
+from scoutline.scouting.dataset import Dataset
+from scoutline.store import files
+from scoutline.store.datasets import Draft
+
+# A later row replaces an earlier one that agrees with it in these.
+_KEYS = {
+    "players": ["transfermarkt_id"],
+    "valuations": ["transfermarkt_id", "date"],
+    "corrections": ["player_id"],
+    "sheet": None,
+}
+
+
+def apply(
+    dataset: Dataset,
+    paths: list[str | Path],
+    corrections: Mapping[str, int | str | None],
+    season: str | None,
+    clear: bool,
+) -> list[str]:
+    """Returns notes on what was read."""
+    brought, notes = _read(paths) if paths else ({}, [])
+    if season and "sheet" not in brought:
+        raise InputError("--season dates a sheet of your own. Transfermarkt's valuations have their dates.")
+    with dataset.change() as draft:
+        attachments = draft.manifest.attachments
+        for name in [name for name in attachments if clear and name.startswith(PREFIX)]:
+            del attachments[name]
+        # It reads the draft, so each step sees those before it.
+        changed = Dataset(dataset.store, dataset.name, draft)
+        for kind in ("players", "valuations"):
+            if kind in brought:
+                _add(changed, draft, kind, brought[kind])
+        if "sheet" in brought:
+            _add(changed, draft, "sheet", _dated(brought["sheet"], changed, season, notes))
+        if (corrections or {"valuations", "corrections"} & brought.keys()) and changed.link.stored(
+            "players"
+        ) is None:
+            raise InputError("Transfermarkt's players table is needed too: it has the names behind the ids.")
+        if "corrections" in brought:
+            _correct(changed, draft, _edits(brought["corrections"], changed, notes))
+        if corrections:
+            said = [
+                (changed.find(player)["player_id"], _id(number)) for player, number in corrections.items()
+            ]
+            _correct(
+                changed,
+                draft,
+                pl.DataFrame(said, {"player_id": pl.String, "transfermarkt_id": pl.Int64}, orient="row"),
+            )
+    return notes
+
+
+def _read(paths: list[str | Path]) -> tuple[dict[str, pl.DataFrame], list[str]]:
+    found: dict[str, list[pl.DataFrame]] = {}
+    skipped = []
+    with gathered(paths) as sources:
+        for source in sources:
+            if read := read_prices(source):
+                found.setdefault(read[0], []).append(read[1])
+            else:
+                skipped.append(source.label)
+    if not found:
+        raise InputError(
+            f"{listed(skipped, 3)}: there are no prices in it. Give Transfermarkt's players and "
+            "player_valuations tables, or a sheet with a column player or player_id and one of value, wage "
+            "and contract_until."
+        )
+    notes = [f"Skipped, with no prices in them: {listed(skipped)}."] if skipped else []
+    return {kind: pl.concat(frames) for kind, frames in found.items()}, notes
+
+
+def _add(dataset: Dataset, draft: Draft, kind: str, rows: pl.DataFrame) -> None:
+    if (held := dataset.link.stored(kind)) is not None:
+        rows = pl.concat([held, rows])
+    rows = rows.unique(_KEYS[kind], keep="last", maintain_order=True)
+    draft.attach(f"{PREFIX}{kind}.parquet", files.frame_to_bytes(rows))
+
+
+def _dated(sheet: pl.DataFrame, dataset: Dataset, season: str | None, notes: list[str]) -> pl.DataFrame:
+    """A row that says neither day nor season is of today, which the dataset's latest season stands for."""
+    profiles = dataset.imported_profiles
+    of_clubs = profiles.filter(~pl.col("tournament").fill_null(False))["season"].unique()
+    default = (
+        dataset.season(season) if season else max(of_clubs.to_list() or dataset.seasons, key=season_order)
+    )
+    if (
+        sheet.select(pl.all_horizontal(pl.col("date", "season").is_null()).any()).item()
+        and len(dataset.seasons) > 1
+    ):
+        notes.append(
+            f"The sheet's rows with no date or season are taken as of {default}. Change that with --season."
+        )
+    ends = last_days(sheet["season"].fill_null(default))
+    stated = pl.col("season").is_not_null() | bool(season)
+    return sheet.with_columns(valid_from=pl.when(stated).then(ends).otherwise(pl.coalesce("date", ends)))
+
+
+def _edits(links: pl.DataFrame, dataset: Dataset, notes: list[str]) -> pl.DataFrame:
+    """The rows of a file of links that differ from the links as they are."""
+    if (aliases := dataset.snapshot.table("aliases")) is not None:
+        links = links.with_columns(pl.col("player_id").replace(aliases["alias"], aliases["player_id"]))
+    now = dataset.link.links().select("player_id", now="transfermarkt_id")
+    if strangers := links.join(now, on="player_id", how="anti", maintain_order="left")["player_id"].to_list():
+        notes.append(f"Not in this dataset, so not linked: {listed(strangers, 5)}.")
+    edits = links.join(now, on="player_id", maintain_order="left").filter(
+        pl.col("transfermarkt_id").ne_missing(pl.col("now"))
+    )
+    notes.append(f"Took {plural(edits.height, 'correction')} from the file.")
+    return edits.drop("now")
+
+
+def _correct(dataset: Dataset, draft: Draft, corrections: pl.DataFrame) -> None:
+    players = dataset.link.stored("players")
+    assert players is not None
+    unknown = corrections.drop_nulls().join(players, on="transfermarkt_id", how="anti", maintain_order="left")
+    if unknown.height:
+        ids = listed([str(number) for number in unknown["transfermarkt_id"]])
+        raise NotFoundError(f"Transfermarkt's players table has nobody with the id {ids}.")
+    _add(dataset, draft, "corrections", corrections)
+
+
+def _id(text: int | str | None) -> int | None:
+    if text is None:
+        return None
+    if found := re.search(r"(?:^|transfermarkt:|/spieler/)(\d{1,12})/?$", str(text).strip()):
+        return int(found[1])
+    raise InputError(
+        f"'{text}' is not a Transfermarkt id. It is the number that ends the address of his page."
+    )

@@ -1,0 +1,191 @@
+"""
+Importing tables of players.
+
+Each table is stored as it was read. Stints, people and profiles are then built again from all of them, so
+a later file may add a category, a league or a season.
+"""
+
+from dataclasses import asdict
+
+import polars as pl
+
+from scoutline.data.importing.summary import ImportSummary
+from scoutline.data.importing.tables_build import rebuild, stored_profiles
+from scoutline.domain import progress
+from scoutline.domain.errors import InputError
+from scoutline.domain.seasons import UNDATED, season_order
+from scoutline.domain.text import listed, plural
+from scoutline.profiles import tables_audit
+from scoutline.readers.grids import peek_header
+from scoutline.readers.plan import ImportOptions
+from scoutline.readers.sources import Source
+from scoutline.readers.tables import unknown
+from scoutline.readers.tables.layout import Rule, name_key
+from scoutline.readers.tables.mapping import read_mapping, write_mapping
+from scoutline.readers.tables.reader import NotPlayersError, PlayerTable, read_tables
+from scoutline.store import files
+from scoutline.store.datasets import Draft, Snapshot
+
+_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".html", ".htm")
+_NAMES = {"fbref": "FBref", "wyscout": "Wyscout export", "sofifa": "FIFA", unknown.PROVIDER: "custom"}
+_SOURCES = {"fbref": "fbref", "wyscout": "wyscout export", "sofifa": "fifa", unknown.PROVIDER: "custom"}
+_MOST_WARNINGS_ON_FILES = 20
+
+
+def recognises(source: Source) -> bool:
+    """Any table. One that lists no players is refused later, with the reason."""
+    return (
+        source.suffix in _SUFFIXES
+        or len(peek_header(source) & {"player", "name", "squad", "team", "age"}) > 1
+    )
+
+
+def profiles(snapshot: Snapshot) -> pl.DataFrame:
+    return stored_profiles(snapshot)
+
+
+def run(draft: Draft, sources: list[Source], options: ImportOptions, summary: ImportSummary) -> None:
+    mapping = read_mapping(options.mapping) if options.mapping else {}
+    tables = _read_all(sources, options, mapping, summary)
+    _check_mapping_fits(mapping, list(tables.values()), options)
+    _share_season(list(tables.values()))
+    for column, given in (("season", options.season), ("competition", options.competition)):
+        if given:
+            _overrule(list(tables.values()), column, given, summary)
+    facts = draft.manifest.facts
+    order: list[str] = facts.setdefault("tables", [])
+    metrics = {metric["key"]: metric for metric in facts.get("metrics", [])}
+    warnings = []
+    for content, table in tables.items():
+        draft.declare(table.layout.kind, _SOURCES[table.layout.provider])
+        table.rows, impossible = tables_audit.without_impossible_facts(table.rows)
+        odd = [*table.warnings, *impossible, *tables_audit.looks_cut_off(table.rows)]
+        warnings += [f"{table.label}: {warning}" for warning in odd]
+        # Reading a file again replaces it. Only under another --season is it something new.
+        plain = f"read-{content}"
+        name = f"{plain}-{options.season.replace('/', '-')}" if options.season else plain
+        if name != plain and plain in order:
+            order.remove(plain)
+            del draft.manifest.tables[plain]
+        if name == plain and (dated := [held for held in order if held.startswith(f"{plain}-")]):
+            summary.skipped.append(
+                f"{table.label}: it was imported before, with --season {dated[0][len(plain) + 1 :]}."
+            )
+            continue
+        order += [name] * (name not in order)
+        draft.put_table(name, table.rows)
+        metrics |= {key: asdict(metric) for key, metric in table.layout.metrics.items()}
+        facts["provider"] = table.layout.provider
+    facts["metrics"] = list(metrics.values())
+    summary.read += _describe(list(tables.values()))
+    summary.warnings += warnings[:_MOST_WARNINGS_ON_FILES]
+    if more := len(warnings[_MOST_WARNINGS_ON_FILES:]):
+        summary.warnings.append(
+            f"{plural(more, 'more remark')} on files. Import fewer at a time to see them."
+        )
+    rebuild(draft, summary, {order.index(name) for name in order if name.split("-")[1] in tables})
+    _write_assumptions(draft, list(tables.values()), options, summary)
+
+
+def _read_all(
+    sources: list[Source], options: ImportOptions, mapping: dict[str, Rule], summary: ImportSummary
+) -> dict[str, PlayerTable]:
+    """The tables, by a checksum of their file."""
+    tables: dict[str, PlayerTable] = {}
+    refusals = []
+    for source in progress.track(sources, "Reading tables", len(sources)):
+        try:
+            found = read_tables(source, options, mapping)
+        except NotPlayersError as refusal:
+            refusals.append(refusal)
+            continue
+        content = files.digest(source.read())
+        tables |= {f"{content}{number}": table for number, table in enumerate(found)}
+    if not tables:
+        raise refusals[0]
+    summary.skipped += map(str, refusals)
+    known = {content: table for content, table in tables.items() if table.layout.provider != unknown.PROVIDER}
+    for content in tables.keys() - known.keys() if known else ():
+        summary.skipped.append(
+            f"{tables[content].label}: its layout is not the others'. Import it into a dataset of its own."
+        )
+    summary.skipped.sort()
+    return known or tables
+
+
+def _check_mapping_fits(mapping: dict[str, Rule], tables: list[PlayerTable], options: ImportOptions) -> None:
+    present = {name_key(column.label) for table in tables for column in table.layout.rules}
+    if absent := [
+        label for label in mapping if name_key(label) not in present and mapping[label].role != "ignore"
+    ]:
+        raise InputError(
+            f"{options.mapping}: it names columns that the table does not have: {listed(absent)}."
+        )
+
+
+def _share_season(tables: list[PlayerTable]) -> None:
+    """A table too small to date, such as the keepers', takes the season of those that it came with."""
+    dated = {season for table in tables for season in table.rows["season"].unique()} - {UNDATED}
+    undated = [table for table in tables if (table.rows["season"] == UNDATED).all()]
+    for table in undated:
+        if len(dated) == 1 and table.layout.provider == "fbref":
+            table.rows = table.rows.with_columns(season=pl.lit(min(dated)))
+            table.assumed.append(f"season {min(dated)} from the other files")
+        else:
+            table.assumed.append(f"no season, so it is filed as '{UNDATED}' (import it again with --season)")
+
+
+def _overrule(tables: list[PlayerTable], column: str, given: str, summary: ImportSummary) -> None:
+    """An option renames the files' one season or competition. It does not fold several into one."""
+    own = sorted({name for table in tables for name in table.rows[column].unique()})
+    if len(own) > 1:
+        summary.warnings.append(
+            f"The files name their own {column}s, so --{column} only fills in where they do not."
+        )
+    elif own and own != [given]:
+        summary.read.append(f"The files say {own[0]}. They are filed under {given}, as --{column} says.")
+        for table in tables:
+            table.rows = table.rows.with_columns(pl.lit(given).alias(column))
+
+
+def _describe(tables: list[PlayerTable]) -> list[str]:
+    seasons = sorted(
+        {season for table in tables for season in table.rows["season"].unique()}, key=season_order
+    )
+    rows = plural(sum(table.rows.height for table in tables), "row")
+    kind = _NAMES[tables[0].layout.provider]
+    assumed: dict[str, list[str]] = {}
+    for table in tables:
+        for assumption in table.assumed:
+            assumed.setdefault(assumption, []).append(table.label.rpartition("/")[2])
+    return [
+        f"Read {plural(len(tables), f'{kind} table')} with {rows}: {listed(seasons, 12)}.",
+        *(f"Assumed for {listed(labels, 3)}: {assumption}." for assumption, labels in assumed.items()),
+    ]
+
+
+def _write_assumptions(
+    draft: Draft, tables: list[PlayerTable], options: ImportOptions, summary: ImportSummary
+) -> None:
+    layouts = [table.layout for table in tables if table.layout.provider == unknown.PROVIDER]
+    if not layouts:
+        return
+    rules = {
+        column.label: Rule(rule.role) if rule.key in layout.metrics else rule
+        for layout in layouts
+        for column, rule in layout.rules.items()
+    }
+    by_role: dict[str, list[str]] = {}
+    for label, rule in rules.items():
+        by_role.setdefault(rule.role, []).append(label)
+    summary.read.append("The layout is not a known one. Its columns were taken as:")
+    summary.read += [f"  {role}: {listed(labels, 12)}" for role, labels in by_role.items()]
+    summary.mapping = write_mapping(rules)
+    if options.mapping:
+        return
+    path = draft.shelf.folder.parents[1] / "mappings" / f"{draft.name}.toml"
+    # The file that is there may hold the user's corrections.
+    if path.exists() and path.read_bytes() != summary.mapping.encode():
+        path = path.with_stem(f"{draft.name}-{files.digest(summary.mapping.encode())[:6]}")
+    files.write_atomically(path, summary.mapping.encode())
+    summary.read.append(f"To correct that, edit {path} and import again with --mapping and that path.")

@@ -1,0 +1,121 @@
+"""From a dataset's stored tables to its people and profiles."""
+
+import polars as pl
+
+from scoutline.data.importing.summary import ImportSummary
+from scoutline.domain.metrics import METRICS, Catalogue, Metric
+from scoutline.domain.text import listed, plural
+from scoutline.profiles import tables_audit
+from scoutline.profiles.identity import Doubt, find_people
+from scoutline.profiles.identity_ids import give_ids
+from scoutline.profiles.tables import clashes_with_club_season, table_profiles
+from scoutline.profiles.tables_stints import join_tables
+from scoutline.store.datasets import Draft, Snapshot
+
+_OF_A_STINT = [
+    "key",
+    "player_id",
+    "player",
+    "season",
+    "team",
+    "competition",
+    "positions",
+    "nation",
+    "birth_year",
+]
+
+
+def stored_profiles(snapshot: Snapshot) -> pl.DataFrame:
+    return snapshot.shelf.get_frame(snapshot.manifest.tables["profiles"])
+
+
+def rebuild(draft: Draft, summary: ImportSummary, fresh: set[int]) -> None:
+    """Store `stints`, `aliases` and `profiles`. The audit covers the tables whose numbers are in `fresh`."""
+    facts = draft.manifest.facts
+    catalogue = Catalogue([*METRICS, *(Metric(**fields) for fields in facts["metrics"])])
+    tables = [draft.shelf.get_frame(draft.manifest.tables[name]) for name in facts["tables"]]
+    joined = join_tables(tables, {metric.key for metric in catalogue if metric.kind == "count"})
+    persons, doubts = find_people(joined.people, facts.get("pins", {}))
+    people = joined.people.with_columns(person=pl.Series(persons))
+    ids, aliases = give_ids(
+        people, facts["provider"], _held(draft, "stints", "key"), _held(draft, "aliases", "alias")
+    )
+    is_fresh = pl.col("tables").list.eval(pl.element().is_in(list(fresh))).list.any()
+    people = people.with_columns(ids, fresh=is_fresh)
+    people = people.with_columns(_remarks(people, doubts))
+    stints = people.hstack(joined.totals)
+    draft.put_table(
+        "stints",
+        people.select(*_OF_A_STINT, "age", "matches", "minutes", "merged", "doubt").sort(
+            "key", "competition"
+        ),
+    )
+    draft.put_table("aliases", aliases)
+    draft.put_table("profiles", table_profiles(stints, catalogue))
+
+    _report_people(people.filter(pl.col("fresh").any().over("player_id")), summary)
+    summary.warnings += tables_audit.out_of_step(joined.out_of_step.filter(is_fresh))
+    summary.warnings += tables_audit.audit(stints.filter("fresh"), catalogue)
+
+
+def _held(draft: Draft, table: str, key: str) -> pl.DataFrame:
+    held = draft.table(table)
+    return pl.DataFrame(schema={key: pl.String, "player_id": pl.String}) if held is None else held
+
+
+def _remarks(people: pl.DataFrame, doubts: list[Doubt]) -> list[pl.Series]:
+    """For each stint in doubt, a sentence on the other stint, and whether the two were merged."""
+    words = pl.repeat(None, people.height, dtype=pl.String).alias("doubt")
+    remarks = pl.select(words, merged=pl.repeat(None, people.height, dtype=pl.Boolean))
+    said: dict[int, tuple[str, bool]] = {}
+    teams, seasons, ids = (people[column] for column in ("team", "season", "player_id"))
+    for doubt in doubts:
+        for stint, other in ((doubt.one, doubt.other), (doubt.other, doubt.one)):
+            verb = "merged with" if doubt.merged else f"kept apart from {ids[other]},"
+            said[stint] = (
+                f"{verb} {teams[other] or 'no club'} {seasons[other]}: {doubt.reason}",
+                doubt.merged,
+            )
+    return [
+        column.scatter(sorted(said), [said[stint][place] for stint in sorted(said)]) if said else column
+        for place, column in enumerate(remarks)
+    ]
+
+
+def _report_people(people: pl.DataFrame, summary: ImportSummary) -> None:
+    def named(stints: pl.DataFrame, by: list[str]) -> list[str]:
+        groups = (
+            stints.sort("key")
+            .group_by(by, maintain_order=True)
+            .agg(
+                pl.col("player").first(),
+                pl.col("minutes").sum(),
+                pl.col("team").drop_nulls().unique(maintain_order=True),
+            )
+        )
+        most_played = groups.sort("minutes", descending=True, maintain_order=True)
+        return (
+            most_played.select(pl.format("{} ({})", "player", pl.col("team").list.head(4).list.join(", ")))
+            .to_series()
+            .to_list()
+        )
+
+    if moved := named(
+        people.filter(pl.col("club").n_unique().over("player_id", "season") > 1), ["player_id", "season"]
+    ):
+        summary.read.append(
+            f"Merged the clubs of {plural(len(moved), 'season')} into one profile each: {listed(moved, 3)}."
+        )
+    for merged, words in (
+        (True, "Merged on thin evidence"),
+        (False, "Kept apart, though they may be one person"),
+    ):
+        if doubtful := named(people.filter(merged=merged), ["player_id" if merged else "name"]):
+            summary.warnings.append(
+                f"{words}: {listed(doubtful, 5)}. `scoutline identity` shows why, and can overrule it."
+            )
+    if clashing := named(people.filter(clashes_with_club_season()), ["player_id"]):
+        summary.warnings.append(
+            f"The tournament rows of {listed(clashing, 3)} are left out, because their clubs' season has "
+            "the same year. Import the tournament into a dataset of its own."
+        )

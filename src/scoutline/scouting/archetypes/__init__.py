@@ -1,0 +1,1 @@
+"""Who is nearest to a kind of player?"""

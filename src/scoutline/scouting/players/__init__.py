@@ -1,0 +1,1 @@
+"""Who is in the data: lists, profiles, comparisons and identities."""

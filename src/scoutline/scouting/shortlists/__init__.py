@@ -1,0 +1,1 @@
+"""Saved lists and their notes."""

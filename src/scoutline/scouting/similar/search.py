@@ -1,0 +1,183 @@
+"""One search: a model player, the candidates who pass the filters, and their distances from him."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+import polars as pl
+
+from scoutline.data.spaces import Method, MethodOptions
+from scoutline.domain.arrays import Array
+from scoutline.domain.errors import InputError
+from scoutline.domain.positions import MIRROR, covered_by
+from scoutline.scouting.filters import Filters, Sieve
+from scoutline.scouting.players.browsing import PLAYER_COLUMNS, labelled
+from scoutline.similarity.reasons import Explainer, Side
+from scoutline.similarity.style import StyleSpace
+
+if TYPE_CHECKING:
+    from scoutline.scouting.dataset import Dataset
+
+ROW_COLUMNS = [*PLAYER_COLUMNS, "foot", "value"]
+_LEAST_KNOWN_SHARE = 0.8
+
+
+class SearchOptions(Filters, MethodOptions, total=False):
+    season: str | None  # The model player's.
+    mirror: bool | None  # Look for the same player on the other flank.
+
+
+def split_options(options: SearchOptions) -> tuple[Filters, Method]:
+    others = {*MethodOptions.__annotations__, "season", "mirror"}
+    return cast(Filters, {name: value for name, value in options.items() if name not in others}), Method.of(
+        options
+    )
+
+
+def usual_positions(profile: dict[str, Any]) -> list[str]:
+    """His main position. `FW, MF` is all that a coarse source can say of a winger, so there both count."""
+    main = profile["position"]
+    return list(profile["positions"] or [main]) if main in ("DF", "MF", "FW") else [main] if main else []
+
+
+class Search:
+    """Candidates are known by their place in `rows`, `distances` and `similarity`."""
+
+    def __init__(self, dataset: "Dataset", players: str | Sequence[str], options: SearchOptions) -> None:
+        filters, self.method = split_options(options)
+        names = [players] if isinstance(players, str) else players
+        self.dataset, self._mirror = dataset, bool(options.get("mirror"))
+        self.models = [dataset.find(name, options.get("season")) for name in names]
+        self.model = self.models[0]
+        self.model_rows = np.array([dataset.row_of(profile) for profile in self.models])
+        keepers = dataset.spaces.keepers[self.model_rows]
+        if keepers.any() != keepers.all():
+            raise InputError(
+                "A keeper and an outfield player cannot be blended: they have different metrics."
+            )
+        if (len(names) > 1 or self._mirror) and self.method.method != "style":
+            raise InputError("Blends and --mirror work only with --method style.")
+        self.pool = dataset.spaces.pool(self.method, bool(keepers[0]))
+        self.style = self.pool.space if isinstance(self.pool.space, StyleSpace) else None
+
+        self.eligible = dataset.spaces.keepers == keepers[0]
+        self.eligible[self.model_rows] = False
+        if self.method.method == "kmeans" and not filters.get("position") and self.model["position"]:
+            # The study keeps everyone who can play there, not only those who usually do.
+            can_play = pl.element().is_in(covered_by(self.model["position"]))
+            self.eligible &= (
+                dataset.profiles["positions"].list.eval(can_play).list.any().fill_null(False).to_numpy()
+            )
+            filters = filters | {"position": "any"}
+        self.sieve = Sieve(dataset, filters, self._like())
+        self.consider(self.sieve.passing)
+
+    def consider(self, passing: Array) -> None:
+        """Make these profiles the candidates."""
+        rows = np.flatnonzero(passing & self.eligible)
+        distances = self.distances_to(rows)
+        self.rows, self.distances = rows[np.isfinite(distances)], distances[np.isfinite(distances)]
+        self.similarity = self.pool.space.similarity(self.distances)
+
+    @property
+    def name(self) -> str:
+        return str(self.model["player"]) if len(self.models) == 1 else "the blend"
+
+    @property
+    def label(self) -> str:
+        return " + ".join(map(labelled, self.models)) + (", on the other flank" if self._mirror else "")
+
+    def distances_to(self, rows: Array) -> Array:
+        if self.style:
+            return np.asarray(self.style.distances_from(self.origin.point, self.pool.local(rows))[0])
+        return np.asarray(
+            self.pool.space.distances(self.pool.local(self.model_rows), self.pool.local(rows))[0]
+        )
+
+    def confidence(
+        self, ranked: Array, top: int, merit: Callable[[Array, Array], Array] | None = None
+    ) -> Array:
+        """For the first `top` of the `ranked` candidates. `merit` takes the rivals and their similarities."""
+        if not self.style or not len(ranked):
+            return np.full(min(top, len(ranked)), np.nan)
+        rivals = ranked[: 2 * top + 40]
+        local = self.pool.local(self.rows[rivals])
+        ranking = (lambda similarity: merit(rivals, similarity)) if merit else None
+        return self.style.confidence(self.origin.point, local, top, self.method.seed, ranking)[:top]
+
+    def table(self, rows: Array, columns: Sequence[str] = ROW_COLUMNS) -> pl.DataFrame:
+        """Some profiles, with their reasons where the method has any, and their caveats."""
+        profiles = self.dataset.profiles[rows]
+        sides = self.sides(rows) if self.style else []
+        texts = pl.List(pl.String)
+        reasons = [self.explainer.reasons(side) for side in sides] or [([], [])] * len(rows)
+        least = self.dataset.regular_minutes
+        caveats = [
+            [f"a thin sample ({minutes:,.0f} minutes)"]
+            if minutes is not None and minutes < 2 * least[season]
+            else []
+            for season, minutes in profiles.select("season", "minutes").iter_rows()
+        ]
+        for his, side in zip(caveats, sides, strict=False):
+            if (known := 1 - np.isnan(side.values).mean()) < _LEAST_KNOWN_SHARE:
+                his.append(f"compared on {known:.0%} of the metrics")
+        return profiles.select(columns).with_columns(
+            likenesses=pl.Series([likenesses for likenesses, _ in reasons], dtype=texts),
+            gaps=pl.Series([gaps for _, gaps in reasons], dtype=texts),
+            caveats=pl.Series(caveats, dtype=texts),
+        )
+
+    def sides(self, rows: Array) -> list[Side]:
+        assert self.style
+        model, local = self.style.model, self.pool.local(rows)
+        values = model.readable[local]
+        scores = model.scores[local].astype(np.float32)
+        seen, count = scores.copy(), values.shape[1]
+        seen[:, :count] -= model.shift[local] / model.scale[:count]
+        return [
+            Side(scores[n], seen[n], self.style.points[at : at + 1], values[n], model.habit_counts[at])
+            for n, at in enumerate(local)
+        ]
+
+    @cached_property
+    def origin(self) -> Side:
+        assert self.style
+        sides = self.sides(self.model_rows)
+        if len(sides) == 1 and not self._mirror:
+            return sides[0]
+        scores, seen = np.mean([(side.scores, side.seen) for side in sides], axis=0)
+        readable = np.mean([np.concatenate([side.values, side.habit_counts]) for side in sides], axis=0)
+        if self._mirror:
+            scores, seen = self.style.mirrored(scores), self.style.mirrored(seen)
+            readable = readable[self.style.features.mirrored_columns()]
+        values, habits = np.split(readable, [len(self.style.features.metrics)])
+        return Side(scores, seen, self.style.place(scores, self.pool.local(self.model_rows)), values, habits)
+
+    @cached_property
+    def explainer(self) -> Explainer:
+        assert self.style
+        return Explainer(
+            self.style, self.origin, self.style.model.positions[self.pool.local(self.model_rows)[0]]
+        )
+
+    def model_caveats(self) -> list[str]:
+        notes = [
+            f"{profile['player']} is a thin sample ({profile['minutes']:,.0f} minutes), "
+            "so he is drawn toward the usual man of his position."
+            for profile in self.models
+            if profile["minutes"] is not None
+            and profile["minutes"] < self.dataset.regular_minutes[profile["season"]]
+        ]
+        if self.dataset.kind == "shots":
+            notes.append("This dataset holds only shots, so players are compared on their shooting alone.")
+        if self.style and (known := 1 - np.isnan(self.origin.values).mean()) < _LEAST_KNOWN_SHARE:
+            notes.append(f"Only {known:.0%} of his metrics are known, and he is compared on those.")
+        return notes
+
+    def _like(self) -> dict[str, Any]:
+        flank = MIRROR if self._mirror else {}
+        positions = [
+            flank.get(position, position) for model in self.models for position in usual_positions(model)
+        ]
+        return {"season": self.model["season"], "gender": self.model["gender"], "positions": positions}
