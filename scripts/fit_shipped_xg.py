@@ -9,7 +9,7 @@ import polars as pl
 
 import scoutline
 from scoutline.domain.pitch import LENGTH, WIDTH
-from scoutline.readers.shots_pitch import PITCHES
+from scoutline.readers.shots.pitch import PITCHES
 from scoutline.xg import shipped
 from scoutline.xg.build_up import shots_of
 from scoutline.xg.model import fit_model

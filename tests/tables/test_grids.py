@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from scoutline.domain.errors import InputError
 from scoutline.readers.grids import peek_header, read_grid
-from scoutline.readers.grids_values import parse_dates, parse_numbers
+from scoutline.readers.grids.values import parse_dates, parse_numbers
 from scoutline.readers.sources import Source
 
 

@@ -14,8 +14,8 @@ from scoutline.calibration.recalibration import held_out_recalibration
 from scoutline.domain.errors import InputError
 from scoutline.domain.text import listed, plural
 from scoutline.readers.grids import Grid, read_grid
-from scoutline.readers.shots_cells import translated, word
-from scoutline.readers.shots_layout import OUTCOMES
+from scoutline.readers.shots.cells import translated, word
+from scoutline.readers.shots.layout import OUTCOMES
 from scoutline.readers.sources import gathered
 from scoutline.scouting.answer import Answer
 

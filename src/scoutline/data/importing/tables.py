@@ -15,12 +15,12 @@ from scoutline.domain import progress
 from scoutline.domain.errors import InputError
 from scoutline.domain.seasons import UNDATED, season_order
 from scoutline.domain.text import listed, plural
-from scoutline.profiles import tables_audit
+from scoutline.profiles.tables import audit
 from scoutline.readers.grids import peek_header
 from scoutline.readers.plan import ImportOptions
 from scoutline.readers.sources import Source
 from scoutline.readers.tables import unknown
-from scoutline.readers.tables.layout import Rule, name_key
+from scoutline.readers.tables.layout import ColumnRule, name_key
 from scoutline.readers.tables.mapping import read_mapping, write_mapping
 from scoutline.readers.tables.reader import NotPlayersError, PlayerTable, read_tables
 from scoutline.store import files
@@ -58,8 +58,8 @@ def run(draft: Draft, sources: list[Source], options: ImportOptions, summary: Im
     warnings = []
     for content, table in tables.items():
         draft.declare(table.layout.kind, _SOURCES[table.layout.provider])
-        table.rows, impossible = tables_audit.without_impossible_facts(table.rows)
-        odd = [*table.warnings, *impossible, *tables_audit.looks_cut_off(table.rows)]
+        table.rows, impossible = audit.without_impossible_facts(table.rows)
+        odd = [*table.warnings, *impossible, *audit.looks_cut_off(table.rows)]
         warnings += [f"{table.label}: {warning}" for warning in odd]
         # Reading a file again replaces it. Only under another --season is it something new.
         plain = f"read-{content}"
@@ -88,7 +88,7 @@ def run(draft: Draft, sources: list[Source], options: ImportOptions, summary: Im
 
 
 def _read_all(
-    sources: list[Source], options: ImportOptions, mapping: dict[str, Rule], summary: ImportSummary
+    sources: list[Source], options: ImportOptions, mapping: dict[str, ColumnRule], summary: ImportSummary
 ) -> dict[str, PlayerTable]:
     """The tables, by a checksum of their file."""
     tables: dict[str, PlayerTable] = {}
@@ -113,7 +113,9 @@ def _read_all(
     return known or tables
 
 
-def _check_mapping_fits(mapping: dict[str, Rule], tables: list[PlayerTable], options: ImportOptions) -> None:
+def _check_mapping_fits(
+    mapping: dict[str, ColumnRule], tables: list[PlayerTable], options: ImportOptions
+) -> None:
     present = {name_key(column.label) for table in tables for column in table.layout.rules}
     if absent := [
         label for label in mapping if name_key(label) not in present and mapping[label].role != "ignore"
@@ -171,7 +173,7 @@ def _write_assumptions(
     if not layouts:
         return
     rules = {
-        column.label: Rule(rule.role) if rule.key in layout.metrics else rule
+        column.label: ColumnRule(rule.role) if rule.key in layout.metrics else rule
         for layout in layouts
         for column, rule in layout.rules.items()
     }

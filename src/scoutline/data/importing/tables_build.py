@@ -5,11 +5,10 @@ import polars as pl
 from scoutline.data.importing.summary import ImportSummary
 from scoutline.domain.metrics import METRICS, Catalogue, Metric
 from scoutline.domain.text import listed, plural
-from scoutline.profiles import tables_audit
 from scoutline.profiles.identity import Doubt, find_people
-from scoutline.profiles.identity_ids import give_ids
-from scoutline.profiles.tables import clashes_with_club_season, table_profiles
-from scoutline.profiles.tables_stints import join_tables
+from scoutline.profiles.identity.ids import give_ids
+from scoutline.profiles.tables import audit, clashes_with_club_season, table_profiles
+from scoutline.profiles.tables.stints import join_tables
 from scoutline.store.datasets import Draft, Snapshot
 
 _OF_A_STINT = [
@@ -54,8 +53,8 @@ def rebuild(draft: Draft, summary: ImportSummary, fresh: set[int]) -> None:
     draft.put_table("profiles", table_profiles(stints, catalogue))
 
     _report_people(people.filter(pl.col("fresh").any().over("player_id")), summary)
-    summary.warnings += tables_audit.out_of_step(joined.out_of_step.filter(is_fresh))
-    summary.warnings += tables_audit.audit(stints.filter("fresh"), catalogue)
+    summary.warnings += audit.out_of_step(joined.out_of_step.filter(is_fresh))
+    summary.warnings += audit.audit(stints.filter("fresh"), catalogue)
 
 
 def _held(draft: Draft, table: str, key: str) -> pl.DataFrame:

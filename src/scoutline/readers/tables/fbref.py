@@ -18,8 +18,8 @@ from scoutline.readers.tables.fields import FIELDS, field_rules
 from scoutline.readers.tables.layout import (
     IGNORE,
     Column,
+    ColumnRule,
     Layout,
-    Rule,
     metric_rule,
     name_key,
     without_copy_number,
@@ -136,12 +136,12 @@ _JUMP = 12.0  # The cost of going to another table, or back, against one for eac
 class _Meaning:
     table: str
     place: int  # In FBref's order of all tables and columns.
-    rule: Rule
+    rule: ColumnRule
 
 
-def _rule(target: str) -> Rule:
+def _rule(target: str) -> ColumnRule:
     if not target or target in FIELDS:
-        return Rule(target) if target else IGNORE
+        return ColumnRule(target) if target else IGNORE
     key = target.removesuffix("/90")
     return metric_rule(key, per90=key != target, factor=YARD if METRICS[key].unit == "m" else 1.0)
 
@@ -183,7 +183,7 @@ def _keys(meanings: list[_Meaning]) -> set[str]:
     return {meaning.rule.key for meaning in meanings} - {""}
 
 
-def sole_meaning(name: str) -> Rule | None:
+def sole_meaning(name: str) -> ColumnRule | None:
     """What an FBref abbreviation stands for in a table of another layout, if it can only be one metric."""
     keys = _keys(_meanings().get(name_key(name), []))
     return _rule(keys.pop()) if len(keys) == 1 else None
@@ -263,5 +263,5 @@ def recognise(columns: list[Column]) -> Layout | None:
     xa = "xa" if any("xag" in name_key(column.name) for column in columns) else "xag"
     for column in candidates:
         if rules[column].key in ("xa", "xag") and "xag" not in name_key(column.name):
-            rules[column] = Rule(rules[column].role, xa)
+            rules[column] = ColumnRule(rules[column].role, xa)
     return Layout("fbref", rules, unsure=unsure)

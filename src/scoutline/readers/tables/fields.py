@@ -10,8 +10,8 @@ import polars as pl
 from scoutline.domain.nations import nation_code
 from scoutline.domain.text import fold, plural
 from scoutline.readers.grids import Grid
-from scoutline.readers.grids_values import parse_dates, parse_numbers
-from scoutline.readers.tables.layout import Column, Layout, Rule, name_key, without_copy_number
+from scoutline.readers.grids.values import parse_dates, parse_numbers
+from scoutline.readers.tables.layout import Column, ColumnRule, Layout, name_key, without_copy_number
 from scoutline.readers.tables.money import amounts, is_other_money
 from scoutline.readers.tables.positions import read_positions
 
@@ -84,10 +84,10 @@ _FEET = {
 }
 
 
-def field_rules(columns: list[Column]) -> dict[Column, Rule]:
+def field_rules(columns: list[Column]) -> dict[Column, ColumnRule]:
     keys = {column: name_key(without_copy_number(column.name)) for column in columns}
     return {
-        column: Rule(field)
+        column: ColumnRule(field)
         for column, key in keys.items()
         if (field := _FIELD.get(key) or _money_field(column.name))
     }

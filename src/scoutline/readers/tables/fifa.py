@@ -9,7 +9,7 @@ from scoutline.domain.metrics.attributes import ATTRIBUTES, SUMMARY_RATINGS
 from scoutline.domain.seasons import spanning
 from scoutline.readers.grids import Grid
 from scoutline.readers.tables.fields import Fields, each, field_rules
-from scoutline.readers.tables.layout import IGNORE, Column, Layout, Rule, name_key, without_copy_number
+from scoutline.readers.tables.layout import IGNORE, Column, ColumnRule, Layout, name_key, without_copy_number
 
 # Beside each rating's own name.
 _OTHER_NAMES = {
@@ -74,7 +74,7 @@ def recognise(grid: Grid, columns: list[Column]) -> Layout | None:
     _tell_apart(grid, keys)
     rules = {column: IGNORE for column in columns if _UNUSED.fullmatch(name_key(column.name))}
     rules |= field_rules(columns)
-    rules |= {column: Rule("average", key) if key else IGNORE for column, key in keys.items()}
+    rules |= {column: ColumnRule("average", key) if key else IGNORE for column, key in keys.items()}
     return Layout("sofifa", rules, "attributes")
 
 

@@ -18,13 +18,13 @@ _NO_NAME = re.compile(r"Unnamed: ?\d+(_level_\d)?[ _]?")
 
 
 @dataclass(frozen=True)
-class Rule:
+class ColumnRule:
     role: str  # A field such as `player`, one of FORMS, or `ignore`.
     key: str = ""  # The metric, for one of FORMS.
     factor: float = 1.0  # To our unit.
 
 
-IGNORE = Rule("ignore")
+IGNORE = ColumnRule("ignore")
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Column:
 @dataclass(frozen=True)
 class Layout:
     provider: str  # The prefix of its player ids.
-    rules: dict[Column, Rule]  # A column without a rule is not understood.
+    rules: dict[Column, ColumnRule]  # A column without a rule is not understood.
     kind: Literal["tables", "attributes"] = "tables"
     metrics: dict[str, Metric] = field(default_factory=dict)  # Those that only this table has.
     unsure: tuple[Column, ...] = ()  # Their names can mean several things, and nothing said which.
@@ -64,11 +64,11 @@ def without_copy_number(name: str) -> str:
     return re.sub(r"(\.+\d+|_\d|_duplicated_\d+|_[xy]| \(\d\))$", "", name)
 
 
-def metric_rule(key: str, per90: bool = False, factor: float = 1.0) -> Rule:
+def metric_rule(key: str, per90: bool = False, factor: float = 1.0) -> ColumnRule:
     metric = METRICS[key]
     if metric.kind == "count":
-        return Rule("per90" if per90 else "total", key, factor)
-    return Rule("percent" if metric.unit == "%" else "average", key, factor)
+        return ColumnRule("per90" if per90 else "total", key, factor)
+    return ColumnRule("percent" if metric.unit == "%" else "average", key, factor)
 
 
 def named_columns(grid: Grid) -> tuple[Grid, list[Column]]:

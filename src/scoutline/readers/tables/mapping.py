@@ -9,9 +9,9 @@ from scoutline.domain.errors import InputError
 from scoutline.domain.metrics import METRICS, Metric
 from scoutline.domain.schema import PROFILES
 from scoutline.domain.text import fold, listed
-from scoutline.readers.grids_formats import decoded
+from scoutline.readers.grids.sheets import decoded
 from scoutline.readers.tables.fields import FIELDS
-from scoutline.readers.tables.layout import FORMS, Column, Layout, Rule
+from scoutline.readers.tables.layout import FORMS, Column, ColumnRule, Layout
 
 _COUNTED = ("total", "per90", "per_match")
 _PREAMBLE = """\
@@ -26,15 +26,15 @@ _PREAMBLE = """\
 """
 
 
-def write_mapping(rules: dict[str, Rule]) -> str:
-    def line(label: str, rule: Rule) -> str:
+def write_mapping(rules: dict[str, ColumnRule]) -> str:
+    def line(label: str, rule: ColumnRule) -> str:
         meaning = f"{rule.role} -> {rule.key}" if rule.key else rule.role
         return f'{json.dumps(label, ensure_ascii=False)} = "{meaning}"\n'
 
     return _PREAMBLE + "".join(line(label, rule) for label, rule in rules.items())
 
 
-def read_mapping(path: Path) -> dict[str, Rule]:
+def read_mapping(path: Path) -> dict[str, ColumnRule]:
     try:
         columns = tomllib.loads(decoded(path.read_bytes(), str(path))).get("columns")
     except OSError as error:
@@ -48,7 +48,7 @@ def read_mapping(path: Path) -> dict[str, Rule]:
     return {label: _rule(str(text), f"{path}, column '{label}'") for label, text in columns.items()}
 
 
-def _rule(text: str, where: str) -> Rule:
+def _rule(text: str, where: str) -> ColumnRule:
     role, _, key = (part.strip().lower() for part in text.partition("->"))
     role = role.replace("per 90", "per90").replace(" ", "_")
     if role not in (*FIELDS, *FORMS, "ignore") or (key and role not in FORMS):
@@ -56,7 +56,7 @@ def _rule(text: str, where: str) -> Rule:
     if key in METRICS and (METRICS[key].kind == "count") != (role in _COUNTED):
         fits = _COUNTED if METRICS[key].kind == "count" else ("percent", "average")
         raise InputError(f"{where}: the metric {key} cannot be read as {role}, only as {' or '.join(fits)}.")
-    return Rule(role, key)
+    return ColumnRule(role, key)
 
 
 def with_own_metrics(layout: Layout) -> Layout:
@@ -91,7 +91,7 @@ def _own_key(name: str) -> str:
     return f"{key}_column" if key in METRICS or key in taken else key
 
 
-def _own_metric(key: str, column: Column, rule: Rule) -> Metric:
+def _own_metric(key: str, column: Column, rule: ColumnRule) -> Metric:
     kind = "count" if rule.role in _COUNTED else "mean"
     description = f"The table's column '{column.label}'."
     return Metric(key, column.label, "other", description, kind, "%" * (rule.role == "percent"), better=0)  # type: ignore[arg-type]

@@ -5,7 +5,7 @@ import re
 import polars as pl
 
 from scoutline.domain.text import fold
-from scoutline.readers.grids_values import parse_numbers
+from scoutline.readers.grids.values import parse_numbers
 
 _MULTIPLES = dict.fromkeys(("m", "million", "millions", "mio"), 1e6) | dict.fromkeys(
     ("k", "000", "000s"), 1e3

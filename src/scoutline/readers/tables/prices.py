@@ -11,7 +11,7 @@ from scoutline.domain.seasons import parse_season
 from scoutline.readers.grids import Grid, peek_header, read_grid
 from scoutline.readers.sources import Source
 from scoutline.readers.tables.fields import HEADER_WORDS, Fields, each, field_rules
-from scoutline.readers.tables.layout import Layout, Rule, name_key, named_columns
+from scoutline.readers.tables.layout import ColumnRule, Layout, name_key, named_columns
 from scoutline.readers.tables.money import header_words, is_other_money
 from scoutline.readers.tables.positions import read_positions
 
@@ -124,7 +124,7 @@ def _sheet(grid: Grid) -> pl.DataFrame | None:
     for column in columns:
         role = _price_role(column.name)
         if column not in rules and role and not any(rule.role == role for rule in rules.values()):
-            rules[column] = Rule(role)
+            rules[column] = ColumnRule(role)
     layout = Layout("sheet", rules)
     if not any(map(layout.columns, _PRICE_ROLES)) or not any(
         map(layout.columns, ("player", "full_name", "id"))

@@ -15,7 +15,14 @@ from scoutline.readers.plan import ImportOptions
 from scoutline.readers.sources import Source
 from scoutline.readers.tables import fbref, fifa, periods, unknown, wyscout
 from scoutline.readers.tables.fields import HEADER_WORDS, Fields, each
-from scoutline.readers.tables.layout import Column, Layout, Rule, is_running_number, name_key, named_columns
+from scoutline.readers.tables.layout import (
+    Column,
+    ColumnRule,
+    Layout,
+    is_running_number,
+    name_key,
+    named_columns,
+)
 from scoutline.readers.tables.mapping import with_own_metrics
 from scoutline.readers.tables.totals import read_totals
 
@@ -42,7 +49,7 @@ class PlayerTable:
     warnings: list[str] = field(default_factory=list)
 
 
-def read_tables(source: Source, options: ImportOptions, mapping: dict[str, Rule]) -> list[PlayerTable]:
+def read_tables(source: Source, options: ImportOptions, mapping: dict[str, ColumnRule]) -> list[PlayerTable]:
     tables, refusals = [], []
     for grid in read_grids(source, HEADER_WORDS):
         try:
@@ -54,7 +61,7 @@ def read_tables(source: Source, options: ImportOptions, mapping: dict[str, Rule]
     return tables
 
 
-def _read(grid: Grid, source: Source, options: ImportOptions, mapping: dict[str, Rule]) -> PlayerTable:
+def _read(grid: Grid, source: Source, options: ImportOptions, mapping: dict[str, ColumnRule]) -> PlayerTable:
     grid, columns = named_columns(grid)
     layout = _layout(grid, columns, mapping)
     warnings = []
@@ -89,7 +96,7 @@ def _read(grid: Grid, source: Source, options: ImportOptions, mapping: dict[str,
     return table
 
 
-def _layout(grid: Grid, columns: list[Column], mapping: dict[str, Rule]) -> Layout:
+def _layout(grid: Grid, columns: list[Column], mapping: dict[str, ColumnRule]) -> Layout:
     by_key = {name_key(label): rule for label, rule in mapping.items()}
     given = {c: rule for c in columns if (rule := mapping.get(c.label) or by_key.get(name_key(c.label)))}
     layout = fifa.recognise(grid, columns) or wyscout.recognise(grid, columns) or fbref.recognise(columns)

@@ -5,7 +5,7 @@ import polars as pl
 from scoutline.domain.pitch import YARD
 from scoutline.domain.text import listed, plural
 from scoutline.readers.grids import Grid
-from scoutline.readers.tables.layout import FORMS, Column, Layout, Rule
+from scoutline.readers.tables.layout import FORMS, Column, ColumnRule, Layout
 
 _MAY_BE_NEGATIVE = ("goals_prevented",)
 # A total that a table may lack: the first of two others, plus so many times the second.
@@ -53,7 +53,7 @@ class _Reader:
         self.grid, self.layout = grid, layout
         self.faults: dict[str, list[tuple[int, str]]] = {"not a number": [], "impossible": []}
 
-    def numbers(self, column: Column, rule: Rule) -> pl.Series:
+    def numbers(self, column: Column, rule: ColumnRule) -> pl.Series:
         cells, values = self.grid.text(column.index), self.grid.numbers(column.index, strict=False)
         if values.null_count() > cells.null_count():
             self._note("not a number", cells, values.is_null() & cells.is_not_null())

@@ -10,7 +10,7 @@ from scoutline.domain.text import fold
 from scoutline.readers.grids import Grid
 from scoutline.readers.tables.fbref import sole_meaning
 from scoutline.readers.tables.fields import Fields, field_rules
-from scoutline.readers.tables.layout import IGNORE, Column, Layout, Rule, is_running_number, name_key
+from scoutline.readers.tables.layout import IGNORE, Column, ColumnRule, Layout, is_running_number, name_key
 
 PROVIDER = "table"
 
@@ -52,7 +52,7 @@ def _words(name: str) -> str:
     return re.sub(r"(?<=[a-z]{2})(?=[A-Z])|_", " ", name).lower().strip()
 
 
-def guess(grid: Grid, columns: list[Column], given: dict[Column, Rule]) -> dict[Column, Rule]:
+def guess(grid: Grid, columns: list[Column], given: dict[Column, ColumnRule]) -> dict[Column, ColumnRule]:
     """A rule for every column. `given` are the user's own, which stand."""
     taken = {rule.role for rule in given.values()}
     rules = {
@@ -74,11 +74,11 @@ def guess(grid: Grid, columns: list[Column], given: dict[Column, Rule]) -> dict[
             is_count = bool(key) and METRICS[key].kind == "count"
             form = ("per90" if is_count else "average") if usual == "average" else usual
         suits = key and (METRICS[key].kind == "count") == (form in ("total", "per90", "per_match"))
-        rules[column] = Rule(form, key if suits else "")
+        rules[column] = ColumnRule(form, key if suits else "")
     return _without_clashes({column: rules.get(column, IGNORE) for column in columns})
 
 
-def _player_column(grid: Grid, columns: list[Column]) -> dict[Column, Rule]:
+def _player_column(grid: Grid, columns: list[Column]) -> dict[Column, ColumnRule]:
     """One whose header speaks of a name or a player, and whose cells are mostly different words."""
     for column in columns:
         cells = grid.text(column.index).drop_nulls()
@@ -88,7 +88,7 @@ def _player_column(grid: Grid, columns: list[Column]) -> dict[Column, Rule]:
             and cells.n_unique() > 0.5 * len(cells)
             and cells.str.contains(r"^\p{L}").sum() > 0.9 * len(cells)
         ):
-            return {column: Rule("player")}
+            return {column: ColumnRule("player")}
     return {}
 
 
@@ -157,11 +157,11 @@ def _gives_whole_numbers(rows: pl.DataFrame, exposure: pl.Expr) -> bool:
     return len(near) >= 8 and near.sum() > 0.9 * len(near)
 
 
-def _without_clashes(rules: dict[Column, Rule]) -> dict[Column, Rule]:
+def _without_clashes(rules: dict[Column, ColumnRule]) -> dict[Column, ColumnRule]:
     """A percentage whose whole is missing cannot be turned into counts, and stays a metric of its own."""
     counts = {rule.key for rule in rules.values()}
     return {
-        column: Rule(rule.role)
+        column: ColumnRule(rule.role)
         if rule.key in METRICS
         and METRICS[rule.key].kind == "ratio"
         and METRICS[rule.key].denominator not in counts

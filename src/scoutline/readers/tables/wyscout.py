@@ -5,8 +5,8 @@ from scoutline.readers.tables.fields import field_rules
 from scoutline.readers.tables.layout import (
     IGNORE,
     Column,
+    ColumnRule,
     Layout,
-    Rule,
     metric_rule,
     name_key,
     without_copy_number,
@@ -72,13 +72,13 @@ def recognise(grid: Grid, columns: list[Column]) -> Layout | None:
     if not two_teams and len(known) < max(_ENOUGH_COLUMNS, 0.7 * len(statistics)):
         return None
     rules |= {column: _RULES[keys[column]] for column in known}
-    aerials = [column for column in known if rules[column] == Rule("per90", "aerials")]
+    aerials = [column for column in known if rules[column] == ColumnRule("per90", "aerials")]
     if len(aerials) == 2:
         # The repeat is the keeper's. Should the columns have been moved, it is the one that most men lack.
         filled = [(grid.numbers(column.index, strict=False) > 0).sum() for column in aerials]
         repeat = aerials[int(filled[0]) >= int(filled[1]) / 2]
-        rules[repeat] = Rule("per90", "keeper_aerials")
+        rules[repeat] = ColumnRule("per90", "keeper_aerials")
     if two_teams:
         # `Team` is where he is today. The numbers were made at the other one.
-        rules |= {column: Rule("current_team") for column in columns if keys[column] == "team"}
+        rules |= {column: ColumnRule("current_team") for column in columns if keys[column] == "team"}
     return Layout("wyscout", rules)

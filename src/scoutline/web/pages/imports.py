@@ -13,9 +13,9 @@ from pydantic import BaseModel, ValidationError
 from scoutline.domain.errors import InputError, NotFoundError
 from scoutline.domain.metrics import METRICS
 from scoutline.domain.seasons import parse_season
-from scoutline.readers.shots_pitch import PITCHES
+from scoutline.readers.shots.pitch import PITCHES
 from scoutline.readers.tables.fields import FIELDS
-from scoutline.readers.tables.layout import FORMS, Rule
+from scoutline.readers.tables.layout import FORMS, ColumnRule
 from scoutline.readers.tables.mapping import write_mapping
 from scoutline.store.datasets import check_name
 from scoutline.web import uploads, worker
@@ -39,9 +39,9 @@ class Order(BaseModel):
     role: list[str] = []
     metric: list[str] = []
 
-    def rules(self) -> dict[str, Rule]:
+    def rules(self) -> dict[str, ColumnRule]:
         return {
-            column: Rule(role, _metric_key(metric.strip()) if role in FORMS else "")
+            column: ColumnRule(role, _metric_key(metric.strip()) if role in FORMS else "")
             for column, role, metric in zip(self.column, self.role, self.metric, strict=False)
             if role
         }

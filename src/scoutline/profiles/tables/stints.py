@@ -12,7 +12,7 @@ from typing import Any
 import polars as pl
 
 from scoutline.domain.text import fold
-from scoutline.profiles.identity_names import name_key
+from scoutline.profiles.identity.names import name_key
 from scoutline.readers.tables.fields import each
 
 FACTS = (

@@ -11,8 +11,8 @@ import polars as pl
 from scoutline.domain.errors import InputError
 from scoutline.domain.text import listed
 from scoutline.readers.grids import Grid, column_key
-from scoutline.readers.shots_layout import HEADERS, YES_NO
-from scoutline.readers.shots_pitch import PITCHES
+from scoutline.readers.shots.layout import HEADERS, YES_NO
+from scoutline.readers.shots.pitch import PITCHES
 
 
 class ShotMapping(msgspec.Struct, forbid_unknown_fields=True):

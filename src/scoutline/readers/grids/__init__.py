@@ -16,8 +16,8 @@ import polars as pl
 
 from scoutline.domain.errors import InputError
 from scoutline.domain.text import fold, listed
-from scoutline.readers.grids_formats import TOP_ROWS, Sheet, read_sheets
-from scoutline.readers.grids_values import BLANKS, has_decimal_comma, parse_dates, parse_numbers
+from scoutline.readers.grids.sheets import TOP_ROWS, Sheet, read_sheets
+from scoutline.readers.grids.values import BLANKS, has_decimal_comma, parse_dates, parse_numbers
 from scoutline.readers.sources import Source
 
 _NOT_TABLES = (

@@ -10,11 +10,11 @@ from scoutline.domain.errors import InputError
 from scoutline.domain.seasons import UNDATED, parse_season, spanning
 from scoutline.domain.shots import conform_shots
 from scoutline.domain.text import fold, plural
-from scoutline.readers import shots_layout as layout
 from scoutline.readers.grids import peek_header, read_grid
 from scoutline.readers.plan import ImportOptions
-from scoutline.readers.shots_cells import Cells, read_mapping, translated, word
-from scoutline.readers.shots_pitch import PITCHES, facing_goal, guess_pitch
+from scoutline.readers.shots import layout
+from scoutline.readers.shots.cells import Cells, read_mapping, translated, word
+from scoutline.readers.shots.pitch import PITCHES, facing_goal, guess_pitch
 from scoutline.readers.sources import Source
 
 _FLAGS = ("solo", "first_time", "under_pressure", "counter_attack", "one_on_one", "big_chance")

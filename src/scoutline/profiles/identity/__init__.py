@@ -16,7 +16,7 @@ import polars as pl
 
 from scoutline.domain.nations import nation_code
 from scoutline.domain.positions import LINE
-from scoutline.profiles.identity_names import are_variants, is_full_name
+from scoutline.profiles.identity.names import are_variants, is_full_name
 from scoutline.readers.tables.fields import each
 
 ENOUGH = 4.0  # Points of evidence that merge two stints.
