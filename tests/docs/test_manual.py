@@ -81,7 +81,7 @@ def users_files(real_data, tmp_path, monkeypatch):
 def test_the_examples_run(page, users_files, cli, request):
     for name in DATASETS.get(page.name, ["wyscout"]):
         copy = cli.workspace.folder / "datasets" / name
-        shutil.copytree(request.getfixturevalue(name).snapshot.shelf.folder, copy, copy_function=os.link)
+        shutil.copytree(request.getfixturevalue(name).snapshot.storage.folder, copy, copy_function=os.link)
     if page.name == "workspace.md":
         cli.workspace.import_plan(League(teams=2).plan(), "league")
     if page.name == "events.md":

@@ -13,7 +13,7 @@ from scoutline.web.app import create_app
 
 
 def _with_league(folder, simulated):
-    shutil.copytree(simulated.snapshot.shelf.folder, folder / "datasets" / "league")
+    shutil.copytree(simulated.snapshot.storage.folder, folder / "datasets" / "league")
     return Workspace(folder)
 
 

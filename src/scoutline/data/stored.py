@@ -32,7 +32,7 @@ class DatasetView:
         self.kind, self.source = manifest.kind, manifest.source
         self.made_up = self.source == "simulated"
         self.credit = credit_for(self.source)
-        self.cache = self.snapshot.shelf.cache(manifest.revision())
+        self.cache = self.snapshot.storage.cache(manifest.revision())
 
     @contextmanager
     def change(self) -> Iterator[Draft]:
@@ -111,8 +111,8 @@ class DatasetView:
         Run `build` on each stored batch of matches and join the results, which need a `match_id` column.
         They are cached by batch: memory stays flat, and a new match costs one small batch.
         """
-        shelf, parts = self.snapshot.shelf, list(self.snapshot.manifest.parts)
-        slow = sum(not shelf.cache(part).has(name) for part in parts) > 1
+        storage, parts = self.snapshot.storage, list(self.snapshot.manifest.parts)
+        slow = sum(not storage.cache(part).has(name) for part in parts) > 1
         live = self._stored_matches.select("part", "match_id").partition_by("part", as_dict=True)
 
         def built(part: str) -> pl.DataFrame:
@@ -120,7 +120,7 @@ class DatasetView:
 
         return pl.concat(
             # A batch may hold matches that a later import replaced.
-            shelf.cache(part)
+            storage.cache(part)
             .frame(name, partial(built, part))
             .filter(pl.col("match_id").is_in(live[part,]["match_id"].to_list()))
             for part in (progress.track(parts, "Going through the events", len(parts)) if slow else parts)
@@ -128,11 +128,13 @@ class DatasetView:
 
     def events_of(self, match_ids: Sequence[str], player_ids: Sequence[str] | None = None) -> pl.DataFrame:
         """The events of some matches; with `player_ids`, only theirs."""
-        manifest, shelf = self.snapshot.manifest, self.snapshot.shelf
+        manifest, storage = self.snapshot.manifest, self.snapshot.storage
         wanted = self._stored_matches.filter(pl.col("match_id").is_in(list(match_ids)))
         theirs = pl.lit(True) if player_ids is None else pl.col("player_id").is_in(list(player_ids))
         found = [
-            shelf.scan(manifest.parts[part]["events"]).filter(pl.col("match_id").is_in(ids), theirs).collect()
+            storage.scan(manifest.parts[part]["events"])
+            .filter(pl.col("match_id").is_in(ids), theirs)
+            .collect()
             for part, ids in wanted.group_by("part", maintain_order=True).agg("match_id").iter_rows()
         ]
         return pl.concat([schema.EVENTS.to_frame(), *found])
@@ -168,7 +170,7 @@ class DatasetView:
         return MatchData(
             players=self._players,
             warnings=(),
-            **{t: self.snapshot.shelf.get_frame(f) for t, f in stored.items()},
+            **{t: self.snapshot.storage.get_frame(f) for t, f in stored.items()},
         )
 
     def _build_profiles(self) -> pl.DataFrame:

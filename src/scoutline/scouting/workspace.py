@@ -87,7 +87,7 @@ class Workspace:
         summary = importing.ImportSummary(dataset)
         with self.store.change(dataset) as draft, files.explaining_write_failure(self.folder):
             # Archives are unpacked beside the dataset, where a cluster's workers can see them.
-            scratch = draft.shelf.scratch()
+            scratch = draft.storage.scratch()
             with gathered([paths] if isinstance(paths, str | Path) else paths, scratch) as sources:
                 importing.run(draft, sources, options, summary, scheduler)
             self._finish(draft, summary)

@@ -61,7 +61,7 @@ class Manifest(msgspec.Struct):
 
 
 @dataclass(frozen=True)
-class Shelf:
+class Storage:
     """The immutable files and the caches of one dataset. Safe to use from many processes at once."""
 
     folder: Path
@@ -118,16 +118,16 @@ class Snapshot:
     """A dataset as it was at one moment."""
 
     name: str
-    shelf: Shelf
+    storage: Storage
     manifest: Manifest
 
     def table(self, name: str) -> pl.DataFrame | None:
         file = self.manifest.tables.get(name)
-        return self.shelf.get_frame(file) if file else None
+        return self.storage.get_frame(file) if file else None
 
     def attachment(self, name: str) -> bytes | None:
         file = self.manifest.attachments.get(name)
-        return self.shelf.get(file) if file else None
+        return self.storage.get(file) if file else None
 
 
 @dataclass(frozen=True)
@@ -145,11 +145,11 @@ class Draft(Snapshot):
         held.kind, held.source = kind, source
 
     def put_table(self, name: str, frame: pl.DataFrame) -> None:
-        self.manifest.tables[name] = self.shelf.put_frame(name, frame)
+        self.manifest.tables[name] = self.storage.put_frame(name, frame)
 
     def attach(self, name: str, content: bytes) -> None:
         """Keep a user's file under a name with a suffix, such as `links.parquet`."""
-        self.manifest.attachments[name] = self.shelf.put(name, content)
+        self.manifest.attachments[name] = self.storage.put(name, content)
 
 
 def check_name(name: str, what: str) -> str:
@@ -204,7 +204,7 @@ class DatasetStore:
         manifest = self._manifest(name)
         if manifest is None:
             raise self._no_such(name)
-        return Snapshot(name, Shelf(self._folder(name)), manifest)
+        return Snapshot(name, Storage(self._folder(name)), manifest)
 
     @contextmanager
     def change(self, name: str) -> Iterator[Draft]:
@@ -212,7 +212,7 @@ class DatasetStore:
         folder = self._folder(name)
         with locked(self.workspace, f"dataset '{name}'"):
             before = self._manifest(name)
-            draft = Draft(name, Shelf(folder), self._manifest(name) or Manifest(FORMAT, "events", ""))
+            draft = Draft(name, Storage(folder), self._manifest(name) or Manifest(FORMAT, "events", ""))
             try:
                 yield draft
                 if draft.manifest != before:
@@ -262,7 +262,7 @@ def _sweep(folder: Path, recent: list[Manifest]) -> None:
     for path in [*folder.glob("files/*"), *folder.glob(".*.draft")]:
         if path.name not in needed:
             path.unlink(missing_ok=True)
-    live = {Shelf(folder).cache(key).folder for m in recent for key in (m.revision(), *m.parts)}
+    live = {Storage(folder).cache(key).folder for m in recent for key in (m.revision(), *m.parts)}
     for path in folder.glob("cache/*"):
         if path not in live:
             shutil.rmtree(path, ignore_errors=True)

@@ -14,7 +14,7 @@ from scoutline.domain.text import listed, plural
 from scoutline.profiles.lines import match_lines
 from scoutline.readers.plan import EventPlan, Job
 from scoutline.store import files
-from scoutline.store.datasets import Draft, Shelf
+from scoutline.store.datasets import Draft, Storage
 
 PART_TABLES = ("matches", "appearances", "events", "freeze_frames")
 
@@ -28,13 +28,13 @@ class StoredPart:
     warnings: tuple[str, ...]
 
 
-def store_part(shelf: Shelf, job: Job) -> StoredPart:
+def store_part(storage: Storage, job: Job) -> StoredPart:
     """All the work on one batch of matches. Running it twice writes the same files, so it can be retried."""
     data = job()
-    stored = {table: shelf.put_frame(table, getattr(data, table)) for table in PART_TABLES}
+    stored = {table: storage.put_frame(table, getattr(data, table)) for table in PART_TABLES}
     name = files.digest(*(file.encode() for file in stored.values()))
     if data.matches.height:
-        shelf.cache(name).frame("lines", partial(match_lines, data))
+        storage.cache(name).frame("lines", partial(match_lines, data))
     counts = data.events.group_by("match_id").len("events")
     matches = data.matches.join(counts, on="match_id", how="left", maintain_order="left")
     return StoredPart(name, stored, matches, data.players, data.warnings)
@@ -42,7 +42,7 @@ def store_part(shelf: Shelf, job: Job) -> StoredPart:
 
 def run(draft: Draft, plan: EventPlan, summary: ImportSummary, scheduler: str | None = None) -> None:
     draft.declare("events", plan.provider)
-    results = run_all([partial(store_part, draft.shelf, job) for job in plan.jobs], scheduler)
+    results = run_all([partial(store_part, draft.storage, job) for job in plan.jobs], scheduler)
     parts = list(progress.track(results, "Reading matches", len(plan.jobs)))
     summary.warnings += dict.fromkeys(
         [*plan.warnings, *(warning for part in parts for warning in part.warnings)]

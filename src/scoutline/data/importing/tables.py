@@ -185,7 +185,7 @@ def _write_assumptions(
     summary.mapping = write_mapping(rules)
     if options.mapping:
         return
-    path = draft.shelf.folder.parents[1] / "mappings" / f"{draft.name}.toml"
+    path = draft.storage.folder.parents[1] / "mappings" / f"{draft.name}.toml"
     # The file that is there may hold the user's corrections.
     if path.exists() and path.read_bytes() != summary.mapping.encode():
         path = path.with_stem(f"{draft.name}-{files.digest(summary.mapping.encode())[:6]}")

@@ -25,14 +25,14 @@ _OF_A_STINT = [
 
 
 def stored_profiles(snapshot: Snapshot) -> pl.DataFrame:
-    return snapshot.shelf.get_frame(snapshot.manifest.tables["profiles"])
+    return snapshot.storage.get_frame(snapshot.manifest.tables["profiles"])
 
 
 def rebuild(draft: Draft, summary: ImportSummary, fresh: set[int]) -> None:
     """Store `stints`, `aliases` and `profiles`. The audit covers the tables whose numbers are in `fresh`."""
     facts = draft.manifest.facts
     catalogue = Catalogue([*METRICS, *(Metric(**fields) for fields in facts["metrics"])])
-    tables = [draft.shelf.get_frame(draft.manifest.tables[name]) for name in facts["tables"]]
+    tables = [draft.storage.get_frame(draft.manifest.tables[name]) for name in facts["tables"]]
     joined = join_tables(tables, {metric.key for metric in catalogue if metric.kind == "count"})
     persons, doubts = find_people(joined.people, facts.get("pins", {}))
     people = joined.people.with_columns(person=pl.Series(persons))
