@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 
 from scoutline.calibration import log_loss
+from scoutline.domain.errors import UnsupportedError
 from scoutline.simulation import League
 from scoutline.store.files import arrays_from_bytes, arrays_to_bytes
 from scoutline.xg import trees
@@ -64,6 +65,14 @@ def test_a_sample_without_goals_still_gives_chances(shots):
         shots.head(200).filter(MODELLED)
     )
     assert xg.is_between(0, 0.05, closed="right").all()
+
+
+def test_trees_that_scikit_learn_lays_out_differently_are_refused(monkeypatch):
+    inputs = np.random.default_rng(0).normal(size=(3, 1000)).astype(np.float32)
+    read = trees._tabled
+    monkeypatch.setattr(trees, "_tabled", lambda nodes: (*read(nodes)[:2], -read(nodes)[2]))
+    with pytest.raises(UnsupportedError, match="scikit-learn"):
+        trees.fit_trees(inputs, inputs[0] > 0, seed=0)
 
 
 def test_trees_kept_as_arrays_agree_with_scikit_learn():

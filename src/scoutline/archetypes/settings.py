@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice
 
 # Each GAN, and where its discriminator meets the class.
 GANS = {"gan": "projection", "concat-input": "input", "concat-hidden": "hidden"}
@@ -25,7 +26,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         if self.steps < 1:
-            raise InputError("--steps must be 1 or more.")
+            raise InputError(Notice("out_of_range", "{option:steps} must be 1 or more."))
 
 
 def steps_for(rows: int, asked: int | None) -> int:

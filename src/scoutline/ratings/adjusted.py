@@ -7,6 +7,7 @@ import polars as pl
 from polars import col
 
 from scoutline.domain.arrays import Array
+from scoutline.domain.groups import group_numbers, group_sums
 from scoutline.domain.positions import PEER_GROUP
 from scoutline.ratings.actions import PARTS
 
@@ -71,14 +72,14 @@ def main_of(column: str) -> pl.Expr:
 def rate(lines: pl.DataFrame) -> Rated:
     """From lines that have PARTS and their setting: opponent, venue, possession and xg_against."""
     players = lines.group_by(KEY).agg(main_of("position"), main_of("team")).sort(KEY)
-    player, side = _numbers(lines, *KEY), _numbers(lines, "match_id", "team")
-    group = _numbers(players.select(col("position").replace_strict(PEER_GROUP, default="")), "position")
+    player, side = group_numbers(lines, *KEY), group_numbers(lines, "match_id", "team")
+    group = group_numbers(players.select(col("position").replace_strict(PEER_GROUP, default="")), "position")
     outfield = players["position"].ne_missing("GK").to_numpy()
     nineties = np.maximum(lines["minutes"].to_numpy(), 1) / 90
     played = np.bincount(player, nineties)
 
     values = lines.with_columns(col("defending") * _time_without_the_ball()).select(*PARTS).to_numpy()
-    usual = _usual(_sums(player, values), played, group, outfield)
+    usual = _usual(group_sums(player, values), played, group, outfield)
     edges = values - usual[player] * nineties[:, None]
     edges -= _setting(lines, edges, nineties, player, group[player])
     emphasis = [
@@ -118,22 +119,11 @@ def rate(lines: pl.DataFrame) -> Rated:
     return Rated(table, pl.Series("rating", by_match))
 
 
-def _numbers(frame: pl.DataFrame, *columns: str) -> Array:
-    """The rank of each row's value among the distinct ones."""
-    distinct = frame.select(columns).unique().sort(columns).with_row_index("number")
-    numbered = frame.select(columns).join(distinct, on=columns, maintain_order="left", nulls_equal=True)
-    return numbered["number"].to_numpy().astype(int)
-
-
-def _sums(number: Array, values: Array) -> Array:
-    return np.column_stack([np.bincount(number, column) for column in values.T])
-
-
 def _usual(totals: Array, played: Array, group: Array, outfield: Array) -> Array:
     """His position's mean per 90. A rare position leans on the others, or he would be his own mean."""
     kind = outfield.astype(int)
-    overall = _sums(kind, totals)[kind] / np.bincount(kind, played)[kind, None]
-    own = _sums(group, totals)[group] + _BORROWED_NINETIES * overall
+    overall = group_sums(kind, totals)[kind] / np.bincount(kind, played)[kind, None]
+    own = group_sums(group, totals)[group] + _BORROWED_NINETIES * overall
     return np.asarray(own / (np.bincount(group, played)[group, None] + _BORROWED_NINETIES))
 
 
@@ -145,17 +135,17 @@ def _time_without_the_ball() -> pl.Expr:
 
 def _setting(lines: pl.DataFrame, edges: Array, nineties: Array, player: Array, group: Array) -> Array:
     """What the opponent and the venue added to each line, fitted in turn with the players' own effects."""
-    opponent, venue = _numbers(lines, "season", "opponent"), lines["venue"].to_numpy()
+    opponent, venue = group_numbers(lines, "season", "opponent"), lines["venue"].to_numpy()
     time = nineties[:, None]
     # An easy opponent adds more shots to a striker than to a defender, so effects scale with the position.
-    spread = np.sqrt(_sums(group, edges**2) / np.bincount(group, nineties)[:, None])[group] + 1e-9
+    spread = np.sqrt(group_sums(group, edges**2) / np.bincount(group, nineties)[:, None])[group] + 1e-9
     setting = np.zeros_like(edges)
     for _ in range(_ROUNDS):
-        own = _sums(player, edges - setting) / (np.bincount(player, nineties) + 3)[:, None]
+        own = group_sums(player, edges - setting) / (np.bincount(player, nineties) + 3)[:, None]
         rest = (edges - own[player] * time) / spread
         at_home = venue[:, None] * (venue @ rest / (nineties @ venue**2 + _OPPONENT_PRIOR))
         against = (
-            _sums(opponent, rest - at_home * time)
+            group_sums(opponent, rest - at_home * time)
             / (np.bincount(opponent, nineties) + _OPPONENT_PRIOR)[:, None]
         )
         setting = spread * time * (against[opponent] + at_home)
@@ -167,7 +157,7 @@ def _shrunk(
 ) -> tuple[Array, Array]:
     """Empirical Bayes, by part and position: each player's parts, and their sum's variance."""
     played = np.bincount(player, nineties)
-    rates = _sums(player, edges) / played[:, None]
+    rates = group_sums(player, edges) / played[:, None]
     # Cameos are lumpy, so they say less about noise than their minutes suggest.
     steadiness = 1 / np.maximum(nineties, 0.3)
     residuals = (edges - rates[player] * nineties[:, None]) * np.sqrt(steadiness)[:, None]

@@ -9,6 +9,7 @@ from polars import col
 from scoutline.domain import pitch
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError
+from scoutline.domain.groups import group_sums
 from scoutline.domain.text import fold
 
 # Where k-means starts each centre, in metres. Starting from named places keeps the names true on any data.
@@ -52,7 +53,7 @@ def find_centres(places: Array) -> Array:
     for _ in range(_MOST_ROUNDS):
         nearest = _distances(places, centres).argmin(axis=1)
         sizes = np.bincount(nearest, minlength=len(ROLES))[:, None]
-        sums = np.column_stack([np.bincount(nearest, axis, len(ROLES)) for axis in places.T])
+        sums = group_sums(nearest, places, len(ROLES))
         before, centres = centres, np.where(sizes > 0, sums / np.maximum(sizes, 1), centres)
         if np.abs(centres - before).max() < 0.01:
             break

@@ -9,6 +9,7 @@ import polars as pl
 from scoutline.domain import schema
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import UnsupportedError
+from scoutline.domain.groups import group_numbers
 from scoutline.domain.metrics import Catalogue
 from scoutline.domain.seasons import season_order
 from scoutline.profiles.events import event_profiles
@@ -141,7 +142,7 @@ def scored(trial: Trial, space: Space, seed: int) -> list[dict[str, object]]:
 def minutes_bias(trial: Trial, space: Space) -> float | None:
     """Within a position, the correlation of a player's minutes with his ten neighbours'. Lower is better."""
     profiles = trial.samples.profiles
-    minutes, positions = profiles["minutes"].to_numpy(), trial.samples.codes("position")
+    minutes, positions = profiles["minutes"].to_numpy(), group_numbers(trial.samples.profiles, "position")
     same_season = profiles["season"].to_numpy() == profiles["season"][int(trial.pool[0])]
     correlations, sizes = [], []
     for position in np.unique(positions):

@@ -6,6 +6,7 @@ import numpy as np
 
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice
 from scoutline.similarity.classic import standardised
 
 MOST_CLUSTERS_TRIED = 10
@@ -42,7 +43,8 @@ def fit_kmeans(values: Array, reference: Array, k: int | None, scaled: bool, see
     vectors = standardised(values, fitted, scaled=scaled)
     distinct = len(np.unique(vectors[fitted], axis=0))
     if k and k > distinct:
-        raise InputError(f"--k {k} is more than the {distinct} different players that there are to group.")
+        text = "{option:k} {k} is more than the {players} different players that there are to group."
+        raise InputError(Notice("too_many_clusters", text, k=k, players=distinct))
     tried = range(1, min(MOST_CLUSTERS_TRIED, distinct) + 1)
     inertia = np.array(
         [KMeans(count, n_init=2, random_state=seed).fit(vectors[fitted]).inertia_ for count in tried]

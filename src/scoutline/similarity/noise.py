@@ -4,10 +4,11 @@ import numpy as np
 import polars as pl
 
 from scoutline.domain.arrays import Array
+from scoutline.domain.groups import wide_group_sums
 from scoutline.domain.metrics import Catalogue
 from scoutline.domain.seasons import season_order
 from scoutline.similarity.features import STANDARD_MINUTES, Features, Tallies, minutes_of
-from scoutline.similarity.samples import Samples, summed
+from scoutline.similarity.samples import Samples
 
 _SPLITS = 8
 _MOST_PROFILES_SPLIT = 5000
@@ -27,10 +28,10 @@ def between_match_halves(samples: Samples, features: Features, seed: int) -> Arr
     for _ in range(_SPLITS):
         shuffled = np.lexsort((rng.random(len(rows)), owners))
         piles = 2 * owners + np.arange(len(rows)) % 2
-        totals = summed(counts, shuffled, piles, 2 * len(chosen))
+        totals = wide_group_sums(piles, counts, 2 * len(chosen), shuffled)
         minutes = totals[:, 0].clip(1)
         values = features.values(
-            Tallies(totals[:, 1:], minutes, summed(habits, rows[shuffled], piles, len(totals)))
+            Tallies(totals[:, 1:], minutes, wide_group_sums(piles, habits, len(totals), rows[shuffled]))
         )
         both = np.minimum(minutes[::2], minutes[1::2]) >= _LEAST_HALF_MINUTES
         spread = np.sqrt(STANDARD_MINUTES / minutes[::2] + STANDARD_MINUTES / minutes[1::2])

@@ -8,6 +8,7 @@ import numpy as np
 
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed
 from scoutline.similarity.features import Features
 
@@ -101,11 +102,11 @@ class StyleSpace:
         """How crowded a player's neighbourhood is stays as it was, which makes a new weight quick."""
         groups = list(dict.fromkeys(self.features.groups.tolist()))
         if absent := [group for group in weights if group not in groups]:
-            raise InputError(
-                f"--weight: these players have no {listed(absent)} metrics. They have {', '.join(groups)}."
-            )
+            text = "{option:weights}: these players have no {absent} metrics. They have {groups}."
+            raise InputError(Notice("unknown_group", text, absent=listed(absent), groups=", ".join(groups)))
         if not any(weights.get(group, 1) for group in groups):
-            raise InputError("--weight mutes every group, which leaves nothing to compare.")
+            text = "{option:weights} mutes every group, which leaves nothing to compare."
+            raise InputError(Notice("all_groups_muted", text))
         return StyleSpace(self.model, self.features, weights, self.points.reach)
 
     def place(self, scores: Array, like: Array) -> Points:

@@ -10,11 +10,12 @@ import numpy as np
 from scipy.linalg import eigh
 
 from scoutline.domain.arrays import Array, Arrays
+from scoutline.domain.groups import group_numbers, wide_group_sums
 from scoutline.profiles.percentiles import possession_adjusted
 from scoutline.similarity import noise
 from scoutline.similarity.classic import per_90
 from scoutline.similarity.features import Features, Tallies, style_metrics
-from scoutline.similarity.samples import Samples, summed
+from scoutline.similarity.samples import Samples
 from scoutline.similarity.style import StyleModel
 
 # Chosen on Spain, Italy and France (events) and on seasons up to 2022/23 (tables): see docs/similarity.md.
@@ -56,7 +57,7 @@ class _Pool:
         return np.asarray(scaled.T @ scaled, np.float64)
 
     def _sums(self, values: Array, groups: Array) -> tuple[Array, Array]:
-        sums = summed(values, np.arange(len(values)), groups, groups.max() + 1, self.weights)
+        sums = wide_group_sums(groups, values, groups.max() + 1, weights=self.weights)
         return sums, np.bincount(groups, self.weights)[:, None].astype(np.float32)
 
 
@@ -78,7 +79,7 @@ def fit_style(samples: Samples, keepers: bool, context: Collection[str], seed: i
     pool = _Pool((np.minimum(tallies.minutes, _FULL_WEIGHT_MINUTES) * samples.regular).astype(np.float32))
     known = ~np.isnan(values)
     centre = pool.weights @ np.nan_to_num(values) / (pool.weights @ known).clip(1e-9)
-    positions = samples.codes("position")
+    positions = group_numbers(samples.profiles, "position")
     scores, precision, unknown = _completed((values - centre) / scale, pool, positions)
     scores = _without_context(scores, samples, pool, positions, context)
 
@@ -116,7 +117,7 @@ def fit_style(samples: Samples, keepers: bool, context: Collection[str], seed: i
         timed=np.array(samples.profiles["minutes"].is_not_null().any()),
         doubt=doubt,
         regular=samples.regular,
-        seasons=samples.codes("season"),
+        seasons=group_numbers(samples.profiles, "season"),
         positions=positions,
         position_means=pool.means(scores, positions),
         spread=np.sqrt(np.diag(within_position)).clip(1e-6),
@@ -185,14 +186,17 @@ def _without_context(
                 residuals -= _league_effects(residuals, samples, pool)
             named = samples.profiles[columns[0]].is_not_null().to_numpy()[:, None]
             scores = scores - np.float32(share) * named * pool.others_mean(
-                residuals, samples.codes(*columns, "gender")
+                residuals, group_numbers(samples.profiles, *columns, "gender")
             )
     return scores
 
 
 def _league_effects(residuals: Array, samples: Samples, pool: _Pool) -> Array:
     """Fitted in turn with the seasons' effects, or a season with other leagues would pass for a change."""
-    leagues, seasons = samples.codes("competition"), samples.codes("season")
+    leagues, seasons = (
+        group_numbers(samples.profiles, "competition"),
+        group_numbers(samples.profiles, "season"),
+    )
     of_season = np.zeros_like(residuals)
     for _ in range(5):
         of_league = pool.means(residuals - of_season, leagues)[leagues]

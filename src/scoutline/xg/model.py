@@ -10,6 +10,7 @@ import polars as pl
 from scoutline.calibration.logistic import expit
 from scoutline.domain.arrays import Array, Arrays
 from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice
 from scoutline.domain.progress import track
 from scoutline.xg.features import feature_table
 from scoutline.xg.scorer import MODELS, Scorer, fit_scorer, inputs_of, within
@@ -88,9 +89,8 @@ class XgModel:
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "XgModel":
         if arrays.get("format") != FORMAT:
-            raise InputError(
-                "This dataset's xG model is from another version of Scoutline. Run `xg train` again."
-            )
+            text = "This dataset's xG model is from another version. Run {command:xg train} again."
+            raise InputError(Notice("old_model", text))
         rates = arrays["penalty_rates"]
         scorers = tuple(Scorer.from_arrays(within(arrays, str(number))) for number in range(len(rates)))
         return cls(str(arrays["kind"]), scorers, rates, arrays["trained_on"], bool(arrays["needs_prior"]))

@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 
 from scoutline.domain.arrays import Array
+from scoutline.domain.errors import UnsupportedError
 
 # A tree asks at most eight questions, so its answers fit in a byte that indexes a table of its leaves.
 _QUESTIONS = 8
+_CHECKED_SHOTS = 200
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,18 @@ class Trees:
 
 
 def fit_trees(inputs: Array, goals: Array, seed: int) -> Trees:
-    return as_arrays(fit_booster(inputs, goals, seed))
+    booster = fit_booster(inputs, goals, seed)
+    trees = as_arrays(booster)
+    # The trees are read from scikit-learn's private attributes, which any release may change.
+    sample = inputs[:, :_CHECKED_SHOTS]
+    agreeing = np.isclose(trees(list(sample)), booster.decision_function(sample.T), atol=1e-3)
+    # A threshold kept in single precision can send the odd shot down the other branch.
+    if agreeing.mean() < 0.95:
+        raise UnsupportedError(
+            "Scoutline cannot read the trees of the installed scikit-learn. "
+            "Upgrade Scoutline, or install an earlier scikit-learn."
+        )
+    return trees
 
 
 def fit_booster(inputs: Array, goals: Array, seed: int) -> Any:
