@@ -12,6 +12,7 @@ import requests
 
 from scoutline.domain import progress
 from scoutline.domain.errors import InputError, NotFoundError, UnreachableError
+from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import parse_season
 from scoutline.domain.text import fold, listed, plural
 from scoutline.readers import json_files
@@ -48,7 +49,8 @@ def download(
     """The provider's files, kept under `folder`. What is there already, and sound, is not fetched again."""
     if provider == "wyscout":
         if competition or season:
-            raise InputError("The Wyscout open data comes whole: leave out --competition and --season.")
+            text = "The Wyscout open data comes whole: leave out {option:competition} and {option:season}."
+            raise InputError(Notice("comes_whole", text))
         progress.report(WYSCOUT_CREDIT)
         site = _Site.of(provider, folder)
         return [site.get(name, with_bar=True) for name in WYSCOUT_FILES]
@@ -101,7 +103,7 @@ class _Site:
             json_files.decode(Source(url, _retrieve(url, path, None)), msgspec.Raw, "JSON")
         except InputError as error:
             path.unlink(missing_ok=True)
-            raise error if isinstance(error, UnreachableError) else UnreachableError(error) from None
+            raise UnreachableError(error.notice) from None
         return path
 
 
@@ -197,10 +199,15 @@ def _chosen(editions: list[_Edition], competition: str | None, season: str | Non
         menu = "".join(
             f"\n  {name}: {', '.join(sorted(seasons[name]))}" for name in fitting or sorted(seasons)
         )
-        raise InputError(f"Choose one of these with --competition, and perhaps a --season:{menu}")
+        text = "Choose one of these with {option:competition}, and perhaps a {option:season}:{menu}"
+        raise InputError(Notice("choose_competition", text, menu=menu))
     [name] = fitting
     if season and season not in seasons[name]:
-        raise NotFoundError(f"--season: {name} has no {season}. It has {listed(sorted(seasons[name]), 30)}.")
+        text, held = (
+            "{option:season}: {name} has no {season}. It has {held}.",
+            listed(sorted(seasons[name]), 30),
+        )
+        raise NotFoundError(Notice("no_such_season", text, name=name, season=season, held=held))
     return [
         e for e in editions if e.competition_name == name and season in (None, parse_season(e.season_name))
     ]

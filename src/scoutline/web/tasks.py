@@ -27,7 +27,7 @@ def import_files(bench: Workbench, folder: str, dataset: str, **options: Any) ->
         result = {"problem": str(error)}
     else:
         _fit_models(bench, dataset)
-    if result.get("mapping") or options.get("mapping") or "--mapping" in str(result):
+    if result.get("mapping") or options.get("mapping") or "mapping" in str(result):
         meanings = tomllib.loads(result.get("mapping") or "").get("columns", {})
         result["columns"] = [
             (label, meanings.get(label, ""), samples) for label, samples in _columns(Path(folder)).items()

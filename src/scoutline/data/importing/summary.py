@@ -2,6 +2,14 @@
 
 from dataclasses import dataclass, field
 
+from scoutline.domain.notices import Notice
+
+
+def about(file: str, remark: str) -> Notice:
+    """A remark on one file. It keeps its kind, and the option that it is about."""
+    kind, option = (remark.kind, remark.field) if isinstance(remark, Notice) else ("remark", None)
+    return Notice(kind, "{file}: {remark}", field=option, file=file, remark=remark)
+
 
 @dataclass
 class ImportSummary:

@@ -9,17 +9,17 @@ from dataclasses import asdict
 
 import polars as pl
 
-from scoutline.data.importing.summary import ImportSummary
+from scoutline.data.importing.summary import ImportSummary, about
 from scoutline.data.importing.tables_build import rebuild, stored_profiles
 from scoutline.domain import progress
 from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import UNDATED, season_order
 from scoutline.domain.text import listed, plural
 from scoutline.profiles.tables import audit
 from scoutline.readers.grids import peek_header
 from scoutline.readers.plan import ImportOptions
 from scoutline.readers.sources import Source
-from scoutline.readers.tables import unknown
 from scoutline.readers.tables.layout import ColumnRule, name_key
 from scoutline.readers.tables.mapping import read_mapping, write_mapping
 from scoutline.readers.tables.reader import NotPlayersError, PlayerTable, read_tables
@@ -27,8 +27,6 @@ from scoutline.store import files
 from scoutline.store.datasets import Draft, Snapshot
 
 _SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".html", ".htm")
-_NAMES = {"fbref": "FBref", "wyscout": "Wyscout export", "sofifa": "FIFA", unknown.PROVIDER: "custom"}
-_SOURCES = {"fbref": "fbref", "wyscout": "wyscout export", "sofifa": "fifa", unknown.PROVIDER: "custom"}
 _MOST_WARNINGS_ON_FILES = 20
 
 
@@ -57,10 +55,10 @@ def run(draft: Draft, sources: list[Source], options: ImportOptions, summary: Im
     metrics = {metric["key"]: metric for metric in facts.get("metrics", [])}
     warnings = []
     for content, table in tables.items():
-        draft.declare(table.layout.kind, _SOURCES[table.layout.provider])
+        draft.declare(table.layout.kind, table.format.source)
         table.rows, impossible = audit.without_impossible_facts(table.rows)
         odd = [*table.warnings, *impossible, *audit.looks_cut_off(table.rows)]
-        warnings += [f"{table.label}: {warning}" for warning in odd]
+        warnings += [about(table.label, warning) for warning in odd]
         # Reading a file again replaces it. Only under another --season is it something new.
         plain = f"read-{content}"
         name = f"{plain}-{options.season.replace('/', '-')}" if options.season else plain
@@ -75,7 +73,7 @@ def run(draft: Draft, sources: list[Source], options: ImportOptions, summary: Im
         order += [name] * (name not in order)
         draft.put_table(name, table.rows)
         metrics |= {key: asdict(metric) for key, metric in table.layout.metrics.items()}
-        facts["provider"] = table.layout.provider
+        facts["provider"] = table.format.provider
     facts["metrics"] = list(metrics.values())
     summary.read += _describe(list(tables.values()))
     summary.warnings += warnings[:_MOST_WARNINGS_ON_FILES]
@@ -103,8 +101,8 @@ def _read_all(
         tables |= {f"{content}{number}": table for number, table in enumerate(found)}
     if not tables:
         raise refusals[0]
-    summary.skipped += map(str, refusals)
-    known = {content: table for content, table in tables.items() if table.layout.provider != unknown.PROVIDER}
+    summary.skipped += [refusal.notice for refusal in refusals]
+    known = {content: table for content, table in tables.items() if table.format.known}
     for content in tables.keys() - known.keys() if known else ():
         summary.skipped.append(
             f"{tables[content].label}: its layout is not the others'. Import it into a dataset of its own."
@@ -130,11 +128,12 @@ def _share_season(tables: list[PlayerTable]) -> None:
     dated = {season for table in tables for season in table.rows["season"].unique()} - {UNDATED}
     undated = [table for table in tables if (table.rows["season"] == UNDATED).all()]
     for table in undated:
-        if len(dated) == 1 and table.layout.provider == "fbref":
+        if len(dated) == 1 and table.format.comes_in_categories:
             table.rows = table.rows.with_columns(season=pl.lit(min(dated)))
             table.assumed.append(f"season {min(dated)} from the other files")
         else:
-            table.assumed.append(f"no season, so it is filed as '{UNDATED}' (import it again with --season)")
+            text = "no season, so it is filed as '{season}' (import it again with {option:season})"
+            table.assumed.append(Notice("no_season", text, season=UNDATED))
 
 
 def _overrule(tables: list[PlayerTable], column: str, given: str, summary: ImportSummary) -> None:
@@ -155,21 +154,24 @@ def _describe(tables: list[PlayerTable]) -> list[str]:
         {season for table in tables for season in table.rows["season"].unique()}, key=season_order
     )
     rows = plural(sum(table.rows.height for table in tables), "row")
-    kind = _NAMES[tables[0].layout.provider]
+    kind = tables[0].format.name
     assumed: dict[str, list[str]] = {}
     for table in tables:
         for assumption in table.assumed:
             assumed.setdefault(assumption, []).append(table.label.rpartition("/")[2])
     return [
         f"Read {plural(len(tables), f'{kind} table')} with {rows}: {listed(seasons, 12)}.",
-        *(f"Assumed for {listed(labels, 3)}: {assumption}." for assumption, labels in assumed.items()),
+        *(
+            Notice("assumed", "Assumed for {files}: {what}.", files=listed(labels, 3), what=assumption)
+            for assumption, labels in assumed.items()
+        ),
     ]
 
 
 def _write_assumptions(
     draft: Draft, tables: list[PlayerTable], options: ImportOptions, summary: ImportSummary
 ) -> None:
-    layouts = [table.layout for table in tables if table.layout.provider == unknown.PROVIDER]
+    layouts = [table.layout for table in tables if not table.format.known]
     if not layouts:
         return
     rules = {

@@ -4,6 +4,7 @@ import polars as pl
 
 from scoutline.data.importing.summary import ImportSummary
 from scoutline.domain.metrics import METRICS, Catalogue, Metric
+from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed, plural
 from scoutline.profiles.identity import Doubt, find_people
 from scoutline.profiles.identity.ids import give_ids
@@ -110,9 +111,8 @@ def _report_people(people: pl.DataFrame, summary: ImportSummary) -> None:
         (False, "Kept apart, though they may be one person"),
     ):
         if doubtful := named(people.filter(merged=merged), ["player_id" if merged else "name"]):
-            summary.warnings.append(
-                f"{words}: {listed(doubtful, 5)}. `scoutline identity` shows why, and can overrule it."
-            )
+            text = words + ": {players}. {command:identity} shows why, and can overrule it."
+            summary.warnings.append(Notice("doubtful_identity", text, players=listed(doubtful, 5)))
     if clashing := named(people.filter(clashes_with_club_season()), ["player_id"]):
         summary.warnings.append(
             f"The tournament rows of {listed(clashing, 3)} are left out, because their clubs' season has "

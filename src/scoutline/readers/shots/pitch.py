@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice
 from scoutline.domain.pitch import LENGTH, WIDTH
 
 # Opta draws every pitch's markings at fixed percentages, which are not in proportion to metres.
@@ -62,10 +63,13 @@ def guess_pitch(x: pl.Series, y: pl.Series, label: str) -> Pitch:
 
     best = min(fitting, key=misfit, default=None)
     if best is None or misfit(best) > 0.25:
+        columns = " and ".join(f"'{axis.name}' ({axis.min()!r} to {axis.max()!r})" for axis in (x, y))
+        text = (
+            "{file}: the units of {columns} are not clear. Name them in a {option:mapping} file, as "
+            'pitch = "metres": one of {pitches}.'
+        )
         raise InputError(
-            f"{label}: the units of '{x.name}' ({x.min()!r} to {x.max()!r}) and '{y.name}' ({y.min()!r} to "
-            f'{y.max()!r}) are not clear. Name them in a --mapping file, as pitch = "metres": '
-            f"one of {', '.join(PITCHES)}."
+            Notice("unclear_pitch", text, file=label, columns=columns, pitches=", ".join(PITCHES))
         )
     return best
 

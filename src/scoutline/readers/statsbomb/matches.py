@@ -7,6 +7,7 @@ import polars as pl
 
 from scoutline.domain import schema, seasons
 from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice
 from scoutline.readers import json_files
 from scoutline.readers.plan import Goals, ImportOptions
 from scoutline.readers.sources import Source
@@ -87,7 +88,8 @@ def _season(source: Source, match: _Match) -> str:
     try:
         return seasons.parse_season(match.season.season_name)
     except InputError as error:
-        raise InputError(f"{source.label}: {error} Give it with --season.") from None
+        text = "{file}: {cause} Give it with {option:season}."
+        raise InputError(Notice("unclear_season", text, file=source.label, cause=error.notice)) from None
 
 
 def read_players(sources: list[Source]) -> pl.DataFrame:

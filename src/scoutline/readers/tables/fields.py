@@ -7,7 +7,6 @@ from typing import Any
 
 import polars as pl
 
-from scoutline.domain.nations import nation_code
 from scoutline.domain.text import fold, plural
 from scoutline.readers.grids import Grid
 from scoutline.readers.grids.values import parse_dates, parse_numbers
@@ -154,7 +153,7 @@ class Fields:
                 "current_team": self.read("current_team"),
                 "positions": self._positions(),
                 "foot": self.read("foot", lambda cells: each(cells, _foot)),
-                "nation": self.read("nation", lambda cells: each(cells, self._nation)),
+                "nation": self.read("nation", lambda cells: each(cells, _nation)),
                 "birth_date": born,
                 "birth_year": born.dt.year().fill_null(year),
                 "age": self.read("age", self._ages),
@@ -228,11 +227,11 @@ class Fields:
             return each(listed, read_positions)
         return main
 
-    def _nation(self, text: str) -> str:
-        text = re.sub(r"^[a-z]{2,3} (?=[A-Z]{3}$)", "", text)
-        if not text.startswith("Korea,"):
-            text = text.split(",")[0]
-        return nation_code(text) if self.layout.provider == "fbref" else text
+
+def _nation(text: str) -> str:
+    """The first that is listed, without the flag that FBref puts before it."""
+    text = re.sub(r"^[a-z]{2,3} (?=[A-Z]{3}$)", "", text)
+    return text if text.startswith("Korea,") else text.split(",")[0]
 
 
 def _years(cells: pl.Series, after: str) -> pl.Series:

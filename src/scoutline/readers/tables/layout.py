@@ -37,7 +37,6 @@ class Column:
 
 @dataclass(frozen=True)
 class Layout:
-    provider: str  # The prefix of its player ids.
     rules: dict[Column, ColumnRule]  # A column without a rule is not understood.
     kind: Literal["tables", "attributes"] = "tables"
     metrics: dict[str, Metric] = field(default_factory=dict)  # Those that only this table has.

@@ -94,14 +94,14 @@ def read_season(text: str, competition: str, is_end_year: bool, has_codes: bool)
 
 
 def read_seasons(
-    cells: pl.Series, competitions: pl.Series, is_end_year: bool, is_fbref: bool, where: str
+    cells: pl.Series, competitions: pl.Series, is_end_year: bool, uses_codes: bool, where: str
 ) -> pl.Series:
     pairs = pl.DataFrame({"cell": cells, "competition": competitions.fill_null("")})
     distinct = pairs.drop_nulls().unique(maintain_order=True)
     years = {
         cell for cell, name in distinct.rows() if re.fullmatch(r"\d{4}", cell) and not is_tournament(name)
     }
-    has_codes = all(_spans(year[:2], year[2:]) for year in years) and (is_fbref or len(years) > 1)
+    has_codes = all(_spans(year[:2], year[2:]) for year in years) and (uses_codes or len(years) > 1)
     try:
         seasons = [read_season(cell, name, is_end_year, has_codes) for cell, name in distinct.rows()]
     except InputError as error:

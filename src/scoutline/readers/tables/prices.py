@@ -125,7 +125,7 @@ def _sheet(grid: Grid) -> pl.DataFrame | None:
         role = _price_role(column.name)
         if column not in rules and role and not any(rule.role == role for rule in rules.values()):
             rules[column] = ColumnRule(role)
-    layout = Layout("sheet", rules)
+    layout = Layout(rules)
     if not any(map(layout.columns, _PRICE_ROLES)) or not any(
         map(layout.columns, ("player", "full_name", "id"))
     ):

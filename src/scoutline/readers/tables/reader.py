@@ -1,6 +1,5 @@
 """From a file to its tables of players: a row a player and club, with totals."""
 
-import re
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
@@ -8,18 +7,20 @@ import polars as pl
 
 from scoutline.domain.errors import InputError
 from scoutline.domain.nations import is_nation
+from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import UNDATED
 from scoutline.domain.text import listed, plural
 from scoutline.readers.grids import Grid, read_grids
 from scoutline.readers.plan import ImportOptions
 from scoutline.readers.sources import Source
-from scoutline.readers.tables import fbref, fifa, periods, unknown, wyscout
+from scoutline.readers.tables import periods
 from scoutline.readers.tables.fields import HEADER_WORDS, Fields, each
+from scoutline.readers.tables.formats import FORMATS
+from scoutline.readers.tables.formats.base import Format
 from scoutline.readers.tables.layout import (
     Column,
     ColumnRule,
     Layout,
-    is_running_number,
     name_key,
     named_columns,
 )
@@ -29,11 +30,6 @@ from scoutline.readers.tables.totals import read_totals
 MAX_NAMESAKES = 200
 
 _NOT_A_PLAYER = r"(?i)^(player|((squad|opponents?|team|league|grand) )?(totals?|average)|sum|\d+ players):?$"
-_UNNAMED_SHEET = re.compile(r"Search results|(Sheet|Tabelle|Hoja|Feuil|Foglio)\d")
-_ID_IN_LINK = {
-    "fbref": r"(?:^|/players/)([0-9a-f]{8})(?:/|$)",
-    "sofifa": r"(?:/player/|player-ratings/[^/]+/)(\d+)",
-}
 
 
 class NotPlayersError(InputError):
@@ -43,6 +39,7 @@ class NotPlayersError(InputError):
 @dataclass
 class PlayerTable:
     label: str
+    format: Format
     layout: Layout
     rows: pl.DataFrame
     assumed: list[str] = field(default_factory=list)
@@ -63,7 +60,7 @@ def read_tables(source: Source, options: ImportOptions, mapping: dict[str, Colum
 
 def _read(grid: Grid, source: Source, options: ImportOptions, mapping: dict[str, ColumnRule]) -> PlayerTable:
     grid, columns = named_columns(grid)
-    layout = _layout(grid, columns, mapping)
+    form, layout = _layout(grid, columns, mapping)
     warnings = []
     if grid.cut_short:
         warnings.append("the file ends in the middle of a row, so it was cut off. That row is left out.")
@@ -72,7 +69,7 @@ def _read(grid: Grid, source: Source, options: ImportOptions, mapping: dict[str,
     fields = Fields(grid, layout)
     people = fields.frame()
     if not people["minutes"].count() and layout.kind == "tables":
-        if layout.provider != unknown.PROVIDER:
+        if form.known:
             raise InputError(
                 f"{grid.label}: there is no column of minutes played, so no rate can be worked out."
             )
@@ -82,47 +79,30 @@ def _read(grid: Grid, source: Source, options: ImportOptions, mapping: dict[str,
     if not totals.width:
         raise NotPlayersError(f"{grid.label}: it has names, but no columns of numbers to compare players on.")
     table = PlayerTable(
-        grid.label, layout, people.hstack(totals), warnings=[*warnings, *fields.unread(people), *faults]
+        grid.label, form, layout, people.hstack(totals), warnings=[*warnings, *fields.unread(people), *faults]
     )
-    table.rows = table.rows.with_columns(source_id=_ids(fields, columns))
+    table.rows = table.rows.with_columns(source_id=_ids(form, fields, columns))
     _place(table, fields, source, options)
     _date(table, fields, source, options)
-    if layout.provider == "sofifa":
-        # Some files mark a card from an earlier edition as `22 Paulinho`.
-        table.rows = fifa.with_keepers_cards(table.rows).with_columns(
-            pl.col("player").str.replace(r"^\d\d\s", "")
-        )
     _tidy(table, columns)
     return table
 
 
-def _layout(grid: Grid, columns: list[Column], mapping: dict[str, ColumnRule]) -> Layout:
+def _layout(grid: Grid, columns: list[Column], mapping: dict[str, ColumnRule]) -> tuple[Format, Layout]:
     by_key = {name_key(label): rule for label, rule in mapping.items()}
     given = {c: rule for c in columns if (rule := mapping.get(c.label) or by_key.get(name_key(c.label)))}
-    layout = fifa.recognise(grid, columns) or wyscout.recognise(grid, columns) or fbref.recognise(columns)
-    if layout and not (layout.provider == "fbref" and _counts_are_rates(grid, layout)):
-        layout = replace(
-            layout, rules=layout.rules | given, unsure=tuple(c for c in layout.unsure if c not in given)
-        )
-    else:
-        layout = Layout(unknown.PROVIDER, unknown.guess(grid, columns, given))
+    form, layout = next((f, found) for f in FORMATS if (found := f.recognise(grid, columns, given)))
+    if form.known:
+        unsure = tuple(column for column in layout.unsure if column not in given)
+        layout = replace(layout, rules=layout.rules | given, unsure=unsure)
     if not any(map(layout.columns, ("player", "full_name", "last_name"))):
-        raise NotPlayersError(
-            f"{grid.label}: there is no player column. Its columns are "
-            f"{listed([c.label for c in columns], 12)}. If one holds the names, call it Player, or name it "
-            "in a file for --mapping."
+        text = (
+            "{file}: there is no player column. Its columns are {columns}. If one holds the names, call it "
+            "Player, or name it in {option:mapping}."
         )
-    return with_own_metrics(layout)
-
-
-def _counts_are_rates(grid: Grid, layout: Layout) -> bool:
-    """FBref's names over numbers that someone has divided by 90s."""
-    counted = [
-        c for c in layout.columns("total") if "xg" not in (key := layout.rules[c].key) and key[0] != "x"
-    ]
-    top = replace(grid, cells=grid.cells.head(50))
-    fractional = sum((top.numbers(column.index, strict=False) % 1 > 0).any() for column in counted[:9])
-    return fractional > len(counted[:9]) / 2
+        labels = listed([column.label for column in columns], 12)
+        raise NotPlayersError(Notice("no_player_column", text, file=grid.label, columns=labels))
+    return form, with_own_metrics(layout)
 
 
 def _players_only(grid: Grid, layout: Layout, warnings: list[str]) -> Grid:
@@ -147,14 +127,9 @@ def _players_only(grid: Grid, layout: Layout, warnings: list[str]) -> Grid:
     return replace(grid, cells=grid.cells.filter(wanted), row_numbers=grid.row_numbers.filter(wanted))
 
 
-def _ids(fields: Fields, columns: list[Column]) -> pl.Series:
-    provider = fields.layout.provider
-    ids = fields.read("id", lambda cells: cells.str.replace(r"\.0$", ""))
-    if provider != unknown.PROVIDER and is_running_number(ids):
-        ids = ids.clear(len(ids))
-    if provider == "fbref":
-        ids = ids.str.extract(_ID_IN_LINK[provider])
-    if pattern := _ID_IN_LINK.get(provider):
+def _ids(form: Format, fields: Fields, columns: list[Column]) -> pl.Series:
+    ids = form.ids(fields)
+    if pattern := form.id_in_link:
         unnamed = [fields.grid.text(column.index) for column in columns if not column.name and column.index]
         for cells in [*fields.cells("url"), *unnamed]:
             if ids.has_nulls():
@@ -164,23 +139,14 @@ def _ids(fields: Fields, columns: list[Column]) -> pl.Series:
 
 def _place(table: PlayerTable, fields: Fields, source: Source, options: ImportOptions) -> None:
     """Add the competition, and what follows from it."""
-    provider = table.layout.provider
     stated = fields.read("competition", lambda cells: each(cells, periods.competition_name))
     if options.competition:
         stated = stated.fill_null(options.competition)
-    competition, default = stated, None
-    if provider == "fbref":
-        default = periods.league_named_in(f"{source.name} {fields.grid.title}")
-    elif provider != "sofifa":
-        is_one_of_many = fields.grid.label != source.label and not _UNNAMED_SHEET.match(fields.grid.title)
-        default = (
-            fields.grid.title
-            if is_one_of_many and fields.grid.title
-            else periods.name_without_season(source.name)
-        )
-    if not stated.count() and default:
+    competition = stated
+    if not stated.count() and (default := table.format.competition(fields.grid, source)):
         competition = stated.fill_null(default)
-        table.assumed.append(f"competition '{default}' from its name (change it with --competition)")
+        text = "competition '{name}' from its name (change it with {option:competition})"
+        table.assumed.append(Notice("assumed_competition", text, name=default))
     teams = table.rows["team"].drop_nulls().unique()
     between_nations = not stated.count() and len(teams) >= 8 and all(map(is_nation, teams))
     gender = fields.read("gender", lambda cells: each(cells, periods.gender_of))
@@ -197,17 +163,16 @@ def _place(table: PlayerTable, fields: Fields, source: Source, options: ImportOp
 
 def _date(table: PlayerTable, fields: Fields, source: Source, options: ImportOptions) -> None:
     """Add the season: the table's own, else the option, else what its name or its ages give away."""
-    grid, provider = fields.grid, table.layout.provider
+    grid = fields.grid
     role = "season_end" if fields.cells("season_end") else "season"
     cells = fields.read(role)
     seasons = periods.read_seasons(
-        cells, table.rows["competition"], role == "season_end", provider == "fbref", grid.label
+        cells, table.rows["competition"], role == "season_end", table.format.has_season_codes, grid.label
     )
-    if provider == "sofifa" and not seasons.count():
-        editions = fifa.editions(fields, source.name)
-        if editions.count() and (not options.season or editions.n_unique() > 1):
-            seasons = editions
-            table.assumed.append("the season from the game's edition")
+    own = None if seasons.count() else table.format.seasons(fields, source)
+    if own is not None and own.count() and (not options.season or own.n_unique() > 1):
+        seasons = own
+        table.assumed.append("the season from the game's edition")
     season = options.season
     if not season and seasons.has_nulls():
         folder = PurePosixPath(source.label).parent.name
@@ -221,27 +186,23 @@ def _date(table: PlayerTable, fields: Fields, source: Source, options: ImportOpt
         }
         clue, season = next(((clue, found) for clue, found in clues.items() if found), ("", UNDATED))
         if clue:
-            table.assumed.append(f"season {season} from {clue} (change it with --season)")
+            text = "season {season} from {clue} (change it with {option:season})"
+            table.assumed.append(Notice("assumed_season", text, season=season, clue=clue))
     table.rows = table.rows.with_columns(season=seasons.fill_null(season or UNDATED))
 
 
 def _tidy(table: PlayerTable, columns: list[Column]) -> None:
     """Drop rows that count nothing or count it twice, and say what was odd about the table."""
-    rows, layout = table.rows, table.layout
-    if layout.provider == "wyscout" and rows.height == wyscout.ROW_LIMIT:
-        table.warnings.append(
-            f"it has exactly {wyscout.ROW_LIMIT} rows, Wyscout's limit, so the export was probably cut off. "
-            "Export the search in parts, by position or age, and import them all."
-        )
+    layout = table.layout
+    table.warnings += table.format.remarks(table.rows)
     if unmapped := [column.label for column in columns if column not in layout.rules and column.name]:
-        table.warnings.append(
-            f"{plural(len(unmapped), 'column is', 'columns are')} not mapped to a metric and left out: "
-            f"{listed(unmapped)}. To keep one, name it in a file for --mapping."
-        )
+        text = "{count} not mapped to a metric and left out: {columns}. To keep one, use {option:mapping}."
+        count = plural(len(unmapped), "column is", "columns are")
+        table.warnings.append(Notice("unmapped_columns", text, count=count, columns=listed(unmapped)))
     if unsure := [f"{column.label} as {layout.rules[column].key}" for column in layout.unsure]:
-        table.warnings.append(
-            f"FBref has several columns of these names. Taken: {listed(unsure)}. --mapping can change that."
-        )
+        text = "{name} has several columns of these names. Taken: {taken}. {option:mapping} can change that."
+        table.warnings.append(Notice("unsure_columns", text, name=table.format.name, taken=listed(unsure)))
+    rows = table.format.finish(table.rows)
     rows = rows.filter((pl.col("matches") != 0).fill_null(True) | (pl.col("minutes") > 0))
     if all(
         layout.metric(rule.key).group == "goalkeeping"
@@ -251,12 +212,8 @@ def _tidy(table: PlayerTable, columns: list[Column]) -> None:
         # A keepers' table lists the outfield men who went in goal, with their minutes there alone.
         rows = rows.filter(pl.col("positions").str.contains("GK").fill_null(True))
     who = ["player", "team", "season", "competition", "source_id"]
-    if layout.provider == "sofifa" and not rows["source_id"].has_nulls():
-        # A file of ratings may hold every update of an edition, the latest first.
-        rows = rows.unique(["source_id", "season"], keep="first", maintain_order=True)
     if rows.select(who).is_duplicated().any():
-        # Two cards of one man differ in their ratings. Two rows of statistics that differ are two men.
-        same = [*who, "nation", "age", "height"] if layout.provider == "sofifa" else None
+        same = [*who, *table.format.telling_columns] if table.format.telling_columns else None
         distinct = rows.unique(same, keep="first", maintain_order=True)
         if repeats := rows.height - distinct.height:
             table.warnings.append(

@@ -2,7 +2,6 @@
 
 import polars as pl
 
-from scoutline.domain.pitch import YARD
 from scoutline.domain.text import listed, plural
 from scoutline.readers.grids import Grid
 from scoutline.readers.tables.layout import FORMS, Column, ColumnRule, Layout
@@ -43,8 +42,6 @@ def read_totals(grid: Grid, layout: Layout, people: pl.DataFrame) -> tuple[pl.Da
     for key, first, times, second in _DERIVED:
         if key not in totals and first in totals and second in totals:
             totals[key] = (totals[first] + times * totals[second]).clip(lower_bound=0)
-    if layout.provider == "fbref" and "shot_metres" in totals:
-        totals["shot_yards"] = totals["shot_metres"] / YARD
     return pl.DataFrame(totals), reader.warnings()
 
 

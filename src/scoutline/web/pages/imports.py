@@ -147,7 +147,7 @@ def _carry_out(bench: Workbench, order: Order, folder: Path) -> dict[str, Any]:
         ]
     asks_units = ""
     if "problem" in result:
-        problem, asks_units, _ = as_dropped(result["problem"]).partition("Name them in a --mapping file")
+        problem, asks_units, _ = as_dropped(result["problem"]).partition("Name them in a mapping file")
         result["problem"] = f"{problem}Choose them below." if asks_units else problem
     if order.pitch or asks_units:
         # A shot table's mapping is not a player table's, so the columns are not offered.

@@ -8,11 +8,10 @@ import polars as pl
 from scoutline.domain.metrics import METRICS
 from scoutline.domain.text import fold
 from scoutline.readers.grids import Grid
-from scoutline.readers.tables.fbref import sole_meaning
 from scoutline.readers.tables.fields import Fields, field_rules
+from scoutline.readers.tables.formats.base import Format, Given
+from scoutline.readers.tables.formats.fbref import sole_meaning
 from scoutline.readers.tables.layout import IGNORE, Column, ColumnRule, Layout, is_running_number, name_key
-
-PROVIDER = "table"
 
 # Beside each metric's key and label, and FBref's abbreviations.
 _OTHER_NAMES = """
@@ -52,30 +51,36 @@ def _words(name: str) -> str:
     return re.sub(r"(?<=[a-z]{2})(?=[A-Z])|_", " ", name).lower().strip()
 
 
-def guess(grid: Grid, columns: list[Column], given: dict[Column, ColumnRule]) -> dict[Column, ColumnRule]:
-    """A rule for every column. `given` are the user's own, which stand."""
-    taken = {rule.role for rule in given.values()}
-    rules = {
-        column: rule
-        for column, rule in field_rules(columns).items()
-        if rule.role not in taken and not (rule.role == "id" and is_running_number(grid.text(column.index)))
-    }
-    rules |= given
-    if not any(rule.role in ("player", "full_name", "last_name") for rule in rules.values()):
-        rules |= _player_column(grid, [column for column in columns if column not in rules])
-    people = Fields(grid, Layout(PROVIDER, rules)).frame()
-    numbers = {column: _numbers(grid, column) for column in columns if column not in rules}
-    forms = {c: _form(_words(c.name), values, people) for c, values in numbers.items() if values is not None}
-    # Where a column's own numbers prove nothing, it is taken to be like the others.
-    usual = max(("average", "per90", "per_match"), key=list(forms.values()).count)
-    for column, form in forms.items():
-        key = _known_key(column) if people["minutes"].count() else ""
-        if form is None:
-            is_count = bool(key) and METRICS[key].kind == "count"
-            form = ("per90" if is_count else "average") if usual == "average" else usual
-        suits = key and (METRICS[key].kind == "count") == (form in ("total", "per90", "per_match"))
-        rules[column] = ColumnRule(form, key if suits else "")
-    return _without_clashes({column: rules.get(column, IGNORE) for column in columns})
+class Unknown(Format):
+    provider, name, source, credit = "table", "custom", "custom", "Data: your own table."
+    known = False
+
+    def recognise(self, grid: Grid, columns: list[Column], given: Given) -> Layout:
+        taken = {rule.role for rule in given.values()}
+        rules = {
+            column: rule
+            for column, rule in field_rules(columns).items()
+            if rule.role not in taken
+            and not (rule.role == "id" and is_running_number(grid.text(column.index)))
+        }
+        rules |= given
+        if not any(rule.role in ("player", "full_name", "last_name") for rule in rules.values()):
+            rules |= _player_column(grid, [column for column in columns if column not in rules])
+        people = Fields(grid, Layout(rules)).frame()
+        numbers = {column: _numbers(grid, column) for column in columns if column not in rules}
+        forms = {
+            c: _form(_words(c.name), values, people) for c, values in numbers.items() if values is not None
+        }
+        # Where a column's own numbers prove nothing, it is taken to be like the others.
+        usual = max(("average", "per90", "per_match"), key=list(forms.values()).count)
+        for column, form in forms.items():
+            key = _known_key(column) if people["minutes"].count() else ""
+            if form is None:
+                is_count = bool(key) and METRICS[key].kind == "count"
+                form = ("per90" if is_count else "average") if usual == "average" else usual
+            suits = key and (METRICS[key].kind == "count") == (form in ("total", "per90", "per_match"))
+            rules[column] = ColumnRule(form, key if suits else "")
+        return Layout(_without_clashes({column: rules.get(column, IGNORE) for column in columns}))
 
 
 def _player_column(grid: Grid, columns: list[Column]) -> dict[Column, ColumnRule]:

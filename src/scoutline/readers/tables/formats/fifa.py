@@ -8,7 +8,9 @@ from scoutline.domain.errors import InputError
 from scoutline.domain.metrics.attributes import ATTRIBUTES, SUMMARY_RATINGS
 from scoutline.domain.seasons import spanning
 from scoutline.readers.grids import Grid
+from scoutline.readers.sources import Source
 from scoutline.readers.tables.fields import Fields, each, field_rules
+from scoutline.readers.tables.formats.base import Format, Given
 from scoutline.readers.tables.layout import IGNORE, Column, ColumnRule, Layout, name_key, without_copy_number
 
 # Beside each rating's own name.
@@ -56,26 +58,56 @@ def _key(column: Column) -> str | None:
     return _KEY.get(name) or _KEY.get(_SECTION.sub("", name))
 
 
-def recognise(grid: Grid, columns: list[Column]) -> Layout | None:
-    keys = {column: key for column in columns if (key := _key(column))}
-    found = set(keys.values())
-    skills = {key for key in found if key.startswith("rating_")}
-    summary = {f"rating_{name}" for name in SUMMARY_RATINGS}
-    if len(skills) < 15 and not summary <= skills and not (len(skills) > 4 and "overall" in found):
-        if {"overall", "potential"} <= found:
-            raise InputError(
-                f"{grid.label}: this FIFA table has no skill columns, so there is nothing to compare "
-                "players on. It needs the six summary ratings (pace, shooting, passing, dribbling, "
-                "defending, physical) or the detailed ones (crossing, finishing and so on)."
-            )
-        return None
-    if not (grid.numbers(next(c for c in keys if keys[c] in skills).index, strict=False) > 20).any():
-        return None  # Another game's scale.
-    _tell_apart(grid, keys)
-    rules = {column: IGNORE for column in columns if _UNUSED.fullmatch(name_key(column.name))}
-    rules |= field_rules(columns)
-    rules |= {column: ColumnRule("average", key) if key else IGNORE for column, key in keys.items()}
-    return Layout("sofifa", rules, "attributes")
+class Fifa(Format):
+    provider, name, source, credit = "sofifa", "FIFA", "fifa", "Data: EA Sports, through sofifa."
+    id_in_link = r"(?:/player/|player-ratings/[^/]+/)(\d+)"
+    telling_columns = ("nation", "age", "height")  # Two cards of one man differ in their ratings.
+
+    def recognise(self, grid: Grid, columns: list[Column], given: Given) -> Layout | None:
+        keys = {column: key for column in columns if (key := _key(column))}
+        found = set(keys.values())
+        skills = {key for key in found if key.startswith("rating_")}
+        summary = {f"rating_{name}" for name in SUMMARY_RATINGS}
+        if len(skills) < 15 and not summary <= skills and not (len(skills) > 4 and "overall" in found):
+            if {"overall", "potential"} <= found:
+                raise InputError(
+                    f"{grid.label}: this FIFA table has no skill columns, so there is nothing to compare "
+                    "players on. It needs the six summary ratings (pace, shooting, passing, dribbling, "
+                    "defending, physical) or the detailed ones (crossing, finishing and so on)."
+                )
+            return None
+        if not (grid.numbers(next(c for c in keys if keys[c] in skills).index, strict=False) > 20).any():
+            return None  # Another game's scale.
+        _tell_apart(grid, keys)
+        rules = {column: IGNORE for column in columns if _UNUSED.fullmatch(name_key(column.name))}
+        rules |= field_rules(columns)
+        rules |= {column: ColumnRule("average", key) if key else IGNORE for column, key in keys.items()}
+        return Layout(rules, "attributes")
+
+    def competition(self, grid: Grid, source: Source) -> None:
+        """A file of ratings covers every league."""
+
+    def seasons(self, fields: Fields, source: Source) -> pl.Series:
+        """Each row's season, from a column, its link or the file's name. FIFA 21 is 2020/21."""
+        edition = fields.read(
+            "url",
+            lambda links: pl.select(
+                pl.coalesce(links.str.extract(form) for form in _EDITION_IN_LINK)
+            ).to_series(),
+        )
+        if fields.grid.has("fifa_version"):
+            edition = fields.grid.text("fifa_version").str.extract(r"(\d{1,2})(?:\.0)?$")
+        elif named := re.search(r"(?i)(?:fifa|fc|players)[ _-]?(?:20)?([012]\d)(?!\d)", source.name):
+            edition = edition.fill_null(named[1])
+        edition = edition.fill_null(edition.drop_nulls().mode().max() or pl.lit(None))
+        return each(edition, lambda year: spanning(1999 + int(year)))
+
+    def finish(self, rows: pl.DataFrame) -> pl.DataFrame:
+        if not rows["source_id"].has_nulls():
+            # A file may hold every update of an edition, the latest first.
+            rows = rows.unique(["source_id", "season"], keep="first", maintain_order=True)
+        # Some files mark a card from an earlier edition as `22 Paulinho`.
+        return _with_keepers_cards(rows).with_columns(pl.col("player").str.replace(r"^\d\d\s", ""))
 
 
 def _tell_apart(grid: Grid, keys: dict[Column, str]) -> None:
@@ -89,7 +121,7 @@ def _tell_apart(grid: Grid, keys: dict[Column, str]) -> None:
             keys[column] = ""
 
 
-def with_keepers_cards(rows: pl.DataFrame) -> pl.DataFrame:
+def _with_keepers_cards(rows: pl.DataFrame) -> pl.DataFrame:
     """Move a keeper's six summary ratings to the keeper's ratings that they are."""
     keeper = pl.col("positions").str.starts_with("GK").fill_null(False)
     moved = []
@@ -99,20 +131,3 @@ def with_keepers_cards(rows: pl.DataFrame) -> pl.DataFrame:
             known = [own] if own in rows.columns else []
             moved += [pl.coalesce(*known, pl.when(keeper).then(face)).alias(own), pl.when(~keeper).then(face)]
     return rows.with_columns(moved)
-
-
-def editions(fields: Fields, file_name: str) -> pl.Series:
-    """Each row's season, from a column, its link or the file's name. FIFA 21 is 2020/21."""
-
-    edition = fields.read(
-        "url",
-        lambda links: pl.select(
-            pl.coalesce(links.str.extract(form) for form in _EDITION_IN_LINK)
-        ).to_series(),
-    )
-    if fields.grid.has("fifa_version"):
-        edition = fields.grid.text("fifa_version").str.extract(r"(\d{1,2})(?:\.0)?$")
-    elif named := re.search(r"(?i)(?:fifa|fc|players)[ _-]?(?:20)?([012]\d)(?!\d)", file_name):
-        edition = edition.fill_null(named[1])
-    edition = edition.fill_null(edition.drop_nulls().mode().max() or pl.lit(None))
-    return each(edition, lambda year: spanning(1999 + int(year)))

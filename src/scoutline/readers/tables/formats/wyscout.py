@@ -1,7 +1,11 @@
 """The table that Wyscout's advanced search exports."""
 
+import polars as pl
+
+from scoutline.domain.notices import Notice
 from scoutline.readers.grids import Grid
 from scoutline.readers.tables.fields import field_rules
+from scoutline.readers.tables.formats.base import Format, Given
 from scoutline.readers.tables.layout import (
     IGNORE,
     Column,
@@ -12,7 +16,7 @@ from scoutline.readers.tables.layout import (
     without_copy_number,
 )
 
-ROW_LIMIT = 500
+_ROW_LIMIT = 500
 _ENOUGH_COLUMNS = 15  # A few names such as `Shots per 90` could be anyone's.
 
 # A count may come as a total, with `per 90` after its name, or both ways.
@@ -62,23 +66,33 @@ _RULES = {
 } | {name_key(name): metric_rule(key, per90=True) for name, key in _PHYSICAL.items()}
 
 
-def recognise(grid: Grid, columns: list[Column]) -> Layout | None:
-    rules = field_rules(columns)
-    keys = {column: name_key(without_copy_number(column.name)) for column in columns}
-    statistics = [column for column in columns if column.name and column not in rules]
-    known = [column for column in statistics if keys[column] in _RULES]
+class Wyscout(Format):
+    provider, name, source, credit = "wyscout", "Wyscout export", "wyscout export", "Data: Wyscout."
 
-    two_teams = "teamwithinselectedtimeframe" in keys.values()
-    if not two_teams and len(known) < max(_ENOUGH_COLUMNS, 0.7 * len(statistics)):
-        return None
-    rules |= {column: _RULES[keys[column]] for column in known}
-    aerials = [column for column in known if rules[column] == ColumnRule("per90", "aerials")]
-    if len(aerials) == 2:
-        # The repeat is the keeper's. Should the columns have been moved, it is the one that most men lack.
-        filled = [(grid.numbers(column.index, strict=False) > 0).sum() for column in aerials]
-        repeat = aerials[int(filled[0]) >= int(filled[1]) / 2]
-        rules[repeat] = ColumnRule("per90", "keeper_aerials")
-    if two_teams:
-        # `Team` is where he is today. The numbers were made at the other one.
-        rules |= {column: ColumnRule("current_team") for column in columns if keys[column] == "team"}
-    return Layout("wyscout", rules)
+    def recognise(self, grid: Grid, columns: list[Column], given: Given) -> Layout | None:
+        rules = field_rules(columns)
+        keys = {column: name_key(without_copy_number(column.name)) for column in columns}
+        statistics = [column for column in columns if column.name and column not in rules]
+        known = [column for column in statistics if keys[column] in _RULES]
+
+        two_teams = "teamwithinselectedtimeframe" in keys.values()
+        if not two_teams and len(known) < max(_ENOUGH_COLUMNS, 0.7 * len(statistics)):
+            return None
+        rules |= {column: _RULES[keys[column]] for column in known}
+        aerials = [column for column in known if rules[column] == ColumnRule("per90", "aerials")]
+        if len(aerials) == 2:
+            # The repeat is the keeper's. If the columns were moved, it is the one that most men lack.
+            filled = [(grid.numbers(column.index, strict=False) > 0).sum() for column in aerials]
+            repeat = aerials[int(filled[0]) >= int(filled[1]) / 2]
+            rules[repeat] = ColumnRule("per90", "keeper_aerials")
+        if two_teams:
+            # `Team` is where he is today. The numbers were made at the other one.
+            rules |= {column: ColumnRule("current_team") for column in columns if keys[column] == "team"}
+        return Layout(rules)
+
+    def remarks(self, rows: pl.DataFrame) -> list[str]:
+        text = (
+            "it has exactly {rows} rows, Wyscout's limit, so the export was probably cut off. "
+            "Export the search in parts, by position or age, and import them all."
+        )
+        return [Notice("row_limit", text, rows=_ROW_LIMIT)] if rows.height == _ROW_LIMIT else []

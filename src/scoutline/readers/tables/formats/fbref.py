@@ -8,13 +8,20 @@ columns decides.
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 
+import polars as pl
+
 from scoutline.domain.metrics import METRICS
+from scoutline.domain.nations import nation_code
 from scoutline.domain.pitch import YARD
-from scoutline.readers.tables.fields import FIELDS, field_rules
+from scoutline.readers.grids import Grid
+from scoutline.readers.sources import Source
+from scoutline.readers.tables import periods
+from scoutline.readers.tables.fields import FIELDS, Fields, each, field_rules
+from scoutline.readers.tables.formats.base import Format, Given
 from scoutline.readers.tables.layout import (
     IGNORE,
     Column,
@@ -230,7 +237,7 @@ def _in_order(candidates: list[list[_Meaning]]) -> list[_Meaning]:
     return min(paths, key=lambda path: path[0])[1]
 
 
-def recognise(columns: list[Column]) -> Layout | None:
+def _layout(columns: list[Column]) -> Layout | None:
     rules = field_rules(columns)
     candidates = {column: found for column in columns if (found := _candidates(column))}
     statistics = [column for column in columns if column.name and column not in rules]
@@ -264,4 +271,36 @@ def recognise(columns: list[Column]) -> Layout | None:
     for column in candidates:
         if rules[column].key in ("xa", "xag") and "xag" not in name_key(column.name):
             rules[column] = ColumnRule(rules[column].role, xa)
-    return Layout("fbref", rules, unsure=unsure)
+    return Layout(rules, unsure=unsure)
+
+
+def _counts_are_rates(grid: Grid, layout: Layout) -> bool:
+    """FBref's names over numbers that someone has divided by 90s."""
+    counted = [
+        c for c in layout.columns("total") if "xg" not in (key := layout.rules[c].key) and key[0] != "x"
+    ]
+    top = replace(grid, cells=grid.cells.head(50))
+    fractional = sum((top.numbers(column.index, strict=False) % 1 > 0).any() for column in counted[:9])
+    return fractional > len(counted[:9]) / 2
+
+
+class FBref(Format):
+    provider, name, source, credit = "fbref", "FBref", "fbref", "Data: FBref and Opta."
+    id_in_link = r"(?:^|/players/)([0-9a-f]{8})(?:/|$)"
+    has_season_codes = comes_in_categories = True
+
+    def recognise(self, grid: Grid, columns: list[Column], given: Given) -> Layout | None:
+        layout = _layout(columns)
+        return None if not layout or _counts_are_rates(grid, layout) else layout
+
+    def ids(self, fields: Fields) -> pl.Series:
+        return super().ids(fields).str.extract(self.id_in_link)
+
+    def competition(self, grid: Grid, source: Source) -> str | None:
+        """Files are named after their category, and only sometimes after a league too."""
+        return periods.league_named_in(f"{source.name} {grid.title}")
+
+    def finish(self, rows: pl.DataFrame) -> pl.DataFrame:
+        if "shot_metres" in rows.columns:
+            rows = rows.with_columns(shot_yards=pl.col("shot_metres") / YARD)
+        return rows.with_columns(nation=each(rows["nation"], nation_code))

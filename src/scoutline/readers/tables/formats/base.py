@@ -1,0 +1,53 @@
+"""What a format says about itself. It overrides only where its tables are peculiar."""
+
+import re
+from abc import ABC, abstractmethod
+
+import polars as pl
+
+from scoutline.readers.grids import Grid
+from scoutline.readers.sources import Source
+from scoutline.readers.tables import periods
+from scoutline.readers.tables.fields import Fields
+from scoutline.readers.tables.layout import Column, ColumnRule, Layout, is_running_number
+
+Given = dict[Column, ColumnRule]  # The user's own rules, which stand.
+_UNNAMED_SHEET = re.compile(r"Search results|(Sheet|Tabelle|Hoja|Feuil|Foglio)\d")
+
+
+class Format(ABC):
+    provider: str  # The prefix of its players' ids.
+    name: str  # As the summary of an import names it.
+    source: str  # As a dataset records it. One dataset holds one source.
+    credit: str
+
+    known = True  # Its columns were recognised, not guessed.
+    id_in_link = ""  # Where a link to a player holds his id.
+    has_season_codes = False  # `2021` is 2020/21, as `1819` is 2018/19.
+    comes_in_categories = False  # A season is several tables, of which some are too small to date.
+    # Two rows are one if they agree on who he is and on these. Without any, they must agree on everything.
+    telling_columns: tuple[str, ...] = ()
+
+    @abstractmethod
+    def recognise(self, grid: Grid, columns: list[Column], given: Given) -> Layout | None:
+        """What each column holds, if the table is of this format."""
+
+    def ids(self, fields: Fields) -> pl.Series:
+        ids = fields.read("id", lambda cells: cells.str.replace(r"\.0$", ""))
+        return ids.clear(len(ids)) if self.known and is_running_number(ids) else ids
+
+    def competition(self, grid: Grid, source: Source) -> str | None:
+        """The competition of a table that has no column for it."""
+        is_one_of_many = grid.label != source.label and grid.title and not _UNNAMED_SHEET.match(grid.title)
+        return grid.title if is_one_of_many else periods.name_without_season(source.name)
+
+    def seasons(self, fields: Fields, source: Source) -> pl.Series | None:
+        """Each row's season, where the format has its own way to tell."""
+        return None
+
+    def finish(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """The rows in our terms, after its quirks are undone."""
+        return rows
+
+    def remarks(self, rows: pl.DataFrame) -> list[str]:
+        return []
