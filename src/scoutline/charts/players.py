@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from textwrap import fill, shorten
+from textwrap import shorten
 
 import numpy as np
 import polars as pl
@@ -12,13 +12,13 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
+from scoutline.charts import geometry
 from scoutline.charts.pitch import draw_pitch
 from scoutline.charts.theme import BLUE, GRID, INK, MUTED, ORANGE, PALETTE, new_figure, plain
 from scoutline.domain.pitch import LENGTH, WIDTH
 from scoutline.domain.text import brief_number
 
 _LINE_STYLES = ("-", "--", "-.", ":")
-_HUB = 0.12
 
 
 @dataclass(frozen=True)
@@ -29,27 +29,21 @@ class Radar:
 
 
 def draw_radar(axes: Axes, radar: Radar, font_size: float = 8) -> None:
-    angles = np.linspace(0, 2 * np.pi, len(radar.labels), endpoint=False)
-    spokes = np.column_stack([np.sin(angles), np.cos(angles)])
-    for ring, percentile in enumerate((1, 0.75, 0.5, 0.25)):
-        shade = "white" if ring % 2 else "#f1f4f7"
-        axes.add_artist(
-            Circle((0, 0), _HUB + (1 - _HUB) * percentile, facecolor=shade, edgecolor=GRID, zorder=0)
-        )
-    axes.add_collection(
-        LineCollection([[(0, 0), tip] for tip in spokes], colors=GRID, linewidths=0.6, zorder=1)
-    )
-    for (across, up), label in zip(spokes, radar.labels, strict=True):
-        side = "center" if abs(across) < 0.1 else "left" if across > 0 else "right"
-        height = "center" if abs(up) < 0.6 else "bottom" if up > 0 else "top"
-        text = plain(fill(label, 13, max_lines=3, placeholder="…"))
-        axes.text(1.05 * across, 1.05 * up, text, ha=side, va=height, fontsize=font_size, color=MUTED)
+    spokes = geometry.spokes(radar.labels)
+    for ring, shade in zip(geometry.RINGS, ("#f1f4f7", "white") * 2, strict=True):
+        axes.add_artist(Circle((0, 0), geometry.reach(ring), facecolor=shade, edgecolor=GRID, zorder=0))
+    lines = [[(0, 0), spoke.at(100)] for spoke in spokes]
+    axes.add_collection(LineCollection(lines, colors=GRID, linewidths=0.6, zorder=1))
+    for spoke in spokes:
+        side = ("right", "center", "left")[spoke.side + 1]
+        height = "center" if abs(spoke.up) < 0.6 else "bottom" if spoke.up > 0 else "top"
+        text = plain("\n".join(spoke.lines))
+        axes.text(*spoke.at(106), text, ha=side, va=height, fontsize=font_size, color=MUTED)
     handles = []
     for values, colour, dashes in zip(radar.percentiles.values(), PALETTE, _LINE_STYLES, strict=False):
-        radii = _HUB + (1 - _HUB) * np.array(values, float) / 100
         # An unknown value leaves its spoke out. It is not drawn as 0.
-        corners = (spokes * radii[:, None])[~np.isnan(radii)]
-        outline = np.vstack([corners, corners[:1]]).T
+        corners = [spoke.at(value) for spoke, value in zip(spokes, values, strict=True) if value is not None]
+        outline = np.reshape(corners + corners[:1], (-1, 2)).T
         axes.fill(*outline, color=colour, alpha=0.16, linewidth=0)
         handles += axes.plot(*outline, dashes, color=colour, linewidth=1.7, marker="o", markersize=2.5)
     names = [plain(shorten(name, 44, placeholder="…")) + " " for name in radar.percentiles]
@@ -111,7 +105,7 @@ def percentile_bars(rows: pl.DataFrame, title: str, credit: str) -> Figure:
 
 def draw_action_map(axes: Axes, events: pl.DataFrame, title: str, colour: str = BLUE) -> None:
     """Where he acts in open play, as shading, and where he shoots from, as marks."""
-    placed = events.filter(pl.col("set_piece").is_null()).drop_nulls(["x", "y"])
+    placed = geometry.open_play(events)
     cells_x, cells_y = np.linspace(0, LENGTH, 43), np.linspace(0, WIDTH, 28)
     near_x = np.exp(-((cells_x[:, None] - placed["x"].to_numpy()) ** 2) / 50)
     near_y = np.exp(-((cells_y[:, None] - placed["y"].to_numpy()) ** 2) / 50)

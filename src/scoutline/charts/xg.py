@@ -6,11 +6,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from scoutline.charts.geometry import shot_radius
 from scoutline.charts.pitch import draw_pitch
 from scoutline.charts.theme import BLUE, GRID, INK, MUTED, ORANGE, new_figure, plain, tidy
 from scoutline.domain.pitch import LENGTH, WIDTH
 
-_AREA_PER_XG = 420
+_POINTS_PER_METRE = 4.4
 _MOST_DOTS = 1500
 _MOST_ROWS = 40
 
@@ -47,17 +48,18 @@ def shot_map(shots: pl.DataFrame, title: str, credit: str = "") -> Figure:
 def _dots(axes: Axes, shots: pl.DataFrame, colour: str) -> None:
     for goal, fill, edge in ((False, "none", colour), (True, colour, "white")):
         some = shots.filter(pl.col("goal").cast(pl.Boolean) == goal)
-        sizes = _AREA_PER_XG * some["xg"]
+        sizes = [_diameter(xg) ** 2 for xg in some["xg"]]
         axes.scatter(
             some["x"], some["y"], sizes, facecolors=fill, edgecolors=edge, linewidths=0.9, alpha=0.8, zorder=2
         )
 
 
+def _diameter(xg: float) -> float:
+    return 2 * _POINTS_PER_METRE * shot_radius(xg)
+
+
 def _key(label: str, xg: float, fill: str) -> Line2D:
-    size = (_AREA_PER_XG * xg) ** 0.5
-    return Line2D(
-        [], [], linestyle="", marker="o", markersize=size, color=BLUE, markerfacecolor=fill, label=label
-    )
+    return Line2D([], [], ls="", marker="o", ms=_diameter(xg), color=BLUE, markerfacecolor=fill, label=label)
 
 
 def match_story(sides: pl.DataFrame, shots: pl.DataFrame, title: str, credit: str = "") -> Figure:

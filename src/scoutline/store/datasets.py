@@ -23,6 +23,7 @@ import msgspec
 import polars as pl
 
 from scoutline.domain.errors import InputError, NotFoundError, WorkspaceError
+from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed
 from scoutline.store import files
 from scoutline.store.cache import Cache
@@ -138,10 +139,12 @@ class Draft(Snapshot):
         """Say what is being imported. One dataset holds only numbers that can be compared."""
         held = self.manifest
         if held.source and (held.kind, held.source) != (kind, source):
-            raise InputError(
-                f"Dataset '{self.name}' holds {held.source} {held.kind}, and these are {source} {kind}. "
-                "Their numbers cannot be compared: choose another name with --dataset."
+            text = (
+                "Dataset '{name}' holds {held}, and these are {new}. "
+                "Their numbers cannot be compared: choose another name with {option:dataset}."
             )
+            values = {"name": self.name, "held": f"{held.source} {held.kind}", "new": f"{source} {kind}"}
+            raise InputError(Notice("other_kind", text, **values))
         held.kind, held.source = kind, source
 
     def put_table(self, name: str, frame: pl.DataFrame) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar
 
 from scoutline.domain import progress
+from scoutline.domain.errors import InputError
 
 T = TypeVar("T")
 # Work that ends this soon is better waited for than announced.
@@ -19,6 +20,7 @@ class Job(Generic[T]):
         self.title = title
         self.error: Exception | None = None
         self._step = ("", 0, 0)
+        self._cancelled = False
         self._ended = threading.Event()
         threading.Thread(target=self._run, args=[work], daemon=True).start()
 
@@ -37,9 +39,18 @@ class Job(Generic[T]):
             raise self.error
         return self._value
 
+    def cancel(self) -> None:
+        """The work stops when it next reports progress."""
+        self._cancelled = True
+
+    def _hear(self, label: str, done: int, total: int) -> None:
+        if self._cancelled:
+            raise InputError("It was stopped before it finished.")
+        self._step = (label, done, total)
+
     def _run(self, work: Callable[[], T]) -> None:
         try:
-            with progress.listening(lambda *step: setattr(self, "_step", step)):
+            with progress.listening(self._hear):
                 self._value = work()
         except Exception as error:
             self.error = error

@@ -1,50 +1,31 @@
-"""Geometry for the pictures that pages draw as SVG."""
+"""Puts geometry into SVG, where y runs downward."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from textwrap import wrap
 
 import polars as pl
 
+from scoutline.charts import geometry
 from scoutline.domain import pitch
 
 RADAR_RADIUS = 120
-_HUB = 0.12
 HEAT_COLUMNS, HEAT_ROWS = 21, 14
+PITCH_PATH = "".join("M" + " ".join(f"{x:.2f},{y:.2f}" for x, y in line) for line in geometry.pitch_lines())
 
 
-@dataclass(frozen=True)
-class Spoke:
-    across: float
-    down: float
-    lines: list[str]
-
-    @property
-    def anchor(self) -> str:
-        return "middle" if abs(self.across) < 0.1 else "start" if self.across > 0 else "end"
-
-    def at(self, percentile: float) -> tuple[float, float]:
-        reach = radar_reach(percentile)
-        return round(self.across * reach, 1), round(self.down * reach, 1)
+def on_radar(spoke: geometry.Spoke, percentile: float) -> geometry.Point:
+    across, up = spoke.at(percentile)
+    return round(across * RADAR_RADIUS, 1), round(-up * RADAR_RADIUS, 1)
 
 
-def radar_reach(percentile: float) -> float:
-    return RADAR_RADIUS * (_HUB + (1 - _HUB) * percentile / 100)
-
-
-def spokes(labels: Sequence[str]) -> list[Spoke]:
-    """Clockwise from the top."""
-    angles = [2 * math.pi * number / len(labels) for number in range(len(labels))]
-    return [
-        Spoke(math.sin(angle), -math.cos(angle), wrap(label, 14, max_lines=3, placeholder="…"))
-        for angle, label in zip(angles, labels, strict=True)
-    ]
+def on_pitch(x: float, y: float, turned: bool) -> geometry.Point:
+    x, y = geometry.turned(x, y) if turned else (x, y)
+    return round(x, 1), round(pitch.WIDTH - y, 1)
 
 
 def heat(events: pl.DataFrame) -> list[tuple[float, float, float]]:
     """Each busy cell's corner, in metres from the top left of the picture, and its share of the busiest."""
-    placed = events.filter(pl.col("set_piece").is_null()).drop_nulls(["x", "y"])
+    placed = geometry.open_play(events)
     cells = placed.group_by(cell=pitch.zone(pl.col("x"), pl.col("y"), HEAT_COLUMNS, HEAT_ROWS)).len()
     return (
         cells.sort("cell")

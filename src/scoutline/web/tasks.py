@@ -1,6 +1,5 @@
-"""What the worker process does. Arguments and results are plain JSON."""
+"""What the worker process does."""
 
-import base64
 import tomllib
 from contextlib import suppress
 from dataclasses import asdict
@@ -18,11 +17,11 @@ from scoutline.scouting.demo import demo_player
 from scoutline.web.workbench import Workbench
 
 
-def import_files(bench: Workbench, folder: str, dataset: str, **options: Any) -> dict[str, Any]:
+def import_files(bench: Workbench, folder: Path, dataset: str, **options: Any) -> dict[str, Any]:
     """The summary or the problem, with the `columns` of any table whose mapping may need correcting."""
     progress.report("Reading the files")
     try:
-        result = asdict(bench.import_files(sorted(Path(folder).iterdir()), dataset, **options))
+        result = asdict(bench.import_files(sorted(folder.iterdir()), dataset, **options))
     except InputError as error:
         result = {"problem": str(error)}
     else:
@@ -30,7 +29,7 @@ def import_files(bench: Workbench, folder: str, dataset: str, **options: Any) ->
     if result.get("mapping") or options.get("mapping") or "mapping" in str(result):
         meanings = tomllib.loads(result.get("mapping") or "").get("columns", {})
         result["columns"] = [
-            (label, meanings.get(label, ""), samples) for label, samples in _columns(Path(folder)).items()
+            (label, meanings.get(label, ""), samples) for label, samples in _columns(folder).items()
         ]
     return result
 
@@ -46,10 +45,10 @@ def _columns(folder: Path) -> dict[str, list[str]]:
     return found
 
 
-def link_prices(bench: Workbench, folder: str, dataset: str, season: str | None) -> dict[str, Any]:
+def link_prices(bench: Workbench, folder: Path, dataset: str, season: str | None) -> dict[str, Any]:
     progress.report("Matching the players")
     try:
-        answer = bench.dataset(dataset).link(sorted(Path(folder).iterdir()), season=season)
+        answer = bench.dataset(dataset).link(sorted(folder.iterdir()), season=season)
     except InputError as error:
         return {"problem": str(error)}
     return {"dataset": dataset, "read": answer.notes}
@@ -66,7 +65,7 @@ def evaluate(bench: Workbench, dataset: str, subject: str) -> dict[str, Any]:
     # Setting every generator against the others trains twenty networks, which is for the command line.
     options = {"methods": ["mixture"], "seeds": 1} if subject == "archetype" else {}
     answer = getattr(bench.dataset(dataset), subject).evaluate(**options)
-    picture = answer.draw and _encoded(export.figure_to_bytes(answer.figure(), "svg"))
+    picture = answer.draw and export.figure_to_bytes(answer.figure(), "svg").decode()
     return {**answer.to_dict(), "headline": answer.headline, "picture": picture}
 
 
@@ -74,12 +73,14 @@ def train_gan(bench: Workbench, dataset: str, blend: dict[str, float], gender: s
     bench.dataset(dataset).archetype.sample(blend, method="gan", gender=gender)
 
 
-def shortlist_pack(bench: Workbench, name: str, kind: str) -> str:
-    return _encoded(bench.shortlists.report(name).render(kind))
+def shortlist_pack(bench: Workbench, name: str, kind: str) -> bytes:
+    return bench.shortlists.report(name).render(kind)
 
 
-def brief_pack(bench: Workbench, dataset: str, players: list[str], options: dict[str, Any], kind: str) -> str:
-    return _encoded(bench.dataset(dataset).replace.report(players, **options).render(kind))
+def brief_pack(
+    bench: Workbench, dataset: str, players: list[str], options: dict[str, Any], kind: str
+) -> bytes:
+    return bench.dataset(dataset).replace.report(players, **options).render(kind)
 
 
 def _fit_models(bench: Workbench, dataset: str) -> None:
@@ -87,7 +88,3 @@ def _fit_models(bench: Workbench, dataset: str) -> None:
     # The import stands even if a model cannot be fitted to it. The page that needs the model says why.
     with suppress(InputError):
         bench.dataset(dataset).prepare()
-
-
-def _encoded(content: bytes) -> str:
-    return base64.b64encode(content).decode()

@@ -5,10 +5,12 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from contextlib import contextmanager
 from typing import TypeVar
 
 from scoutline.domain.errors import InputError, WorkspaceError, missing_extra
+from scoutline.domain.notices import Notice
 from scoutline.readers.plan import in_turn
 
 T = TypeVar("T")
@@ -28,22 +30,25 @@ def run_all(jobs: Sequence[Callable[[], T]], scheduler: str | None = None) -> It
 
 
 def _on_every_core(jobs: Sequence[Callable[[], T]]) -> Iterator[T]:
-    from concurrent.futures.process import BrokenProcessPool
-
     from joblib import cpu_count
+
+    one_thread_each = {"POLARS_MAX_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    with process_pool(min(cpu_count(), len(jobs)), one_thread_each) as pool:
+        for future in [pool.submit(job) for job in jobs]:
+            yield future.result()
+
+
+@contextmanager
+def process_pool(size: int, environment: dict[str, str] | None = None) -> Iterator[Executor]:
+    """Its processes are killed if the block fails. Unlike the standard pool, it works from a notebook."""
     from joblib.externals.loky import ProcessPoolExecutor
 
-    # Unlike the standard library's pool, this one works from a notebook or an unguarded script.
-    one_thread_each = {"POLARS_MAX_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    pool = ProcessPoolExecutor(
-        min(cpu_count(), len(jobs)), env=one_thread_each, initializer=_end_with, initargs=(os.getpid(),)
-    )
+    pool = ProcessPoolExecutor(size, env=environment, initializer=_end_with, initargs=(os.getpid(),))
     # It replaces a worker that has grown, which is what we want, and warns of it, which is noise.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     try:
-        for future in [pool.submit(job) for job in jobs]:
-            yield future.result()
-    except BrokenProcessPool as error:
+        yield pool
+    except BrokenExecutor as error:
         raise WorkspaceError(
             "A worker process died, perhaps for lack of memory. Nothing was changed."
         ) from error
@@ -69,7 +74,7 @@ def _on_cluster(jobs: Sequence[Callable[[], T]], scheduler: str) -> Iterator[T]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise missing_extra("--scheduler", "cluster") from None
+        raise missing_extra("Importing on a cluster", "cluster") from None
     # Dask waits for ever on a port that accepts and then says nothing, so we keep our own time.
     connected: Future[Client] = Future()
 
@@ -84,7 +89,8 @@ def _on_cluster(jobs: Sequence[Callable[[], T]], scheduler: str) -> Iterator[T]:
         client = connected.result(2 * _SECONDS_FOR_THE_SCHEDULER)
     except (OSError, ValueError) as error:
         cause = str(error) or "timed out"
-        raise InputError(f"--scheduler: no Dask scheduler answers at {scheduler} ({cause}).") from error
+        text = "{option:scheduler}: no Dask scheduler answers at {address} ({cause})."
+        raise InputError(Notice("no_scheduler", text, address=scheduler, cause=cause)) from error
     with client:
         # The scheduler gives the job of a worker that dies to another one.
         futures = [client.submit(job, pure=False) for job in jobs]
@@ -94,6 +100,6 @@ def _on_cluster(jobs: Sequence[Callable[[], T]], scheduler: str) -> Iterator[T]:
                 yield future.result()
         except (KilledWorker, CancelledError, OSError, ImportError) as error:
             raise WorkspaceError(
-                f"--scheduler: the cluster at {scheduler} failed ({error}). Its workers need this version of "
+                f"The cluster at {scheduler} failed ({error}). Its workers need this version of "
                 "Scoutline, and the files and the workspace at the same paths. Nothing was changed."
             ) from error

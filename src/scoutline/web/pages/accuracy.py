@@ -27,7 +27,7 @@ def _cache_name(data: OpenDataset, subject: str) -> str:
 def _tested(data: OpenDataset, subject: str) -> dict[str, Any]:
     def run() -> Any:
         result = worker.run("evaluate", data.store.workspace, dataset=data.name, subject=subject)
-        return {"json": np.frombuffer(json.dumps(result).encode(), np.uint8)}
+        return {"json": np.frombuffer(json.dumps(result, default=str).encode(), np.uint8)}
 
     return dict(json.loads(data.cache.arrays(_cache_name(data, subject), run)["json"].tobytes()))
 

@@ -1,6 +1,5 @@
 """Shortlists, and the packs that are made from them."""
 
-import base64
 from typing import Annotated, Literal
 from urllib.parse import quote
 
@@ -96,6 +95,6 @@ def brief_pack(bench: Bench, data: Data, asked: AskBrief, kind: Kind) -> Respons
     return _download(worker.run("brief_pack", bench.folder, kind=kind, **brief), name, kind)
 
 
-def _download(content: str, name: str, kind: Kind) -> Response:
+def _download(content: bytes, name: str, kind: Kind) -> Response:
     headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}.{kind}"}
-    return Response(base64.b64decode(content), media_type=_MEDIA[kind], headers=headers)
+    return Response(content, media_type=_MEDIA[kind], headers=headers)
