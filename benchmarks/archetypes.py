@@ -5,7 +5,7 @@ QUERY = ("archetype", "LB=0.7", "LW=0.3", "--level", "elite", "--dataset", "wysc
 
 def run(bench):
     dataset = bench.dataset("wyscout")
-    dataset.archetype.squad(keepers=False)  # Rates the players, which has its own benchmark.
+    dataset.players(metrics="totals")  # Rates the players, which has its own benchmark.
     for kept in dataset.cache.folder.glob("archetypes-*"):
         kept.unlink()
     for method, target in (("mixture", ""), ("gan", "under 180 s")):

@@ -3,6 +3,7 @@
 import shutil
 import statistics
 
+from scoutline.data.levels import with_level
 from scoutline.ratings.evaluation import against_truth
 from scoutline.simulation import League
 
@@ -26,7 +27,7 @@ def run(bench):
         bench.record("The same, peak memory", first.peak_mb, "MB")
         bench.record("The same command again", again.seconds, "s")
     profiles = dataset.full_profiles
-    warm = bench.seconds(lambda: dataset.ratings.attach(profiles), repeat=9)
+    warm = bench.seconds(lambda: with_level(dataset.view, profiles), repeat=9)
     bench.record("Attach cached levels to the profiles", 1000 * warm, "ms")
     bench.record("Simulate 380 matches", bench.seconds(League().play), "s")
     _against_truth(bench)

@@ -8,7 +8,7 @@ import polars as pl
 
 from benchmarks.harness import Bench
 from scoutline import Workspace
-from scoutline.data.spaces import Method
+from scoutline.data.spaces import Method, pool_of
 from scoutline.domain.arrays import Array
 from scoutline.similarity import som
 from scoutline.similarity.ranking import nearest
@@ -44,7 +44,7 @@ def with_scipy(vectors: Array) -> None:
 
 
 def queries(bench: Bench) -> None:
-    space = bench.dataset("fbref").spaces.pool(Method(), keepers=False).space
+    space = pool_of(bench.dataset("fbref").view, Method(), keepers=False).space
     for size, target in ((3000, "under 2 ms"), (300_000, "under 20 ms")):
         large, everyone = enlarged(space, size), np.arange(size)
         seconds = bench.seconds(lambda s=large, c=everyone: nearest(s, c[:1], c, 10), repeat=50)
@@ -69,7 +69,7 @@ def everyones_list(bench: Bench) -> None:
         bench.scratch / "large.parquet"
     )
     bench.workspace.import_files(bench.scratch / "large.parquet", "large", season="2023/24")
-    vectors = bench.workspace.dataset("large").spaces.pool(Method("som"), keepers=False).space.vectors
+    vectors = pool_of(bench.workspace.dataset("large").view, Method("som"), keepers=False).space.vectors
     command = [
         "similar",
         "--all",
@@ -95,7 +95,7 @@ def maps(bench: Bench) -> None:
     def distance(vector: Array, weights: Array) -> Array:
         return som.cosine_plus_bray_curtis(vector[None], weights.reshape(6, -1)).reshape(2, 3)
 
-    vectors = bench.dataset("fbref").spaces.pool(Method("som"), keepers=False).space.vectors[:2500]
+    vectors = pool_of(bench.dataset("fbref").view, Method("som"), keepers=False).space.vectors[:2500]
     theirs = MiniSom(2, 3, vectors.shape[1], activation_distance=distance, random_seed=0)
     seconds = bench.seconds(lambda: theirs.train(vectors, 19_200, random_order=True))
     ours = bench.seconds(lambda: som.train_map(vectors, (2, 3), 0), repeat=3)

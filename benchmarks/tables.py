@@ -4,6 +4,7 @@ from operator import methodcaller
 
 import polars as pl
 
+from scoutline.data import prices
 from scoutline.domain.text import fold
 from scoutline.market.matching import SURE, match_people
 
@@ -26,7 +27,9 @@ def run(bench):
     fbref = bench.workspace.dataset("t0-0")
     profiles = fbref.imported_profiles
     bench.record(
-        "Attach linked prices to a query", 1000 * bench.seconds(lambda: fbref.link.attach(profiles), 9), "ms"
+        "Attach linked prices to a query",
+        1000 * bench.seconds(lambda: prices.priced_profiles(fbref.view.reopened()), 9),
+        "ms",
     )
     fifa = bench.workspace.dataset("t1-0").imported_profiles
     figures = link_accuracy(fbref, fifa) | {
@@ -35,7 +38,7 @@ def run(bench):
             ("FIFA 21", fifa),
             ("Wyscout 2017/18", bench.dataset("wyscout").imported_profiles),
         )
-        for what, value in with_birthdays_hidden(people, fbref.link.stored("players")).items()
+        for what, value in with_birthdays_hidden(people, prices.brought(fbref.view, "players")).items()
     }
     figures |= identity_accuracy(bench)
     for what, value in figures.items():
@@ -44,7 +47,7 @@ def run(bench):
 
 def link_accuracy(fbref, fifa):
     """The matcher sees no birth dates in FBref. FIFA's, found by name and league, check its links."""
-    players, links = fbref.link.stored("players"), fbref.link.links()
+    players, links = prices.brought(fbref.view, "players"), prices.links(fbref.view)
     regulars = fbref.imported_profiles.filter(pl.col("minutes") >= 450, ~pl.col("tournament")).join(
         links, on="player_id"
     )

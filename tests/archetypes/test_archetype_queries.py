@@ -7,10 +7,11 @@ import polars as pl
 import pytest
 from polars import col
 
+from scoutline.data.archetypes import regulars_of
 from scoutline.domain.errors import InputError
 from scoutline.scouting.archetypes.blend import as_threshold, parse_blend
-from scoutline.scouting.archetypes.evaluation import BY_POSITION, split
-from scoutline.scouting.archetypes.portrait import ODDS, PROFILE, SUBTYPES
+from scoutline.scouting.archetypes.evaluation import split
+from scoutline.scouting.archetypes.questions import BY_POSITION, ODDS, PROFILE, SUBTYPES, Archetype
 
 
 def typical(answer):
@@ -31,7 +32,7 @@ def run(cli, simulated, shared_workspace):
     ["LB=0.7 LW=0.3", "lw=30%, lb=70%", ["LB=0,7", "LW=0,3"], "LB = 7 LW = 3", {"LB": 70, "LW": 30, "GK": 0}],
 )
 def test_blends_as_people_type_them(blend):
-    assert parse_blend(blend) == pytest.approx({"LB": 0.7, "LW": 0.3})
+    assert parse_blend(Archetype(blend=blend).blend) == pytest.approx({"LB": 0.7, "LW": 0.3})
 
 
 def test_constraints_in_words():
@@ -140,7 +141,7 @@ def test_without_the_extra_a_trained_gan_works_and_a_new_one_says_how_to_install
 
 
 def test_held_out_matches_reach_neither_the_training_rows_nor_the_levels(simulated):
-    squad = simulated.archetype.squad(keepers=False)
+    squad = regulars_of(simulated.view, False, None)
     training, test = split(squad)
     assert len(test.matches) and not set(training.matches) & set(test.matches)
     whole_season = squad.profiles["level"].to_numpy()[test.profiles]

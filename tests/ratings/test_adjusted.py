@@ -8,7 +8,8 @@ import pytest
 from polars import col
 
 from scoutline import Workspace
-from scoutline.data.ratings import Models
+from scoutline.data.ratings import rating_lines
+from scoutline.data.xg import scored_shots
 from scoutline.ratings import actions, adjusted, evaluation, threat
 from scoutline.scouting.ratings.evaluation import CLASSIFIER
 from scoutline.simulation import League
@@ -72,7 +73,7 @@ def test_the_parts_add_up_to_the_rating(simulated):
 
 
 def test_outfield_ratings_do_not_know_which_shots_went_in(simulated):
-    lines, shots = Models(simulated).lines, simulated.xg.scored_shots
+    lines, shots = rating_lines(simulated.view), scored_shots(simulated.view)
     values = simulated.per_part("action-values", actions.action_values)
     on_target = simulated.per_part("shots-on-target", actions.shots_on_target)
     real, shuffled = (

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from polars import col
 from sklearn.cluster import KMeans
 
-from scoutline.data.ratings import Models
+from scoutline.data import ratings as models
 from scoutline.domain import schema
 from scoutline.domain.errors import InputError
 from scoutline.ratings import features, playerank, roles
@@ -35,8 +35,9 @@ def test_features_count_outcomes_and_never_goals():
 
 
 def test_a_draw_is_a_win_for_neither_side(simulated):
-    models = Models(simulated)
-    scores = playerank.classifier_scores(models.with_features(models.lines.filter(season="2024/25")))
+    scores = playerank.classifier_scores(
+        models.with_features(simulated.view, models.rating_lines(simulated.view).filter(season="2024/25"))
+    )
     matches = simulated.match_table.filter(season="2024/25")
     wins = (matches["home_goals"] != matches["away_goals"]).sum()
     assert scores["accuracy"][-1] == pytest.approx(1 - wins / (2 * len(matches)))
@@ -103,9 +104,13 @@ def test_a_bad_zone_is_refused(zone):
 
 
 def test_real_roles_are_as_tight_as_scikit_learns(wyscout):
-    models = Models(wyscout)
-    places = models.role_lines().select("mean_x", "mean_y").to_numpy() / [105, 68]
-    ours = ((places[:, None] - models.role_centres() / [105, 68]) ** 2).sum(axis=2).min(axis=1).sum()
+    places = models.role_lines(wyscout.view).select("mean_x", "mean_y").to_numpy() / [105, 68]
+    ours = (
+        ((places[:, None] - models.role_centres(wyscout.view)["centres"] / [105, 68]) ** 2)
+        .sum(axis=2)
+        .min(axis=1)
+        .sum()
+    )
     assert ours < 1.01 * KMeans(8, n_init=3, random_state=0).fit(places).inertia_
 
 

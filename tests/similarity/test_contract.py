@@ -67,7 +67,7 @@ def test_a_right_back_gets_right_backs_unless_asked_otherwise(squad):
 def test_too_few_players_names_the_filter_to_loosen(squad):
     answer = squad.similar("Made Up000", max_age=18, max_value="100m")
     assert answer.rows.height < 10
-    assert "Loosen --max-age" in " ".join(answer.notes)
+    assert "Loosen max_age" in " ".join(answer.notes)
 
 
 @pytest.mark.parametrize(
@@ -78,15 +78,15 @@ def test_too_few_players_names_the_filter_to_loosen(squad):
         ({"max_value": "lots"}, "not an amount"),
         ({"competition": "Moon League"}, "not in the data"),
         ({"weights": {"flair": 2}}, "not a group"),
-        ({"weights": {"passing": -1}}, "from 0 to 100"),
+        ({"weights": {"passing": -1}}, "0 or more"),
         ({"where": ["crosses"]}, "not a threshold"),
         ({"where": ["elegance>3"]}, "no metric"),
         ({"max_wage": "5k"}, "nobody's wage"),
-        ({"method": "kmeans", "k": 5000}, "more than"),
+        ({"method": "kmeans", "k": 5000}, "100 at most"),
         ({"max_value": "£15m"}, "in euros"),
         ({"max_value": 15}, "write 15m"),
-        ({"min_age": 30, "max_age": 20}, "above --max-age"),
-        ({"top": 0}, "--top"),
+        ({"min_age": 30, "max_age": 20}, "above max_age"),
+        ({"top": 0}, "top must be"),
     ],
 )
 def test_mistakes_are_named(squad, options, message):

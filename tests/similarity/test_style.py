@@ -8,6 +8,7 @@ from squad_table import METRICS, edited, imported, squad_table
 from scoutline import Workspace
 from scoutline.domain.metrics import METRICS as CATALOGUE
 from scoutline.profiles.percentiles import possession_adjusted
+from scoutline.scouting.similar.questions import SearchOptions
 from scoutline.scouting.similar.search import Search
 from scoutline.similarity.reasons import gap_by_topic
 from scoutline.simulation import League
@@ -52,7 +53,7 @@ def test_confidence_is_the_chance_of_staying_in_the_list(seasons):
 
 def test_the_gaps_add_up_to_the_distance_that_ranked_him(seasons):
     regulars = seasons[0].profiles.filter(pl.col("minutes") >= 1500, position="CM")
-    search = Search(seasons[0], regulars["player_id"][0], {"min_minutes": 1500})
+    search = Search(seasons[0].view, [regulars["player_id"][0]], SearchOptions(min_minutes=1500))
     for side, distance in zip(search.sides(search.rows[:5]), search.distances, strict=False):
         parts = gap_by_topic(search.style, search.origin, side)
         assert parts.sum() * side.point.reach * search.origin.point.reach == pytest.approx(distance, rel=0.01)
@@ -139,7 +140,7 @@ def test_why_not_names_the_filter_or_the_rank(cli):
     last = dataset.similar("Made Up000", top=200).rows.row(-1, named=True)
     assert dataset.similar.why_not("Made Up000", last["player"]).rows["rank"][0] == last["rank"]
     verdict = dataset.similar.why_not("Made Up000", "Made Up010", max_age=25).rows["verdict"][0]
-    assert "--max-age" in verdict and "28" in verdict
+    assert "max_age" in verdict and "28" in verdict
 
 
 def test_tackles_are_adjusted_for_time_without_the_ball():

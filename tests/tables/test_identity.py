@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 from scoutline.domain.errors import InputError
-from scoutline.scouting.players.identity import Identity
 
 HEADER = "Player,Nation,Pos,Squad,Born,MP,Min,Gls\n"
 THREE_OF_A_NAME = [
@@ -140,7 +139,7 @@ def test_the_user_overrules_and_it_survives_an_import(load, cli):
 def test_a_split_has_to_pick_some_rows(load):
     load(table(*THREE_OF_A_NAME))
     with pytest.raises(InputError, match="He has Northport undated, Westmere undated"):
-        Identity(load.dataset).split("fbref:vasco-1999-northport", team="Elsewhere")
+        load.dataset.identity.split("fbref:vasco-1999-northport", team="Elsewhere")
 
 
 def test_an_unknown_count_at_one_club_does_not_lower_his_rate(load):

@@ -13,7 +13,6 @@ import pytest
 from scoutline import Workspace
 from scoutline.domain import progress
 from scoutline.web.jobs import Jobs, PendingError
-from scoutline.web.pages.successors import sort_notes
 
 SCRIPT = {"X-Scoutline": "1"}
 
@@ -52,8 +51,12 @@ def test_the_api_gives_what_the_command_line_gives(client, cli, workspace, him):
 def test_every_documented_question_answers(client, simulated, him):
     needed = {"player": him["player_id"], "q": him["player"], "match": simulated.matches()["match_id"][0]}
     more = {"compare": {"player": [him["player_id"], "simulated:9"]}, "archetype": {"blend": "ST:1"}}
-    more["why-not"] = {"other": "simulated:9"}
-    paths = {p: o["get"] for p, o in client.get("/openapi.json").json()["paths"].items() if "datasets" in p}
+    more["thresholds"] = {"where": "passes>1"}
+    needed |= {"other": "simulated:9", "blend": "ST:1"}
+    paths = {p: o["get"] for p, o in client.get("/openapi.json").json()["paths"].items() if "get" in o}
+    # The tests of accuracy are slow, and the other two need tables and prices.
+    elsewhere = ("shortlists", "evaluate", "identity", "link")
+    paths = {path: operation for path, operation in paths.items() if not any(w in path for w in elsewhere)}
     assert len(paths) > 15
     for path, operation in paths.items():
         required = [
@@ -83,7 +86,7 @@ def test_a_shortlist_through_the_api(client, him):
     ("query", "status", "words"),
     [
         ("player=zzzzqq", 404, "No player is called"),
-        ("player=simulated:9&weight=passing", 400, "a colon and a number"),
+        ("player=simulated:9&weight=passing", 400, "is written GROUP=N"),
         ("player=simulated:9&where=flair>3", 400, "no metric"),
         ("player=simulated:9&season=1901", 404, "no season"),
     ],
@@ -104,7 +107,7 @@ def test_a_mistake_is_named_on_the_page_and_in_the_api(client, query, status, wo
         ("player=simulated:9&max_age=23.5", "“Age up to” needs a whole number", "max_age"),
         ("player=simulated:9&max_age=230", "“Age up to” can be 100 at most", "max_age"),
         ("player=simulated:9&min_minutes=nan", "“Minutes”", "min_minutes"),
-        ("player=simulated:9&level_weight=500", "“Level, against style”", "level-weight"),
+        ("player=simulated:9&level_weight=500", "“Level, against style”", "level_weight"),
         ("", "“Player” is missing", "player"),
     ],
 )
@@ -125,17 +128,7 @@ def test_advice_points_to_the_page(client, simulated, him):
     assert "“Matches and xG” lists them" in client.page("/d/league/match?match=none").text
     mates = simulated.profiles.filter(season=him["season"], team=him["team"], position="CB")
     asked = {"player": him["player_id"], "season": him["season"], "other": mates["player_id"][0]}
-    assert "tick “Include his team-mates”" in client.page("/d/league/replace", params=asked).text
-
-
-@pytest.mark.parametrize("job", ["replace", "similar"])
-def test_notes_are_told_apart_in_any_order(simulated, him, job):
-    notes = getattr(simulated, job)(him["player_id"]).notes
-    pool, meaning, warnings = sort_notes([*reversed(notes), "Something new."], "style")
-    assert pool.startswith("Among")
-    assert meaning.startswith("Similarity")
-    assert warnings[-1] == "Something new."
-    assert len(warnings) == len(notes) - 1
+    assert "“Include his team-mates” asks for" in client.page("/d/league/replace", params=asked).text
 
 
 def test_a_namesake_is_chosen_among_several_players(connect, tmp_path, squad_file):
@@ -156,7 +149,7 @@ def test_the_units_of_shots_are_chosen_on_the_page(connect, tmp_path):
     # All from the halfway line, which fits no units.
     lines = [f"{chance.uniform(50, 55)},{chance.uniform(62, 66)},{int(n % 9 == 0)}" for n in range(60)]
     page, upload = imported(client, {"shots.csv": "\n".join(["x,y,goal", *lines]).encode()}, dataset="shots")
-    assert "are not clear. Choose them below." in page
+    assert "are not clear." in page
     assert 'name="pitch"' in page
     again = {"upload": upload, "dataset": "shots", "pitch": "metres"}
     assert (

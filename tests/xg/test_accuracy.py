@@ -57,7 +57,7 @@ def test_statsbomb_world_cup(statsbomb):
 def test_a_table_without_matches_gets_figures_per_shot(real_data, tables):
     tables.import_files(real_data / "opta", "opta")
     dataset = tables.dataset("opta")
-    assert dataset.xg.scored_shots.height == 8118 - 27  # Own goals are no shots.
+    assert dataset.xg.shots().rows.height == 8118 - 27  # Own goals are no shots.
     answer = dataset.xg.evaluate()
     assert "goals_rmsep" not in answer.rows.columns
     models = by_model(answer)

@@ -31,7 +31,7 @@ def test_an_understat_file_gives_shots_players_and_matches(cli, load):
     match = cli("matches", "--format", "csv").rows().select("season", "competition", "home", "home_goals")
     assert match.rows() == [("2020/21", "Premier League", "Reds", 2)]
     dataset = cli.workspace.dataset()
-    profiles = {row["player"]: row for row in dataset.xg.attach(dataset.profiles).to_dicts()}
+    profiles = {row["player"]: row for row in dataset.full_profiles.to_dicts()}
     assert set(profiles) == {"=1+1", "Bo Two", "Di Four"}
     assert profiles["Bo Two"]["xag"] == pytest.approx(shots["xg"][0])
     assert (profiles["Di Four"]["npxg"], profiles["Di Four"]["minutes"]) == (

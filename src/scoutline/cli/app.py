@@ -26,10 +26,6 @@ workspace_option = click.option(
     callback=_remember_workspace,
     help="The workspace folder. Default: SCOUTLINE_WORKSPACE, else your data folder.",
 )
-season_option = click.option("--season", help="A season, such as 2017/18 or 2018.")
-seed_option = click.option(
-    "--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Seed of whatever is random."
-)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -43,6 +39,12 @@ def app() -> None:
 @workspace_option
 def evaluate() -> None:
     """Test a method's accuracy on your own data."""
+
+
+@app.group()
+@workspace_option
+def xg() -> None:
+    """Expected goals: shots, matches, tables and finishing."""
 
 
 def current_workspace() -> "scoutline.Workspace":

@@ -6,16 +6,19 @@ import pkgutil
 import sys
 from importlib import import_module
 
-import click
-
 from scoutline.cli import commands
 from scoutline.cli.app import app
-from scoutline.cli.terminal import ProgressDisplay, printable
+from scoutline.cli.questions import add_command
+from scoutline.cli.terminal import IN_TERMINAL, ProgressDisplay, say
 from scoutline.domain import progress
 from scoutline.domain.errors import InputError
+from scoutline.scouting.question import all_questions
 
 for module in pkgutil.iter_modules(commands.__path__):
     import_module(f"{commands.__name__}.{module.name}")
+for question in all_questions().values():
+    if question.command:
+        add_command(question)
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -28,7 +31,7 @@ def main(arguments: list[str] | None = None) -> None:
         with progress.listening(display):
             app.main(arguments, prog_name="scoutline")
     except InputError as error:
-        click.echo(f"Error: {printable(str(error))}", err=True)
+        say(f"Error: {IN_TERMINAL(error.notice)}")
         sys.exit(2)
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough. Python must not flush to it again on the way out.

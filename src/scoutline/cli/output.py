@@ -7,7 +7,7 @@ from typing import Any, Literal
 import click
 import polars as pl
 
-from scoutline.cli.terminal import printable, say
+from scoutline.cli.terminal import IN_TERMINAL, printable, say
 from scoutline.domain.text import format_money, format_number
 from scoutline.scouting import export
 from scoutline.scouting.answer import Answer
@@ -18,7 +18,7 @@ _PIPE_WIDTH = 240
 
 
 def show(result: Answer | pl.DataFrame, style: str, output: Path | None, plot: Path | None) -> None:
-    answer = result if isinstance(result, Answer) else Answer("", result)
+    answer = result.worded(IN_TERMINAL) if isinstance(result, Answer) else Answer("", result)
     if plot:
         answer.plot(plot)
         say(f"Drew {plot}")

@@ -5,8 +5,24 @@ import sys
 
 import click
 
+from scoutline.domain.notices import Wording
+from scoutline.scouting.question import named_options
+
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _BAR_WIDTH = 28
+_AS_TYPED = {
+    "link set": "link --set PLAYER ID",
+    "identity merge": "identity --merge ID ID",
+    "identity split": "identity --split ID --team CLUB",
+}
+
+
+def _flag(name: str) -> str:
+    option = named_options().get(name)
+    return "--" + (option.flag or name if option else name).replace("_", "-")
+
+
+IN_TERMINAL = Wording(_flag, lambda command: f"`scoutline {_AS_TYPED.get(command, command)}`")
 
 
 def printable(text: str) -> str:
@@ -15,7 +31,7 @@ def printable(text: str) -> str:
 
 
 def say(text: str) -> None:
-    click.echo(printable(text), err=True)
+    click.echo(printable(IN_TERMINAL(text)), err=True)
 
 
 class ProgressDisplay:

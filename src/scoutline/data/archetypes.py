@@ -1,7 +1,6 @@
 """The rows of a dataset that archetypes are learnt from, and the models kept for them."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
@@ -10,14 +9,12 @@ from polars import col
 from scoutline.archetypes import columns
 from scoutline.archetypes.model import Cohort, Model
 from scoutline.archetypes.settings import GANS
+from scoutline.data import derived
+from scoutline.data.view import View
 from scoutline.domain.arrays import Array, Arrays
 from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.metrics import Catalogue, Metric
 from scoutline.domain.positions import LINE, MIRROR, NAMES, covered_by
-from scoutline.store.files import digest
-
-if TYPE_CHECKING:
-    from scoutline.scouting.dataset import Dataset
 
 MATCH_MINUTES = 60
 FEWEST_PLAYERS = 8
@@ -25,33 +22,23 @@ _MOST_ROWS_A_POSITION = 10_000
 _LEAST_KNOWN_SHARE = 0.6
 
 
-class Squad:
+class Regulars:
     """The regular keepers, or outfield players, of one gender. They share metrics and a model."""
 
-    def __init__(self, dataset: "Dataset", keepers: bool, gender: str) -> None:
-        if dataset.kind == "shots":
-            raise UnsupportedError(
-                f"Archetypes need match events, season tables or game ratings. "
-                f"'{dataset.name}' holds shots only."
-            )
-        self.dataset, self.keepers, self.gender = dataset, keepers, gender
-        self.profiles = dataset.full_profiles
-        self._models: dict[str, Model] = {}
-        least = col("season").replace_strict(dataset.regular_minutes, return_dtype=pl.Float64)
+    def __init__(self, data: View, keepers: bool, gender: str) -> None:
+        self.data, self.keepers, self.gender = data, keepers, gender
+        self.profiles = data.full_profiles
+        least = col("season").replace_strict(data.regular_minutes, return_dtype=pl.Float64)
         regulars = self.profiles.with_row_index("profile").filter(
             (col("position") == "GK") == keepers,
             (col("minutes") >= least).fill_null(True),
             (col("gender") == gender).fill_null(True) | (gender == "any"),
         )
         self._regulars = self._enough(regulars)
-        self.catalogue = dataset.catalogue.known_in(self.profiles.columns)
+        self.catalogue = data.catalogue.known_in(self.profiles.columns)
         self.metrics = columns.season_metrics(self._well_known(), keepers)
         if len(self.metrics) < 2:
-            raise UnsupportedError(f"Dataset '{dataset.name}' has too few metrics of {self.who} for a type.")
-        # A model is out of date once the levels move, as they do with league strengths or a new xG model.
-        moving = self.profiles.select("level", *[m.key for m in self.metrics if m.key in ("npxg", "xag")])
-        self._name = f"archetypes-{'keepers' if keepers else 'outfield'}-{gender}"
-        self._name += f"-{digest(moving.to_numpy().round(6).tobytes())}"
+            raise UnsupportedError(f"Dataset '{data.name}' has too few metrics of {self.who} for a type.")
 
     @property
     def who(self) -> str:
@@ -66,20 +53,14 @@ class Squad:
         """No tournament, if they have played anything else."""
         leagues = self._regulars.filter(col("tournament").ne_missing(True))
         played = set((leagues if leagues.height else self._regulars)["season"].unique())
-        return [season for season in self.dataset.seasons if season in played][-1]
+        return [season for season in self.data.seasons if season in played][-1]
 
     @cached_property
     def cohort(self) -> Cohort:
-        return Cohort(**self.dataset.cache.arrays(self._name, lambda: vars(self._cohort())))
+        return Cohort(**_cohort(self.data, self.keepers, self.gender))
 
     def model(self, method: str, seed: int, steps: int | None) -> Model:
-        def fit() -> Arrays:
-            return Model.fit(self.cohort, method, seed, steps).to_arrays()
-
-        name = f"{self._name}-{method}-{seed}" + (f"-{steps}" if method in GANS else "")
-        if name not in self._models:
-            self._models[name] = Model.from_arrays(self.dataset.cache.arrays(name, fit))
-        return self._models[name]
+        return _model(self.data, self.keepers, self.gender, method, seed, steps if method in GANS else None)
 
     def classes_for(self, position: str) -> list[int]:
         """The classes that stand for a position: itself or its line, else the nearest that the data has."""
@@ -89,7 +70,7 @@ class Squad:
             if found := [number for number, name in enumerate(known) if name in stand_ins]:
                 return found
         raise UnsupportedError(
-            f"Dataset '{self.dataset.name}' has too few regulars at {position} ({NAMES[position]}): a type "
+            f"Dataset '{self.data.name}' has too few regulars at {position} ({NAMES[position]}): a type "
             f"needs {FEWEST_PLAYERS}. It has enough at {', '.join(known)}."
         )
 
@@ -114,16 +95,16 @@ class Squad:
         if rows.is_empty():
             gender = "" if self.gender == "any" else f" among the {self.gender}"
             raise UnsupportedError(
-                f"Dataset '{self.dataset.name}' has too few {self.who}{gender} for a type. It takes "
+                f"Dataset '{self.data.name}' has too few {self.who}{gender} for a type. It takes "
                 f"{FEWEST_PLAYERS} regulars who are known to play in one position or line."
             )
         return rows
 
-    def _cohort(self) -> Cohort:
+    def gather_cohort(self) -> Cohort:
         known = pl.mean_horizontal(m.comparable().is_not_null() for m in self.metrics)
         rows, metrics = self._regulars.filter(known >= _LEAST_KNOWN_SHARE), self.metrics
-        if by_match := self.dataset.kind == "events":
-            lines = self.dataset.lines
+        if by_match := self.data.kind == "events":
+            lines = self.data.lines
             metrics = columns.match_metrics(self.catalogue.known_in(lines.columns), self.keepers)
             lines = lines.filter(col("minutes") >= MATCH_MINUTES, (col("position") == "GK") == self.keepers)
             whose = rows.select("player_id", "season", "profile", "position", "level")
@@ -135,7 +116,7 @@ class Squad:
         rows = self._enough(rows.filter(latest))
         values = rows.select(col(key).fill_null(col(key).median().over("position")) for key in keys)
         positions = [position for position in NAMES if position in rows["position"]]
-        match_ids = self.dataset.match_table["match_id"].sort()
+        match_ids = self.data.match_table["match_id"].sort()
         return Cohort(
             np.array(keys),
             np.array(positions),
@@ -145,3 +126,25 @@ class Squad:
             rows["profile"].to_numpy(),
             match_ids.search_sorted(rows["match_id"]).to_numpy() if by_match else np.empty(0, int),
         )
+
+
+@derived.in_memory()
+def regulars_of(data: View, keepers: bool, gender: str | None) -> Regulars:
+    """Men and women are never pooled unasked. The default is whichever the dataset has more of."""
+    commonest = data.imported_profiles["gender"].drop_nulls().mode()
+    return Regulars(data, keepers, gender or min(commonest, default="any"))
+
+
+@derived.arrays()
+def _cohort(data: View, keepers: bool, gender: str) -> Arrays:
+    return vars(regulars_of(data, keepers, gender).gather_cohort())
+
+
+@derived.in_memory()
+def _model(data: View, keepers: bool, gender: str, method: str, seed: int, steps: int | None) -> Model:
+    return Model.from_arrays(_fitted(data, keepers, gender, method, seed, steps))
+
+
+@derived.arrays()
+def _fitted(data: View, keepers: bool, gender: str, method: str, seed: int, steps: int | None) -> Arrays:
+    return Model.fit(regulars_of(data, keepers, gender).cohort, method, seed, steps).to_arrays()

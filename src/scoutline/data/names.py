@@ -1,5 +1,6 @@
 """Finding a player by what a person types."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from scoutline.domain.errors import InputError, NotFoundError
+from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import season_order
 from scoutline.domain.text import fold, listed
 
@@ -90,9 +92,7 @@ class NameIndex:
         """The one person meant. Among namesakes, those with a profile in `season` come first."""
         found = self.search(query)
         if found.is_empty():
-            raise NotFoundError(
-                f"No player is called '{query}'. Try part of the name, or `scoutline players`."
-            )
+            raise NotFoundError(f"No player is called '{query}'. Try part of the name.")
         # A man known as `Rodri` alone is no more meant by `rodri` than `S. Rodri` is.
         one_word = len(fold(query).split()) == 1
         fit = pl.col("fit").clip(1) if one_word else pl.col("fit")
@@ -103,7 +103,9 @@ class NameIndex:
             )
             found = played if played.height else found
         if found.height > 1:
-            raise AmbiguousNameError(_which_one(query, found))
+            raise AmbiguousNameError(
+                Notice("namesakes", "{choice}", query=query, choice=_which_one(query, found))
+            )
         return found.row(0, named=True)
 
     def _misspelt(self, wanted: str) -> pl.DataFrame:
@@ -131,3 +133,18 @@ def _which_one(query: str, found: pl.DataFrame) -> str:
             f"  {man['player_id']}  {man['full_name'] or man['player']} ({listed(list(filter(None, facts)))})"
         )
     return "\n".join(lines + ["  …"] * (found.height > _MOST_LISTED))
+
+
+def spelt_as_in(column: pl.Series, option: str, typed: Sequence[str]) -> list[str]:
+    """The dataset's own spelling of each typed name: the same words, else the one name that holds them."""
+    known = {name: fold(name) for name in column.drop_nulls().unique().sort()} if typed else {}
+    names = []
+    for text in typed:
+        exact = [name for name, folded in known.items() if folded == fold(text)]
+        partial = [name for name, folded in known.items() if fold(text) in folded]
+        if not exact and len(partial) != 1:
+            problem = "could be" if partial else "is not in the data, which has"
+            words = f"{{option:{option}}}: '{{text}}' {problem} {{names}}."
+            raise InputError(Notice("option", words, text=text, names=listed(partial or list(known))))
+        names += exact or partial
+    return list(dict.fromkeys(names))

@@ -1,54 +1,32 @@
 """The similarity models of a dataset: fitted when first needed, and kept until its data changes."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, TypedDict
 
 import numpy as np
 
+from scoutline.data import derived
+from scoutline.data.stored import Stored
 from scoutline.domain import progress
 from scoutline.domain.arrays import Array, Arrays
-from scoutline.domain.errors import InputError, UnsupportedError
-from scoutline.domain.metrics import GROUPS, Catalogue, Metric
-from scoutline.domain.text import listed
+from scoutline.domain.errors import UnsupportedError
+from scoutline.domain.metrics import Catalogue, Metric
 from scoutline.similarity import classic, kmeans, som
 from scoutline.similarity.features import Features, is_keeper, style_metrics
 from scoutline.similarity.habits import habit_counts
 from scoutline.similarity.ranking import Space
 from scoutline.similarity.samples import Samples
-from scoutline.similarity.style import CONTEXTS, DEFAULT_CONTEXT, StyleModel, StyleSpace
-from scoutline.store.files import digest
+from scoutline.similarity.style import DEFAULT_CONTEXT, StyleModel, StyleSpace
 
-if TYPE_CHECKING:
-    import polars as pl
-
-    from scoutline.scouting.dataset import Dataset
-
-METHODS = ("style", "som", "kmeans")
-_MOST_KEPT_IN_MEMORY = 12
-_MOST_UNITS = 400
 # The successors study also used the player's build and his overall rating, and no star ratings.
 _STUDY_EXTRAS = tuple(
     Metric(key, key.capitalize(), "physical", "", "mean") for key in ("age", "height", "weight", "overall")
 )
 
 
-class MethodOptions(TypedDict, total=False):
-    """Keyword arguments that choose and tune a method."""
-
-    method: str | None
-    weights: Mapping[str, float] | None  # style: by metric group. 2 counts it twice, 0 mutes it.
-    context: Sequence[str] | None  # style: what to take out, of season, league, team and possession.
-    grid: tuple[int, int] | None  # som.
-    k: int | None  # kmeans; by default at the elbow.
-    scale: bool | None  # kmeans; by default everything but game ratings is standardised.
-    columns: Sequence[str] | None  # som and kmeans: the metrics to use.
-    seed: int | None
-
-
 @dataclass(frozen=True)
 class Method:
+    """A way of comparing players, with its settings."""
+
     method: str = "style"
     weights: tuple[tuple[str, float], ...] = ()
     context: tuple[str, ...] = DEFAULT_CONTEXT
@@ -57,42 +35,6 @@ class Method:
     scale: bool | None = None
     columns: tuple[str, ...] = ()
     seed: int = 0
-
-    @classmethod
-    def of(cls, options: MethodOptions) -> "Method":
-        context = options.get("context")
-        weights = {
-            group.strip().lower().replace("_", "-").replace(" ", "-"): float(w)
-            for group, w in (options.get("weights") or {}).items()
-        }
-        rows, columns = options.get("grid") or som.DEFAULT_GRID
-        method = cls(
-            (options.get("method") or "style").lower(),
-            tuple(sorted((group, weight) for group, weight in weights.items() if weight != 1)),
-            DEFAULT_CONTEXT if context is None else tuple(sorted(set(context) - {"none"})),
-            (rows, columns),
-            options.get("k"),
-            options.get("scale"),
-            tuple(options.get("columns") or ()),
-            options.get("seed") or 0,
-        )
-        method._check()
-        return method
-
-    def _check(self) -> None:
-        if self.method not in METHODS:
-            raise InputError(f"--method is one of {listed(list(METHODS))}, not '{self.method}'.")
-        if unknown := sorted(set(self.context) - set(CONTEXTS)):
-            raise InputError(f"--context takes {listed(list(CONTEXTS))} or none, not {listed(unknown)}.")
-        for group, weight in self.weights:
-            if group not in GROUPS:
-                raise InputError(f"--weight: '{group}' is not a group. The groups are {', '.join(GROUPS)}.")
-            if not 0 <= weight <= 100:
-                raise InputError(f"--weight {group}: a weight runs from 0 to 100.")
-        if self.weights and self.method != "style":
-            raise InputError("--weight works only with --method style.")
-        if min(self.grid) < 1 or not 2 <= self.grid[0] * self.grid[1] <= _MOST_UNITS:
-            raise InputError(f"--grid needs from 2 to {_MOST_UNITS} units, such as 2x3.")
 
 
 @dataclass(frozen=True)
@@ -148,39 +90,39 @@ def restored(arrays: Arrays, metrics: Catalogue, method: Method) -> Space:
     return StyleSpace(model, _features(model, metrics), {}, arrays["reach"])
 
 
-class Spaces:
-    def __init__(self, dataset: "Dataset") -> None:
-        self._dataset = dataset
-        self.pool = lru_cache(_MOST_KEPT_IN_MEMORY)(self._pool)
+@derived.in_memory(reads=())
+def keeper_rows(data: Stored) -> Array:
+    """Whether each profile is a keeper's."""
+    return is_keeper(data.imported_profiles)
 
-    @cached_property
-    def keepers(self) -> Array:
-        return is_keeper(self._dataset.imported_profiles)
 
-    def _pool(self, method: Method, keepers: bool) -> Pool:
-        if method.weights:
-            plain = self.pool(replace(method, weights=()), keepers)
-            assert isinstance(plain.space, StyleSpace)
-            return Pool(plain.rows, plain.space.weighted(dict(method.weights)))
-        rows = np.flatnonzero(self.keepers == keepers)
-        return Pool(rows, restored(self._fitted(method, keepers, rows), self._dataset.metrics, method))
+def pool_of(data: Stored, method: Method, keepers: bool) -> Pool:
+    return (_weighted_pool if method.weights else _pool)(data, method, keepers)
 
-    def samples(self, with_lines: bool = False) -> Samples:
-        return Samples(
-            self._dataset.imported_profiles, self._dataset.metrics, self._lines() if with_lines else None
-        )
 
-    def _lines(self) -> "pl.DataFrame | None":
-        if self._dataset.kind != "events":
-            return None
-        habits = self._dataset.per_part("habits", habit_counts)
-        return self._dataset.lines.join(habits, on=["match_id", "player_id"], maintain_order="right")
+def samples_of(data: Stored, with_lines: bool = False) -> Samples:
+    lines = None
+    if with_lines and data.kind == "events":
+        habits = data.per_part("habits", habit_counts)
+        lines = data.lines.join(habits, on=["match_id", "player_id"], maintain_order="right")
+    return Samples(data.imported_profiles, data.metrics, lines)
 
-    def _fitted(self, method: Method, keepers: bool, rows: Array) -> Arrays:
-        def build() -> Arrays:
-            progress.report(f"Fitting the {method.method} model to this dataset, once.")
-            return fit(self.samples(with_lines=method.method == "style").subset(rows), method, keepers)
 
-        return self._dataset.cache.arrays(
-            f"{method.method}-space-{digest(repr((method, keepers)).encode())}", build
-        )
+@derived.in_memory(reads=())
+def _pool(data: Stored, method: Method, keepers: bool) -> Pool:
+    rows = np.flatnonzero(keeper_rows(data) == keepers)
+    return Pool(rows, restored(_fitted(data, method, keepers), data.metrics, method))
+
+
+@derived.in_memory(reads=())
+def _weighted_pool(data: Stored, method: Method, keepers: bool) -> Pool:
+    plain = _pool(data, replace(method, weights=()), keepers)
+    assert isinstance(plain.space, StyleSpace)
+    return Pool(plain.rows, plain.space.weighted(dict(method.weights)))
+
+
+@derived.arrays(reads=())
+def _fitted(data: Stored, method: Method, keepers: bool) -> Arrays:
+    progress.report(f"Fitting the {method.method} model to this dataset, once.")
+    rows = np.flatnonzero(keeper_rows(data) == keepers)
+    return fit(samples_of(data, with_lines=method.method == "style").subset(rows), method, keepers)

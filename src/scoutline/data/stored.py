@@ -1,59 +1,160 @@
-"""The stored tables of one dataset, as they were when it was opened."""
+"""The stored tables of one dataset, as they were when it was opened or at the end of an earlier season."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import date
 from functools import cached_property, partial
-from importlib import import_module
-from typing import Any
+from typing import Any, Self, TypeVar
 
 import polars as pl
 
 from scoutline.data.credits import credit_for
 from scoutline.domain import progress, schema, seasons
-from scoutline.domain.errors import NotFoundError, UnsupportedError
+from scoutline.domain.errors import InputError, NotFoundError, UnsupportedError
 from scoutline.domain.metrics import METRICS, Catalogue, Metric
+from scoutline.domain.needs import Need
+from scoutline.domain.notices import Notice
 from scoutline.domain.schema import MatchData
 from scoutline.domain.text import listed
 from scoutline.profiles.percentiles import regular_minutes_by_season
 from scoutline.store.datasets import DatasetStore, Draft, Snapshot
+from scoutline.store.files import digest
 
-_KIND_NAMES = {"tables": "season tables", "attributes": "game ratings", "shots": "shots only"}
+T = TypeVar("T")
+
+_KIND_NAMES = {"events": "match events", "tables": "season tables"}
+_KIND_NAMES |= {"attributes": "game ratings", "shots": "shots only"}
+# Results that depend on a user's options, such as a model for each seed, must not pile up in a server.
+_MOST_VARIANTS = 32
+_MOST_EARLIER_VIEWS = 3
+_declared: ContextVar[tuple[str, ...]] = ContextVar("declared", default=("",))
 
 
-class DatasetView:
-    def __init__(self, store: DatasetStore, name: str, snapshot: Snapshot | None = None) -> None:
-        self.store = store
-        self.name = name
-        self._open(snapshot)
+class Stored:
+    """It never changes. After `change`, `reopened` gives the new state."""
 
-    def _open(self, snapshot: Snapshot | None = None) -> None:
-        self.snapshot = snapshot or self.store.open(self.name)
-        manifest = self.snapshot.manifest
-        self.kind, self.source = manifest.kind, manifest.source
+    def __init__(self, store: DatasetStore, snapshot: Snapshot, until: date | None = None) -> None:
+        self.store, self.snapshot, self.name = store, snapshot, snapshot.name
+        self.until = until  # Nothing after this day is seen.
+        self.kind, self.source = snapshot.manifest.kind, snapshot.manifest.source
         self.made_up = self.source == "simulated"
         self.credit = credit_for(self.source)
-        self.cache = self.snapshot.storage.cache(manifest.revision())
+        self.cache = snapshot.storage.cache(snapshot.manifest.revision())
+        self._remembered: dict[Hashable, dict[Hashable, Any]] = {}
+
+    def as_of(self, season: str) -> Self:
+        """The dataset as it stood at that season's end. Its models are fitted without anything later."""
+        until = seasons.season_end(self.season(season))
+        if until in (None, self.until):
+            return self
+        wind_back = partial(type(self), self.store, self.snapshot, until)
+        return self.remember("as of", until, wind_back, _MOST_EARLIER_VIEWS)
+
+    def reopened(self) -> Self:
+        """The dataset as it is now, with nothing hidden."""
+        return type(self)(self.store, self.store.open(self.name))
 
     @contextmanager
     def change(self) -> Iterator[Draft]:
-        """Change the dataset. Afterwards this object shows the new state."""
+        if self.until:
+            raise InputError(Notice("in_the_past", "The past cannot be changed. Leave out {option:as_of}."))
         with self.store.change(self.name) as draft:
             if not draft.manifest.source:
                 raise NotFoundError(f"Dataset '{self.name}' has been removed since it was opened.")
             yield draft
-        self.__dict__ = {"store": self.store, "name": self.name}
-        self._open()
 
-    def require_events(self, what: str) -> None:
-        if self.kind != "events":
-            raise UnsupportedError(
-                f"{what} needs match events, and dataset '{self.name}' holds {_KIND_NAMES[self.kind]}. "
-                "Import Wyscout, StatsBomb or Opta events to unlock it."
-            )
+    def lacks(self, need: Need) -> Notice | None:
+        """What to import for a question that has this need, if the dataset does not meet it."""
+        tests: dict[Need, tuple[Callable[[], bool], str]] = {
+            "players": (
+                lambda: self.imported_profiles.height > 0,
+                "Dataset '{dataset}' names no players. It serves only questions about xG.",
+            ),
+            "performances": (
+                lambda: self.kind != "shots",
+                "This needs match events, season tables or game ratings. '{dataset}' holds {holds}.",
+            ),
+            "events": (
+                lambda: self.kind == "events",
+                "This needs match events, and dataset '{dataset}' holds {holds}. "
+                "Import Wyscout, StatsBomb or Opta events to unlock it.",
+            ),
+            "shots": (
+                lambda: self.kind in ("events", "shots"),
+                "Expected goals need single shots, and dataset '{dataset}' has only season figures. Import "
+                "match events, Understat shot files, or any table of shots with a location and an outcome.",
+            ),
+            "matches": (
+                lambda: self.match_table.height > 0,
+                "Dataset '{dataset}' has no matches. Import match events or Understat shots.",
+            ),
+        }
+        met, advice = tests[need]
+        return None if met() else Notice("needs", advice, dataset=self.name, holds=_KIND_NAMES[self.kind])
+
+    def require(self, *needs: Need) -> None:
+        for need in needs:
+            if lacking := self.lacks(need):
+                raise UnsupportedError(lacking)
+
+    def table(self, name: str) -> pl.DataFrame | None:
+        """A stored table, without the seasons that this view hides."""
+        table = self.snapshot.table(name)
+        if table is None or self.until is None or "season" not in table.columns:
+            return table
+        return table.filter(seasons.ended_by(table["season"], self.until))
+
+    def attachment(self, name: str) -> bytes | None:
+        """Something that the user added to the imported data, such as prices or a trained model."""
+        self.check_declared([name])
+        return self.snapshot.attachment(name)
+
+    def key(self, name: str, arguments: Hashable = (), reads: Sequence[str] = ()) -> str:
+        """The name in the cache of a result. The cache's folder stands for the imports and the code."""
+        attachments = self.snapshot.manifest.attachments
+        files = sorted(file for held, file in attachments.items() if held.startswith(tuple(reads)))
+        return f"{name}-{digest(repr((self.until, arguments, files)).encode())}"
+
+    def remember(
+        self, what: Hashable, arguments: Hashable, build: Callable[[], T], most: int = _MOST_VARIANTS
+    ) -> T:
+        variants = self._remembered.setdefault(what, {})
+        try:
+            value: T = variants[arguments]
+        except KeyError:
+            value = variants[arguments] = build()
+            for oldest in list(variants)[:-most]:
+                variants.pop(oldest, None)
+        return value
+
+    @staticmethod
+    @contextmanager
+    def reading_only(attachments: Sequence[str]) -> Iterator[None]:
+        token = _declared.set(tuple(attachments))
+        try:
+            yield
+        finally:
+            _declared.reset(token)
+
+    @staticmethod
+    def check_declared(attachments: Sequence[str]) -> None:
+        for name in attachments:
+            assert name.startswith(_declared.get()), f"A derived result reads '{name}' without declaring it."
+
+    @cached_property
+    def hides_seasons(self) -> bool:
+        return bool(self.until) and self.seasons != Stored(self.store, self.snapshot).seasons
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        """The ids of people who were merged into others, and the ids that they have now."""
+        aliases = self.table("aliases")
+        return {} if aliases is None else dict(aliases.select("alias", "player_id").iter_rows())
 
     @cached_property
     def imported_profiles(self) -> pl.DataFrame:
-        return self.cache.frame("profiles", self._build_profiles)
+        return self.cache.frame(self.key("profiles"), self._build_profiles)
 
     @cached_property
     def catalogue(self) -> Catalogue:
@@ -102,18 +203,22 @@ class DatasetView:
         from scoutline.profiles.events import season_lines
         from scoutline.profiles.lines import match_lines
 
-        self.require_events("This")
+        self.require("events")
         unrecorded = self.snapshot.manifest.facts["unrecorded"]
-        return season_lines(self.per_part("lines", match_lines), self.match_table, self._players, unrecorded)
+        return season_lines(
+            self.per_part("lines", match_lines), self.match_table, self.player_table, unrecorded
+        )
 
     def per_part(self, name: str, build: Callable[[MatchData], pl.DataFrame]) -> pl.DataFrame:
         """
         Run `build` on each stored batch of matches and join the results, which need a `match_id` column.
-        They are cached by batch: memory stays flat, and a new match costs one small batch.
+        They are cached by batch: memory stays flat, and a new match costs one small batch. So
+        `build` sees the batch alone, and not the list of players, which later imports add to.
         """
-        storage, parts = self.snapshot.storage, list(self.snapshot.manifest.parts)
-        slow = sum(not storage.cache(part).has(name) for part in parts) > 1
+        storage = self.snapshot.storage
         live = self._stored_matches.select("part", "match_id").partition_by("part", as_dict=True)
+        parts = [part for part in self.snapshot.manifest.parts if (part,) in live]
+        slow = sum(not storage.cache(part).has(name) for part in parts) > 1
 
         def built(part: str) -> pl.DataFrame:
             return build(self._part(part))
@@ -141,7 +246,9 @@ class DatasetView:
 
     def actions_of(self, profiles: Sequence[dict[str, Any]]) -> list[pl.DataFrame]:
         """Each profile's own events."""
-        played = self.cache.frame("played", lambda: self.lines.select("player_id", "season", "match_id"))
+        played = self.cache.frame(
+            self.key("played"), lambda: self.lines.select("player_id", "season", "match_id")
+        )
         matches = [
             played.filter(player_id=p["player_id"], season=p["season"])["match_id"].to_list()
             for p in profiles
@@ -156,19 +263,19 @@ class DatasetView:
 
     @cached_property
     def _stored_matches(self) -> pl.DataFrame:
-        stored = self.snapshot.table("matches")
+        stored = self.table("matches")
         return schema.MATCHES.to_frame() if stored is None else stored
 
     @cached_property
-    def _players(self) -> pl.DataFrame:
-        stored = self.snapshot.table("players")
+    def player_table(self) -> pl.DataFrame:
+        stored = self.table("players")
         players = schema.PLAYERS.to_frame() if stored is None else stored
         return players.with_columns(pl.coalesce("player", "full_name"))
 
     def _part(self, part: str) -> MatchData:
         stored = self.snapshot.manifest.parts[part]
         return MatchData(
-            players=self._players,
+            players=schema.PLAYERS.to_frame(),
             warnings=(),
             **{t: self.snapshot.storage.get_frame(f) for t, f in stored.items()},
         )
@@ -177,7 +284,11 @@ class DatasetView:
         if self.kind == "events":
             from scoutline.profiles.events import event_profiles
 
-            return event_profiles(self.lines, self._players)
-        importer = import_module(f"scoutline.data.importing.{'shots' if self.kind == 'shots' else 'tables'}")
-        profiles: pl.DataFrame = importer.profiles(self.snapshot)
-        return profiles
+            return event_profiles(self.lines, self.player_table)
+        if self.kind == "shots":
+            from scoutline.data.importing import shots
+
+            return shots.profiles(self.table("shot_rows"), self.table("shots"))
+        from scoutline.data.importing.tables_build import stored_profiles
+
+        return stored_profiles(self.snapshot, self.until)

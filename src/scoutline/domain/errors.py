@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from scoutline.domain.notices import Notice
+from scoutline.domain.notices import Notice, tagged
 
 
 class InputError(Exception):
@@ -14,7 +14,7 @@ class InputError(Exception):
 
     def __init__(self, message: str) -> None:
         super().__init__(message)
-        self.notice = message if isinstance(message, Notice) else Notice("input", "{text}", text=message)
+        self.notice = message if isinstance(message, Notice) else tagged("input", message)
 
     @property
     def kind(self) -> str:

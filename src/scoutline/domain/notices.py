@@ -63,4 +63,14 @@ class Notice(str):
 def joined(parts: list[str], separator: str = " ", kind: str = "several") -> Notice:
     """Several notices as one, each still in the front end's words."""
     values: dict[str, Any] = {f"part{number}": part for number, part in enumerate(parts)}
-    return Notice(kind, separator.join(f"{{{name}}}" for name in values), **values)
+    field = next((part.field for part in parts if isinstance(part, Notice) and part.field), None)
+    return Notice(kind, separator.join(f"{{{name}}}" for name in values), field=field, **values)
+
+
+def kind_of(note: str) -> str:
+    return note.kind if isinstance(note, Notice) else ""
+
+
+def tagged(kind: str, sentence: str) -> Notice:
+    """A sentence that reads the same everywhere, with a kind by which a page can place it."""
+    return Notice(kind, "{sentence}", sentence=sentence)

@@ -2,8 +2,12 @@
 
 import re
 from datetime import date
+from typing import TYPE_CHECKING
 
 from scoutline.domain.errors import InputError
+
+if TYPE_CHECKING:
+    import polars as pl
 
 # For a table that names no season, imported without one.
 UNDATED = "undated"
@@ -45,6 +49,11 @@ def season_end(season: str) -> date | None:
 def season_order(season: str) -> date:
     """A key that sorts seasons by time."""
     return season_end(season) or date.min
+
+
+def ended_by(seasons: "pl.Series", day: date) -> "pl.Series":
+    """Which of the seasons were over on that day."""
+    return seasons.is_in([season for season in seasons.drop_nulls().unique() if season_order(season) <= day])
 
 
 def dated(season: str) -> str:

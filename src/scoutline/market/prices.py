@@ -19,9 +19,13 @@ def last_days(seasons: pl.Series) -> pl.Series:
 
 
 def with_transfermarkt(
-    profiles: pl.DataFrame, links: pl.DataFrame, players: pl.DataFrame, valuations: pl.DataFrame | None
+    profiles: pl.DataFrame,
+    links: pl.DataFrame,
+    players: pl.DataFrame,
+    valuations: pl.DataFrame | None,
+    until: date | None = None,
 ) -> pl.DataFrame:
-    """`links` has `player_id` and `transfermarkt_id`."""
+    """`links` has `player_id` and `transfermarkt_id`. What was not known by `until` is left out."""
     listed = (
         profiles.select(_PROFILE)
         .with_columns(last_days(profiles["season"]))
@@ -52,7 +56,10 @@ def with_transfermarkt(
         pl.col("birth_date").fill_null(pl.when(same_year).then(listed["birth_date"])),
     )
     age = age_at_season_end(profiles["season"].unique()).fill_null(pl.col("age")).cast(pl.Int32)
-    return _with_finer_positions(profiles.with_columns(age=age), listed["position"])
+    profiles = profiles.with_columns(age=age)
+    # His position in the players' table is of that one moment too.
+    is_later = until is not None and until.year <= current
+    return profiles if is_later else _with_finer_positions(profiles, listed["position"])
 
 
 def with_own_prices(profiles: pl.DataFrame, sheet: pl.DataFrame) -> pl.DataFrame:

@@ -1,13 +1,14 @@
 """What a question returns: rows, with their caveats and their picture."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice, Wording, kind_of
 from scoutline.scouting import export
 
 if TYPE_CHECKING:
@@ -22,6 +23,16 @@ class Answer:
     headline: tuple[str, ...] = ()  # The columns for a reader; all of them if empty.
     details: Mapping[str, pl.DataFrame] = field(default_factory=dict)  # Further tables, by title.
     draw: "Callable[[], Figure] | None" = None
+    in_cells: tuple[Notice, ...] = ()  # The notices that stand in cells of `rows`.
+
+    def worded(self, words: Wording) -> "Answer":
+        """With its notices in one front end's words."""
+        cells = {str(notice): words(notice) for notice in self.in_cells}
+        rows = self.rows.with_columns(pl.col(pl.String).replace(cells)) if cells else self.rows
+        return replace(self, rows=rows, notes=tuple(map(words, self.notes)), in_cells=())
+
+    def note_of(self, kind: str) -> str:
+        return " ".join(note for note in self.notes if kind_of(note) == kind)
 
     def figure(self) -> "Figure":
         if self.draw is None:
@@ -40,7 +51,7 @@ class Answer:
         return {
             "title": self.title,
             "rows": self.rows.fill_nan(None).to_dicts(),
-            "notes": list(self.notes),
+            "notes": list(map(str, self.notes)),
             "details": {title: table.fill_nan(None).to_dicts() for title, table in self.details.items()},
         }
 

@@ -12,6 +12,7 @@ from scoutline.calibration.estimators import BINS
 from scoutline.calibration.forecasts import checked
 from scoutline.calibration.recalibration import held_out_recalibration
 from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed, plural
 from scoutline.readers.grids import Grid, read_grid
 from scoutline.readers.shots.cells import translated, word
@@ -52,13 +53,18 @@ def _outcomes(grid: Grid, column: str, positive: str | None) -> pl.Series:
     held = f"{grid.label}: column '{column}' holds {listed(written)}"
     if positive is not None:
         if word(positive) not in values:
-            raise InputError(f"{held}, and never '{positive}', which --positive names.")
+            problem = "{held}, and never '{positive}', which {option:positive} names."
+            raise InputError(Notice("option", problem, held=held, positive=positive))
         return (words == word(positive)).cast(pl.Int8)
     meanings = [OUTCOMES.get(value) for value in values]
     if len(values) > 2 or not set(meanings) <= {"goal", "no_goal"}:
         raise InputError(
-            f"{held}. There must be two outcomes: 0 and 1, true and false, or yes and no. "
-            "To test one value against the rest, name it with --positive."
+            Notice(
+                "option",
+                "{held}. There must be two outcomes: 0 and 1, true and false, or yes and no. "
+                "To test one value against the rest, name it with {option:positive}.",
+                held=held,
+            )
         )
     return (translated(words, OUTCOMES.get) == "goal").cast(pl.Int8)
 

@@ -1,142 +1,79 @@
-"""A dataset, and the questions that can be put to it. Each family of questions has its own small object."""
+"""A dataset, as a program asks it questions: `dataset.replace(...)`, `dataset.xg.table(...)`."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import polars as pl
+from scoutline.data.view import View
+from scoutline.data.xg import shot_table
+from scoutline.scouting.options import UnknownOptionError
+from scoutline.scouting.question import Question, all_questions
 
-from scoutline.data import names
-from scoutline.data.stored import DatasetView
-from scoutline.domain.errors import NotFoundError, UnsupportedError
-from scoutline.domain.seasons import season_order
-from scoutline.domain.text import listed
-from scoutline.scouting.players import browsing, comparing
-
-if TYPE_CHECKING:
-    from scoutline.data.prices import Market
-    from scoutline.data.spaces import Spaces
-    from scoutline.scouting.archetypes.portrait import Archetypes
-    from scoutline.scouting.players.identity import Identity
-    from scoutline.scouting.ratings.ranking import Ratings
-    from scoutline.scouting.replace.successors import Replace
-    from scoutline.scouting.similar.clusters import Clusters
-    from scoutline.scouting.similar.nearest import Similar
-    from scoutline.scouting.xg.chances import ExpectedGoals
+_TABLES = {"xg.shot_table": shot_table}
 
 
-class Dataset(DatasetView):
-    players = browsing.players
-    player = browsing.player
-    matches = browsing.matches
-    search = browsing.search
-    compare = comparing.compare
+class Dataset:
+    """
+    Every question is a method, with its options as keyword arguments. Any other name, such as
+    `full_profiles`, is the view's. A question that changes the dataset moves it on to a new view.
+    """
 
-    @cached_property
-    def similar(self) -> "Similar":
-        from scoutline.scouting.similar.nearest import Similar
+    def __init__(self, view: View) -> None:
+        self.view = view
 
-        return Similar(self)
+    def as_of(self, season: str) -> "Dataset":
+        """The dataset as it stood at that season's end. Its models are fitted without anything later."""
+        return Dataset(self.view.as_of(season))
 
-    @cached_property
-    def replace(self) -> "Replace":
-        from scoutline.scouting.replace.successors import Replace
+    def ask(self, question: Question) -> Any:
+        """The typed way to ask: `dataset.ask(Replace(player=("modric",), max_age=25))`."""
+        view = self.view.as_of(question.as_of) if question.as_of else self.view
+        view.require(*question.needs)
+        answer = question.function()(view, question)
+        if question.is_a_change:
+            self.view = view.reopened()
+        return answer
 
-        return Replace(self)
+    def __getattr__(self, name: str) -> Any:
+        if name == "view":
+            raise AttributeError(name)
+        return _Method(self, name) if name in _names_after("") else getattr(self.view, name)
 
-    @cached_property
-    def clusters(self) -> "Clusters":
-        from scoutline.scouting.similar.clusters import Clusters
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *_names_after(""), *dir(self.view)})
 
-        return Clusters(self)
+    def __repr__(self) -> str:
+        return f"Dataset({self.view.name!r})"
 
-    @cached_property
-    def identity(self) -> "Identity":
-        from scoutline.scouting.players.identity import Identity
 
-        return Identity(self)
+class _Method:
+    """A question, a family of them such as `xg`, or both."""
 
-    @cached_property
-    def xg(self) -> "ExpectedGoals":
-        from scoutline.scouting.xg.chances import ExpectedGoals
+    def __init__(self, dataset: Dataset, name: str) -> None:
+        self._dataset, self._name = dataset, name
+        if question := all_questions().get(name):
+            options = (f"    {option.name}: {option.help}" for option in question.declared.values())
+            self.__doc__ = "\n".join([question.__doc__ or "", "", *options])
 
-        return ExpectedGoals(self)
+    def __call__(self, /, *values: Any, **options: Any) -> Any:
+        if not (question := all_questions().get(self._name)):
+            raise TypeError(f"Choose one of {', '.join(dir(self))}: `dataset.{self._name}` is their family.")
+        places = [name for name, option in question.declared.items() if option.is_argument]
+        places += question.by_place
+        if len(values) > len(places) == 1 and question.declared[places[0]].repeats:
+            values = (values,)
+        if len(values) > len(places) or options.keys() & places[: len(values)]:
+            raise UnknownOptionError(f"{self._name} takes by place only: {', '.join(places) or 'nothing'}.")
+        return self._dataset.ask(question(**dict(zip(places, values, strict=False)), **options))
 
-    @cached_property
-    def ratings(self) -> "Ratings":
-        from scoutline.scouting.ratings.ranking import Ratings
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in dir(self):
+            raise AttributeError(f"There is no question named {name!r} in this family.")
+        path = f"{self._name}.{name}"
+        return _TABLES[path](self._dataset.view) if path in _TABLES else _Method(self._dataset, path)
 
-        return Ratings(self)
+    def __dir__(self) -> list[str]:
+        return sorted(_names_after(f"{self._name}."))
 
-    @cached_property
-    def link(self) -> "Market":
-        from scoutline.data.prices import Market
 
-        return Market(self)
-
-    @cached_property
-    def archetype(self) -> "Archetypes":
-        from scoutline.scouting.archetypes.portrait import Archetypes
-
-        return Archetypes(self)
-
-    @cached_property
-    def profiles(self) -> pl.DataFrame:
-        """One row a player and season, with any linked prices. Metrics are totals."""
-        return self.link.attach(self.imported_profiles)
-
-    @cached_property
-    def full_profiles(self) -> pl.DataFrame:
-        """The profiles with what models add: xG and level. The first use fits those models."""
-        return self.ratings.attach(self.xg.attach(self.profiles))
-
-    @cached_property
-    def names(self) -> names.NameIndex:
-        return names.NameIndex(self.cache.frame("people", lambda: names.people(self.imported_profiles)))
-
-    def require_players(self) -> None:
-        if self.imported_profiles.is_empty():
-            raise UnsupportedError(f"Dataset '{self.name}' names no players. It serves only the xg commands.")
-
-    def current_id(self, player_id: str) -> str:
-        """An id that was merged into another still finds its man."""
-        return self._aliases.get(player_id, player_id)
-
-    @cached_property
-    def _aliases(self) -> dict[str, str]:
-        aliases = self.snapshot.table("aliases")
-        return {} if aliases is None else dict(aliases.select("alias", "player_id").iter_rows())
-
-    def find(
-        self, player: str, season: str | None = None, *, prefer: str | None = None, full: bool = False
-    ) -> dict[str, Any]:
-        """
-        The profile of an id or a name in `season`. Without one: in `prefer` if he played it, else his latest
-        season of 900 minutes, else his longest. `full` takes it from `full_profiles`.
-        """
-        self.require_players()
-        season = self.season(season) if season else None
-        person = self.names.one(self.current_id(player), self.imported_profiles, season or prefer)
-        his = self._rows_of(person["player_id"])
-        if season and season not in his:
-            played = listed(sorted(his, key=season_order))
-            raise NotFoundError(f"{person['player']} has no profile in {season}. He has {played}.")
-        row = his.get(season or prefer or "", his[person["season"]])
-        return (self.full_profiles if full else self.profiles).row(row, named=True)
-
-    def row_of(self, profile: dict[str, Any]) -> int:
-        """A profile's row, which is the same in every profile table of the dataset."""
-        return self._rows_of(profile["player_id"])[profile["season"]]
-
-    def _rows_of(self, player_id: str) -> dict[str, int]:
-        rows = (self.imported_profiles["player_id"] == player_id).arg_true()
-        return dict(zip(self.imported_profiles["season"][rows], rows, strict=True))
-
-    @cached_property
-    def positions(self) -> set[str]:
-        return set(self.profiles["position"].drop_nulls().unique())
-
-    @cached_property
-    def spaces(self) -> "Spaces":
-        from scoutline.data.spaces import Spaces
-
-        return Spaces(self)
+def _names_after(start: str) -> set[str]:
+    paths = (path for path in (*all_questions(), *_TABLES) if path.startswith(start))
+    return {path.removeprefix(start).partition(".")[0] for path in paths}

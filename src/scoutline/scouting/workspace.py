@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from scoutline.data.view import View
 from scoutline.domain import progress
-from scoutline.domain.errors import InputError, NotFoundError, WorkspaceError
+from scoutline.domain.errors import InputError, NotFoundError, UnreachableError, WorkspaceError
+from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import parse_season
 from scoutline.domain.text import listed, plural
 from scoutline.scouting.dataset import Dataset
+from scoutline.scouting.demo import MADE_UP, REAL
 from scoutline.store import files
 from scoutline.store.datasets import DatasetStore, Draft, check_name
 
@@ -34,20 +37,28 @@ class Workspace:
 
     def dataset(self, name: str | None = None) -> Dataset:
         """The name may be left out when there is only one."""
+        return Dataset(self.view(name))
+
+    def view(self, name: str | None = None) -> View:
         if name is not None:
-            return Dataset(self.store, name)
+            return View(self.store, self.store.open(name))
         names = self.store.names()
         if not names:
-            raise NotFoundError("The workspace has no data yet. Run `scoutline import` or `scoutline demo`.")
+            raise NotFoundError(
+                Notice(
+                    "no_data", "The workspace has no data yet. Start with {command:import} or {command:demo}."
+                )
+            )
         if len(names) > 1:
-            raise InputError(f"There are several datasets: {listed(names, 20)}. Choose one with --dataset.")
-        return Dataset(self.store, names[0])
+            words = "There are several datasets: {names}. Choose one with {option:dataset}."
+            raise InputError(Notice("option", words, names=listed(names, 20)))
+        return self.view(names[0])
 
     def datasets(self) -> pl.DataFrame:
         rows: list[tuple[object, ...]] = []
         for name in self.store.names():
             try:
-                d = self.dataset(name)
+                d = self.view(name)
                 players = d.imported_profiles["player_id"].n_unique()
                 rows.append((name, d.source, d.kind, ", ".join(d.seasons), players, d.match_table.height))
             except WorkspaceError as error:  # One bad dataset must not hide the others.
@@ -60,7 +71,7 @@ class Workspace:
     def shortlists(self) -> "Shortlists":
         from scoutline.scouting.shortlists.lists import Shortlists
 
-        return Shortlists(self)
+        return Shortlists(self.folder, self.view)
 
     def remove(self, dataset: str) -> None:
         """Delete a dataset. Shortlists that were made from it stay."""
@@ -104,9 +115,20 @@ class Workspace:
 
     def demo(self, *, offline: bool = False) -> Dataset:
         """A dataset to try things on: the Wyscout open data or, failing that, a made-up league."""
-        from scoutline.scouting.demo import demo_dataset
+        held = self.store.names()
+        if not offline:
+            try:
+                if REAL not in held:
+                    progress.report(str(self.fetch("wyscout", REAL)))
+                return self.dataset(REAL)
+            except UnreachableError as error:
+                progress.report(error.notice)
+        progress.report("Working offline, so the demo uses a made-up league.")
+        if MADE_UP not in held:
+            from scoutline.simulation import League
 
-        return demo_dataset(self, offline)
+            self.import_plan(League(teams=18, seasons=2).plan(), MADE_UP)
+        return self.dataset(MADE_UP)
 
     def import_plan(self, plan: "EventPlan", dataset: str) -> "ImportSummary":
         """Store matches that come from a program, such as the simulator, and not from files."""
@@ -120,7 +142,7 @@ class Workspace:
 
     def _finish(self, draft: Draft, summary: "ImportSummary") -> None:
         # Built before the commit: data that gives no profiles must not replace data that does.
-        dataset = Dataset(self.store, draft.name, draft)
+        dataset = View(self.store, draft)
         profiles = dataset.imported_profiles
         dataset.names.search("")
         players = plural(profiles["player_id"].n_unique(), "player")

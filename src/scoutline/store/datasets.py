@@ -26,9 +26,8 @@ from scoutline.domain.errors import InputError, NotFoundError, WorkspaceError
 from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed
 from scoutline.store import files
-from scoutline.store.cache import Cache
+from scoutline.store.cache import Cache, code_digest
 from scoutline.store.locks import locked
-from scoutline.version import __version__
 
 FORMAT = 1
 Kind = Literal["events", "tables", "attributes", "shots"]
@@ -107,8 +106,8 @@ class Storage:
         return self.folder / "scratch"
 
     def cache(self, key: str) -> Cache:
-        """The cache of a revision or a part. Another version of the program may compute otherwise."""
-        return Cache(self.folder / "cache" / f"{key}-{__version__}")
+        """The cache of a revision or a part, as this code computes it."""
+        return Cache(self.folder / "cache" / f"{key}-{code_digest()}")
 
 
 _REPAIR = "Restore it from a backup, or remove the dataset and import its files again."

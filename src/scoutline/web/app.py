@@ -48,6 +48,7 @@ def create_app(workspace: Workspace, *, token: str | None = None) -> FastAPI:
     for pages in _PAGES:
         app.include_router(pages.router, include_in_schema=False)
     app.include_router(api.router)
+    app.include_router(api.questions)
     app.include_router(uploads.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     app.add_exception_handler(PendingError, _still_working)
@@ -67,7 +68,8 @@ def _still_working(request: Request, pending: Exception) -> Response:
 
 def _failed(request: Request, error: Exception) -> Response:
     status, title = _PROBLEMS.get(type(error), (400, "That did not work"))
-    message, for_program = str(error), request.url.path.startswith("/api/")
+    message: str = error.notice if isinstance(error, InputError) else ""
+    for_program = request.url.path.startswith("/api/")
     if isinstance(error, RequestValidationError) and not for_program:
         message = " ".join(map(field_problem, error.errors()))
     elif isinstance(error, RequestValidationError):
@@ -82,9 +84,12 @@ def _failed(request: Request, error: Exception) -> Response:
         )
     if rendering.from_script(request):
         # A slip in a form is part of the conversation, and no error for the browser's console.
-        return JSONResponse({"problem": for_scouts(message)}, status if status >= 500 else 200)
+        return JSONResponse(
+            {"problem": for_scouts(message), "field": getattr(error, "field", None)},
+            status if status >= 500 else 200,
+        )
     if for_program:
-        return JSONResponse({"error": message}, status)
+        return JSONResponse({"error": message} | _as_data(error), status)
     if people := _namesakes(request, error):
         title, message = "Which one do you mean?", "Several players fit that name."
     locked = isinstance(error, UnsupportedError)
@@ -94,14 +99,18 @@ def _failed(request: Request, error: Exception) -> Response:
     return rendering.page(request, "problem", None, status=status, **context)
 
 
+def _as_data(error: Exception) -> dict[str, Any]:
+    return {"kind": error.kind, "field": error.field} if isinstance(error, InputError) else {}
+
+
 def _namesakes(request: Request, error: Exception) -> list[tuple[str, dict[str, Any]]]:
     """For a name that fits several people: each of them, with this page's address for him."""
     if not isinstance(error, AmbiguousNameError) or "dataset" not in request.path_params:
         return []
     asked = request.query_params.multi_items()
     for place, (key, name) in enumerate(asked):
-        if key in ("player", "mark") and f"'{name}'" in str(error):
-            found = request.app.state.workbench.dataset(request.path_params["dataset"]).names.search(name)
+        if key in ("player", "mark") and name == error.values["query"]:
+            found = request.app.state.workbench.view(request.path_params["dataset"]).names.search(name)
             return [
                 (
                     "?"

@@ -1,115 +1,112 @@
-"""The options of each question, as pages and the API take them from an address."""
+"""A question's options as pages and the API take them, and as the API's schema describes them."""
 
-from typing import Annotated, Any, Literal
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
 
-from fastapi import Query
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+import msgspec
+from fastapi import Depends, Query, Request
 
 from scoutline.domain.errors import InputError
-from scoutline.scouting.filters import Filters
+from scoutline.scouting.options import REQUIRED, Numbers, Option, Options, Pairs, Paths, unknown_option
 
-
-class Question(BaseModel):
-    model_config = ConfigDict(allow_inf_nan=False, use_attribute_docstrings=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _without_blanks(cls, given: dict[str, Any]) -> dict[str, Any]:
-        return {key: value for key, value in given.items() if value not in ("", [""])}
-
-    def given(self, *without: str) -> dict[str, Any]:
-        return self.model_dump(exclude_defaults=True, exclude=set(without))
-
-
-def named_numbers(pairs: list[str], what: str) -> dict[str, float]:
-    try:
-        return {name: float(number) for name, number in (pair.split(":") for pair in pairs)}
-    except ValueError:
-        raise InputError(f"Write each {what} as a name, a colon and a number.") from None
-
-
-class Filtered(Question):
-    in_season: str | None = None
-    """The candidates' season."""
-    min_minutes: float | None = Field(None, ge=0, le=100_000)
-    """Default: 450, less in a short season."""
-    position: list[str] = []
-    """Such as CM, or any. Default: positions like his."""
-    min_age: int | None = Field(None, ge=0, le=100)
-    """Inclusive."""
-    max_age: int | None = Field(None, ge=0, le=100)
-    """Inclusive."""
-    max_value: str | None = None
-    """Such as 15m. An unknown price never passes as free."""
-    max_wage: str | None = None
-    """A week, such as 80k."""
-    contract_ends_by: str | None = None
-    """Such as 2025-06-30, or 2025."""
-    competition: list[str] = []
-    """Only these competitions."""
-    foot: str | None = None
-    """left, right or both."""
-    gender: str | None = None
-    """men, women or any. Default: his."""
-    not_team: list[str] = []
-    """Leave out these teams' players."""
-    where: list[str] = []
-    """Thresholds per 90 minutes, such as crosses>=3."""
-
-    def filters(self) -> Any:
-        return {key: value for key, value in self.given().items() if key in Filters.__annotations__}
-
-
-class Likeness(Filtered):
-    player: list[str] = Field(min_length=1, max_length=6)
-    """An id or a name. Several are blended."""
-    season: str | None = None
-    """His season. Default: his latest of 900 minutes."""
-    top: int = Field(10, ge=1, le=200)
-    """How many to list."""
-    method: Literal["style", "som", "kmeans"] = "style"
-    weight: list[str] = []
-    """Stress or mute a group of metrics, such as passing:2."""
-    mirror: bool = False
-    """Look for the same player on the other flank."""
-    other: str | None = None
-    """For why-not: the player who is missing from the list."""
-
-    def options(self) -> Any:
-        weights = named_numbers(self.weight, "weight")
-        return self.given("player", "weight", "other") | ({"weights": weights} if weights else {})
-
-
-class Brief(Likeness):
-    level_weight: float | None = None
-    """Points of similarity that a standard deviation of level is worth. Default: 5."""
-    own_club: bool = False
-    """Let his team-mates in."""
-
-
-class Ranking(Question):
-    method: Literal["adjusted", "playerank"] = "adjusted"
-    role: str | None = None
-    """One of PlayeRank's eight, such as left full-back."""
-    position: str | None = None
-    season: str | None = None
-    min_minutes: float | None = Field(None, ge=0, le=100_000)
-    zones: list[str] = []
-    """Cells such as H1, or blocks such as H1:J3."""
-    top: int = Field(30, ge=1, le=10_000)
-
-
-class Archetype(Filtered):
-    blend: list[str] = []
-    """Positions and their shares, such as LB:70."""
-    level: str | None = None
-    """world-class, elite, good, average, weak or any."""
-    method: Literal["mixture", "gan"] | None = None
-    top: int = Field(10, ge=1, le=200)
-
-
-AskArchetype = Annotated[Archetype, Query()]
-AskLikeness = Annotated[Likeness, Query()]
-AskBrief = Annotated[Brief, Query()]
-AskRanking = Annotated[Ranking, Query()]
+Asked = TypeVar("Asked", bound=Options)
 Several = Annotated[list[str], Query(default_factory=list)]
+_JSON_TYPES = {int: "integer", float: "number", bool: "boolean", Pairs: "object"}
+
+
+def offered(declaration: type[Options], *, changing: bool = False) -> list[Option]:
+    """A visitor never names a file of the server's, and changes something only with a POST."""
+    options = (option for option in declaration.declared.values() if option.type not in (Path, Paths))
+    return [option for option in options if changing or not option.changes]
+
+
+def read(
+    declaration: type[Asked], sent: Iterable[tuple[str, Any]], *, changing: bool = False, **usual: Any
+) -> Asked:
+    """An option goes by its library name or its flag. A blank is no value, and one that repeats adds up."""
+    options = offered(declaration, changing=changing)
+    known = {name: option for option in options for name in (option.name, option.flag) if name}
+    given: dict[str, Any] = {}
+    for name, value in sent:
+        if not (option := known.get(name)):
+            raise unknown_option(name, [option.flag or option.name for option in options])
+        if value not in ("", None):
+            adds_up = option.repeats and isinstance(value, str)
+            given[option.name] = [*given.get(option.name, []), value] if adds_up else value
+    asked = declaration(**usual | given)
+    for option in (option for option in options if option.name in given):
+        value = getattr(asked, option.name)
+        if option.most_on_web and (len(value) if option.repeats else value) > option.most_on_web:
+            raise option.refusal("can be {most:,} at most", most=option.most_on_web)
+    return asked
+
+
+def asking(declaration: type[Options], **usual: Any) -> Any:
+    """For a route's parameter: `asked: Annotated[Replace, asking(Replace)]`."""
+
+    async def from_address(request: Request) -> Options:
+        return read(declaration, request.query_params.multi_items(), **usual)
+
+    return Depends(from_address)
+
+
+async def json_body(request: Request) -> Mapping[str, Any]:
+    if not request.headers.get("content-type", "").startswith("application/json"):
+        raise InputError("Send the body as JSON, with the header 'Content-Type: application/json'.")
+    try:
+        return msgspec.json.decode(await request.body(), type=dict[str, Any])
+    except msgspec.DecodeError as error:
+        raise InputError(f"The body must be one JSON object of options: {error}.") from None
+
+
+Body = Annotated[Mapping[str, Any], Depends(json_body)]
+
+
+def address_of(asked: Options) -> dict[str, Any]:
+    """The query that `read` turns back into these options."""
+    query = {}
+    for name, value in asked.given().items():
+        option = asked.declared[name]
+        if option.type == Numbers:
+            value = [f"{key}:{number:g}" for key, number in value.items()]
+        elif isinstance(value, tuple):
+            value = list(value) if option.repeats else "x".join(map(str, value))
+        query[option.flag or name] = value
+    return query
+
+
+def query_schema(declaration: type[Options]) -> dict[str, Any]:
+    parameters = [
+        {
+            "name": option.flag or option.name,
+            "in": "query",
+            "required": option.default is REQUIRED,
+            "description": option.help,
+            "schema": _schema(option),
+        }
+        for option in offered(declaration)
+    ]
+    return {"parameters": parameters}
+
+
+def body_schema(declaration: type[Options]) -> dict[str, Any]:
+    options = offered(declaration, changing=True)
+    schema = {
+        "type": "object",
+        "properties": {option.name: _schema(option) | {"description": option.help} for option in options},
+        "required": [option.name for option in options if option.default is REQUIRED],
+        "additionalProperties": False,
+    }
+    return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}
+
+
+def _schema(option: Option) -> dict[str, Any]:
+    one: dict[str, Any] = {"type": _JSON_TYPES.get(option.type, "string")}
+    if option.choices:
+        one["enum"] = list(option.choices)
+    if option.repeats and option.type != Pairs:
+        return {"type": "array", "items": one}
+    usual = None if option.default is REQUIRED else option.default
+    limits = {"minimum": option.least, "maximum": option.most_on_web or option.most, "default": usual}
+    return one | {name: value for name, value in limits.items() if value is not None}

@@ -1,6 +1,5 @@
 """Templates, and the addresses that they link to."""
 
-from contextlib import suppress
 from typing import Any
 from urllib.parse import quote, unquote, urlencode
 
@@ -8,9 +7,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
-from scoutline.domain.errors import InputError
+from scoutline.domain.errors import WorkspaceError
 from scoutline.domain.positions import NAMES
 from scoutline.domain.text import plural
+from scoutline.scouting.filters import Filters
 from scoutline.version import __version__
 from scoutline.web import shapes, wording
 from scoutline.web.workbench import OpenDataset, Workbench
@@ -35,6 +35,7 @@ templates = Environment(
     extensions=["jinja2.ext.do"],
 )
 templates.globals.update(url=url, shapes=shapes, plural=plural, POSITIONS=NAMES, version=__version__, zip=zip)
+templates.globals.update(FILTERS=Filters.declared)
 templates.filters.update({function.__name__: function for function in wording.FILTERS})
 
 
@@ -60,8 +61,11 @@ def page(
 ) -> Response:
     bench: Workbench = request.app.state.workbench
     if data is None and (name := current_dataset(request)):
-        with suppress(InputError):
-            data = bench.dataset(name)
+        try:
+            data = bench.view(name)
+        except WorkspaceError as error:
+            # Shortlists and the Import page must still open, to put it right.
+            context["damage"] = error.notice
     text = templates.get_template(f"{template}.html").render(
         context, request=request, data=data, datasets=bench.store.names()
     )

@@ -12,6 +12,7 @@ import uvicorn
 from threadpoolctl import threadpool_limits
 
 from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice
 from scoutline.scouting.workspace import Workspace
 from scoutline.web.app import create_app
 from scoutline.web.guard import LOCAL_HOSTS, SHORTEST_TOKEN
@@ -30,9 +31,10 @@ def serve(
 ) -> None:
     """Serve until interrupted. Port 0 takes a free one, and `open_path` is shown in the browser."""
     if host not in LOCAL_HOSTS and not token:
-        raise InputError(f"--host {host} lets other machines in, so it needs --token, or SCOUTLINE_TOKEN.")
+        words = "{option:host} {host} lets other machines in, so it needs {option:token}, or SCOUTLINE_TOKEN."
+        raise InputError(Notice("option", words, host=host))
     if token and len(token) < SHORTEST_TOKEN:
-        raise InputError(f"--token needs at least {SHORTEST_TOKEN} characters.")
+        raise InputError(Notice("option", f"{{option:token}} needs at least {SHORTEST_TOKEN} characters."))
     with _listening(host, port) as listener:
         shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
         address = f"http://{shown}:{listener.getsockname()[1]}"
@@ -57,7 +59,8 @@ def _listening(host: str, port: int) -> socket.socket:
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
         )
     except (OSError, OverflowError) as error:
-        raise InputError(f"Cannot listen on {host}, port {port}: {error}. Try another --port.") from error
+        words = "Cannot listen on {host}, port {port}: {cause}. Try another {option:port}."
+        raise InputError(Notice("option", words, host=host, port=port, cause=str(error))) from error
     # Without this, a reply's body waits 40 ms behind its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

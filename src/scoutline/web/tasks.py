@@ -7,14 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from scoutline.domain import progress
-from scoutline.domain.errors import InputError
+from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.readers.grids import read_grids
 from scoutline.readers.sources import gathered
 from scoutline.readers.tables.fields import HEADER_WORDS
 from scoutline.readers.tables.layout import named_columns
 from scoutline.scouting import export
 from scoutline.scouting.demo import demo_player
+from scoutline.web.wording import ON_A_PAGE
 from scoutline.web.workbench import Workbench
+
+_PARTS = ("read", "skipped", "warnings")
 
 
 def import_files(bench: Workbench, folder: Path, dataset: str, **options: Any) -> dict[str, Any]:
@@ -23,10 +26,15 @@ def import_files(bench: Workbench, folder: Path, dataset: str, **options: Any) -
     try:
         result = asdict(bench.import_files(sorted(folder.iterdir()), dataset, **options))
     except InputError as error:
-        result = {"problem": str(error)}
+        result = {"problem": error.notice}
     else:
         _fit_models(bench, dataset)
-    if result.get("mapping") or options.get("mapping") or "mapping" in str(result):
+    said = [result.get("problem"), *(line for part in _PARTS for line in result.get(part, []))]
+    if (
+        result.get("mapping")
+        or options.get("mapping")
+        or any(getattr(s, "field", "") == "mapping" for s in said)
+    ):
         meanings = tomllib.loads(result.get("mapping") or "").get("columns", {})
         result["columns"] = [
             (label, meanings.get(label, ""), samples) for label, samples in _columns(folder).items()
@@ -50,14 +58,14 @@ def link_prices(bench: Workbench, folder: Path, dataset: str, season: str | None
     try:
         answer = bench.dataset(dataset).link(sorted(folder.iterdir()), season=season)
     except InputError as error:
-        return {"problem": str(error)}
+        return {"problem": error.notice}
     return {"dataset": dataset, "read": answer.notes}
 
 
 def demo(bench: Workbench, offline: bool) -> dict[str, Any]:
     name = bench.demo(offline=offline).name
     _fit_models(bench, name)
-    data = bench.dataset(name)
+    data = bench.view(name)
     return {"dataset": name, "read": [data.credit], "player": demo_player(data)}
 
 
@@ -66,7 +74,7 @@ def evaluate(bench: Workbench, dataset: str, subject: str) -> dict[str, Any]:
     options = {"methods": ["mixture"], "seeds": 1} if subject == "archetype" else {}
     answer = getattr(bench.dataset(dataset), subject).evaluate(**options)
     picture = answer.draw and export.figure_to_bytes(answer.figure(), "svg").decode()
-    return {**answer.to_dict(), "headline": answer.headline, "picture": picture}
+    return {**answer.worded(ON_A_PAGE).to_dict(), "headline": answer.headline, "picture": picture}
 
 
 def train_gan(bench: Workbench, dataset: str, blend: dict[str, float], gender: str | None) -> None:
@@ -80,11 +88,11 @@ def shortlist_pack(bench: Workbench, name: str, kind: str) -> bytes:
 def brief_pack(
     bench: Workbench, dataset: str, players: list[str], options: dict[str, Any], kind: str
 ) -> bytes:
-    return bench.dataset(dataset).replace.report(players, **options).render(kind)
+    return bytes(bench.dataset(dataset).replace.report(players, **options).render(kind))
 
 
 def _fit_models(bench: Workbench, dataset: str) -> None:
     progress.report("Fitting the models")
     # The import stands even if a model cannot be fitted to it. The page that needs the model says why.
-    with suppress(InputError):
-        bench.dataset(dataset).prepare()
+    with suppress(UnsupportedError):
+        bench.view(dataset).prepare()

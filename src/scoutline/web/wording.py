@@ -6,52 +6,16 @@ from datetime import date
 from typing import Any
 
 from scoutline.domain.metrics import Catalogue
+from scoutline.domain.notices import Wording
 from scoutline.domain.seasons import dated
 from scoutline.domain.text import format_money, format_number
 from scoutline.scouting.players.browsing import labelled
+from scoutline.scouting.question import named_options
 
 UNKNOWN = "–"
-_CONTROLS = {
-    "in-season": "Season",
-    "season": "Season",
-    "min-minutes": "Minutes",
-    "position": "Position",
-    "min-age": "Age from",
-    "max-age": "Age up to",
-    "max-value": "Value up to",
-    "max-wage": "Wage up to",
-    "contract-ends-by": "Contract ends by",
-    "competition": "Competition",
-    "foot": "Foot",
-    "gender": "Men or women",
-    "not-team": "Club",
-    "where": "Must have",
-    "method": "Method",
-    "weight": "What matters",
-    "mirror": "On the other flank",
-    "top": "Show",
-    "k": "Groups",
-    "level": "Level",
-    "level-weight": "Level, against style",
-    "dataset": "Dataset",
-    "mapping": "Columns",
-}
-_OPTION = re.compile(rf"(?<![\w-])--({'|'.join(_CONTROLS)})(?![\w-])")
-_PHRASES = {
-    "with `scoutline link`": "on the Import page",
-    ", or `scoutline players`": "",
-    "name it in a file for --mapping": "say so below",
-    "--mapping can change that": "You can change that below",
-    "`scoutline matches` lists": "“Matches and xG” lists",
-    "see `scoutline similar --where`": "see “Must have” on the Players page",
-    "`scoutline identity` shows why, and can overrule it.": "Whoever runs Scoutline can overrule this.",
-    "and listed first. Settle one with `scoutline link --set PLAYER ID`.": "and without a price.",
-    "pass --season": "import them again with a --season",
-    "Import more, or use --grid": "Import more",
-    "Use --method adjusted": "Use the adjusted rating",
-    "Refresh it, or choose": "Open it under Shortlists, or choose",
-    "position_pct is": "“Position” is",
-    "Run `scoutline import` or `scoutline demo`.": "Start on the Import page.",
+_LABELS = {"mapping": "Columns"}
+_PLACES = dict.fromkeys(["import", "link", "demo", "identity"], "the Import page") | {
+    "matches": "“Matches and xG”"
 }
 _NEEDS = {
     "missing": "is missing",
@@ -64,20 +28,25 @@ _HEADINGS = {"xg": "xG", "npxg": "npxG", "xag": "xAG", "mrr": "MRR", "auc": "AUC
 _HEADINGS |= {"playerank": "PlayeRank", "f1": "F1"}
 
 
-def for_scouts(message: str) -> str:
-    """Name the control on the page where the library names an option."""
-    for phrase, instead in _PHRASES.items():
-        message = message.replace(phrase, instead)
-    return _OPTION.sub(lambda option: f"“{_CONTROLS[option[1]]}”", message)
+def _label(name: str) -> str:
+    option = named_options().get(name)
+    return f"“{option.label if option else _LABELS.get(name, heading(name))}”"
+
+
+# Names the control on the page where the library names an option.
+ON_A_PAGE = Wording(_label, lambda command: _PLACES.get(command.split()[0], f"`scoutline {command}`"))
+
+
+def for_scouts(text: str) -> str:
+    return ON_A_PAGE(text)
 
 
 def field_problem(error: Mapping[str, Any]) -> str:
     """What is wrong with a field, under the name that it has on the page."""
-    name = str(error["loc"][:2][-1])
-    control = _CONTROLS.get(name.replace("_", "-"), heading(name))
+    control = _label(str(error["loc"][:2][-1]))
     if needs := _NEEDS.get(error["type"]):
-        return f"“{control}” {needs.format(**error.get('ctx', {}))}."
-    return f"“{control}”: {error['msg']}."
+        return f"{control} {needs.format(**error.get('ctx', {}))}."
+    return f"{control}: {error['msg']}."
 
 
 def in_season(season: str) -> str:

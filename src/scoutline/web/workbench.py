@@ -1,31 +1,40 @@
 """The workspace as a server holds it: datasets stay open, with their models, until they change."""
 
+import sys
 import threading
 from collections import Counter
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request
 
-from scoutline.data.spaces import Method
-from scoutline.domain.errors import InputError
+from scoutline.data.spaces import Method, pool_of
+from scoutline.data.view import View
+from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.positions import NAMES
 from scoutline.scouting.dataset import Dataset
+from scoutline.scouting.question import Question
+from scoutline.scouting.ratings.questions import RatingTable
 from scoutline.scouting.workspace import Workspace
+from scoutline.store.datasets import DatasetStore, Snapshot
 from scoutline.web.jobs import Job, Jobs
 
 T = TypeVar("T")
 
 
-class OpenDataset(Dataset):
+class OpenDataset(View):
     """A dataset, with its background jobs and the choices that its forms can offer."""
 
-    def __init__(self, workspace: Workspace, name: str) -> None:
-        super().__init__(workspace.store, name)
+    def __init__(self, store: DatasetStore, snapshot: Snapshot, until: date | None = None) -> None:
+        super().__init__(store, snapshot, until)
         self.jobs = Jobs()
+
+    def ask(self, question: Question) -> Any:
+        return Dataset(self).ask(question)
 
     def prepare(self) -> None:
         """Load or fit all that the main pages need."""
@@ -33,10 +42,11 @@ class OpenDataset(Dataset):
         if self.full_profiles.is_empty():
             return
         for keepers in (False, True):
-            with suppress(InputError):
-                self.spaces.pool(Method(), keepers)
+            with suppress(UnsupportedError):
+                pool_of(self, Method(), keepers)
         if self.kind == "events":
-            self.ratings.table()
+            with suppress(UnsupportedError):
+                self.ask(RatingTable())
 
     def prepared(self, *, wait: bool) -> "OpenDataset":
         self.once("prepare", f"Getting {self.name} ready", self.prepare, wait=wait)
@@ -48,7 +58,7 @@ class OpenDataset(Dataset):
 
     @property
     def has_shots(self) -> bool:
-        return self.kind in ("events", "shots")
+        return not self.lacks("shots")
 
     @cached_property
     def known(self) -> set[str]:
@@ -87,12 +97,12 @@ class Workbench(Workspace):
         self._open: dict[str, OpenDataset] = {}
         self._lock = threading.Lock()
 
-    def dataset(self, name: str | None = None) -> OpenDataset:
-        name = name or super().dataset().name
+    def view(self, name: str | None = None) -> OpenDataset:
+        name = name or super().view().name
         with self._lock:
-            held = self._open.pop(name, None)
-            if held is None or held.snapshot.manifest != self.store.open(name).manifest:
-                held = OpenDataset(self, name)
+            held, now = self._open.pop(name, None), self.store.open(name)
+            if held is None or held.snapshot.manifest != now.manifest:
+                held = OpenDataset(self.store, now)
             self._open[name] = held
             return held
 
@@ -101,8 +111,10 @@ class Workbench(Workspace):
 
         def in_turn() -> None:
             for name in self.store.names():
-                with suppress(InputError):
-                    self.dataset(name).prepared(wait=True)
+                try:
+                    self.view(name).prepared(wait=True)
+                except InputError as error:
+                    print(error, file=sys.stderr)
 
         Job("Getting ready", in_turn)
 
@@ -113,7 +125,9 @@ async def _workbench(request: Request) -> Workbench:
 
 
 def _prepared(request: Request, dataset: str) -> OpenDataset:
-    opened: OpenDataset = request.app.state.workbench.dataset(dataset)
+    opened: OpenDataset = request.app.state.workbench.view(dataset)
+    if season := request.query_params.get("as_of"):
+        opened = opened.as_of(season)
     # A program would sooner wait than poll.
     return opened.prepared(wait=request.url.path.startswith("/api/"))
 

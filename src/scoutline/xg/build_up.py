@@ -37,34 +37,40 @@ def shots_of(data: MatchData) -> pl.DataFrame:
         .hstack(_last_action(past))
         .hstack(_move(past))
         .join(
-            data.players.select("player_id", "foot").unique("player_id"),
-            "player_id",
-            "left",
-            maintain_order="left",
-        )
-        .join(
             data.matches.select("match_id", "season", "competition"),
             "match_id",
             "left",
             maintain_order="left",
         )
     )
-    foot, body_part = pl.col("foot"), pl.col("body_part").cast(pl.String)
-    left_footed = foot.replace_strict({"left": 1.0, "both": 0.5, "right": 0.0}, default=_left_footed(past))
-    weak_foot = (
+    shots = shots.with_columns(
+        minute=pl.col("period").replace_strict(_KICK_OFF_MINUTE, default=120) + pl.col("second") // 60,
+        header=pl.col("body_part").cast(pl.String).is_in(["head", "other"]),
+        weak_foot=_weak_foot(pl.lit(_left_footed(past))),
+        technique=pl.col("subtype").cast(pl.String).fill_null("normal"),
+    )
+    frames = describe_frames(shots, data.freeze_frames)
+    shots = conform_shots(shots.join(frames, ["match_id", "index"], "left", maintain_order="left"))
+    return with_stated_foot(shots, data.players)
+
+
+def with_stated_foot(shots: pl.DataFrame, players: pl.DataFrame) -> pl.DataFrame:
+    """The better foot that the provider names overrules the one seen in his play."""
+    feet = players.select("player_id", "foot").unique("player_id")
+    left_footed = pl.col("foot").replace_strict({"left": 1.0, "both": 0.5, "right": 0.0}, default=None)
+    weak_foot = _weak_foot(left_footed).cast(pl.Float32).fill_null(pl.col("weak_foot"))
+    shots = shots.join(feet, "player_id", "left", maintain_order="left")
+    return shots.with_columns(weak_foot=weak_foot).drop("foot")
+
+
+def _weak_foot(left_footed: pl.Expr) -> pl.Expr:
+    body_part = pl.col("body_part")
+    return (
         pl.when(body_part == "left_foot")
         .then(1 - left_footed)
         .when(body_part == "right_foot")
         .then(left_footed)
     )
-    shots = shots.with_columns(
-        minute=pl.col("period").replace_strict(_KICK_OFF_MINUTE, default=120) + pl.col("second") // 60,
-        header=body_part.is_in(["head", "other"]),
-        weak_foot=weak_foot,
-        technique=pl.col("subtype").cast(pl.String).fill_null("normal"),
-    )
-    frames = describe_frames(shots, data.freeze_frames)
-    return conform_shots(shots.join(frames, ["match_id", "index"], "left", maintain_order="left"))
 
 
 class _Past:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import scoutline
-from scoutline.cli.app import FILE, app, prints_rows, seed_option, workspace_option
+from scoutline.cli.app import FILE, app, prints_rows, workspace_option
 
 
 @app.command()
@@ -35,7 +35,7 @@ from scoutline.cli.app import FILE, app, prints_rows, seed_option, workspace_opt
     type=click.Choice(["logistic", "beta", "isotonic"]),
     help="Print the forecasts as this method corrects them, in place of the errors.",
 )
-@seed_option
+@click.option("--seed", type=click.IntRange(0, 2**31), default=0, help="Seed of whatever is random.")
 @workspace_option
 @prints_rows(plot="the reliability diagram")
 def calibration(file: Path, prob: str, outcome: str, **options: Any) -> "scoutline.Answer":

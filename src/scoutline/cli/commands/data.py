@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from scoutline.cli.app import FILE, app, current_workspace, prints_rows, workspace_option
-from scoutline.cli.terminal import printable
+from scoutline.cli.terminal import IN_TERMINAL, printable
 
 
 @app.command("import")
@@ -25,7 +25,7 @@ def import_(paths: tuple[Path, ...], dataset: str, **options: Any) -> None:
     The format is recognised: match events, shot tables or player tables. An import happens whole or not
     at all, and the same file counts once.
     """
-    click.echo(printable(str(current_workspace().import_files(paths, dataset, **options))))
+    click.echo(printable(current_workspace().import_files(paths, dataset, **options).worded(IN_TERMINAL)))
 
 
 @app.command()
@@ -39,7 +39,7 @@ def fetch(provider: str, dataset: str | None, **choice: Any) -> None:
 
     It is safe to interrupt: finished files are kept. Set SCOUTLINE_MIRROR to download from a mirror.
     """
-    click.echo(printable(str(current_workspace().fetch(provider, dataset, **choice))))
+    click.echo(printable(current_workspace().fetch(provider, dataset, **choice).worded(IN_TERMINAL)))
 
 
 @app.command()

@@ -23,7 +23,7 @@ def demo(offline: bool, serve: bool | None) -> None:
 
     workspace = current_workspace()
     dataset = workspace.demo(offline=offline)
-    player = demo_player(dataset)
+    player = demo_player(dataset.view)
     click.echo(dataset.credit + "\n")
     show(dataset.replace(player, top=5, max_age=25), "table", None, None)
     say("\nNext, try:")

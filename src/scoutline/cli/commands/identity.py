@@ -6,11 +6,12 @@ import click
 
 import scoutline
 from scoutline.cli.app import app, on_dataset, prints_rows
+from scoutline.cli.questions import options_of
+from scoutline.scouting.players.questions import Identity
 
 
 @app.command()
-@click.argument("player", required=False)
-@click.option("--merged", is_flag=True, help="List every season that was merged over several clubs.")
+@options_of(Identity)
 @click.option("--merge", nargs=2, metavar="PLAYER PLAYER", help="Make these two one person.")
 @click.option(
     "--split", metavar="PLAYER", help="Make another person of the rows that --team or --season pick."
@@ -29,6 +30,7 @@ def identity(
     team: str | None,
     season: str | None,
     reset: bool,
+    as_of: str | None,
 ) -> Any:
     """Show which rows of a table were taken for one person, and overrule it.
 
@@ -37,9 +39,9 @@ def identity(
     if sum(map(bool, (player, merged, merge, split, reset))) > 1:
         raise click.UsageError("Give only one of PLAYER, --merged, --merge, --split and --reset.")
     if split:
-        return data.identity.split(split, team=team, season=season)
+        return data.identity.split(split, team=team, season=season, as_of=as_of)
     if team or season:
         raise click.UsageError("--team and --season go with --split.")
     if merge:
-        return data.identity.merge(*merge)
-    return data.identity.reset() if reset else data.identity(player, merged=merged)
+        return data.identity.merge(*merge, as_of=as_of)
+    return data.identity.reset(as_of=as_of) if reset else data.identity(player, merged=merged, as_of=as_of)

@@ -4,37 +4,22 @@ from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 import scoutline
 from scoutline.cli.app import (
     FILE,
+    Command,
     app,
     current_workspace,
-    evaluate,
     on_dataset,
     prints_rows,
-    seed_option,
     workspace_option,
 )
-from scoutline.cli.options import search_options, together, why_not_option
+from scoutline.cli.questions import options_of
 from scoutline.cli.terminal import say
+from scoutline.scouting.replace.questions import Brief, Replace
 
-brief_options = together(
-    search_options,
-    click.option(
-        "--level-weight",
-        type=float,
-        help="Points of similarity that a step in level is worth. 0 ignores level. Default: 5.",
-    ),
-    click.option("--own-club", is_flag=True, help="Let his team-mates be candidates."),
-)
-
-
-def _given(options: dict[str, Any]) -> dict[str, Any]:
-    """Only what the user typed, so that a saved brief reads as he wrote it."""
-    source = click.get_current_context().get_parameter_source
-    return {name: value for name, value in options.items() if source(name) != ParameterSource.DEFAULT}
+brief_options = options_of(Brief)
 
 
 def _save(pack: Any, paths: tuple[Path, ...]) -> None:
@@ -46,7 +31,7 @@ def _save(pack: Any, paths: tuple[Path, ...]) -> None:
 @app.command()
 @click.argument("players", metavar="PLAYER", nargs=-1, required=True)
 @brief_options
-@why_not_option
+@click.option("--why-not", metavar="PLAYER", help="Say why this player is not in the list.")
 @click.option("--save", metavar="NAME", help="Keep the brief and its result as a shortlist.")
 @click.option(
     "--report",
@@ -55,7 +40,7 @@ def _save(pack: Any, paths: tuple[Path, ...]) -> None:
     multiple=True,
     help="Write the pack: .html, .pdf or .xlsx. May be repeated.",
 )
-@prints_rows(plot="his radar against each successor")
+@prints_rows(plot=Replace.picture)
 @on_dataset
 def replace(
     dataset: "scoutline.Dataset",
@@ -64,7 +49,7 @@ def replace(
     save: str | None,
     reports: tuple[Path, ...],
     **options: Any,
-) -> "scoutline.Answer":
+) -> Any:
     """Shortlist a player's successors, by style and level.
 
     \b
@@ -76,7 +61,7 @@ def replace(
     if reports:
         _save(dataset.replace.report(players, **options), reports)
     if save is not None:
-        current_workspace().shortlists.save(save, players, dataset.name, **_given(options))
+        current_workspace().shortlists.save(save, players, dataset.name, **options)
         say(f"Saved shortlist '{save}'.")
     return answer
 
@@ -100,23 +85,10 @@ def report(subject: str, paths: tuple[Path, ...], dataset: str | None, **options
     workspace = current_workspace()
     if subject not in workspace.shortlists.store.names():
         _save(workspace.dataset(dataset).replace.report(subject, **options), paths)
-    elif _given(options):
+    elif Brief(**options).given():
         raise click.UsageError(f"Shortlist '{subject}' has its own brief, so it takes no search options.")
     else:
         _save(workspace.shortlists.report(subject), paths)
-
-
-@evaluate.command("replace")
-@click.option("--season", help="The season to recommend after. Default: the last but one.")
-@click.option(
-    "--players", type=click.IntRange(min=2), default=300, show_default=True, help="How many to replace."
-)
-@seed_option
-@prints_rows()
-@on_dataset
-def evaluate_replace(dataset: "scoutline.Dataset", **options: Any) -> "scoutline.Answer":
-    """Back-test: how did recommended players do the next season?"""
-    return dataset.replace.evaluate(**options)
 
 
 @app.group()
@@ -127,7 +99,10 @@ def shortlist() -> None:
 
 name_argument = click.argument("name")
 player_argument = click.argument("player")
-prints_list = together(workspace_option, prints_rows())
+
+
+def prints_list(command: Command) -> Command:
+    return workspace_option(prints_rows()(command))
 
 
 @shortlist.command("list")
@@ -145,7 +120,7 @@ def list_() -> Any:
 @on_dataset
 def save(dataset: "scoutline.Dataset", name: str, player: str, **options: Any) -> "scoutline.Answer":
     """Run a brief to replace PLAYER, and keep it as NAME."""
-    return current_workspace().shortlists.save(name, player, dataset.name, **_given(options))
+    return current_workspace().shortlists.save(name, player, dataset.name, **options)
 
 
 @shortlist.command()

@@ -12,7 +12,7 @@ from scoutline.readers import shots as reader
 from scoutline.readers.plan import ImportOptions
 from scoutline.readers.sources import Source
 from scoutline.store import files
-from scoutline.store.datasets import Draft, Snapshot
+from scoutline.store.datasets import Draft
 
 recognises = reader.recognises
 
@@ -125,9 +125,8 @@ def _matches(rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def profiles(snapshot: Snapshot) -> pl.DataFrame:
+def profiles(rows: pl.DataFrame | None, shots: pl.DataFrame | None) -> pl.DataFrame:
     """Everyone who shot. A shot table knows neither minutes nor positions."""
-    rows, shots = snapshot.table("shot_rows"), snapshot.table("shots")
     assert rows is not None and shots is not None
     names = rows.group_by("player_id").agg(pl.col("player").last(), full_name=pl.col("player").last())
     penalty = (pl.col("situation") == "penalty").fill_null(False)

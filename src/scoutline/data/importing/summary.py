@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from scoutline.domain.notices import Notice
+from scoutline.domain.notices import IN_PYTHON, Notice, Wording
 
 
 def about(file: str, remark: str) -> Notice:
@@ -19,6 +19,11 @@ class ImportSummary:
     warnings: list[str] = field(default_factory=list)  # The audit: what the user should check.
     mapping: str | None = None  # For a table of unknown layout: what was assumed, as a mapping file.
 
+    def worded(self, words: Wording) -> str:
+        skipped = [f"Skipped: {words(line)}" for line in self.skipped]
+        return "\n".join(
+            [*map(words, self.read), *skipped, *(f"Check: {words(line)}" for line in self.warnings)]
+        )
+
     def __str__(self) -> str:
-        skipped = [f"Skipped: {line}" for line in self.skipped]
-        return "\n".join([*self.read, *skipped, *(f"Check: {line}" for line in self.warnings)])
+        return self.worded(IN_PYTHON)

@@ -10,7 +10,7 @@ from dataclasses import asdict
 import polars as pl
 
 from scoutline.data.importing.summary import ImportSummary, about
-from scoutline.data.importing.tables_build import rebuild, stored_profiles
+from scoutline.data.importing.tables_build import rebuild
 from scoutline.domain import progress
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
@@ -24,7 +24,7 @@ from scoutline.readers.tables.layout import ColumnRule, name_key
 from scoutline.readers.tables.mapping import read_mapping, write_mapping
 from scoutline.readers.tables.reader import NotPlayersError, PlayerTable, read_tables
 from scoutline.store import files
-from scoutline.store.datasets import Draft, Snapshot
+from scoutline.store.datasets import Draft
 
 _SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".html", ".htm")
 _MOST_WARNINGS_ON_FILES = 20
@@ -36,10 +36,6 @@ def recognises(source: Source) -> bool:
         source.suffix in _SUFFIXES
         or len(peek_header(source) & {"player", "name", "squad", "team", "age"}) > 1
     )
-
-
-def profiles(snapshot: Snapshot) -> pl.DataFrame:
-    return stored_profiles(snapshot)
 
 
 def run(draft: Draft, sources: list[Source], options: ImportOptions, summary: ImportSummary) -> None:
@@ -67,7 +63,12 @@ def run(draft: Draft, sources: list[Source], options: ImportOptions, summary: Im
             del draft.manifest.tables[plain]
         if name == plain and (dated := [held for held in order if held.startswith(f"{plain}-")]):
             summary.skipped.append(
-                f"{table.label}: it was imported before, with --season {dated[0][len(plain) + 1 :]}."
+                Notice(
+                    "imported_before",
+                    "{file}: it was imported before, with {option:season} {season}.",
+                    file=table.label,
+                    season=dated[0][len(plain) + 1 :],
+                )
             )
             continue
         order += [name] * (name not in order)
@@ -192,4 +193,5 @@ def _write_assumptions(
     if path.exists() and path.read_bytes() != summary.mapping.encode():
         path = path.with_stem(f"{draft.name}-{files.digest(summary.mapping.encode())[:6]}")
     files.write_atomically(path, summary.mapping.encode())
-    summary.read.append(f"To correct that, edit {path} and import again with --mapping and that path.")
+    words = "To correct that, edit {path} and import again with {option:mapping} and that path."
+    summary.read.append(Notice("mapping_file", words, path=path))

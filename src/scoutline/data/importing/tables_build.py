@@ -1,15 +1,18 @@
 """From a dataset's stored tables to its people and profiles."""
 
+from datetime import date
+
 import polars as pl
 
 from scoutline.data.importing.summary import ImportSummary
 from scoutline.domain.metrics import METRICS, Catalogue, Metric
 from scoutline.domain.notices import Notice
+from scoutline.domain.seasons import ended_by
 from scoutline.domain.text import listed, plural
 from scoutline.profiles.identity import Doubt, find_people
 from scoutline.profiles.identity.ids import give_ids
 from scoutline.profiles.tables import audit, clashes_with_club_season, table_profiles
-from scoutline.profiles.tables.stints import join_tables
+from scoutline.profiles.tables.stints import Stints, join_tables
 from scoutline.store.datasets import Draft, Snapshot
 
 _OF_A_STINT = [
@@ -25,24 +28,35 @@ _OF_A_STINT = [
 ]
 
 
-def stored_profiles(snapshot: Snapshot) -> pl.DataFrame:
-    return snapshot.storage.get_frame(snapshot.manifest.tables["profiles"])
+def stored_profiles(snapshot: Snapshot, until: date | None = None) -> pl.DataFrame:
+    """With `until`, they are built again from the earlier seasons alone, which later ones help to fill in."""
+    if until is None:
+        return snapshot.storage.get_frame(snapshot.manifest.tables["profiles"])
+    joined, people, _, catalogue = _people(snapshot, until)
+    return table_profiles(people.hstack(joined.totals), catalogue)
 
 
-def rebuild(draft: Draft, summary: ImportSummary, fresh: set[int]) -> None:
-    """Store `stints`, `aliases` and `profiles`. The audit covers the tables whose numbers are in `fresh`."""
-    facts = draft.manifest.facts
+def _people(snapshot: Snapshot, until: date | None) -> tuple[Stints, pl.DataFrame, pl.DataFrame, Catalogue]:
+    facts = snapshot.manifest.facts
     catalogue = Catalogue([*METRICS, *(Metric(**fields) for fields in facts["metrics"])])
-    tables = [draft.storage.get_frame(draft.manifest.tables[name]) for name in facts["tables"]]
+    tables = [snapshot.storage.get_frame(snapshot.manifest.tables[name]) for name in facts["tables"]]
+    if until:
+        tables = [rows for table in tables if (rows := table.filter(ended_by(table["season"], until))).height]
     joined = join_tables(tables, {metric.key for metric in catalogue if metric.kind == "count"})
     persons, doubts = find_people(joined.people, facts.get("pins", {}))
     people = joined.people.with_columns(person=pl.Series(persons))
     ids, aliases = give_ids(
-        people, facts["provider"], _held(draft, "stints", "key"), _held(draft, "aliases", "alias")
+        people, facts["provider"], _held(snapshot, "stints", "key"), _held(snapshot, "aliases", "alias")
     )
+    people = people.with_columns(ids)
+    return joined, people.with_columns(_remarks(people, doubts)), aliases, catalogue
+
+
+def rebuild(draft: Draft, summary: ImportSummary, fresh: set[int]) -> None:
+    """Store `stints`, `aliases` and `profiles`. The audit covers the tables whose numbers are in `fresh`."""
+    joined, people, aliases, catalogue = _people(draft, None)
     is_fresh = pl.col("tables").list.eval(pl.element().is_in(list(fresh))).list.any()
-    people = people.with_columns(ids, fresh=is_fresh)
-    people = people.with_columns(_remarks(people, doubts))
+    people = people.with_columns(fresh=is_fresh)
     stints = people.hstack(joined.totals)
     draft.put_table(
         "stints",
@@ -58,8 +72,8 @@ def rebuild(draft: Draft, summary: ImportSummary, fresh: set[int]) -> None:
     summary.warnings += audit.audit(stints.filter("fresh"), catalogue)
 
 
-def _held(draft: Draft, table: str, key: str) -> pl.DataFrame:
-    held = draft.table(table)
+def _held(snapshot: Snapshot, table: str, key: str) -> pl.DataFrame:
+    held = snapshot.table(table)
     return pl.DataFrame(schema={key: pl.String, "player_id": pl.String}) if held is None else held
 
 

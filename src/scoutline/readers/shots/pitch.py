@@ -65,8 +65,7 @@ def guess_pitch(x: pl.Series, y: pl.Series, label: str) -> Pitch:
     if best is None or misfit(best) > 0.25:
         columns = " and ".join(f"'{axis.name}' ({axis.min()!r} to {axis.max()!r})" for axis in (x, y))
         text = (
-            "{file}: the units of {columns} are not clear. Name them in a {option:mapping} file, as "
-            'pitch = "metres": one of {pitches}.'
+            "{file}: the units of {columns} are not clear. Name their pitch in {option:mapping}: {pitches}."
         )
         raise InputError(
             Notice("unclear_pitch", text, file=label, columns=columns, pitches=", ".join(PITCHES))

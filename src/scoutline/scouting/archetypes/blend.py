@@ -2,13 +2,13 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice
 from scoutline.domain.positions import parse_position
 
-Blend = str | Sequence[str] | Mapping[str, float]
 LEVELS = {
     "world-class": (97, 100),
     "elite": (90, 100),
@@ -23,16 +23,10 @@ _IN_WORDS = re.compile(
 _SIGNS = {"at least": ">=", "at most": "<=", "more than": ">", "over": ">"}
 
 
-def parse_blend(blend: Blend) -> dict[str, float]:
+def parse_blend(blend: Sequence[str]) -> dict[str, float]:
     """Positions with weights that add up to 1, heaviest first. A weight of 0 leaves its position out."""
-    terms: list[tuple[str, str | float]] = []
-    if isinstance(blend, Mapping):
-        terms += blend.items()
-    else:
-        text = re.sub(r"\s*=\s*", "=", blend if isinstance(blend, str) else " ".join(blend))
-        for term in re.sub(r"(?<=\d),(?=\d)", ".", text).replace(",", " ").split():
-            name, equals, given = term.partition("=")
-            terms.append((name, given if equals else ""))
+    text = re.sub(r"(?<=\d),(?=\d)", ".", re.sub(r"\s*[=:]\s*", "=", " ".join(blend)))
+    terms = [term.partition("=")[::2] for term in text.replace(",", " ").split()]
     weights: dict[str, float] = {}
     for name, weight in terms:
         position = parse_position(name)
@@ -74,7 +68,8 @@ def parse_level(level: str | float | None) -> tuple[str, tuple[float, float] | N
     with suppress(ValueError):
         if 0 <= (number := float(text)) <= 100:
             return f"level-{number:g}", (max(number - _NEAR_A_LEVEL, 0), min(number + _NEAR_A_LEVEL, 100))
-    raise InputError(f"--level is {', '.join(LEVELS)}, any, or a number from 0 to 100; not '{level}'.")
+    words = f"{{option:level}} is {', '.join(LEVELS)}, any, or a number from 0 to 100; not '{{given}}'."
+    raise InputError(Notice("option", words, given=level))
 
 
 def as_threshold(constraint: str) -> str:

@@ -1,6 +1,7 @@
 """The projection GAN against its baselines and the mixture."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from typing import TYPE_CHECKING
@@ -10,34 +11,47 @@ import polars as pl
 from polars import col
 
 from scoutline.archetypes import evaluation, grid
-from scoutline.archetypes.model import Cohort, Model, check_method
+from scoutline.archetypes.model import Cohort, Model
 from scoutline.archetypes.odds import events_in
 from scoutline.archetypes.settings import METHODS
 from scoutline.calibration import brier_score, calibration_error, reliability
-from scoutline.data.archetypes import Squad
-from scoutline.data.ratings import Models
+from scoutline.data import ratings as models
+from scoutline.data.archetypes import Regulars, regulars_of
+from scoutline.data.view import View
 from scoutline.domain import progress
 from scoutline.domain.arrays import Array
-from scoutline.domain.errors import InputError, UnsupportedError
+from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.text import listed, plural
 from scoutline.ratings import adjusted
 from scoutline.ratings.levels import standardised, with_levels, with_peers
 from scoutline.scouting.answer import Answer
+from scoutline.scouting.archetypes.questions import BY_POSITION, HELD_OUT_ODDS, EvaluateArchetypes
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-BY_POSITION, ODDS = "By position", "Odds on held-out matches"
 _REAL = "real rows"
 # One split for every seed, so that the seeds show the luck of training alone.
 _SPLIT = 0
 
 
+def evaluate(data: View, asked: EvaluateArchetypes) -> Answer:
+    """The methods side by side, on held-out rows or the 25-Gaussian grid. Seeds run from `seed`."""
+    if asked.grid:
+        return compare_on_grid(asked.methods, asked.seeds, asked.seed, asked.steps)
+    data.require("performances")
+    groups = [regulars_of(data, False, asked.gender)]
+    # A table of outfield players is no reason to refuse.
+    with suppress(UnsupportedError):
+        groups.append(regulars_of(data, True, asked.gender))
+    return compare_methods(groups, asked.methods, asked.seeds, asked.seed, asked.steps)
+
+
 def compare_methods(
-    squads: Sequence[Squad], methods: Sequence[str] | None, seeds: int, seed: int, steps: int | None
+    groups: Sequence[Regulars], methods: Sequence[str], seeds: int, seed: int, steps: int | None
 ) -> Answer:
     runs = _runs(methods, seeds, seed)
-    splits = [(squad.keepers, *split(squad)) for squad in squads]
+    splits = [(regulars.keepers, *split(regulars)) for regulars in groups]
     judged, skipped = [], []
     odds: dict[tuple[str, int], list[pl.DataFrame]] = {}
     for keepers, training, test in splits:
@@ -56,11 +70,11 @@ def compare_methods(
             if events:
                 table = evaluation.odds_table(model, training, test, events, number)
                 odds.setdefault((method, number), []).append(table)
-    dataset = squads[0].dataset
+    data = groups[0].data
     if not judged:
         raise UnsupportedError(
-            f"Dataset '{dataset.name}' is too small to test on: no position has "
-            f"{evaluation.FEWEST_HELD_OUT} rows in a held-out quarter. Import more, or use --grid."
+            f"Dataset '{data.name}' is too small to test on: no position has "
+            f"{evaluation.FEWEST_HELD_OUT} rows in a held-out quarter. Import more."
         )
     forecasts = {run: pl.concat(tables) for run, tables in odds.items()}
     scores = _beside_the_ceiling(pl.DataFrame(judged))
@@ -69,8 +83,8 @@ def compare_methods(
     )
     rows, details = _summary(scores, by_position), {BY_POSITION: by_position}
     if forecasts:
-        details[ODDS] = _odds_by_event(forecasts)
-        means = details[ODDS].group_by("method").agg(col("brier", "calibration_error").mean())
+        details[HELD_OUT_ODDS] = _odds_by_event(forecasts)
+        means = details[HELD_OUT_ODDS].group_by("method").agg(col("brier", "calibration_error").mean())
         rows = rows.join(means, on="method", how="left", maintain_order="left")
     held = "matches; levels come from the other matches alone" if forecasts else "players"
     notes = [
@@ -83,19 +97,19 @@ def compare_methods(
         f"Hardest to tell from real: {rows.filter(col('method') != _REAL).sort('auc')['method'][0]}.",
         *[f"Too few held-out rows to judge {listed(skipped)}."] * bool(skipped),
     ]
-    title = f"Generated against real {'matches' if forecasts else 'seasons'} in '{dataset.name}'"
+    title = f"Generated against real {'matches' if forecasts else 'seasons'} in '{data.name}'"
 
     def draw() -> "Figure":
         from scoutline.charts.archetypes import comparison
 
         first = {method: table for (method, n), table in forecasts.items() if n == seed and method in METHODS}
         curves = {method: reliability(table["chance"], table["happened"]) for method, table in first.items()}
-        return comparison(by_position.filter(col("method") != _REAL), curves, title, dataset.credit)
+        return comparison(by_position.filter(col("method") != _REAL), curves, title, data.credit)
 
     return Answer(title, rows, tuple(notes), details=details, draw=draw)
 
 
-def compare_on_grid(methods: Sequence[str] | None, seeds: int, seed: int, steps: int | None) -> Answer:
+def compare_on_grid(methods: Sequence[str], seeds: int, seed: int, steps: int | None) -> Answer:
     samples = {run: grid.generated(*run, steps) for run in _runs(methods, seeds, seed)}
     each = pl.DataFrame([{"method": m, "seed": n} | grid.judged(*found) for (m, n), found in samples.items()])
     rows = each.group_by("method", maintain_order=True).agg(
@@ -117,32 +131,32 @@ def compare_on_grid(methods: Sequence[str] | None, seeds: int, seed: int, steps:
     return Answer(title, rows, (note,), details={"By seed": each}, draw=draw)
 
 
-def split(squad: Squad) -> tuple[Cohort, Cohort]:
+def split(regulars: Regulars) -> tuple[Cohort, Cohort]:
     """Training and held-out rows. They share no match; where the rows are seasons, no player."""
-    cohort = squad.cohort
+    cohort = regulars.cohort
     if not cohort.by_match:
-        held = evaluation.held_out(squad.profiles["player_id"].to_numpy()[cohort.profiles], _SPLIT)
+        held = evaluation.held_out(regulars.profiles["player_id"].to_numpy()[cohort.profiles], _SPLIT)
     else:
-        matches = squad.dataset.match_table["match_id"].sort()
+        matches = regulars.data.match_table["match_id"].sort()
         hidden = evaluation.held_out(np.arange(len(matches)), _SPLIT)
         held = hidden[cohort.matches]
-        cohort = replace(cohort, levels=_levels_from(squad, matches.filter(~hidden))[cohort.profiles])
+        cohort = replace(cohort, levels=_levels_from(regulars, matches.filter(~hidden))[cohort.profiles])
     # A class is fitted to its training rows, so it must keep some.
     kept = np.bincount(cohort.classes[~held], minlength=len(cohort.positions))
     held &= kept[cohort.classes] >= evaluation.NEIGHBOUR
     return cohort.only(~held), cohort.only(held)
 
 
-def _levels_from(squad: Squad, matches: pl.Series) -> Array:
+def _levels_from(regulars: Regulars, matches: pl.Series) -> Array:
     """A season's level knows how its held-out matches went, so everyone is rated again without them."""
-    models, key = Models(squad.dataset), ["player_id", "season"]
-    lines = models.lines.filter(col("match_id").is_in(matches.to_list()))
+    key = ["player_id", "season"]
+    lines = models.rating_lines(regulars.data).filter(col("match_id").is_in(matches.to_list()))
     if not adjusted.can_rate(lines):
-        return np.full(squad.profiles.height, 50.0)
-    rated = adjusted.rate(models.with_parts(lines)).players.select(
+        return np.full(regulars.profiles.height, 50.0)
+    rated = adjusted.rate(models.with_parts(regulars.data, lines)).players.select(
         *key, edge=col("rating") - col("position_mean")
     )
-    profiles = with_peers(squad.dataset.imported_profiles).join(rated, key, "left", maintain_order="left")
+    profiles = with_peers(regulars.data.imported_profiles).join(rated, key, "left", maintain_order="left")
     return (
         with_levels(profiles.with_columns(level_score=standardised(col("edge"))))["level"]
         .fill_null(50)
@@ -150,11 +164,8 @@ def _levels_from(squad: Squad, matches: pl.Series) -> Array:
     )
 
 
-def _runs(methods: Sequence[str] | None, seeds: int, seed: int) -> list[tuple[str, int]]:
-    if seeds < 1:
-        raise InputError("--seeds must be 1 or more.")
-    names = [methods] if isinstance(methods, str) else methods or METHODS
-    return list(product(dict.fromkeys(map(check_method, names)), range(seed, seed + seeds)))
+def _runs(methods: Sequence[str], seeds: int, seed: int) -> list[tuple[str, int]]:
+    return list(product(dict.fromkeys(methods or METHODS), range(seed, seed + seeds)))
 
 
 def _beside_the_ceiling(scores: pl.DataFrame) -> pl.DataFrame:

@@ -11,11 +11,11 @@ from scoutline.archetypes.mixture import draw
 from scoutline.archetypes.model import Model
 from scoutline.archetypes.odds import Event
 from scoutline.archetypes.seasons import Seasons, evidence
-from scoutline.data.archetypes import Squad
+from scoutline.data.archetypes import Regulars
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.metrics import Metric
-from scoutline.scouting.filters import Threshold
+from scoutline.scouting.thresholds import Threshold
 
 PLAYERS = 4000
 FEWEST_TO_DESCRIBE = 20
@@ -29,24 +29,26 @@ class Generated:
 
     def __init__(
         self,
-        squad: Squad,
+        regulars: Regulars,
         model: Model,
         blend: dict[str, float],
         levels: tuple[float, float] | None,
         constraints: Sequence[Threshold],
         seed: int,
     ) -> None:
-        self.squad, self._model, self._levels, self._constraints = squad, model, levels, constraints
-        self._rng, cohort = np.random.default_rng(seed), squad.cohort
+        self.regulars, self._model, self._levels, self._constraints = regulars, model, levels, constraints
+        self._rng, cohort = np.random.default_rng(seed), regulars.cohort
         # A line such as DF is all its players, each in his own position. A blend is one player between two.
         sizes = np.bincount(cohort.classes)
-        shares = [sizes * np.isin(np.arange(len(sizes)), squad.classes_for(position)) for position in blend]
+        shares = [
+            sizes * np.isin(np.arange(len(sizes)), regulars.classes_for(position)) for position in blend
+        ]
         self._terms = [(weight, s / s.sum()) for weight, s in zip(blend.values(), shares, strict=True)]
         self._weights = np.sum([weight * share for weight, share in self._terms], axis=0)
         self._real = np.flatnonzero(self._weights[cohort.classes])
-        own = [metric.key for metric in squad.metrics]
+        own = [metric.key for metric in regulars.metrics]
         self.keys = list(dict.fromkeys([*own, *(constraint.name for constraint in constraints)]))
-        self.metrics = [squad.catalogue[key] for key in self.keys]
+        self.metrics = [regulars.catalogue[key] for key in self.keys]
 
         rounds = [self._round()]
         while len(rounds) < _MOST_ROUNDS and sum(r[2].all(axis=1).sum() for r in rounds) < _ENOUGH_MEETING:
@@ -62,9 +64,9 @@ class Generated:
     @cached_property
     def peers(self) -> tuple[Array, Array]:
         """The seasons of the real players in the type's positions, and their classes."""
-        cohort = self.squad.cohort
+        cohort = self.regulars.cohort
         profiles, first = np.unique(cohort.profiles[self._real], return_index=True)
-        return self.squad.season_values(self.metrics, profiles), cohort.classes[self._real][first]
+        return self.regulars.season_values(self.metrics, profiles), cohort.classes[self._real][first]
 
     @cached_property
     def yardstick(self) -> portrait.Yardstick:
@@ -93,13 +95,13 @@ class Generated:
 
     def similarity(self, profiles: Array, to: Array) -> Array:
         """Of real profiles to a generated one. A level outside the one asked for counts against a man."""
-        levels = self.squad.profiles["level"][profiles].fill_null(50).to_numpy()
-        values = self.squad.season_values(self.metrics, profiles)
+        levels = self.regulars.profiles["level"][profiles].fill_null(50).to_numpy()
+        values = self.regulars.season_values(self.metrics, profiles)
         return self.yardstick.similarity(values, to, portrait.outside(levels, self._levels))
 
     def subtypes(self, candidates: Array) -> pl.DataFrame:
         """What sets each apart from the whole type, and which of the candidates are most like it."""
-        seasons, names = self.seasons[:PLAYERS], self.squad.profiles["player"][candidates]
+        seasons, names = self.seasons[:PLAYERS], self.regulars.profiles["player"][candidates]
         groups = portrait.subtypes(self.yardstick.place(seasons), self._rng)
         centres = np.array([np.median(seasons[groups == group], axis=0) for group in range(groups.max() + 1)])
         gaps = self.yardstick.place(centres) - self.yardstick.place(self.typical)
@@ -125,7 +127,7 @@ class Generated:
 
     def odds(self, events: Sequence[Event]) -> pl.DataFrame:
         """Each event's chance in one match, beside its real rate in the leading position."""
-        cohort = self.squad.cohort
+        cohort = self.regulars.cohort
         keys, real = cohort.keys.tolist(), cohort.values[self._terms[0][1][cohort.classes] > 0]
         return pl.DataFrame(
             {
@@ -156,7 +158,7 @@ class Generated:
         return f"{self.metrics[column].label} {_short(values[column])}"
 
     def _round(self) -> tuple[Array, Array, Array]:
-        rng, cohort = self._rng, self.squad.cohort
+        rng, cohort = self._rng, self.regulars.cohort
         pure = np.eye(len(self._weights))
         weights = np.sum(
             [weight * pure[draw(np.tile(share, (PLAYERS, 1)), rng)] for weight, share in self._terms], axis=0
@@ -170,13 +172,15 @@ class Generated:
         seasons = columns.capped(seasons, columns.wholes(self.keys))
         meets = np.ones((PLAYERS, len(self._constraints)), bool)
         for number, constraint in enumerate(self._constraints):
-            meets[:, number] = _meets(constraint, self.squad.catalogue[constraint.name], seasons, self.keys)
+            meets[:, number] = _meets(
+                constraint, self.regulars.catalogue[constraint.name], seasons, self.keys
+            )
         return rows, seasons, meets
 
     @cached_property
     def _seasons(self) -> Seasons | None:
         """Gives the metrics that the model's rows lack: all of them, when those rows are matches."""
-        cohort = self.squad.cohort
+        cohort = self.regulars.cohort
         lacking = self.metrics if cohort.by_match else self.metrics[len(cohort.keys) :]
         if not lacking:
             return None
@@ -186,7 +190,7 @@ class Generated:
             for c in classes
         ]
         values = [
-            _filled(self.squad.season_values(lacking, cohort.profiles[own]), lacking, self._rng)
+            _filled(self.regulars.season_values(lacking, cohort.profiles[own]), lacking, self._rng)
             for own in rows
         ]
         real = np.concatenate(rows)

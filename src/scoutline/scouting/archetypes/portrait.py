@@ -1,170 +1,106 @@
 """A player who does not exist yet: his profile, his sub-types, his odds, and the real men nearest to him."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from itertools import chain
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
-from scoutline.archetypes.model import check_method
 from scoutline.archetypes.odds import events_in
-from scoutline.archetypes.settings import DEFAULT_METHOD
-from scoutline.data.archetypes import MATCH_MINUTES, Squad
-from scoutline.domain.errors import InputError, UnsupportedError
+from scoutline.data.archetypes import MATCH_MINUTES, Regulars, regulars_of
+from scoutline.data.view import View
+from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice
 from scoutline.domain.positions import LINE, NAMES, covered_by
 from scoutline.domain.text import listed, plural
 from scoutline.scouting.answer import Answer
-from scoutline.scouting.archetypes.blend import LEVELS, Blend, as_threshold, parse_blend, parse_level
+from scoutline.scouting.archetypes.blend import as_threshold, parse_blend, parse_level
 from scoutline.scouting.archetypes.generated import FEWEST_TO_DESCRIBE, Generated
-from scoutline.scouting.filters import Filters, Sieve, parse_threshold
-from scoutline.scouting.similar.nearest import check_top
+from scoutline.scouting.archetypes.questions import ODDS, PROFILE, SUBTYPES, Archetype, Sample
+from scoutline.scouting.candidates import Candidates
 from scoutline.scouting.similar.search import ROW_COLUMNS
+from scoutline.scouting.thresholds import parse_threshold
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from scoutline.scouting.dataset import Dataset
 
-PROFILE = "Typical profile (8 in 10 lie from low to high)"
-SUBTYPES = "Sub-types"
-ODDS = "Odds in a match"
 _HEADLINE = ("rank", "player", "team", "position", "age", "value", "similarity", "level", "gaps")
 _THIN_POSITION = 30
 
 
-class Archetypes:
-    levels = (*LEVELS, "any")
+def archetype(data: View, asked: Archetype) -> Answer:
+    """The rows are the real players nearest to the type, and the details describe it."""
+    weights, (grade, limits), top = parse_blend(asked.blend), parse_level(asked.level), asked.top
+    regulars = regulars_of(data, "GK" in weights, asked.gender)
+    if limits and not regulars.has_levels:
+        words = "{option:level}: dataset '{dataset}' has too little to rate its players by."
+        raise InputError(Notice("option", words, dataset=data.name))
+    asked = asked.but(where=[as_threshold(text) for text in asked.where])
+    filtered = _candidates(regulars, weights, asked)
+    thresholds = (parse_threshold(data, text) for text in asked.where)
+    constraints = [threshold for threshold in thresholds if threshold.name in regulars.catalogue]
+    model = regulars.model(asked.method, asked.seed, asked.steps)
+    players = Generated(regulars, model, weights, limits, constraints, asked.seed)
 
-    def __init__(self, dataset: "Dataset") -> None:
-        self._dataset = dataset
-        self._squads: dict[tuple[bool, str], Squad] = {}
+    title = _title(weights, grade, [constraint.text for constraint in constraints])
+    alike = (
+        ((regulars.profiles["position"] == "GK") == regulars.keepers)
+        .fill_null(not regulars.keepers)
+        .to_numpy()
+    )
+    candidates = np.flatnonzero(filtered.passing & alike)
+    if len(players.seasons) < FEWEST_TO_DESCRIBE:
+        return _unmet(title, players, len(candidates))
+    similarity = players.similarity(candidates, players.typical)
+    best = np.argsort(-similarity, kind="stable")[: min(top, int(np.isfinite(similarity).sum()))]
+    values = regulars.season_values(players.metrics, candidates[best])
+    rows = _table(regulars.profiles[candidates[best]], similarity[best], map(players.gaps, values))
+    details = {
+        PROFILE: players.profile(),
+        SUBTYPES: players.subtypes(candidates),
+    }
+    if regulars.cohort.by_match:
+        details[ODDS] = players.odds(events_in(regulars.cohort.keys.tolist(), regulars.keepers))
+    notes = (
+        *filtered.advice(top, alike),
+        *_caveats(players, weights),
+        f"Among {plural(len(candidates), 'player')}: {filtered.summary}.",
+        *_meanings(players, asked.method, next(iter(weights))),
+    )
 
-    def __call__(
-        self,
-        blend: Blend,
-        *,
-        level: str | float | None = None,
-        method: str = DEFAULT_METHOD,
-        top: int = 10,
-        seed: int = 0,
-        steps: int | None = None,
-        **filters: Unpack[Filters],
-    ) -> Answer:
-        """
-        The real players nearest to a type such as `"ST"`, `"LB=0.7 LW=0.3"` or `{"LB": 0.7, "LW": 0.3}`.
-        The details describe the type. `where` shapes it, and filters the real players too.
-        """
-        check_top(top)
-        weights, (grade, limits) = parse_blend(blend), parse_level(level)
-        squad = self.squad("GK" in weights, filters.get("gender"))
-        if limits and not squad.has_levels:
-            raise InputError(
-                f"--level: dataset '{self._dataset.name}' has too little to rate its players by."
-            )
-        where = filters.get("where") or ()
-        filters["where"] = [as_threshold(text) for text in ([where] if isinstance(where, str) else where)]
-        sieve = self._sieve(squad, weights, filters)
-        thresholds = (parse_threshold(self._dataset, text) for text in filters["where"] or ())
-        constraints = [threshold for threshold in thresholds if threshold.name in squad.catalogue]
-        model = squad.model(check_method(method), seed, steps)
-        players = Generated(squad, model, weights, limits, constraints, seed)
+    def draw() -> "Figure":
+        from scoutline.charts.archetypes import archetype_sheet
 
-        title = _title(weights, grade, [constraint.text for constraint in constraints])
-        alike = (
-            ((squad.profiles["position"] == "GK") == squad.keepers).fill_null(not squad.keepers).to_numpy()
-        )
-        candidates = np.flatnonzero(sieve.passing & alike)
-        if len(players.seasons) < FEWEST_TO_DESCRIBE:
-            return _unmet(title, players, len(candidates))
-        similarity = players.similarity(candidates, players.typical)
-        best = np.argsort(-similarity, kind="stable")[: min(top, int(np.isfinite(similarity).sum()))]
-        values = squad.season_values(players.metrics, candidates[best])
-        rows = _table(squad.profiles[candidates[best]], similarity[best], map(players.gaps, values))
-        details = {
-            PROFILE: players.profile(),
-            SUBTYPES: players.subtypes(candidates),
-        }
-        if squad.cohort.by_match:
-            details[ODDS] = players.odds(events_in(squad.cohort.keys.tolist(), squad.keepers))
-        notes = (
-            *sieve.advice(top, alike),
-            *_caveats(players, weights),
-            f"Among {plural(len(candidates), 'player')}: {sieve.summary}.",
-            *_meanings(players, method.lower(), next(iter(weights))),
+        spread = [players.percentiles(details[PROFILE][end].to_numpy()) for end in ("low", "high")]
+        nearest = list(zip(rows["player"], map(players.percentiles, values[:3]), strict=False))
+        peers, credit = f"{NAMES[next(iter(weights))]}s", data.credit
+        return archetype_sheet(
+            title, details[PROFILE], spread, nearest, details[SUBTYPES], details.get(ODDS), peers, credit
         )
 
-        def draw() -> "Figure":
-            from scoutline.charts.archetypes import archetype_sheet
+    headline = tuple(name for name in _HEADLINE if rows[name].count() or rows.is_empty())
+    return Answer(title, rows, notes, headline, details, draw)
 
-            spread = [players.percentiles(details[PROFILE][end].to_numpy()) for end in ("low", "high")]
-            nearest = list(zip(rows["player"], map(players.percentiles, values[:3]), strict=False))
-            peers, credit = f"{NAMES[next(iter(weights))]}s", self._dataset.credit
-            return archetype_sheet(
-                title, details[PROFILE], spread, nearest, details[SUBTYPES], details.get(ODDS), peers, credit
-            )
 
-        headline = tuple(name for name in _HEADLINE if rows[name].count() or rows.is_empty())
-        return Answer(title, rows, notes, headline, details, draw)
+def sample(data: View, asked: Sample) -> pl.DataFrame:
+    weights = parse_blend(asked.blend)
+    regulars = regulars_of(data, "GK" in weights, asked.gender)
+    model = regulars.model(asked.method, asked.seed, asked.steps)
+    rows = Generated(regulars, model, weights, parse_level(asked.level)[1], (), asked.seed).rows
+    return pl.DataFrame(rows, regulars.cohort.keys.tolist(), orient="row")
 
-    def sample(
-        self,
-        blend: Blend,
-        *,
-        level: str | float | None = None,
-        method: str = DEFAULT_METHOD,
-        gender: str | None = None,
-        seed: int = 0,
-        steps: int | None = None,
-    ) -> pl.DataFrame:
-        """4,000 generated rows: a match's counts each on events, else a season's figures per 90 minutes."""
-        weights = parse_blend(blend)
-        squad = self.squad("GK" in weights, gender)
-        model = squad.model(check_method(method), seed, steps)
-        rows = Generated(squad, model, weights, parse_level(level)[1], (), seed).rows
-        return pl.DataFrame(rows, squad.cohort.keys.tolist(), orient="row")
 
-    def evaluate(
-        self,
-        *,
-        methods: Sequence[str] | None = None,
-        grid: bool = False,
-        gender: str | None = None,
-        seeds: int = 5,
-        seed: int = 0,
-        steps: int | None = None,
-    ) -> Answer:
-        """The methods side by side, on held-out rows or the 25-Gaussian grid. Seeds run from `seed`."""
-        from scoutline.scouting.archetypes.evaluation import compare_methods, compare_on_grid
-
-        if grid:
-            return compare_on_grid(methods, seeds, seed, steps)
-        squads = [self.squad(False, gender)]
-        # A table of outfield players is no reason to refuse.
-        with suppress(UnsupportedError):
-            squads.append(self.squad(True, gender))
-        return compare_methods(squads, methods, seeds, seed, steps)
-
-    def squad(self, keepers: bool, gender: str | None = None) -> Squad:
-        """Men and women are never pooled unasked. The default is whichever the dataset has more of."""
-        commonest = self._dataset.imported_profiles["gender"].drop_nulls().mode()
-        gender = (gender or min(commonest, default="any")).lower()
-        if gender not in ("men", "women", "any"):
-            raise InputError(f"--gender is men, women or any, not '{gender}'.")
-        if (keepers, gender) not in self._squads:
-            self._squads[keepers, gender] = Squad(self._dataset, keepers, gender)
-        return self._squads[keepers, gender]
-
-    def _sieve(self, squad: Squad, weights: dict[str, float], filters: Filters) -> Sieve:
-        """By default: the blend's positions, in the latest season that such players have."""
-        standing_in = (squad.cohort.positions[squad.classes_for(position)].tolist() for position in weights)
-        positions = [*weights, *chain.from_iterable(standing_in)]
-        # Where some are known only by their line, the wider default of `replace` lets them in.
-        if not filters.get("position") and not {"DF", "MF", "FW"} & set(squad.cohort.positions):
-            filters = filters | {"position": positions}
-        like = {"gender": squad.gender, "season": squad.latest_season, "positions": positions}
-        return Sieve(self._dataset, filters, like)
+def _candidates(regulars: Regulars, weights: dict[str, float], filters: Archetype) -> Candidates:
+    """By default: the blend's positions, in the latest season that such players have."""
+    standing_in = (regulars.cohort.positions[regulars.classes_for(position)].tolist() for position in weights)
+    positions = [*weights, *chain.from_iterable(standing_in)]
+    # Where some are known only by their line, the wider default of `replace` lets them in.
+    if not filters.position and not {"DF", "MF", "FW"} & set(regulars.cohort.positions):
+        filters = filters.but(position=positions)
+    like = {"gender": regulars.gender, "season": regulars.latest_season, "positions": positions}
+    return Candidates(regulars.data, filters, like)
 
 
 def _title(weights: dict[str, float], grade: str, constraints: Sequence[str]) -> str:
@@ -197,15 +133,18 @@ def _unmet(title: str, players: Generated, real: int) -> Answer:
     ]
     if real:
         notes.append(
-            f"At any level, {plural(real, 'real player')} met them: see `scoutline similar --where`."
+            Notice(
+                "how_to",
+                f"At any level, {plural(real, 'real player')} met them: search with {{option:where}} alone.",
+            )
         )
-    return Answer(title, _table(players.squad.profiles.clear(), [], []), tuple(notes), _HEADLINE)
+    return Answer(title, _table(players.regulars.profiles.clear(), [], []), tuple(notes), _HEADLINE)
 
 
 def _caveats(players: Generated, weights: dict[str, float]) -> list[str]:
-    squad, notes = players.squad, []
+    regulars, notes = players.regulars, []
     for position in weights:
-        used = squad.cohort.positions[squad.classes_for(position)].tolist()
+        used = regulars.cohort.positions[regulars.classes_for(position)].tolist()
         if not set(used) & set(covered_by(position)):
             stand_in = LINE[position] if len(used) > 1 else listed(used)
             notes.append(f"Too few players here are known as {position}, so {stand_in} stands in for it.")
@@ -220,7 +159,7 @@ def _meanings(players: Generated, method: str, leading: str) -> list[str]:
     odds = (
         f"Odds are for a match in which he plays {MATCH_MINUTES} minutes or more; "
         "position_pct is the real rate."
-        if players.squad.cohort.by_match
+        if players.regulars.cohort.by_match
         else "The odds of match events need a dataset of match events."
     )
     return [

@@ -6,11 +6,12 @@ from typing import Any
 
 import polars as pl
 
+from scoutline.data.prices import is_linked
 from scoutline.domain.positions import NAMES
 from scoutline.domain.seasons import dated
 from scoutline.domain.text import format_money, listed, plural
 from scoutline.scouting.replace import evidence
-from scoutline.scouting.replace.successors import Brief
+from scoutline.scouting.replace.successors import Successors
 
 _COLUMNS = ("", "Player", "Age", "Value", "Contract", "Style", "Level", "Certainty", "In short")
 _TERMS = (
@@ -27,27 +28,25 @@ _CAREER = ("minutes", "goals", "assists", "level")
 _UNKNOWN = "–"
 
 
-def pack_text(brief: Brief, rows: pl.DataFrame, peers: str, warnings: Sequence[str]) -> dict[str, Any]:
-    dataset, model, search = brief.dataset, brief.model, brief.search
+def pack_text(
+    successors: Successors, rows: pl.DataFrame, peers: str, warnings: Sequence[str]
+) -> dict[str, Any]:
+    data, model, search = successors.data, successors.model, successors.search
     people = rows.to_dicts()
     table = [_COLUMNS, *map(_summary_row, people)]
     filled = [n for n in range(len(_COLUMNS)) if not people or any(row[n] != _UNKNOWN for row in table[1:])]
     unpriced = [
         f"{name} ({team or 'no club'})"
-        for name, team in dataset.profiles[brief.unpriced].select("player", "team").iter_rows()
+        for name, team in data.profiles[successors.unpriced].select("player", "team").iter_rows()
     ]
-    prices = (
-        " Values: Transfermarkt, or the club's own sheet."
-        if any(name.startswith("market-") for name in dataset.snapshot.manifest.attachments)
-        else ""
-    )
+    prices = " Values: Transfermarkt, or the club's own sheet." if is_linked(data) else ""
     today = date.today()
     return {
         "title": f"Replacing {search.name}",
-        "banner": dataset.credit if dataset.made_up else "",
+        "banner": data.credit if data.made_up else "",
         "outgoing": _who(model) if len(search.models) == 1 else search.label,
         "facts": _facts(model),
-        "brief": f"{plural(len(search.rows), 'player')} met the brief: {search.sieve.summary}.",
+        "brief": f"{plural(len(search.rows), 'player')} met the brief: {search.candidates.summary}.",
         "lead": _lead(people, search.name),
         "columns": [_COLUMNS[n] for n in filled],
         "table": [[row[n] for n in filled] for row in table[1:]],
@@ -57,9 +56,9 @@ def pack_text(brief: Brief, rows: pl.DataFrame, peers: str, warnings: Sequence[s
             *([f"Also fit the brief, but have no known price: {listed(unpriced)}."] if unpriced else []),
         ],
         "terms": _TERMS,
-        "candidates": [_candidate(his, search.name) | _seasons(brief, his) for his in people],
-        "small_print": f"Made on {today.day} {today:%B %Y} with Scoutline, from dataset '{dataset.name}' "
-        f"({listed(dataset.seasons, 12)}). Percentiles are among {peers}. {dataset.credit}{prices}",
+        "candidates": [_candidate(his, search.name) | _seasons(successors, his) for his in people],
+        "small_print": f"Made on {today.day} {today:%B %Y} with Scoutline, from dataset '{data.name}' "
+        f"({listed(data.seasons, 12)}). Percentiles are among {peers}. {data.credit}{prices}",
     }
 
 
@@ -116,9 +115,9 @@ def _lead(people: list[dict[str, Any]], outgoing: str) -> str:
     return " ".join(sentences)
 
 
-def _seasons(brief: Brief, his: dict[str, Any]) -> dict[str, Any]:
-    profiles = brief.dataset.full_profiles
-    career = evidence.career(profiles, profiles.row(brief.dataset.row_of(his), named=True))
+def _seasons(successors: Successors, his: dict[str, Any]) -> dict[str, Any]:
+    profiles = successors.data.full_profiles
+    career = evidence.career(profiles, profiles.row(successors.data.row_of(his), named=True))
     rows = [
         [
             s["season"],

@@ -2,11 +2,14 @@
 
 import polars as pl
 
+from scoutline.data import linking, prices
+from scoutline.data.view import View
 from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed, plural
 from scoutline.market.prices import SHELF_LIFE, last_days
 from scoutline.scouting.answer import Answer
-from scoutline.scouting.dataset import Dataset
+from scoutline.scouting.prices.questions import Link
 
 _REGULAR_MINUTES = 450
 _ORDER = pl.Enum(["doubtful", "corrected", "linked", "own sheet", "not found"])
@@ -23,16 +26,25 @@ _HEADLINE = (
 )
 
 
-def report(dataset: Dataset, notes: list[str], cleared: bool) -> Answer:
-    market, profiles = dataset.link, dataset.profiles
-    players, own = market.stored("players"), market.own_rows()
+def link(data: View, asked: Link) -> Answer:
+    notes: list[str] = []
+    if asked.is_a_change:
+        corrections = {**asked.set, **dict.fromkeys(asked.unlink)}
+        notes = linking.apply(data, list(asked.paths), corrections, asked.season, asked.clear)
+        data = data.reopened()
+    return _report(data, notes, cleared=asked.clear)
+
+
+def _report(data: View, notes: list[str], cleared: bool) -> Answer:
+    profiles = data.profiles
+    players, own = prices.brought(data, "players"), prices.own_rows(data)
     if players is None and own is None and not cleared:
         raise InputError(
-            f"Nothing is linked to dataset '{dataset.name}' yet. Give the path of the files with prices."
+            f"Nothing is linked to dataset '{data.name}' yet. Give the path of the files with prices."
         )
     latest = (
         profiles.sort(
-            pl.col("season").replace_strict({s: rank for rank, s in enumerate(dataset.seasons)}),
+            pl.col("season").replace_strict({s: rank for rank, s in enumerate(data.seasons)}),
             maintain_order=True,
         )
         .group_by("player_id")
@@ -44,16 +56,18 @@ def report(dataset: Dataset, notes: list[str], cleared: bool) -> Answer:
         )
     )
     rows = (
-        market.links().join(latest, on="player_id").join(_described(players), on="candidate_id", how="left")
+        prices.links(data)
+        .join(latest, on="player_id")
+        .join(_described(players), on="candidate_id", how="left")
     )
     if players is not None:
-        notes = [*_coverage(rows), *_what_holds_when(dataset), *notes]
+        notes = [*_coverage(rows), *_what_holds_when(data), *notes]
     if own is not None:
         in_sheet = pl.col("player_id").is_in(own["player_id"].drop_nulls().to_list()) & (
             pl.col("status") == "not found"
         )
         rows = rows.with_columns(status=pl.when(in_sheet).then(pl.lit("own sheet")).otherwise("status"))
-        notes = [*notes, *_on_the_sheet(own, dataset)]
+        notes = [*notes, *_on_the_sheet(own, data)]
     if players is None:
         rows = rows.filter(status="own sheet")
     rows = rows.sort(
@@ -65,7 +79,7 @@ def report(dataset: Dataset, notes: list[str], cleared: bool) -> Answer:
     )
     first = ["player_id", "transfermarkt_id", "score", "status"]
     return Answer(
-        f"Prices for dataset '{dataset.name}'",
+        f"Prices for dataset '{data.name}'",
         rows.select(*first, pl.exclude(*first, "gender")),
         tuple(notes),
         _HEADLINE,
@@ -104,14 +118,17 @@ def _coverage(rows: pl.DataFrame) -> list[str]:
     ]
     if doubtful := rows.filter(status="doubtful").height:
         notes.append(
-            f"{plural(doubtful, 'doubtful match is', 'doubtful matches are')} left unlinked and listed "
-            "first. Settle one with `scoutline link --set PLAYER ID`."
+            Notice(
+                "doubtful_links",
+                "{count} left unlinked and listed first. Settle one with {command:link set}.",
+                count=plural(doubtful, "doubtful match is", "doubtful matches are"),
+            )
         )
     return notes
 
 
-def _what_holds_when(dataset: Dataset) -> list[str]:
-    if dataset.link.stored("valuations") is None:
+def _what_holds_when(data: View) -> list[str]:
+    if prices.brought(data, "valuations") is None:
         return [
             "Without the player_valuations table, values are known only for the season in which the files "
             "were made."
@@ -122,19 +139,23 @@ def _what_holds_when(dataset: Dataset) -> list[str]:
     ]
 
 
-def _on_the_sheet(own: pl.DataFrame, dataset: Dataset) -> list[str]:
+def _on_the_sheet(own: pl.DataFrame, data: View) -> list[str]:
     notes = [f"Your own prices: {own['player_id'].count():,} of {plural(own.height, 'row')} fit a player."]
     if problems := [f"{name} {problem}" for name, problem in own["player", "problem"].drop_nulls().rows()]:
         notes.append(f"Left out: {'; '.join(problems[:20])}. Give such rows a team or a player_id.")
     if moved := [f"{name} ({team})" for name, team in own.filter("other_club")["player", "team"].rows()]:
         notes.append(f"Check these. They match by name, but the data has another club: {listed(moved, 20)}.")
-    seasons = dataset.imported_profiles.select("player_id", last_days(dataset.imported_profiles["season"]))
+    seasons = data.imported_profiles.select("player_id", last_days(data.imported_profiles["season"]))
     late = own.join(seasons.group_by("player_id").max(), on="player_id", maintain_order="left").filter(
         pl.col("valid_from") > pl.col("last_day")
     )
     if late.height:
         notes.append(
-            f"Dated after his last season here, so not used: {listed(late['player'].to_list(), 5)}. "
-            "To use them for an earlier season, pass --season."
+            Notice(
+                "late_prices",
+                "Dated after his last season here, so not used: {names}. "
+                "To use them for an earlier season, give {option:season}.",
+                names=listed(late["player"].to_list(), 5),
+            )
         )
     return notes

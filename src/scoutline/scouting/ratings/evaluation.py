@@ -3,12 +3,13 @@
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import polars as pl
 from polars import col
 
-from scoutline.data.ratings import KEY, METHODS, Models
+from scoutline.data import ratings as models
+from scoutline.data.ratings import KEY, METHODS
+from scoutline.data.view import View
 from scoutline.domain import progress
 from scoutline.domain.errors import InputError, NotFoundError
 from scoutline.domain.text import fold, listed, plural
@@ -16,9 +17,8 @@ from scoutline.ratings import adjusted, evaluation, features, playerank
 from scoutline.readers.grids import read_grid
 from scoutline.readers.sources import gathered
 from scoutline.scouting.answer import Answer
-
-if TYPE_CHECKING:
-    from scoutline.scouting.dataset import Dataset
+from scoutline.scouting.ratings import ranking
+from scoutline.scouting.ratings.questions import EvaluateRatings, RatingTable
 
 CLASSIFIER = "PlayeRank's outcome classifier, on held-out matches"
 _NOTES = (
@@ -30,14 +30,12 @@ _NOTES = (
 )
 
 
-def evaluate(
-    dataset: "Dataset", models: Models, competitions: list[str], judgements: Path | None, seed: int
-) -> Answer:
-    dataset.require_events("Evaluating ratings")
+def evaluate(data: View, asked: EvaluateRatings) -> Answer:
+    competitions, judgements, seed = list(asked.competitions), asked.judgements, asked.seed
     # Read first: a mistake in the file should not cost the wait.
-    votes = _read_votes(dataset, judgements) if judgements else None
-    lines = _in_competitions(models.lines, competitions)
-    counted = models.with_features(lines)
+    votes = _read_votes(data, judgements) if judgements else None
+    lines = _in_competitions(models.rating_lines(data), competitions)
+    counted = models.with_features(data, lines)
     if not playerank.can_learn(counted):
         raise InputError(
             f"Evaluating ratings needs at least {playerank.FEWEST_MATCHES} matches, a third of them with a "
@@ -45,7 +43,7 @@ def evaluate(
         )
 
     progress.report("Rating each half of the season")
-    both = models.with_parts(lines).join(
+    both = models.with_parts(data, lines).join(
         counted.select("match_id", "player_id", *features.FEATURES),
         on=["match_id", "player_id"],
         how="left",
@@ -57,7 +55,7 @@ def evaluate(
     notes: tuple[str, ...] = _NOTES
     if votes is not None:
         agreement, note = _agreement(
-            votes, {method: dataset.ratings.table(method, seed=seed) for method in METHODS}
+            votes, {method: ranking.table(data, RatingTable(method=method, seed=seed)) for method in METHODS}
         )
         rows, notes = pl.concat([rows, agreement], how="diagonal"), (*notes, note)
     progress.report("Testing the outcome classifier")
@@ -99,7 +97,7 @@ def _in_competitions(lines: pl.DataFrame, names: list[str]) -> pl.DataFrame:
     return lines.filter(col("competition").is_in([known[fold(name)] for name in names])) if names else lines
 
 
-def _read_votes(dataset: "Dataset", path: Path) -> pl.DataFrame:
+def _read_votes(data: View, path: Path) -> pl.DataFrame:
     """Each "`better` is better than `worse`" as the two profiles that it is about."""
     with tempfile.TemporaryDirectory() as scratch, gathered([path], Path(scratch)) as sources:
         if len(sources) != 1:
@@ -116,7 +114,7 @@ def _read_votes(dataset: "Dataset", path: Path) -> pl.DataFrame:
                 raise InputError("it needs a player under both better and worse.")
             for name in names:
                 if (name, season) not in found:
-                    profile = dataset.find(name, season)
+                    profile = data.find(name, season)
                     found[name, season] = profile["player_id"], profile["season"]
             better, worse = (found[name, season] for name in names)
             if better == worse:

@@ -1,26 +1,27 @@
 """How good players are: rankings, form, roles, zone search, levels and league strengths."""
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
 from polars import col
 
-from scoutline.data.levels import Levels
-from scoutline.data.ratings import KEY, LINE, Models
+from scoutline.data import ratings as models
+from scoutline.data.levels import with_level
+from scoutline.data.ratings import KEY, LINE
+from scoutline.data.view import View
 from scoutline.domain.errors import InputError, UnsupportedError
+from scoutline.domain.notices import Notice
 from scoutline.domain.positions import NAMES, covered_by, parse_position
 from scoutline.domain.seasons import season_order
 from scoutline.profiles.percentiles import peers_of, regular_minutes
 from scoutline.ratings import adjusted, playerank, roles
 from scoutline.ratings.actions import PARTS
 from scoutline.scouting.answer import Answer
+from scoutline.scouting.ratings.questions import Form, Ratings, RatingTable, Roles, Weights
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from scoutline.scouting.dataset import Dataset
 
 FORM_HALF_LIFE = 5  # Matches.
 _WHO = ["player_id", "player", "team", "competition", "season", "position", "age"]
@@ -34,223 +35,189 @@ _METHOD_NOTES = {
 _PART_LABELS = PARTS | adjusted.TEAM_PARTS
 
 
-class Ratings:
-    def __init__(self, dataset: "Dataset") -> None:
-        self._dataset = dataset
-        self._models = Models(dataset)
-        self._levels = Levels(dataset, self._models)
+def ranking(data: View, asked: Ratings) -> Answer:
+    """
+    Players ranked within each season, leagues before tournaments and the latest first.
+    With `zones` they are ranked by their rating times their share of actions there.
+    """
+    method, season, position = asked.method, asked.season, asked.position
+    role, cells = (
+        asked.role and roles.parse_role(asked.role),
+        roles.parse_zones(asked.zones) if asked.zones else [],
+    )
+    rows = table(data, asked.to(RatingTable))
+    if season:
+        rows = rows.filter(season=data.season(season))
+    rows, floors = _with_enough_minutes(rows, asked.min_minutes)
+    notes = [_METHOD_NOTES[method], f"Players with at least {floors}."]
+    if role:
+        rows = rows.filter(col("roles").list.contains(role))
+        notes.append(
+            f"A player is ranked as a {role} if he was one in {roles.RANKED_SHARE:.0%} of his matches."
+        )
+    if position:
+        rows = rows.filter(col("position").is_in(covered_by(parse_position(position))))
+    if cells:
+        rows = rows.join(_presence(data, cells), on=KEY).filter(col("presence") > 0)
+        rows = rows.with_columns(zone_score=col("presence") * col("rating"))
+        notes.append(
+            "Presence is the share of his actions in those zones; zone_score is that times his rating."
+        )
+    rows = _ranked(rows, "zone_score" if cells else "rating", asked.top)
+    shown = [
+        "rank",
+        "player",
+        "team",
+        "season",
+        "position",
+        "role",
+        "age",
+        "matches",
+        "minutes",
+        "rating",
+    ]
+    shown += ["low", "high", "level"] if method == "adjusted" else ["form", "versatility"]
+    shown += ["presence", "zone_score"] if cells else []
+    title = ("PlayeRank" if method == "playerank" else "Adjusted ratings") + (f": {role}" if role else "")
 
-    def __call__(
-        self,
-        method: str = "adjusted",
-        *,
-        role: str | None = None,
-        position: str | None = None,
-        season: str | None = None,
-        min_minutes: float | None = None,
-        top: int | None = None,
-        goal_weight: float = 0.0,
-        zones: Sequence[str | int] = (),
-        seed: int = 0,
-    ) -> Answer:
-        """
-        Players ranked within each season, leagues before tournaments and the latest first.
-        With `zones` they are ranked by their rating times their share of actions there.
-        """
-        if top is not None and top < 1:
-            raise InputError("--top must be 1 or more.")
-        role, cells = role and roles.parse_role(role), roles.parse_zones(zones) if zones else []
-        rows = self.table(method, goal_weight=goal_weight, seed=seed)
-        if season:
-            rows = rows.filter(season=self._dataset.season(season))
-        rows, floors = _with_enough_minutes(rows, min_minutes)
-        notes = [_METHOD_NOTES[method], f"Players with at least {floors}."]
-        if role:
-            rows = rows.filter(col("roles").list.contains(role))
-            notes.append(
-                f"A player is ranked as a {role} if he was one in {roles.RANKED_SHARE:.0%} of his matches."
+    def draw() -> "Figure":
+        from scoutline.charts import ratings as charts
+
+        learned = (
+            weights(data, Weights(seed=asked.seed)).rows if method == "playerank" and not cells else None
+        )
+        return charts.ranking(rows, title, data.credit, learned, cells)
+
+    return Answer(title, rows, tuple(notes), tuple(shown), draw=draw)
+
+
+def table(data: View, asked: RatingTable) -> pl.DataFrame:
+    summary = _performances(data, asked).group_by(KEY, maintain_order=True)
+    rated = summary.agg(col("rating").mean(), form=_form().last())
+    if asked.method == "adjusted":
+        rated = with_level(data, models.adjusted_players(data).join(rated.drop("rating"), on=KEY))
+    held = models.role_summary(data).select(*KEY, "role", "roles", "versatility")
+    people = data.imported_profiles.select(*_WHO, "tournament", "matches", "minutes")
+    rows = people.join(held, on=KEY, how="left", maintain_order="left")
+    return rows.join(rated, on=KEY, maintain_order="left")
+
+
+def form(data: View, asked: Form) -> Answer:
+    """One player's matches and form. Details: "Rating", "Roles" and, for `adjusted`, "Parts"."""
+    method, rating = asked.method, asked.to(RatingTable)
+    matches = _performances(data, rating)
+    profile = data.find(asked.player, asked.season)
+    his = {key: profile[key] for key in KEY}
+    matches = matches.filter(**his).with_columns(form=_form())
+    if matches.is_empty():
+        raise UnsupportedError(
+            Notice(
+                "needs",
+                "PlayeRank does not rate goalkeepers. Use {option:method} adjusted for {player}.",
+                player=profile["player"],
             )
-        if position:
-            rows = rows.filter(col("position").is_in(covered_by(parse_position(position))))
-        if cells:
-            rows = rows.join(self._presence(cells), on=KEY).filter(col("presence") > 0)
-            rows = rows.with_columns(zone_score=col("presence") * col("rating"))
-            notes.append(
-                "Presence is the share of his actions in those zones; zone_score is that times his rating."
-            )
-        rows = self._ranked(rows, "zone_score" if cells else "rating", top)
-        shown = [
-            "rank",
-            "player",
-            "team",
-            "season",
-            "position",
-            "role",
-            "age",
-            "matches",
-            "minutes",
-            "rating",
-        ]
-        shown += ["low", "high", "level"] if method == "adjusted" else ["form", "versatility"]
-        shown += ["presence", "zone_score"] if cells else []
-        title = ("PlayeRank" if method == "playerank" else "Adjusted ratings") + (f": {role}" if role else "")
-
-        def draw() -> "Figure":
-            from scoutline.charts import ratings as charts
-
-            weights = self.weights(seed).rows if method == "playerank" and not cells else None
-            return charts.ranking(rows, title, self._dataset.credit, weights, cells)
-
-        return Answer(title, rows, tuple(notes), tuple(shown), draw=draw)
-
-    def table(self, method: str = "adjusted", *, goal_weight: float = 0.0, seed: int = 0) -> pl.DataFrame:
-        """Every rated profile, however few his minutes, unranked."""
-        summary = self._performances(method, goal_weight, seed).group_by(KEY, maintain_order=True)
-        rated = summary.agg(col("rating").mean(), form=_form().last())
-        if method == "adjusted":
-            rated = self.attach(self._models.adjusted_players().join(rated.drop("rating"), on=KEY))
-        held = self._models.role_summary().select(*KEY, "role", "roles", "versatility")
-        people = self._dataset.imported_profiles.select(*_WHO, "tournament", "matches", "minutes")
-        rows = people.join(held, on=KEY, how="left", maintain_order="left")
-        return rows.join(rated, on=KEY, maintain_order="left")
-
-    def form(
-        self,
-        player: str,
-        season: str | None = None,
-        method: str = "adjusted",
-        *,
-        goal_weight: float = 0.0,
-        seed: int = 0,
-    ) -> Answer:
-        """One player's matches and form. Details: "Rating", "Roles" and, for `adjusted`, "Parts"."""
-        matches = self._performances(method, goal_weight, seed)
-        profile = self._dataset.find(player, season)
-        his = {key: profile[key] for key in KEY}
-        matches = matches.filter(**his).with_columns(form=_form())
-        if matches.is_empty():
-            raise UnsupportedError(
-                f"PlayeRank does not rate goalkeepers. Use --method adjusted for {profile['player']}."
-            )
-        held = self._models.role_lines().filter(**his).select(*LINE, "role", "mean_x", "mean_y")
-        matches = matches.join(held, on=LINE, how="left", maintain_order="left")
-        everyone = self.table(method, goal_weight=goal_weight, seed=seed)
-        shares = self._models.role_summary().filter(**his).select(roles.ROLES)
-        summary = ["rating", "low", "high", "level", "form", "role", "versatility", "matches", "minutes"]
-        details = {
-            "Rating": everyone.filter(**his).select(name for name in summary if name in everyone.columns),
-            "Roles": shares.unpivot(variable_name="role", value_name="share")
-            .filter(col("share") > 0)
-            .sort("share", descending=True, maintain_order=True),
-        }
-        if method == "adjusted":
-            details["Parts"] = _parts(everyone, profile)
-        title = f"{profile['player']}, {profile['team']}, {profile['season']}"
-
-        def draw() -> "Figure":
-            from scoutline.charts import ratings as charts
-
-            against = NAMES.get(profile["position"], "player")
-            return charts.form(matches, details, title, against, self._dataset.credit)
-
-        note = (
-            f"Form is a running mean in which a match loses half its weight after {FORM_HALF_LIFE} more. "
-            "A role is only the area in which he acts, and a match between two areas counts for both."
         )
-        shown = (
-            "date",
-            "team",
-            "opponent",
-            "at_home",
-            "goal_difference",
-            "minutes",
-            "role",
-            "rating",
-            "form",
+    held = models.role_lines(data).filter(**his).select(*LINE, "role", "mean_x", "mean_y")
+    matches = matches.join(held, on=LINE, how="left", maintain_order="left")
+    everyone = table(data, rating)
+    shares = models.role_summary(data).filter(**his).select(roles.ROLES)
+    summary = ["rating", "low", "high", "level", "form", "role", "versatility", "matches", "minutes"]
+    details = {
+        "Rating": everyone.filter(**his).select(name for name in summary if name in everyone.columns),
+        "Roles": shares.unpivot(variable_name="role", value_name="share")
+        .filter(col("share") > 0)
+        .sort("share", descending=True, maintain_order=True),
+    }
+    if method == "adjusted":
+        details["Parts"] = _parts(everyone, profile)
+    title = f"{profile['player']}, {profile['team']}, {profile['season']}"
+
+    def draw() -> "Figure":
+        from scoutline.charts import ratings as charts
+
+        against = NAMES.get(profile["position"], "player")
+        return charts.form(matches, details, title, against, data.credit)
+
+    note = (
+        f"Form is a running mean in which a match loses half its weight after {FORM_HALF_LIFE} more. "
+        "A role is only the area in which he acts, and a match between two areas counts for both."
+    )
+    shown = (
+        "date",
+        "team",
+        "opponent",
+        "at_home",
+        "goal_difference",
+        "minutes",
+        "role",
+        "rating",
+        "form",
+    )
+    return Answer(title, matches, (_METHOD_NOTES[method], note), shown, details, draw)
+
+
+def weights(data: View, asked: Weights) -> Answer:
+    model = models.playerank_weights(data, asked.seed)
+    rows = playerank.weights_table(model)
+    assists = rows.filter(col("feature").str.ends_with(": assist"))["weight"].abs().sum()
+    notes = (
+        "Each count is divided by the most that anyone had in a match. The weights' sizes add up to 1.",
+        f"Assists take {assists:.0%} of the weight. Cross-validation chose a cost of {model['cost']:g}.",
+    )
+
+    def draw() -> "Figure":
+        from scoutline.charts import ratings as charts
+
+        return charts.weights(rows, data.credit)
+
+    return Answer("PlayeRank's weights", rows, notes, draw=draw)
+
+
+def role_table(data: View, _: Roles) -> Answer:
+    lines, centres = models.role_lines(data), models.role_centres(data)["centres"]
+    lines = lines.with_columns(hybrid=pl.sum_horizontal(roles.ROLES) > 1)
+    counts = lines.group_by("role").agg(performances=pl.len(), hybrid_share=col("hybrid").mean())
+    rows = pl.DataFrame({"role": roles.ROLES, "x": centres[:, 0], "y": centres[:, 1]})
+    rows = rows.join(counts, on="role", how="left", maintain_order="left").with_columns(
+        col("performances").fill_null(0)
+    )
+    note = (
+        "Roles are k-means clusters of each player's mean position in a match, in metres from his own "
+        f"goal line and right touchline. A hybrid is within {roles.HYBRID_MARGIN:.0%} of a second role."
+    )
+
+    def draw() -> "Figure":
+        from scoutline.charts import ratings as charts
+
+        return charts.roles(rows, lines, data.credit)
+
+    return Answer("Roles", rows, (note,), draw=draw)
+
+
+def _performances(data: View, asked: RatingTable) -> pl.DataFrame:
+    if asked.goal_weight and asked.method == "adjusted":
+        words = (
+            "{option:goal_weight} goes with {option:method} playerank. The adjusted rating counts no goals."
         )
-        return Answer(title, matches, (_METHOD_NOTES[method], note), shown, details, draw)
+        raise InputError(Notice("option", words))
+    matches = models.performances(data, asked.method, asked.seed if asked.method == "playerank" else 0)
+    return (
+        matches.with_columns(playerank.with_goal_weight(asked.goal_weight)) if asked.goal_weight else matches
+    )
 
-    def weights(self, seed: int = 0) -> Answer:
-        """PlayeRank's weights, as learned from this dataset's results."""
-        model = self._models.weights(seed)
-        rows = playerank.weights_table(model)
-        assists = rows.filter(col("feature").str.ends_with(": assist"))["weight"].abs().sum()
-        notes = (
-            "Each count is divided by the most that anyone had in a match. The weights' sizes add up to 1.",
-            f"Assists take {assists:.0%} of the weight. Cross-validation chose a cost of {model['cost']:g}.",
-        )
 
-        def draw() -> "Figure":
-            from scoutline.charts import ratings as charts
+def _presence(data: View, cells: list[int]) -> pl.DataFrame:
+    shares = models.zone_shares(data)
+    return shares.select(*KEY, presence=shares["zones"].to_numpy()[:, cells].sum(axis=1))
 
-            return charts.weights(rows, self._dataset.credit)
 
-        return Answer("PlayeRank's weights", rows, notes, draw=draw)
-
-    def roles(self) -> Answer:
-        """The eight roles: where each is centred, and how often it is played."""
-        lines, centres = self._models.role_lines(), self._models.role_centres()
-        lines = lines.with_columns(hybrid=pl.sum_horizontal(roles.ROLES) > 1)
-        counts = lines.group_by("role").agg(performances=pl.len(), hybrid_share=col("hybrid").mean())
-        rows = pl.DataFrame({"role": roles.ROLES, "x": centres[:, 0], "y": centres[:, 1]})
-        rows = rows.join(counts, on="role", how="left", maintain_order="left").with_columns(
-            col("performances").fill_null(0)
-        )
-        note = (
-            "Roles are k-means clusters of each player's mean position in a match, in metres from his own "
-            f"goal line and right touchline. A hybrid is within {roles.HYBRID_MARGIN:.0%} of a second role."
-        )
-
-        def draw() -> "Figure":
-            from scoutline.charts import ratings as charts
-
-            return charts.roles(rows, lines, self._dataset.credit)
-
-        return Answer("Roles", rows, (note,), draw=draw)
-
-    def leagues(self, strengths: Mapping[str, float] | None = None, *, reset: bool = False) -> Answer:
-        """The leagues' strengths. Any that are given are kept, and replace the estimates until `reset`."""
-        return self._levels.leagues(strengths, reset=reset)
-
-    def attach(self, profiles: pl.DataFrame) -> pl.DataFrame:
-        """Adds `level` (0 to 100), `level_score` (what it ranks, in deviations) and `league_strength`."""
-        return self._levels.attach(profiles)
-
-    def evaluate(
-        self, *, competitions: Sequence[str] = (), judgements: str | Path | None = None, seed: int = 0
-    ) -> Answer:
-        """Test both methods. `judgements` is a table of verdicts, with the columns `better` and `worse`."""
-        from scoutline.scouting.ratings.evaluation import evaluate
-
-        path = Path(judgements) if judgements else None
-        return evaluate(self._dataset, self._models, list(competitions), path, seed)
-
-    def _performances(self, method: str, goal_weight: float, seed: int) -> pl.DataFrame:
-        if not 0 <= goal_weight <= 1:
-            raise InputError("--goal-weight must be from 0 to 1.")
-        if goal_weight and method == "adjusted":
-            raise InputError(
-                "--goal-weight goes with --method playerank. The adjusted rating counts no goals."
-            )
-        matches = self._models.performances(method, seed)
-        return matches.with_columns(playerank.with_goal_weight(goal_weight)) if goal_weight else matches
-
-    def _presence(self, cells: list[int]) -> pl.DataFrame:
-        def by_profile() -> pl.DataFrame:
-            counts = self._dataset.per_part("zone-counts", lambda data: roles.zone_counts(data.events))
-            return roles.zone_shares(counts.join(self._models.lines.select(*LINE, "season"), on=LINE), KEY)
-
-        shares = self._dataset.cache.frame("zone-shares", by_profile)
-        return shares.select(*KEY, presence=shares["zones"].to_numpy()[:, cells].sum(axis=1))
-
-    @staticmethod
-    def _ranked(rows: pl.DataFrame, by: str, top: int | None) -> pl.DataFrame:
-        ends = {season: season_order(season) for season in rows["season"].unique()}
-        end = col("season").replace_strict(ends, return_dtype=pl.Date)
-        order = [col("tournament").all().over("season"), end, col(by), col("player_id")]
-        rows = rows.sort(order, descending=[False, True, True, False]).drop("tournament")
-        rows = rows.select(pl.int_range(1, pl.len() + 1).over("season").alias("rank"), pl.all())
-        return rows.filter(col("rank") <= top) if top else rows
+def _ranked(rows: pl.DataFrame, by: str, top: int | None) -> pl.DataFrame:
+    ends = {season: season_order(season) for season in rows["season"].unique()}
+    end = col("season").replace_strict(ends, return_dtype=pl.Date)
+    order = [col("tournament").all().over("season"), end, col(by), col("player_id")]
+    rows = rows.sort(order, descending=[False, True, True, False]).drop("tournament")
+    rows = rows.select(pl.int_range(1, pl.len() + 1).over("season").alias("rank"), pl.all())
+    return rows.filter(col("rank") <= top) if top else rows
 
 
 def _form() -> pl.Expr:

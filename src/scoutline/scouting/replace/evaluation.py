@@ -1,56 +1,37 @@
 """The back-test of `replace`: recommend with what was known then, and look at the season after."""
 
-from functools import cached_property
-
 import numpy as np
 import polars as pl
 
+from scoutline.data.view import View
 from scoutline.domain import progress
 from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.seasons import season_order
 from scoutline.scouting.answer import Answer
-from scoutline.scouting.dataset import Dataset
-from scoutline.scouting.replace.successors import Brief
+from scoutline.scouting.replace.questions import EvaluateReplace, Replace
+from scoutline.scouting.replace.successors import Successors
 from scoutline.similarity import classic
 from scoutline.similarity.features import style_metrics
-from scoutline.store.cache import Cache
 
 _TOP = 5
 _MINUTES = 900
 
 
-class _AsItWas(Dataset):
-    """The dataset without its later seasons, so that no model can learn from them."""
-
-    def __init__(self, dataset: Dataset, last_season: str) -> None:
-        super().__init__(dataset.store, dataset.name, dataset.snapshot)
-        self._whole = dataset
-        self._seasons = [s for s in dataset.seasons if season_order(s) <= season_order(last_season)]
-        self.cache = Cache(dataset.cache.folder / f"until-{last_season[:4]}")
-
-    @cached_property
-    def imported_profiles(self) -> pl.DataFrame:
-        return self._whole.imported_profiles.filter(pl.col("season").is_in(self._seasons))
-
-    @cached_property
-    def profiles(self) -> pl.DataFrame:
-        return self._whole.profiles.filter(pl.col("season").is_in(self._seasons))
-
-
-def backtest(dataset: Dataset, season: str | None, players: int, seed: int) -> Answer:
-    regulars = dataset.full_profiles.filter(
+def backtest(data: View, asked: EvaluateReplace) -> Answer:
+    season, players, seed = asked.season, asked.players, asked.seed
+    regulars = data.full_profiles.filter(
         pl.col("minutes") >= _MINUTES, pl.col("position") != "GK", pl.col("tournament").ne_missing(True)
     )
     seasons = sorted(regulars["season"].unique(), key=season_order)
-    season = dataset.season(season) if season else seasons[-2] if len(seasons) > 1 else ""
-    if dataset.kind != "tables" or season not in seasons[:-1]:
+    season = data.season(season) if season else seasons[-2] if len(seasons) > 1 else ""
+    if data.kind != "tables" or season not in seasons[:-1]:
         raise UnsupportedError(
             "The back-test needs season tables with minutes, and a season after the one tested."
         )
     following = seasons[seasons.index(season) + 1]
 
     # The judge is plain per-90 values, standardised within each season: near to som's view, far from ours.
-    metrics = style_metrics(regulars, dataset.metrics, keepers=False)
+    metrics = style_metrics(regulars, data.metrics, keepers=False)
     numbers, levels = {}, {}
     for name in (season, following):
         theirs = regulars.filter(season=name)
@@ -59,21 +40,12 @@ def backtest(dataset: Dataset, season: str | None, players: int, seed: int) -> A
             dict(zip(theirs["player_id"], values, strict=True)) for values in (scores, theirs["level"])
         )
 
-    past, rng, picks = _AsItWas(dataset, season), np.random.default_rng(seed), []
+    past, rng, picks = data.as_of(season), np.random.default_rng(seed), []
     outgoing = rng.permutation(sorted(numbers[season]))[:players].tolist()
     for player in progress.track(outgoing, "Replacing players as of " + season, len(outgoing)):
+        brief = Replace(player=(player,), season=season, top=_TOP, min_minutes=_MINUTES)
         briefs = {
-            name: Brief(
-                past,
-                player,
-                {
-                    "season": season,
-                    "top": _TOP,
-                    "min_minutes": _MINUTES,
-                    "method": method,
-                    "level_weight": weight,
-                },
-            )
+            name: Successors(past, brief.but(method=method, level_weight=weight))
             for name, method, weight in (
                 ("replace", "style", None),
                 ("style alone", "style", 0),

@@ -1,23 +1,26 @@
 """Saved shortlists: the brief that made them, the players in them, and the user's notes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
-from typing import TYPE_CHECKING, Any, Unpack, cast
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 import numpy as np
 import polars as pl
 
+from scoutline.data.view import View
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError, NotFoundError
+from scoutline.domain.notices import Notice, joined
 from scoutline.domain.text import fold, listed
 from scoutline.scouting.answer import Answer
-from scoutline.scouting.replace.successors import Brief, BriefOptions
+from scoutline.scouting.replace.questions import Replace
+from scoutline.scouting.replace.successors import Successors
 from scoutline.store.shortlists import Entry, Shortlist, ShortlistStore
 
 if TYPE_CHECKING:
-    from scoutline.scouting.pack import Pack
-    from scoutline.scouting.workspace import Workspace
+    from scoutline.scouting.pack.document import Pack
 
 MAX_NOTE_CHARACTERS = 5000
 _ENTRY = pl.Schema(
@@ -29,9 +32,9 @@ _ENTRY = pl.Schema(
 
 
 class Shortlists:
-    def __init__(self, workspace: "Workspace") -> None:
-        self._workspace = workspace
-        self.store = ShortlistStore(workspace.folder)
+    def __init__(self, folder: Path, view_of: Callable[[str | None], View]) -> None:
+        self._view_of = view_of
+        self.store = ShortlistStore(folder)
 
     def __call__(self) -> pl.DataFrame:
         saved = map(self.store.open, self.store.names())
@@ -44,19 +47,18 @@ class Shortlists:
         name: str,
         player: str | Sequence[str],
         dataset: str | None = None,
-        **options: Unpack[BriefOptions],
+        **options: Any,
     ) -> Answer:
         """Run a brief and keep it with its result. Takes the options of `replace`."""
-        brief = Brief(self._workspace.dataset(dataset), player, options)
+        asked = Replace(player=tuple([player] if isinstance(player, str) else player), **options)
+        brief = _successors(self._view_of(dataset), asked)
         given = {
-            key: value
-            for key, value in msgspec.to_builtins(options).items()
-            if value not in (None, (), [], {})
+            name: value for name, value in msgspec.to_builtins(asked.given()).items() if name != "player"
         }
         ids = [model["player_id"] for model in brief.search.models]
         entries = _entries(brief, brief.chosen)
         self.store.create(
-            Shortlist(name, brief.dataset.name, ids, brief.search.label, given, date.today(), entries)
+            Shortlist(name, brief.data.name, ids, brief.search.label, given, date.today(), entries)
         )
         return self.show(name)
 
@@ -65,10 +67,13 @@ class Shortlists:
         saved = self.store.open(name)
         entries = [msgspec.structs.asdict(e) | {"note": saved.notes.get(e.player_id)} for e in saved.entries]
         rows = pl.DataFrame(entries, _ENTRY).with_row_index("rank", 1)
-        asked = " ".join(
-            f"--{key.replace('_', '-')} {value}" for key, value in saved.options.items() if value
-        )
-        notes = (f"From dataset '{saved.dataset}' on {saved.updated}. The brief: {asked or 'the defaults'}.",)
+        asked = [
+            Notice("option", f"{{option:{key}}} {{value}}", value=value)
+            for key, value in saved.options.items()
+            if value
+        ]
+        source = f"From dataset '{saved.dataset}' on {saved.updated}. The brief: "
+        notes = (joined([source, joined([*asked]) or "the defaults", "."], ""),)
         headline = ("rank", "player", "team", "age", "value", "similarity", "level", "verdict", "note")
         return Answer(f"{name}: successors to {saved.player}", rows, notes, headline)
 
@@ -76,8 +81,8 @@ class Shortlists:
         """Put a man on the list whatever the brief says of him."""
         with self.store.change(name) as saved:
             brief = self._brief(saved)
-            him = brief.dataset.find(player, prefer=brief.search.sieve.season)
-            row = brief.dataset.row_of(him)
+            him = brief.data.find(player, prefer=brief.search.candidates.season)
+            row = brief.data.row_of(him)
             if row not in brief.search.pool.rows:
                 raise InputError("Keepers and outfield players cannot share a shortlist.")
             listed_already = [entry for entry in saved.entries if entry.player_id == him["player_id"]]
@@ -108,7 +113,7 @@ class Shortlists:
             brief = self._brief(saved)
             before = saved.entries
             by_hand = {entry.player_id: entry for entry in before if entry.by_hand}
-            kept_rows, lost = _rows_now(brief, list(by_hand.values()), prefer=brief.search.sieve.season)
+            kept_rows, lost = _rows_now(brief, list(by_hand.values()), prefer=brief.search.candidates.season)
             rows = np.array(list(dict.fromkeys([*brief.chosen, *kept_rows])), int)
             saved.entries = _entries(brief, rows) + lost
             for entry in saved.entries:
@@ -121,7 +126,7 @@ class Shortlists:
 
     def report(self, name: str) -> "Pack":
         """The director's pack for the players on the list, on today's data."""
-        from scoutline.scouting.pack import Pack
+        from scoutline.scouting.pack.document import Pack
 
         saved = self.store.open(name)
         brief = self._brief(saved)
@@ -129,8 +134,8 @@ class Shortlists:
         gone = [f"No longer in the data: {listed([entry.player for entry in lost])}."] if lost else []
         return Pack(brief, np.array(rows, int), saved.notes, gone)
 
-    def _brief(self, saved: Shortlist) -> Brief:
-        dataset = self._workspace.dataset(saved.dataset)
+    def _brief(self, saved: Shortlist) -> Successors:
+        dataset = self._view_of(saved.dataset)
         # Two ids may have turned out to be one man since the list was saved.
         saved.removed = [dataset.current_id(player_id) for player_id in saved.removed]
         notes: dict[str, list[str]] = {}
@@ -139,16 +144,22 @@ class Shortlists:
         saved.notes = {player_id: "\n".join(texts) for player_id, texts in notes.items()}
         for entry in saved.entries:
             entry.player_id = dataset.current_id(entry.player_id)
-        return Brief(dataset, saved.player_ids, cast(BriefOptions, saved.options), leave_out=saved.removed)
+        return _successors(dataset, Replace(player=tuple(saved.player_ids), **saved.options), saved.removed)
 
 
-def _entries(brief: Brief, rows: Array) -> list[Entry]:
+def _successors(data: View, asked: Replace, leave_out: Sequence[str] = ()) -> Successors:
+    return Successors(data.as_of(asked.as_of) if asked.as_of else data, asked, leave_out)
+
+
+def _entries(brief: Successors, rows: Array) -> list[Entry]:
     return msgspec.convert(brief.table(rows).to_dicts(), list[Entry])
 
 
-def _rows_now(brief: Brief, entries: list[Entry], prefer: str | None = None) -> tuple[list[int], list[Entry]]:
+def _rows_now(
+    brief: Successors, entries: list[Entry], prefer: str | None = None
+) -> tuple[list[int], list[Entry]]:
     """Where the entries are in today's data, and those that it no longer holds."""
-    dataset, rows, lost = brief.dataset, [], []
+    dataset, rows, lost = brief.data, [], []
     for entry in entries:
         if entry.player_id in dataset.profiles["player_id"]:
             row = dataset.row_of(dataset.find(entry.player_id, prefer=prefer or entry.season))

@@ -1,44 +1,34 @@
 """`evaluate similarity`: can each method find a player again, given another sample of him?"""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
-
 import polars as pl
 
 from scoutline.data import spaces
-from scoutline.data.spaces import METHODS, Method
+from scoutline.data.names import spelt_as_in
+from scoutline.data.spaces import samples_of
+from scoutline.data.view import View
 from scoutline.domain import progress
 from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed
 from scoutline.scouting.answer import Answer
-from scoutline.scouting.filters import spelt_as_in
+from scoutline.scouting.similar.method import method_of
+from scoutline.scouting.similar.questions import METHODS, EvaluateSimilarity
 from scoutline.similarity import classic, evaluation, player_vectors
 from scoutline.similarity.features import style_metrics
 from scoutline.similarity.ranking import Space
 
-if TYPE_CHECKING:
-    from scoutline.scouting.dataset import Dataset
 
-
-def evaluate_similarity(
-    dataset: "Dataset",
-    *,
-    methods: Sequence[str] = (),
-    season: str | None = None,
-    competition: Sequence[str] = (),
-    pairs: bool = True,
-    context: Sequence[str] | None = None,
-    seed: int = 0,
-) -> Answer:
-    """`competition` limits who is tested, not the pool. `season` is the one to split, or the later of two."""
-    known = [*METHODS, "cosine", *(["player-vectors"] if dataset.kind == "events" else [])]
+def evaluate(data: View, asked: EvaluateSimilarity) -> Answer:
+    methods, season, seed = asked.methods, asked.season, asked.seed
+    known = [*METHODS, "cosine", *(["player-vectors"] if data.kind == "events" else [])]
     if unknown := [name for name in methods if name not in known]:
-        raise InputError(f"--method: this dataset can test {listed(known)}, not {listed(unknown)}.")
-    season = dataset.season(season) if season else None
-    competitions = spelt_as_in(dataset.imported_profiles["competition"], "--competition", competition)
-    samples = dataset.spaces.samples(with_lines=True)
+        words = f"{{option:methods}}: this dataset can test {listed(known)}, not {listed(unknown)}."
+        raise InputError(Notice("option", words))
+    season = data.season(season) if season else None
+    competitions = spelt_as_in(data.imported_profiles["competition"], "competition", asked.competition)
+    samples = samples_of(data, with_lines=True)
     if samples.lines is None:
-        trial = evaluation.next_season(samples.profiles, samples.metrics, season, competitions, pairs)
+        trial = evaluation.next_season(samples.profiles, samples.metrics, season, competitions, asked.pairs)
     else:
         trial = evaluation.half_seasons(samples.lines, samples.metrics, season, competitions)
 
@@ -49,9 +39,9 @@ def evaluate_similarity(
             return classic.CosineSpace(classic.standardised(values, samples.regular))
         if name == "player-vectors":
             return player_vectors.fit_player_vectors(
-                samples, dataset.per_part("cells", player_vectors.action_cells), seed
+                samples, data.per_part("cells", player_vectors.action_cells), seed
             )
-        method = Method.of({"method": name, "context": context, "seed": seed})
+        method = method_of(asked, name)
         return spaces.restored(spaces.fit(samples, method, keepers=False), samples.metrics, method)
 
     rows = []

@@ -2,37 +2,27 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from scoutline.data.spaces import Method, MethodOptions
+from scoutline.data.spaces import keeper_rows, pool_of
+from scoutline.data.view import View
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.positions import MIRROR, covered_by
-from scoutline.scouting.filters import Filters, Sieve
+from scoutline.domain.text import plural
+from scoutline.scouting.candidates import Candidates, Condition
 from scoutline.scouting.players.browsing import PLAYER_COLUMNS, labelled
+from scoutline.scouting.similar.method import method_of
+from scoutline.scouting.similar.questions import SearchOptions
 from scoutline.similarity.reasons import Explainer, Side
 from scoutline.similarity.style import StyleSpace
 
-if TYPE_CHECKING:
-    from scoutline.scouting.dataset import Dataset
-
 ROW_COLUMNS = [*PLAYER_COLUMNS, "foot", "value"]
 _LEAST_KNOWN_SHARE = 0.8
-
-
-class SearchOptions(Filters, MethodOptions, total=False):
-    season: str | None  # The model player's.
-    mirror: bool | None  # Look for the same player on the other flank.
-
-
-def split_options(options: SearchOptions) -> tuple[Filters, Method]:
-    others = {*MethodOptions.__annotations__, "season", "mirror"}
-    return cast(Filters, {name: value for name, value in options.items() if name not in others}), Method.of(
-        options
-    )
 
 
 def usual_positions(profile: dict[str, Any]) -> list[str]:
@@ -44,34 +34,36 @@ def usual_positions(profile: dict[str, Any]) -> list[str]:
 class Search:
     """Candidates are known by their place in `rows`, `distances` and `similarity`."""
 
-    def __init__(self, dataset: "Dataset", players: str | Sequence[str], options: SearchOptions) -> None:
-        filters, self.method = split_options(options)
-        names = [players] if isinstance(players, str) else players
-        self.dataset, self._mirror = dataset, bool(options.get("mirror"))
-        self.models = [dataset.find(name, options.get("season")) for name in names]
+    def __init__(
+        self, data: View, names: Sequence[str], asked: SearchOptions, more: Sequence[Condition] = ()
+    ) -> None:
+        self.data, self.method, self._mirror = data, method_of(asked, asked.method), asked.mirror
+        self.models = [data.find(name, asked.season) for name in names]
         self.model = self.models[0]
-        self.model_rows = np.array([dataset.row_of(profile) for profile in self.models])
-        keepers = dataset.spaces.keepers[self.model_rows]
+        self.model_rows = np.array([data.row_of(profile) for profile in self.models])
+        keepers = keeper_rows(data)[self.model_rows]
         if keepers.any() != keepers.all():
             raise InputError(
                 "A keeper and an outfield player cannot be blended: they have different metrics."
             )
         if (len(names) > 1 or self._mirror) and self.method.method != "style":
-            raise InputError("Blends and --mirror work only with --method style.")
-        self.pool = dataset.spaces.pool(self.method, bool(keepers[0]))
+            raise InputError(
+                Notice("option", "Blends and {option:mirror} work only with {option:method} style.")
+            )
+        self.pool = pool_of(data, self.method, bool(keepers[0]))
         self.style = self.pool.space if isinstance(self.pool.space, StyleSpace) else None
 
-        self.eligible = dataset.spaces.keepers == keepers[0]
+        self.eligible = keeper_rows(data) == keepers[0]
         self.eligible[self.model_rows] = False
-        if self.method.method == "kmeans" and not filters.get("position") and self.model["position"]:
+        if self.method.method == "kmeans" and not asked.position and self.model["position"]:
             # The study keeps everyone who can play there, not only those who usually do.
             can_play = pl.element().is_in(covered_by(self.model["position"]))
             self.eligible &= (
-                dataset.profiles["positions"].list.eval(can_play).list.any().fill_null(False).to_numpy()
+                data.profiles["positions"].list.eval(can_play).list.any().fill_null(False).to_numpy()
             )
-            filters = filters | {"position": "any"}
-        self.sieve = Sieve(dataset, filters, self._like())
-        self.consider(self.sieve.passing)
+            asked = asked.but(position="any")
+        self.candidates = Candidates(data, asked, self._like(), more)
+        self.consider(self.candidates.passing)
 
     def consider(self, passing: Array) -> None:
         """Make these profiles the candidates."""
@@ -87,6 +79,10 @@ class Search:
     @property
     def label(self) -> str:
         return " + ".join(map(labelled, self.models)) + (", on the other flank" if self._mirror else "")
+
+    @property
+    def pool_note(self) -> Notice:
+        return tagged("pool", f"Among {plural(len(self.rows), 'player')}: {self.candidates.summary}.")
 
     def distances_to(self, rows: Array) -> Array:
         if self.style:
@@ -108,11 +104,11 @@ class Search:
 
     def table(self, rows: Array, columns: Sequence[str] = ROW_COLUMNS) -> pl.DataFrame:
         """Some profiles, with their reasons where the method has any, and their caveats."""
-        profiles = self.dataset.profiles[rows]
+        profiles = self.data.profiles[rows]
         sides = self.sides(rows) if self.style else []
         texts = pl.List(pl.String)
         reasons = [self.explainer.reasons(side) for side in sides] or [([], [])] * len(rows)
-        least = self.dataset.regular_minutes
+        least = self.data.regular_minutes
         caveats = [
             [f"a thin sample ({minutes:,.0f} minutes)"]
             if minutes is not None and minutes < 2 * least[season]
@@ -167,9 +163,9 @@ class Search:
             "so he is drawn toward the usual man of his position."
             for profile in self.models
             if profile["minutes"] is not None
-            and profile["minutes"] < self.dataset.regular_minutes[profile["season"]]
+            and profile["minutes"] < self.data.regular_minutes[profile["season"]]
         ]
-        if self.dataset.kind == "shots":
+        if self.data.kind == "shots":
             notes.append("This dataset holds only shots, so players are compared on their shooting alone.")
         if self.style and (known := 1 - np.isnan(self.origin.values).mean()) < _LEAST_KNOWN_SHARE:
             notes.append(f"Only {known:.0%} of his metrics are known, and he is compared on those.")

@@ -7,7 +7,7 @@ import numpy as np
 from fastapi import APIRouter, Request, Response
 
 from scoutline.scouting.players.glossary import glossary
-from scoutline.store.files import digest
+from scoutline.store.cache import code_digest
 from scoutline.web import worker
 from scoutline.web.findings import findings
 from scoutline.web.jobs import PendingError
@@ -20,8 +20,7 @@ Subject = Literal["similar", "replace", "ratings", "xg", "archetype"]
 
 def _cache_name(data: OpenDataset, subject: str) -> str:
     # What the user attaches, such as league strengths, can change a result.
-    attached = sorted(data.snapshot.manifest.attachments.values())
-    return f"tested-{subject}-{digest(repr(attached).encode())}"
+    return data.key(f"tested-{subject}", code_digest(presentation=True), reads=[""])
 
 
 def _tested(data: OpenDataset, subject: str) -> dict[str, Any]:

@@ -1,16 +1,20 @@
 """Everyone at once: the map of playing styles, and any two metrics."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import polars as pl
-from fastapi import APIRouter, Query, Request, Response
-from pydantic import Field
+from fastapi import APIRouter, Request, Response
 
+from scoutline.data.spaces import keeper_rows
 from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.metrics import Metric
 from scoutline.profiles.highlights import highlights
-from scoutline.scouting.filters import Sieve
-from scoutline.web.questions import Filtered
+from scoutline.scouting.candidates import Candidates
+from scoutline.scouting.filters import Filters
+from scoutline.scouting.options import option
+from scoutline.scouting.question import Question
+from scoutline.scouting.similar.questions import Clusters
+from scoutline.web.questions import asking
 from scoutline.web.rendering import page
 from scoutline.web.workbench import Data, OpenDataset
 
@@ -20,27 +24,25 @@ _USUAL_GROUPS = 8
 _PLAYERS_A_GROUP = 20
 
 
-class View(Filtered):
-    method: Literal["kmeans", "som"] = "kmeans"
-    k: int | None = Field(None, ge=2, le=12)
-    keepers: bool = False
-    x: str | None = None
-    y: str | None = None
-    mark: str | None = None
+class Exploring(Filters, Question):
+    method: str = option("kmeans", choices=("kmeans", "som"))
+    k: int | None = option(None, label="Groups", least=2, most=12)
+    keepers: bool = option(False)
+    x: str | None = option(None)
+    y: str | None = option(None)
+    mark: str | None = option(None)
 
 
-Ask = Annotated[View, Query()]
+Ask = Annotated[Exploring, asking(Exploring)]
 
 
 @router.get("/explore")
 def style_map(request: Request, data: Data, asked: Ask) -> Response:
     passing, season = _passing(data, asked)
-    pool = int((data.spaces.keepers == asked.keepers).sum())
+    pool = int((keeper_rows(data) == asked.keepers).sum())
     k = asked.k or max(2, min(_USUAL_GROUPS, pool // _PLAYERS_A_GROUP))
-    options: Any = {"method": asked.method, "keepers": asked.keepers} | (
-        {"k": k} if asked.method == "kmeans" else {}
-    )
-    answer = data.once(("map", *options.values()), "Grouping the players", lambda: data.clusters(**options))
+    question = asked.to(Clusters, k=k if asked.method == "kmeans" else None)
+    answer = data.once(question, "Grouping the players", lambda: data.ask(question))
     places = answer.rows.select("player_id", "season", "x", "y", group="cluster")
     rows = passing.join(places, on=["player_id", "season"], maintain_order="left")
     return page(
@@ -85,13 +87,13 @@ def scatter(request: Request, data: Data, asked: Ask) -> Response:
     )
 
 
-def _passing(data: OpenDataset, asked: View) -> tuple[pl.DataFrame, str]:
+def _passing(data: OpenDataset, asked: Exploring) -> tuple[pl.DataFrame, str]:
     if data.full_profiles.is_empty():
         raise UnsupportedError(
             "This dataset names no players. Import events or player tables to explore them."
         )
-    sieve = Sieve(data, asked.filters())
-    return data.full_profiles.filter(sieve.passing), sieve.season
+    candidates = Candidates(data, asked)
+    return data.full_profiles.filter(candidates.passing), candidates.season
 
 
 def _axis(metric: Metric) -> str:
@@ -99,7 +101,7 @@ def _axis(metric: Metric) -> str:
     return f"{metric.label} ({unit})" if unit else metric.label
 
 
-def _plot(data: OpenDataset, rows: pl.DataFrame, asked: View, axes: list[str] | None) -> dict[str, Any]:
+def _plot(data: OpenDataset, rows: pl.DataFrame, asked: Exploring, axes: list[str] | None) -> dict[str, Any]:
     """The points as columns, the best known first, since they get the labels."""
     marked = data.find(asked.mark) if asked.mark else None
     points = rows.sort("value", "level", "player_id", descending=True, nulls_last=True).select(

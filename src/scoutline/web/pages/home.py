@@ -1,13 +1,16 @@
 """The front door, the list of players, and the API's manual."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import polars as pl
-from fastapi import APIRouter, Query, Request, Response
-from pydantic import Field
+from fastapi import APIRouter, Request, Response
 
-from scoutline.scouting.filters import Sieve, parse_threshold
-from scoutline.web.questions import Filtered
+from scoutline.scouting.candidates import Candidates
+from scoutline.scouting.filters import Filters
+from scoutline.scouting.options import option
+from scoutline.scouting.question import Question
+from scoutline.scouting.thresholds import parse_threshold
+from scoutline.web.questions import asking
 from scoutline.web.rendering import current_dataset, go_to, page, url
 from scoutline.web.workbench import Data
 
@@ -15,9 +18,9 @@ router = APIRouter()
 _PAGE_SIZE = 25
 
 
-class Listing(Filtered):
-    sort: Literal["level", "value", "minutes", "age"] | None = None
-    page: int = Field(1, ge=1, le=100_000)
+class Listing(Filters, Question):
+    sort: str | None = option(None, choices=("level", "value", "minutes", "age"))
+    page: int = option(1, least=1, most=100_000)
 
 
 @router.get("/")
@@ -27,11 +30,11 @@ def front_door(request: Request) -> Response:
 
 
 @router.get("/d/{dataset}")
-def players(request: Request, data: Data, asked: Annotated[Listing, Query()]) -> Response:
+def players(request: Request, data: Data, asked: Annotated[Listing, asking(Listing)]) -> Response:
     if data.full_profiles.is_empty():
         return page(request, "no_players", data)
-    asked.sort = asked.sort or ("value" if "value" in data.known else "level")
-    sieve = Sieve(data, asked.filters())
+    sort = asked.sort or ("value" if "value" in data.known else "level")
+    candidates = Candidates(data, asked)
     thresholds = {t.name: t for t in (parse_threshold(data, text) for text in asked.where)}
     facts = pl.col("player_id", "player", "team", "competition", "season", "position", "age", "minutes")
     rows = (
@@ -40,9 +43,9 @@ def players(request: Request, data: Data, asked: Annotated[Listing, Query()]) ->
             pl.col("value", "level", "contract_until"),
             *(threshold.value.alias(f"has {name}") for name, threshold in thresholds.items()),
         )
-        .filter(sieve.passing)
+        .filter(candidates.passing)
         .sort(
-            pl.col(asked.sort) * (1 if asked.sort == "age" else -1),
+            pl.col(sort) * (1 if sort == "age" else -1),
             -pl.col("value"),
             "player_id",
             nulls_last=True,
@@ -54,14 +57,14 @@ def players(request: Request, data: Data, asked: Annotated[Listing, Query()]) ->
         request,
         "players",
         data,
-        asked=asked,
-        season=sieve.season,
+        asked=asked.but(sort=sort),
+        season=candidates.season,
         rows=rows.slice((number - 1) * _PAGE_SIZE, _PAGE_SIZE).to_dicts(),
         extra=list(thresholds),
         count=rows.height,
         number=number,
         pages=pages,
-        advice=sieve.advice(1),
+        advice=candidates.advice(1),
     )
 
 

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from scoutline.domain.errors import InputError, NotFoundError
 from scoutline.domain.metrics import METRICS
+from scoutline.domain.notices import kind_of
 from scoutline.domain.seasons import parse_season
 from scoutline.readers.shots.pitch import PITCHES
 from scoutline.readers.tables.fields import FIELDS
@@ -20,6 +21,7 @@ from scoutline.readers.tables.mapping import write_mapping
 from scoutline.store.datasets import check_name
 from scoutline.web import uploads, worker
 from scoutline.web.rendering import go_to, page, url
+from scoutline.web.wording import for_scouts
 from scoutline.web.workbench import Bench, Workbench
 
 router = APIRouter()
@@ -73,7 +75,7 @@ def drop_zone(request: Request, bench: Bench) -> Response:
     held = []
     for name in bench.store.names():
         try:
-            data = bench.dataset(name)
+            data = bench.view(name)
             players = data.imported_profiles["player_id"].n_unique()
             held.append({"name": name, "data": data, "players": players})
         except InputError as error:
@@ -109,7 +111,7 @@ def outcome(request: Request, bench: Bench, key: str) -> Response:
             "That import is no longer remembered. If it finished, its dataset is in the menu."
         )
     result = job.result()
-    data = None if "problem" in result else bench.dataset(result["dataset"])
+    data = None if "problem" in result else bench.view(result["dataset"])
     return page(
         request, "imported", data, result=result, forms=FORMS, fields=FIELDS, metrics=METRICS, pitches=PITCHES
     )
@@ -134,21 +136,22 @@ def _carry_out(bench: Workbench, order: Order, folder: Path) -> dict[str, Any]:
             "import_files", bench.folder, competition=order.competition.strip() or None, **options
         )
     # Tables are kept for a day, to be read again with corrections.
-    again = order.content == "data" and ("problem" in result or bench.dataset(order.dataset).kind != "events")
+    again = order.content == "data" and ("problem" in result or bench.view(order.dataset).kind != "events")
     if not again:
         shutil.rmtree(folder, ignore_errors=True)
 
     def as_dropped(line: str) -> str:
-        return line.replace(str(folder / "mapping.toml"), "The columns").replace(str(files / "_")[:-1], "")
+        return (
+            for_scouts(line)
+            .replace(str(folder / "mapping.toml"), "The columns")
+            .replace(str(files / "_")[:-1], "")
+        )
 
     for part in ("read", "skipped", "warnings"):
-        result[part] = [
-            as_dropped(line) for line in result.get(part, []) if not line.startswith("To correct that")
-        ]
-    asks_units = ""
+        result[part] = [as_dropped(line) for line in result.get(part, []) if kind_of(line) != "mapping_file"]
+    asks_units = kind_of(result.get("problem", "")) == "unclear_pitch"
     if "problem" in result:
-        problem, asks_units, _ = as_dropped(result["problem"]).partition("Name them in a mapping file")
-        result["problem"] = f"{problem}Choose them below." if asks_units else problem
+        result["problem"] = as_dropped(result["problem"])
     if order.pitch or asks_units:
         # A shot table's mapping is not a player table's, so the columns are not offered.
         result |= {"columns": [], "asks_units": True}

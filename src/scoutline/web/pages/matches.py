@@ -5,6 +5,8 @@ from fastapi import APIRouter, Request, Response
 
 from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.seasons import season_order
+from scoutline.scouting.players.questions import Matches
+from scoutline.scouting.xg.questions import Finishers, Match, PointsTable, Shots
 from scoutline.web.rendering import page
 from scoutline.web.workbench import Data
 
@@ -16,7 +18,7 @@ _MOST_LISTED = 60
 def matches(
     request: Request, data: Data, season: str = "", competition: str = "", team: str = ""
 ) -> Response:
-    every = data.matches().with_columns(pl.col("competition").fill_null(""))
+    every = data.ask(Matches()).with_columns(pl.col("competition").fill_null(""))
     seasons = sorted(every["season"].drop_nulls().unique(), key=season_order)
     season = data.season(season) if season else data.main_season
     rows = every.filter(season=season)
@@ -29,11 +31,11 @@ def matches(
     teams = pl.concat([rows["home"], rows["away"]]).drop_nulls().unique().sort().to_list()
     if team in teams:
         rows = rows.filter((pl.col("home") == team) | (pl.col("away") == team))
-    table = data.xg.table(season, competition=competition or None)
+    table = data.ask(PointsTable(season=season, competition=competition or None))
     finishers = []
     if not data.full_profiles.is_empty():
-        theirs = data.xg.players(
-            season, competition=competition or None, team=team if team in teams else None
+        theirs = data.ask(
+            Finishers(season=season, competition=competition or None, team=team if team in teams else None)
         )
         finishers = theirs.rows.head(10).to_dicts()
     return page(
@@ -56,14 +58,14 @@ def matches(
 
 @router.get("/match")
 def match(request: Request, data: Data, match: str) -> Response:
-    answer = data.xg.match(match)
+    answer = data.ask(Match(match_id=match))
     sides = answer.rows.to_dicts()
-    shots = data.xg.shots(match=match).rows.drop_nulls("xg")
+    shots = data.ask(Shots(match=match)).rows.drop_nulls("xg")
     return page(
         request,
         "match",
         data,
-        match=data.matches().filter(match_id=sides[0]["match_id"]).row(0, named=True),
+        match=data.ask(Matches()).filter(match_id=sides[0]["match_id"]).row(0, named=True),
         sides=sides,
         # A half's stoppage time shares its minutes with the start of the next half.
         running=answer.details["Shots"]

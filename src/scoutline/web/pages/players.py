@@ -8,8 +8,11 @@ from fastapi import APIRouter, Request, Response
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.seasons import season_order
 from scoutline.profiles.highlights import highlights
-from scoutline.scouting.players.comparing import standings
+from scoutline.scouting.players.standings import standings
+from scoutline.scouting.ratings.questions import Form
 from scoutline.scouting.ratings.ranking import FORM_HALF_LIFE
+from scoutline.scouting.similar.questions import Compare, Similar
+from scoutline.scouting.xg.questions import Shots
 from scoutline.web.questions import Several
 from scoutline.web.rendering import page
 from scoutline.web.workbench import Data, OpenDataset
@@ -62,7 +65,7 @@ def player(request: Request, data: Data, player: str, season: str | None = None)
 
 @router.get("/player/form")
 def form(request: Request, data: Data, player: str, season: str) -> Response:
-    answer = data.ratings.form(player, season)
+    answer = data.ask(Form(player=player, season=season))
     details = {title: table.to_dicts() for title, table in answer.details.items()}
     return page(
         request, "parts/form", data, matches=answer.rows.to_dicts(), details=details, half_life=FORM_HALF_LIFE
@@ -73,7 +76,7 @@ def form(request: Request, data: Data, player: str, season: str) -> Response:
 def maps(request: Request, data: Data, player: str, season: str) -> Response:
     him = data.find(player, season)
     events = data.actions_of([him])[0] if data.kind == "events" else None
-    shots = data.xg.shots(him["season"], player=him["player_id"]).rows.drop_nulls(["x", "y", "xg"])
+    shots = data.ask(Shots(season=him["season"], player=him["player_id"])).rows.drop_nulls(["x", "y", "xg"])
     return page(
         request, "parts/maps", data, events=events, shots=shots.sort("goal", -pl.col("xg")).to_dicts()
     )
@@ -82,9 +85,9 @@ def maps(request: Request, data: Data, player: str, season: str) -> Response:
 @router.get("/player/similar")
 def similar(request: Request, data: Data, player: str, season: str) -> Response:
     try:
-        rows, why = data.similar(player, season=season, top=6).rows.to_dicts(), ""
+        rows, why = data.ask(Similar(player=(player,), season=season, top=6)).rows.to_dicts(), ""
     except UnsupportedError as error:
-        rows, why = [], str(error)
+        rows, why = [], error.notice
     return page(request, "parts/similar", data, rows=rows, why=why)
 
 
@@ -100,7 +103,8 @@ def compare(request: Request, data: Data, player: Several, season: Several) -> R
     people = _profiles(data, player, season)
     context: dict[str, Any] = {"people": people, "reasons": []}
     if len(people) > 1:
-        answer = data.compare(*(his["player_id"] for his in people), season=[his["season"] for his in people])
+        ids, seasons = (tuple(his[key] for his in people) for key in ("player_id", "season"))
+        answer = data.ask(Compare(player=ids, season=seasons))
         reasons = [row for table in answer.details.values() for row in table.to_dicts()]
         context = side_by_side(data, people) | {"reasons": reasons}
     careers = [[his["season"] for his in _career(data, profile)] for profile in people]

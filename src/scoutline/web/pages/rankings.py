@@ -1,9 +1,12 @@
 """Rankings by role, position and zones of the pitch."""
 
+from typing import Annotated
+
 from fastapi import APIRouter, Request, Response
 
 from scoutline.ratings.roles import GRID, ROLES, parse_zones
-from scoutline.web.questions import AskRanking
+from scoutline.scouting.ratings.questions import Ratings
+from scoutline.web.questions import asking
 from scoutline.web.rendering import page
 from scoutline.web.workbench import Data
 
@@ -16,17 +19,17 @@ _CELLS = {
 
 
 @router.get("/rankings")
-def rankings(request: Request, data: Data, asked: AskRanking) -> Response:
-    data.require_events("Ranking by role")
+def rankings(request: Request, data: Data, asked: Annotated[Ratings, asking(Ratings, top=30)]) -> Response:
+    data.require(*asked.needs)
     season = data.season(asked.season) if asked.season else data.main_season
     # The first use of a method, or of zones, goes through every event.
-    zones = ["A1"] if asked.zones else []
+    zones = ("A1",) if asked.zones else ()
     data.once(
         ("ratings", asked.method, *zones),
         "Rating the players",
-        lambda: data.ratings(asked.method, zones=zones, top=1),
+        lambda: data.ask(Ratings(method=asked.method, zones=zones, top=1)),
     )
-    answer = data.ratings(season=season, **asked.model_dump(exclude={"season"}))
+    answer = data.ask(asked.but(season=season))
     chosen = parse_zones(asked.zones) if asked.zones else []
     return page(
         request,

@@ -5,12 +5,14 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Form, Request, Response
 
+from scoutline.scouting.replace.questions import Brief, Replace
 from scoutline.web import worker
-from scoutline.web.questions import AskBrief
+from scoutline.web.questions import address_of, asking
 from scoutline.web.rendering import go_to, page, url
 from scoutline.web.workbench import Bench, Data
 
 router = APIRouter()
+AskBrief = Annotated[Replace, asking(Replace)]
 Text = Annotated[str, Form()]
 Kind = Literal["pdf", "html", "xlsx"]
 _MEDIA = {
@@ -23,18 +25,14 @@ _MEDIA = {
 @router.get("/shortlists")
 def shortlists(request: Request, bench: Bench) -> Response:
     rows = bench.shortlists().sort("updated", descending=True, maintain_order=True)
-    made_up = [
-        name for name in bench.store.names() if name in rows["dataset"] and bench.dataset(name).made_up
-    ]
+    made_up = [name for name in bench.store.names() if name in rows["dataset"] and bench.view(name).made_up]
     return page(request, "shortlists", rows=rows.to_dicts(), made_up=made_up)
 
 
 @router.get("/shortlists/{name}")
 def shortlist(request: Request, bench: Bench, name: str) -> Response:
     saved = bench.shortlists.store.open(name)
-    data = bench.dataset(saved.dataset) if saved.dataset in bench.store.names() else None
-    options = dict(saved.options)
-    weights = [f"{group}:{weight:g}" for group, weight in options.pop("weights", {}).items()]
+    data = bench.view(saved.dataset) if saved.dataset in bench.store.names() else None
     return page(
         request,
         "shortlist",
@@ -42,13 +40,18 @@ def shortlist(request: Request, bench: Bench, name: str) -> Response:
         saved=saved,
         alive=data is not None,
         rows=bench.shortlists.show(name).rows.to_dicts(),
-        brief=url("d", saved.dataset, "replace", player=saved.player_ids, weight=weights, **options),
+        brief=url(
+            "d",
+            saved.dataset,
+            "replace",
+            **address_of(Replace(player=tuple(saved.player_ids), **saved.options)),
+        ),
     )
 
 
 @router.post("/d/{dataset}/save")
 def save(request: Request, bench: Bench, data: Data, asked: AskBrief, name: Text) -> Response:
-    bench.shortlists.save(name.strip(), asked.player, data.name, **asked.options())
+    bench.shortlists.save(name.strip(), dataset=data.name, **asked.given())
     return go_to(request, url("shortlists", name.strip()))
 
 
@@ -91,7 +94,7 @@ def shortlist_pack(bench: Bench, name: str, kind: Kind) -> Response:
 @router.get("/d/{dataset}/pack.{kind}")
 def brief_pack(bench: Bench, data: Data, asked: AskBrief, kind: Kind) -> Response:
     name = f"Replacing {data.find(asked.player[0], asked.season)['player']}"
-    brief = {"dataset": data.name, "players": asked.player, "options": asked.options()}
+    brief = {"dataset": data.name, "players": asked.player, "options": asked.to(Brief).given()}
     return _download(worker.run("brief_pack", bench.folder, kind=kind, **brief), name, kind)
 
 

@@ -1,93 +1,84 @@
 """Who plays like him, and who can replace him."""
 
-import re
-from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Request, Response
 
-from scoutline.data.spaces import Method
-from scoutline.domain.errors import InputError
+from scoutline.data.spaces import Method, keeper_rows, pool_of
+from scoutline.domain.errors import InputError, WorkspaceError
+from scoutline.domain.notices import kind_of
+from scoutline.scouting.options import option
+from scoutline.scouting.question import Question
+from scoutline.scouting.replace.questions import Replace, WhyNotASuccessor
 from scoutline.scouting.replace.successors import LEVEL_WEIGHT
-from scoutline.scouting.similar.nearest import MEANINGS
+from scoutline.scouting.similar.method import method_of
+from scoutline.scouting.similar.questions import Similar, WhyNotSimilar
 from scoutline.similarity.style import StyleSpace
-from scoutline.web.questions import AskBrief, AskLikeness, Likeness
+from scoutline.web.questions import asking
 from scoutline.web.rendering import page
+from scoutline.web.wording import ON_A_PAGE
 from scoutline.web.workbench import Data, OpenDataset
 
 router = APIRouter(prefix="/d/{dataset}")
 
 
+class _Replacing(Replace):
+    other: str | None = option(None, "Someone who is missing from the list.")
+
+
+class _Resembling(Similar):
+    other: str | None = option(None, "Someone who is missing from the list.")
+
+
 @router.get("/replace")
-def replace(request: Request, data: Data, asked: AskBrief) -> Response:
-    return _list(request, data, asked, "replace")
+def replace(request: Request, data: Data, asked: Annotated[_Replacing, asking(_Replacing)]) -> Response:
+    return _list(request, data, asked.to(Replace), WhyNotASuccessor, asked.other)
 
 
 @router.get("/similar")
-def similar(request: Request, data: Data, asked: AskLikeness) -> Response:
-    return _list(request, data, asked, "similar")
+def similar(request: Request, data: Data, asked: Annotated[_Resembling, asking(_Resembling)]) -> Response:
+    return _list(request, data, asked.to(Similar), WhyNotSimilar, asked.other)
 
 
-def sort_notes(notes: Sequence[str], method: str) -> tuple[str, str, list[str]]:
-    """The pool, the meaning of the scores, and the warnings. A note of any new kind counts as a warning."""
-    pool = [note for note in notes if re.match(r"Among [\d,]+ players?:", note)]
-    meaning = [note for note in notes if note.startswith(MEANINGS[method])]
-    # The page lists the unpriced players itself.
-    warnings = [
-        note for note in notes if note not in pool + meaning and not note.startswith("No known price")
-    ]
-    return " ".join(pool), " ".join(meaning), warnings
-
-
-def _own_club_by_its_box(text: str, asked: Likeness) -> str:
-    """The library bars his own club as it would any other, where the page has a box for it."""
-    if asked.not_team:
-        return text
-    text = re.sub(
-        r"--not-team asks for not at (.+?); his is \1",
-        r"He is at \1 too: tick “Include his team-mates”",
-        text,
-    )
-    return text.replace("--not-team", "“Include his team-mates”")
-
-
-def _list(request: Request, data: OpenDataset, asked: Likeness, job: str) -> Response:
+def _list(
+    request: Request, data: OpenDataset, asked: Replace | Similar, why_not: type[Question], other: str | None
+) -> Response:
     models = [data.find(name, asked.season, full=True) for name in asked.player]
-    keeper = bool(data.spaces.keepers[data.row_of(models[0])])
-    method, search = Method(asked.method), getattr(data, job)
-    data.once((method, keeper), f"Fitting the {asked.method} model", lambda: data.spaces.pool(method, keeper))
-    style = data.spaces.pool(Method(), keeper).space
+    keeper = bool(keeper_rows(data)[data.row_of(models[0])])
+    method = method_of(asked.but(weights=None), asked.method)
+    data.once((method, keeper), f"Fitting the {asked.method} model", lambda: pool_of(data, method, keeper))
+    style = pool_of(data, Method(), keeper).space
     assert isinstance(style, StyleSpace)
 
-    answer = search(asked.player, **asked.options())
+    answer = data.ask(asked)
     rows = answer.rows
     if "level" not in rows.columns:
         levels = data.full_profiles.select("player_id", "season", "level", "contract_until")
         rows = rows.join(levels, on=["player_id", "season"], how="left", maintain_order="left")
     missing: dict[str, Any] | None = None
-    if asked.other:
+    if other:
         try:
-            missing = search.why_not(asked.player, asked.other, **asked.options()).rows.row(0, named=True)
+            missing = data.ask(asked.to(why_not, other=other)).worded(ON_A_PAGE).rows.row(0, named=True)
+        except WorkspaceError:
+            raise
         except InputError as error:
-            missing = {"player": asked.other, "player_id": asked.other, "verdict": str(error), "gaps": []}
-        else:
-            missing["verdict"] = _own_club_by_its_box(missing["verdict"], asked)
-    pool, meaning, warnings = sort_notes(answer.notes, asked.method)
+            missing = {"player": other, "player_id": other, "verdict": error.notice, "gaps": []}
     return page(
         request,
         "successors",
         data,
-        job=job,
+        job=asked.name,
         asked=asked,
         models=models,
         him=models[0],
         rows=rows.to_dicts(),
         unpriced=answer.details["No known price"].to_dicts() if "No known price" in answer.details else [],
-        warnings=[_own_club_by_its_box(warning, asked) for warning in warnings],
-        pool=pool,
-        meaning=meaning,
+        # The page has a place of its own for these three. A note of any other kind is a warning.
+        warnings=[note for note in answer.notes if kind_of(note) not in ("pool", "meaning", "unpriced")],
+        pool=answer.note_of("pool"),
+        meaning=answer.note_of("meaning"),
         missing=missing,
         groups=list(dict.fromkeys(style.features.groups.tolist())),
-        weights=asked.options().get("weights", {}),
+        weights=asked.weights,
         usual_level_weight=LEVEL_WEIGHT,
     )

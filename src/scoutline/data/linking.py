@@ -6,14 +6,15 @@ from pathlib import Path
 
 import polars as pl
 
-from scoutline.data.prices import PREFIX
+from scoutline.data.prices import PRICES, brought, links
+from scoutline.data.view import View
 from scoutline.domain.errors import InputError, NotFoundError
+from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import season_order
 from scoutline.domain.text import listed, plural
 from scoutline.market.prices import last_days
 from scoutline.readers.sources import gathered
 from scoutline.readers.tables.prices import read_prices
-from scoutline.scouting.dataset import Dataset
 from scoutline.store import files
 from scoutline.store.datasets import Draft
 
@@ -27,39 +28,43 @@ _KEYS = {
 
 
 def apply(
-    dataset: Dataset,
+    data: View,
     paths: list[str | Path],
     corrections: Mapping[str, int | str | None],
     season: str | None,
     clear: bool,
 ) -> list[str]:
     """Returns notes on what was read."""
-    brought, notes = _read(paths) if paths else ({}, [])
-    if season and "sheet" not in brought:
-        raise InputError("--season dates a sheet of your own. Transfermarkt's valuations have their dates.")
-    with dataset.change() as draft:
+    given, notes = _read(paths) if paths else ({}, [])
+    if season and "sheet" not in given:
+        words = "{option:season} dates a sheet of your own. Transfermarkt's valuations have their dates."
+        raise InputError(Notice("option", words))
+    with data.change() as draft:
         attachments = draft.manifest.attachments
-        for name in [name for name in attachments if clear and name.startswith(PREFIX)]:
+        for name in [name for name in attachments if clear and name.startswith(PRICES)]:
             del attachments[name]
-        # It reads the draft, so each step sees those before it.
-        changed = Dataset(dataset.store, dataset.name, draft)
+
+        def changed() -> View:
+            """Each step sees those before it."""
+            return View(data.store, draft)
+
         for kind in ("players", "valuations"):
-            if kind in brought:
-                _add(changed, draft, kind, brought[kind])
-        if "sheet" in brought:
-            _add(changed, draft, "sheet", _dated(brought["sheet"], changed, season, notes))
-        if (corrections or {"valuations", "corrections"} & brought.keys()) and changed.link.stored(
-            "players"
+            if kind in given:
+                _add(changed(), draft, kind, given[kind])
+        if "sheet" in given:
+            _add(changed(), draft, "sheet", _dated(given["sheet"], changed(), season, notes))
+        if (corrections or {"valuations", "corrections"} & given.keys()) and brought(
+            changed(), "players"
         ) is None:
             raise InputError("Transfermarkt's players table is needed too: it has the names behind the ids.")
-        if "corrections" in brought:
-            _correct(changed, draft, _edits(brought["corrections"], changed, notes))
+        if "corrections" in given:
+            _correct(changed(), draft, _edits(given["corrections"], changed(), notes))
         if corrections:
             said = [
-                (changed.find(player)["player_id"], _id(number)) for player, number in corrections.items()
+                (changed().find(player)["player_id"], _id(number)) for player, number in corrections.items()
             ]
             _correct(
-                changed,
+                changed(),
                 draft,
                 pl.DataFrame(said, {"player_id": pl.String, "transfermarkt_id": pl.Int64}, orient="row"),
             )
@@ -85,54 +90,58 @@ def _read(paths: list[str | Path]) -> tuple[dict[str, pl.DataFrame], list[str]]:
     return {kind: pl.concat(frames) for kind, frames in found.items()}, notes
 
 
-def _add(dataset: Dataset, draft: Draft, kind: str, rows: pl.DataFrame) -> None:
-    if (held := dataset.link.stored(kind)) is not None:
+def _add(data: View, draft: Draft, kind: str, rows: pl.DataFrame) -> None:
+    if (held := brought(data, kind)) is not None:
         rows = pl.concat([held, rows])
     rows = rows.unique(_KEYS[kind], keep="last", maintain_order=True)
-    draft.attach(f"{PREFIX}{kind}.parquet", files.frame_to_bytes(rows))
+    draft.attach(f"{PRICES}{kind}.parquet", files.frame_to_bytes(rows))
 
 
-def _dated(sheet: pl.DataFrame, dataset: Dataset, season: str | None, notes: list[str]) -> pl.DataFrame:
+def _dated(sheet: pl.DataFrame, data: View, season: str | None, notes: list[str]) -> pl.DataFrame:
     """A row that says neither day nor season is of today, which the dataset's latest season stands for."""
-    profiles = dataset.imported_profiles
+    profiles = data.imported_profiles
     of_clubs = profiles.filter(~pl.col("tournament").fill_null(False))["season"].unique()
-    default = (
-        dataset.season(season) if season else max(of_clubs.to_list() or dataset.seasons, key=season_order)
-    )
+    default = data.season(season) if season else max(of_clubs.to_list() or data.seasons, key=season_order)
     if (
         sheet.select(pl.all_horizontal(pl.col("date", "season").is_null()).any()).item()
-        and len(dataset.seasons) > 1
+        and len(data.seasons) > 1
     ):
         notes.append(
-            f"The sheet's rows with no date or season are taken as of {default}. Change that with --season."
+            Notice(
+                "assumed",
+                "The sheet's rows with no date or season are taken as of {season}. "
+                "Change that with {option:season}.",
+                season=default,
+            )
         )
     ends = last_days(sheet["season"].fill_null(default))
     stated = pl.col("season").is_not_null() | bool(season)
     return sheet.with_columns(valid_from=pl.when(stated).then(ends).otherwise(pl.coalesce("date", ends)))
 
 
-def _edits(links: pl.DataFrame, dataset: Dataset, notes: list[str]) -> pl.DataFrame:
+def _edits(listed_links: pl.DataFrame, data: View, notes: list[str]) -> pl.DataFrame:
     """The rows of a file of links that differ from the links as they are."""
-    if (aliases := dataset.snapshot.table("aliases")) is not None:
-        links = links.with_columns(pl.col("player_id").replace(aliases["alias"], aliases["player_id"]))
-    now = dataset.link.links().select("player_id", now="transfermarkt_id")
-    if strangers := links.join(now, on="player_id", how="anti", maintain_order="left")["player_id"].to_list():
+    listed_links = listed_links.with_columns(pl.col("player_id").replace(data.aliases))
+    now = links(data).select("player_id", now="transfermarkt_id")
+    if strangers := listed_links.join(now, on="player_id", how="anti", maintain_order="left")[
+        "player_id"
+    ].to_list():
         notes.append(f"Not in this dataset, so not linked: {listed(strangers, 5)}.")
-    edits = links.join(now, on="player_id", maintain_order="left").filter(
+    edits = listed_links.join(now, on="player_id", maintain_order="left").filter(
         pl.col("transfermarkt_id").ne_missing(pl.col("now"))
     )
     notes.append(f"Took {plural(edits.height, 'correction')} from the file.")
     return edits.drop("now")
 
 
-def _correct(dataset: Dataset, draft: Draft, corrections: pl.DataFrame) -> None:
-    players = dataset.link.stored("players")
+def _correct(data: View, draft: Draft, corrections: pl.DataFrame) -> None:
+    players = brought(data, "players")
     assert players is not None
     unknown = corrections.drop_nulls().join(players, on="transfermarkt_id", how="anti", maintain_order="left")
     if unknown.height:
         ids = listed([str(number) for number in unknown["transfermarkt_id"]])
         raise NotFoundError(f"Transfermarkt's players table has nobody with the id {ids}.")
-    _add(dataset, draft, "corrections", corrections)
+    _add(data, draft, "corrections", corrections)
 
 
 def _id(text: int | str | None) -> int | None:

@@ -1,16 +1,15 @@
-"""A dataset's shot table, and the names by which a user picks shots from it."""
+"""The names by which a user picks shots: seasons, competitions, teams and matches."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import polars as pl
 
+from scoutline.data.view import View
+from scoutline.data.xg import scored_shots
 from scoutline.domain.errors import InputError, NotFoundError, UnsupportedError
+from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import parse_season
 from scoutline.domain.text import fold, listed
-
-if TYPE_CHECKING:
-    from scoutline.scouting.dataset import Dataset
 
 _TOP_LEAGUES = {
     "england": "Premier League",
@@ -21,30 +20,13 @@ _TOP_LEAGUES = {
 }
 
 
-class ShotSource:
-    def __init__(self, dataset: "Dataset") -> None:
-        self.dataset = dataset
-
-    @cached_property
-    def shots(self) -> pl.DataFrame:
-        """`domain.shots.SHOTS`, by match and then in order."""
-        from scoutline.xg.build_up import shots_of
-
-        dataset = self.dataset
-        if dataset.kind == "events":
-            return dataset.per_part("shots", shots_of).sort("match_id", "index")
-        stored = dataset.snapshot.table("shots")
-        if stored is None:
-            raise UnsupportedError(
-                f"Expected goals need single shots, and dataset '{dataset.name}' has only season figures. "
-                "Import match events, Understat shot files, or any table of shots with a location and "
-                "an outcome."
-            )
-        return stored
+class ShotPicker:
+    def __init__(self, data: View) -> None:
+        self.data = data
 
     def matches_of(self, shots: pl.DataFrame) -> pl.DataFrame:
         """The matches of these shots in which both teams are known."""
-        matches = self.dataset.match_table.drop_nulls(["home", "away"])
+        matches = self.data.match_table.drop_nulls(["home", "away"])
         return matches.join(shots.drop_nulls("team"), "match_id", "semi", maintain_order="left")
 
     def season(self, text: str) -> str:
@@ -62,7 +44,7 @@ class ShotSource:
             raise InputError(f"'{text}' fits more than one {column}: {listed(fitting)}.")
         if not fitting:
             known = f"It has {listed(names, 20)}." if names else f"Its shots name no {column}."
-            raise NotFoundError(f"Dataset '{self.dataset.name}' has no {column} '{text}'. {known}")
+            raise NotFoundError(f"Dataset '{self.data.name}' has no {column} '{text}'. {known}")
         return fitting[0]
 
     def wanted(self, season: str | None, competition: str | None, team: str | None = None) -> pl.Expr:
@@ -76,13 +58,18 @@ class ShotSource:
         )
 
     def match(self, match_id: str) -> pl.DataFrame:
-        matches = self.dataset.match_table
+        matches = self.data.match_table
         found = matches.filter(
-            pl.col("match_id").is_in([match_id, match_id.removeprefix(f"{self.dataset.source}:")])
+            pl.col("match_id").is_in([match_id, match_id.removeprefix(f"{self.data.source}:")])
         )
         if found.is_empty():
             raise NotFoundError(
-                f"Dataset '{self.dataset.name}' has no match '{match_id}'. `scoutline matches` lists them."
+                Notice(
+                    "no_match",
+                    "Dataset '{name}' has no match '{match}'. {command:matches} lists them.",
+                    name=self.data.name,
+                    match=match_id,
+                )
             )
         if found["home"].has_nulls() or found["away"].has_nulls():
             raise UnsupportedError(f"The shots of match '{match_id}' do not name both teams.")
@@ -90,7 +77,7 @@ class ShotSource:
 
     @cached_property
     def _names(self) -> dict[str, list[str]]:
-        known = self.shots
+        known = scored_shots(self.data)
         return {
             name: known[name].drop_nulls().unique().sort().to_list()
             for name in ("season", "competition", "team")

@@ -1,0 +1,15 @@
+"""`scoutline glossary`."""
+
+from typing import Any
+
+import scoutline
+from scoutline.cli.app import app, prints_rows
+
+
+@app.command()
+@prints_rows()
+def glossary() -> Any:
+    """Say what every metric means."""
+    from scoutline.scouting.players.glossary import glossary
+
+    return scoutline.Answer("", glossary(), headline=("metric", "label", "meaning"))

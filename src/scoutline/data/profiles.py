@@ -1,0 +1,11 @@
+"""A dataset's profiles with what prices and models add. A profile has the same row in all of them."""
+
+import polars as pl
+
+from scoutline.data import derived, levels, prices, xg
+from scoutline.data.stored import Stored
+
+
+@derived.in_memory()
+def full_profiles(data: Stored) -> pl.DataFrame:
+    return levels.with_level(data, xg.with_xg(data, prices.priced_profiles(data)))

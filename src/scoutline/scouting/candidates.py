@@ -1,0 +1,200 @@
+"""Who may be a candidate. Filters apply before any ranking."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from scoutline.data.names import spelt_as_in
+from scoutline.data.view import View
+from scoutline.domain import positions
+from scoutline.domain.arrays import Array
+from scoutline.domain.errors import InputError, UnsupportedError
+from scoutline.domain.notices import Notice, joined
+from scoutline.domain.seasons import dated
+from scoutline.domain.text import format_money, listed, parse_money, plural
+from scoutline.scouting.filters import Filters
+from scoutline.scouting.thresholds import parse_threshold
+
+# What a filter asks for, in words and as a test; then the column that it reads, if it declares none.
+Tests = Iterator[tuple[str, pl.Expr] | tuple[str, pl.Expr, str]]
+_LINKED = {"value": "prices", "wage": "a sheet of wages", "contract_until": "contracts"}
+
+
+@dataclass(frozen=True)
+class Condition:
+    option: str
+    wants: str
+    test: pl.Expr
+    column: str = ""  # Where it finds its fact, which may be unknown.
+
+
+class Candidates:
+    """The filters of one search, over all the dataset's profiles."""
+
+    def __init__(
+        self, data: View, filters: Filters, like: dict[str, Any] | None = None, more: Sequence[Condition] = ()
+    ) -> None:
+        """`like` holds the `season`, `gender` and `positions` that the defaults come from."""
+        self._data, self._filters, self._like = data, filters, like or {}
+        data.require("players")
+        given = filters.in_season
+        self.season = data.season(given) if given else self._like.get("season") or data.main_season
+        self.conditions = [*self._conditions(), *more]
+        self.profiles = data.full_profiles if filters.where else data.profiles
+        tests = (c.test.fill_null(False).alias(str(number)) for number, c in enumerate(self.conditions))
+        self._passes = self.profiles.select(tests).to_numpy()
+
+    @cached_property
+    def passing(self) -> Array:
+        return self.passing_without()
+
+    def passing_without(self, *options: str) -> Array:
+        return np.asarray(self._passes[:, [c.option not in options for c in self.conditions]].all(axis=1))
+
+    @property
+    def summary(self) -> str:
+        return "; ".join(c.wants for c in self.conditions if c.option != "gender" and dated(c.wants))
+
+    def failed(self, row: int) -> list[str]:
+        """The filters that keep one profile out, each with what he has."""
+        profile = self.profiles.row(row, named=True)
+        failures: list[str] = []
+        for condition, passes in zip(self.conditions, self._passes[row], strict=True):
+            if not passes:
+                his = profile.get(condition.column, "short of it")
+                his = format_money(his) if condition.column in ("value", "wage") else his
+                his = "unknown" if his is None else f"{his:,.0f}" if isinstance(his, float) else his
+                words = f"{{option:{condition.option}}} asks for {{wants}}; his is {{his}}"
+                failures.append(Notice("filtered_out", words, wants=condition.wants, his=his))
+        return failures
+
+    def advice(self, wanted: int, among: Array | bool = True) -> list[str]:
+        """When too few pass: which filter to loosen."""
+        found = int((self.passing & among).sum())
+        if found >= wanted:
+            return []
+        options = dict.fromkeys(c.option for c in self.conditions if c.option not in ("in_season", "gender"))
+        gains = sorted(
+            ((int((self.passing_without(o) & among).sum()) - found, o) for o in options), reverse=True
+        )
+        ways = [f"{{option:{option}}} (up to {gain:,} more)" for gain, option in gains[:3] if gain]
+        way_out = f"Loosen {' or '.join(ways)}." if ways else "Loosening one filter alone adds nobody."
+        passed = f"Only {plural(found, 'player')}" if found else "No player"
+        notes: list[str] = [Notice("too_few", f"{passed} passed the filters. {way_out}", found=found)]
+        for condition in (c for c in self.conditions if c.column in _LINKED):
+            unknown = self.profiles[condition.column].is_null().to_numpy()
+            if count := int((self.passing_without(condition.option) & among & unknown).sum()):
+                words = f"{{who}} failed {{option:{condition.option}}} only for having no known {{what}}"
+                who, what = plural(count, "player"), condition.column.removesuffix("_until")
+                notes.append(Notice("unknown_fact", f"{words} that season.", who=who, what=what))
+        return notes
+
+    def _conditions(self) -> Iterator[Condition]:
+        """A filter about one fact applies only when it is given. The others have defaults."""
+        for name, option in Filters.declared.items():
+            value = getattr(self._filters, name)
+            if option.column and value is None:
+                continue
+            conditions = list(getattr(self, f"_{name}")(value))
+            if option.column and not self._data.profiles[option.column].count():
+                raise self._unknown(name, option.column)
+            for wants, test, *column in conditions:
+                yield Condition(name, wants, test, column[0] if column else option.column)
+
+    def _unknown(self, option: str, column: str) -> UnsupportedError:
+        way_out = f"Attach {_LINKED[column]} with {{command:link}}." if column in _LINKED else "Leave it out."
+        words = f"{{option:{option}}}: dataset '{{dataset}}' knows nobody's {{fact}}. {way_out}"
+        fact = column.removesuffix("_until")
+        return UnsupportedError(Notice("unknown_fact", words, dataset=self._data.name, fact=fact))
+
+    def _in_season(self, _: str | None) -> Tests:
+        yield self.season, pl.col("season") == self.season, "season"
+
+    def _min_minutes(self, least: float | None) -> Tests:
+        if least := self._data.regular_minutes[self.season] if least is None else least:
+            yield f"{least:,.0f} minutes or more", (pl.col("minutes") >= least).fill_null(True), "minutes"
+
+    def _gender(self, gender: str | None) -> Tests:
+        if (gender := gender or self._like.get("gender") or "any") != "any":
+            yield gender, (pl.col("gender") == gender).fill_null(True), "gender"
+
+    def _position(self, typed: Sequence[str]) -> Tests:
+        given = [part for text in typed for part in text.split(",")]
+        if "any" in (text.strip().lower() for text in given):
+            return
+        if given:
+            groups = [positions.covered_by(positions.parse_position(text)) for text in given]
+        else:
+            groups = [positions.positions_like(position) for position in self._like.get("positions") or []]
+        if wanted := list(dict.fromkeys(position for group in groups for position in group)):
+            held = [position for position in wanted if position in self._data.positions] or wanted
+            named = [position for position in held if positions.LINE[position] != position] or held
+            line = positions.LINE[named[0]]
+            named = [line] if {line, *named} == set(positions.covered_by(line)) else named
+            wants = " or ".join(f"{positions.NAMES[position]}s" for position in named)
+            yield wants, pl.col("position").is_in(wanted), "position"
+
+    def _min_age(self, youngest: int) -> Tests:
+        if (oldest := self._filters.max_age) is not None and youngest > oldest:
+            words = "{option:min_age} {youngest} is above {option:max_age} {oldest}."
+            raise InputError(Notice("option", words, youngest=youngest, oldest=oldest))
+        yield f"age {youngest} or over", pl.col("age") >= youngest
+
+    def _max_age(self, oldest: int) -> Tests:
+        yield f"age {oldest} or under", pl.col("age") <= oldest
+
+    def _max_value(self, limit: str) -> Tests:
+        most = parse_amount("max_value", limit)
+        yield f"value up to {format_money(most)}", pl.col("value") <= most
+
+    def _max_wage(self, limit: str) -> Tests:
+        most = parse_amount("max_wage", limit, is_fee=False)
+        yield f"wage up to {format_money(most)}", pl.col("wage") <= most
+
+    def _contract_ends_by(self, typed: str) -> Tests:
+        text = typed.strip()
+        try:
+            day = date.fromisoformat(f"{text}-12-31" if len(text) == 4 else text)
+        except ValueError:
+            words = "{option:contract_ends_by}: '{text}' is not a date. Write it as 2025-06-30, or as 2025."
+            raise InputError(Notice("option", words, text=text)) from None
+        yield f"contract ending by {day}", pl.col("contract_until") <= day
+
+    def _foot(self, foot: str) -> Tests:
+        yield f"{foot} foot", pl.col("foot").is_in([foot, "both"])
+
+    def _competition(self, typed: Sequence[str]) -> Tests:
+        if names := spelt_as_in(self._data.profiles["competition"], "competition", typed):
+            yield listed(names), pl.col("competition").is_in(names), "competition"
+
+    def _not_team(self, typed: Sequence[str]) -> Tests:
+        if names := spelt_as_in(self._data.profiles["team"], "not_team", typed):
+            yield f"not at {listed(names)}", not_at(names), "team"
+
+    def _where(self, typed: Sequence[str]) -> Tests:
+        for threshold in (parse_threshold(self._data, text) for text in typed):
+            yield threshold.text, threshold.test
+
+
+def not_at(teams: Sequence[str]) -> pl.Expr:
+    return ~pl.col("teams").list.eval(pl.element().is_in(list(teams))).list.any().fill_null(False)
+
+
+def parse_amount(option: str, given: str, *, is_fee: bool = True) -> float:
+    named = f"{{option:{option}}}"
+    if any(sign in given for sign in "£$"):
+        words = f"{named}: prices are in euros, so '{{given}}' needs converting first."
+        raise InputError(Notice("option", words, given=given))
+    try:
+        amount = parse_money(given)
+    except InputError as error:
+        raise InputError(joined([Notice("option", named), error.notice], ": ")) from None
+    if is_fee and 0 < amount < 1000:
+        words = f"{named} {{given}} is {amount:g} euros. For millions, write {amount:g}m."
+        raise InputError(Notice("option", words, given=given))
+    return amount

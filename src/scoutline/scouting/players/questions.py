@@ -1,0 +1,93 @@
+"""Questions about who is in the data."""
+
+from scoutline.scouting.filters import Filters
+from scoutline.scouting.options import argument, option
+from scoutline.scouting.question import Question, season_option, top_option
+
+
+class Players(Question):
+    """List players, one row a season. QUERY is part of a name."""
+
+    name = command = "players"
+    answered_by = "browsing.players"
+    by_place = ("season",)
+    headline = (
+        *("player_id", "player", "team", "competition", "season", "position", "age", "minutes"),
+        *("goals", "value"),
+    )
+
+    query: str | None = argument("Part of a name.", default=None, flag="q")
+    season: str | None = season_option()
+    metrics: str | None = option(None, "Add the level and every metric.", choices=("totals", "per90"))
+
+
+class Player(Question):
+    """Show a player's metrics and percentiles."""
+
+    name = command = "player"
+    answered_by = "browsing.player"
+    by_place = ("season",)
+    picture = "his percentile bars"
+
+    player: str = argument("An id or a name.")
+    season: str | None = season_option()
+
+
+class Matches(Question):
+    """List matches and their scores."""
+
+    name = command = "matches"
+    answered_by = "browsing.matches"
+    needs = ("matches",)
+    by_place = ("season",)
+
+    season: str | None = season_option()
+
+
+class Passing(Filters, Question):
+    """List the players who pass thresholds, those who clear them furthest first."""
+
+    name = "search"
+    route = "thresholds"
+    answered_by = "browsing.search"
+    by_place = ("top",)
+
+    top: int = top_option()
+
+
+class Identity(Question):
+    """Show which rows of a table were taken for one person. With no PLAYER, list the people in doubt."""
+
+    name = route = "identity"
+    answered_by = "identity.identity"
+
+    player: str | None = argument("A name or an id.", default=None)
+    merged: bool = option(False, "List every season that was merged over several clubs.")
+
+
+class Merge(Question):
+    """Make two people one. The id of the one with more minutes stays, and the other's leads to it."""
+
+    name, route, changes = "identity.merge", "identity/merge", True
+    answered_by = "identity.merge"
+
+    one: str = argument("A name or an id.")
+    other: str = argument("A name or an id.")
+
+
+class Split(Question):
+    """Make another person of a player's rows at one club, of one season, or both."""
+
+    name, route, changes = "identity.split", "identity/split", True
+    answered_by = "identity.split"
+
+    player: str = argument("A name or an id.")
+    team: str | None = option(None, "The club of the rows that are someone else's.")
+    season: str | None = season_option("The season of the rows that are someone else's.")
+
+
+class ResetIdentities(Question):
+    """Forget your merges and splits."""
+
+    name, route, changes = "identity.reset", "identity/reset", True
+    answered_by = "identity.reset"

@@ -1,0 +1,79 @@
+"""
+Questions. Each is declared in its feature folder's `questions.py`, and that alone gives it a method in the
+library, a command, and a route in the API. Its docstring is its help.
+"""
+
+import pkgutil
+from collections.abc import Callable, Mapping
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any, ClassVar
+
+from scoutline.domain.needs import Need
+from scoutline.scouting.options import Option, Options, option
+
+
+class Question(Options):
+    name: ClassVar[str] = ""  # In the library: `xg.table` is `dataset.xg.table()`.
+    answered_by: ClassVar[str]  # `module.function` in the same folder. It takes a view and the question.
+    command: ClassVar[str] = ""  # Such as `xg table`. The API has it at `xg/table`.
+    route: ClassVar[str] = ""  # In the API, for a question with no command of its own.
+    needs: ClassVar[tuple[Need, ...]] = ()
+    by_place: ClassVar[tuple[str, ...]] = ()  # What Python may give without a name, after the arguments.
+    picture: ClassVar[str] = ""  # What its picture shows.
+    tables: ClassVar[Mapping[str, str]] = {}  # The titles of its further tables, by a short name.
+    headline: ClassVar[tuple[str, ...]] = ()  # For a terminal, where the answer is a bare frame.
+    changes: ClassVar[bool] = False  # Asking it always changes the dataset.
+
+    as_of: str | None = option(
+        None, "Hide everything after this season, and fit the models without it.", metavar="SEASON"
+    )
+
+    @classmethod
+    def function(cls) -> Callable[..., Any]:
+        module, _, name = cls.answered_by.partition(".")
+        function: Callable[..., Any] = getattr(
+            import_module(f"{cls.__module__.rpartition('.')[0]}.{module}"), name
+        )
+        return function
+
+    @property
+    def is_a_change(self) -> bool:
+        return self.changes or any(self.declared[name].changes for name in self.given())
+
+
+@cache
+def all_questions() -> dict[str, type[Question]]:
+    folder = Path(__file__).parent
+    modules = [
+        import_module(f"{__package__}.{feature.name}.questions")
+        for feature in pkgutil.iter_modules([str(folder)])
+        if (folder / feature.name / "questions.py").exists()
+    ]
+    return {
+        declared.name: declared
+        for module in modules
+        for declared in vars(module).values()
+        if isinstance(declared, type) and issubclass(declared, Question) and "name" in vars(declared)
+        if declared is not Question
+    }
+
+
+@cache
+def named_options() -> dict[str, Option]:
+    """Each option by its library name, for a front end that has to name it in a message."""
+    options = (option for question in all_questions().values() for option in question.declared.values())
+    return {option.name: option for option in options}
+
+
+def season_option(help: str = "A season, such as 2017/18 or 2018.") -> Any:
+    return option(None, help)
+
+
+def seed_option() -> Any:
+    return option(0, "Seed of whatever is random.", least=0, most=2**31)
+
+
+def top_option() -> Any:
+    return option(10, "How many to list.", label="Show", least=1, most_on_web=200)

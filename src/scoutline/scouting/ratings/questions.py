@@ -1,0 +1,111 @@
+"""Questions about how good players are."""
+
+from pathlib import Path
+
+from scoutline.scouting.options import Numbers, Texts, argument, option
+from scoutline.scouting.question import Question, season_option, seed_option
+
+
+class _Rated(Question):
+    needs = ("events",)
+
+    method: str = option("adjusted", "The rating.", choices=("adjusted", "playerank"))
+    goal_weight: float = option(
+        0.0, "For playerank: how much his share of the team's goals counts.", least=0, most=1
+    )
+    seed: int = seed_option()
+
+
+class RatingTable(_Rated):
+    """Every rated profile, however few his minutes, unranked."""
+
+    name = "ratings.table"
+    answered_by = "ranking.table"
+    by_place = ("method",)
+
+
+class Ratings(_Rated):
+    """Rank players by how good they are."""
+
+    name = command = "ratings"
+    answered_by = "ranking.ranking"
+    by_place = ("method",)
+    picture = "the top of the table"
+
+    role: str | None = option(None, "Only players of one of the eight roles, such as left-forward.")
+    position: str | None = option(None, "Only one position, such as CB, or one line, such as DF.")
+    season: str | None = season_option()
+    min_minutes: float | None = option(
+        None, "Default: 450, less in a short season.", label="Minutes", least=0
+    )
+    top: int | None = option(None, "Only the best so many of each season.", label="Show", least=1)
+    zones: Texts = option(
+        (),
+        "Rank by rating times presence in these cells of a 10 by 10 pitch, such as H1:J3,J4. "
+        "A to J run from his own goal line, and 1 to 10 from the left touchline.",
+    )
+
+
+class Form(_Rated):
+    """Show a player's rating match by match, with its parts and his roles."""
+
+    name, command = "ratings.form", "form"
+    answered_by = "ranking.form"
+    by_place = ("season", "method")
+    picture = "his form, his rating's parts and where he played"
+
+    player: str = argument("An id or a name.")
+    season: str | None = season_option()
+
+
+class Roles(Question):
+    """List the eight roles, found from where players act."""
+
+    name, command = "ratings.roles", "roles"
+    answered_by = "ranking.role_table"
+    needs = ("events",)
+    picture = "the roles on a pitch"
+
+
+class Weights(Question):
+    """List the weights that PlayeRank learns from your results."""
+
+    name, command = "ratings.weights", "weights"
+    answered_by = "ranking.weights"
+    needs = ("events",)
+    by_place = ("seed",)
+    picture = "the weights"
+
+    seed: int = seed_option()
+
+
+class Leagues(Question):
+    """Show or set the league strengths that make levels comparable."""
+
+    name, command = "ratings.leagues", "leagues"
+    answered_by = "leagues.leagues"
+    needs = ("performances",)
+    by_place = ("strengths",)
+
+    strengths: Numbers = option(
+        {},
+        "Keep your own strength for a league, such as 'Ligue 1=-0.3'.",
+        flag="set",
+        metavar="NAME=NUMBER",
+        changes=True,
+    )
+    reset: bool = option(False, "Forget the strengths that you have set.", changes=True)
+
+
+class EvaluateRatings(Question):
+    """Test whether the ratings repeat, forecast results, survive a move, and agree with your scouts."""
+
+    name, command = "ratings.evaluate", "evaluate ratings"
+    answered_by = "evaluation.evaluate"
+    needs = ("events",)
+
+    competitions: Texts = option((), "Only this competition.", flag="competition")
+    judgements: Path | None = option(
+        None, "Your scouts' verdicts: a table with the columns better and worse."
+    )
+    seed: int = seed_option()

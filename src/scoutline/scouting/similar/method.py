@@ -1,0 +1,38 @@
+"""From a question's options to the method that compares the players."""
+
+from scoutline.data.spaces import Method
+from scoutline.domain.errors import InputError
+from scoutline.domain.metrics import GROUPS
+from scoutline.domain.notices import Notice
+from scoutline.domain.text import listed
+from scoutline.scouting.options import Options
+from scoutline.scouting.similar.questions import SearchOptions
+from scoutline.similarity.som import DEFAULT_GRID
+from scoutline.similarity.style import CONTEXTS, DEFAULT_CONTEXT
+
+_MOST_UNITS = 400
+
+
+def method_of(options: Options, name: str) -> Method:
+    asked = options.to(SearchOptions, method=name)
+    weights = {
+        group.strip().lower().replace("_", "-").replace(" ", "-"): weight
+        for group, weight in asked.weights.items()
+        if weight != 1
+    }
+    context = DEFAULT_CONTEXT if asked.context is None else tuple(sorted(set(asked.context) - {"none"}))
+    grid = asked.grid or DEFAULT_GRID
+    if unknown := sorted(set(context) - set(CONTEXTS)):
+        words = f"{{option:context}} takes {listed(list(CONTEXTS))} or none, not {{given}}."
+        raise InputError(Notice("option", words, given=listed(unknown)))
+    if unknown := sorted(weights.keys() - set(GROUPS)):
+        words = f"{{option:weights}}: '{{given}}' is not a group. The groups are {', '.join(GROUPS)}."
+        raise InputError(Notice("option", words, given=unknown[0]))
+    if weights and name != "style":
+        raise InputError(Notice("option", "{option:weights} works only with {option:method} style."))
+    if not 2 <= grid[0] * grid[1] <= _MOST_UNITS:
+        raise InputError(
+            Notice("option", f"{{option:grid}} needs from 2 to {_MOST_UNITS} units, such as 2x3.")
+        )
+    settings = (grid, asked.k, asked.scale, asked.columns, asked.seed)
+    return Method(name, tuple(sorted(weights.items())), context, *settings)
