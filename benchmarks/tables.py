@@ -25,7 +25,6 @@ def run(bench):
     bench.record("Link six FBref seasons to Transfermarkt, whole process", linking.seconds, "s")
 
     fbref = bench.workspace.dataset("t0-0")
-    profiles = fbref.imported_profiles
     bench.record(
         "Attach linked prices to a query",
         1000 * bench.seconds(lambda: prices.priced_profiles(fbref.view.reopened()), 9),

@@ -103,7 +103,7 @@ class _Site:
             json_files.decode(Source(url, _retrieve(url, path, None)), msgspec.Raw, "JSON")
         except InputError as error:
             path.unlink(missing_ok=True)
-            raise UnreachableError(error.notice) from None
+            raise error if isinstance(error, UnreachableError) else UnreachableError(error.notice) from None
         return path
 
 
