@@ -59,7 +59,7 @@ def test_the_verdict_follows_the_level(simulated):
 def test_the_trend_never_looks_past_the_season(simulated):
     first, last = simulated.seasons
     player = simulated.profiles.filter(season=first, position="CM").sort("minutes")["player_id"][-1]
-    assert simulated.replace(player, season=first).rows["trend"].is_null().all()
+    assert simulated.replace(player, season=first, in_season=first).rows["trend"].is_null().all()
     assert (
         simulated.replace(player, season=first, in_season=last)
         .rows["trend"]

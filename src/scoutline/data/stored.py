@@ -18,6 +18,7 @@ from scoutline.domain.notices import Notice
 from scoutline.domain.schema import MatchData
 from scoutline.domain.text import listed
 from scoutline.profiles.percentiles import regular_minutes_by_season
+from scoutline.profiles.spells import event_spells, in_common_form, with_clubs
 from scoutline.store.datasets import DatasetStore, Draft, Snapshot
 from scoutline.store.files import digest
 
@@ -101,6 +102,10 @@ class Stored:
     def table(self, name: str) -> pl.DataFrame | None:
         """A stored table, without the seasons that this view hides."""
         table = self.snapshot.table(name)
+        if table is not None and self.corrections and self.kind in ("events", "shots"):
+            from scoutline.profiles.competitions import corrected
+
+            table = corrected(table, self.corrections)
         if table is None or self.until is None or "season" not in table.columns:
             return table
         return table.filter(seasons.ended_by(table["season"], self.until))
@@ -155,6 +160,49 @@ class Stored:
     @cached_property
     def imported_profiles(self) -> pl.DataFrame:
         return self.cache.frame(self.key("profiles"), self._build_profiles)
+
+    @cached_property
+    def spells(self) -> pl.DataFrame:
+        """One row a player, season, club and competition, with the totals of the metrics."""
+        return in_common_form(self._whole_spells, self.imported_profiles, self.metrics)
+
+    @cached_property
+    def competitions(self) -> pl.DataFrame:
+        """Each with its country, tier, gender, age group and calendar."""
+
+        def build() -> pl.DataFrame:
+            from scoutline.profiles.competitions import competition_facts
+
+            return competition_facts(self._whole_spells, self.corrections)
+
+        return self.cache.frame(self.key("competitions"), build)
+
+    @cached_property
+    def clubs(self) -> pl.DataFrame:
+        """One row a club, season and competition."""
+        from scoutline.profiles.competitions import club_seasons
+
+        return club_seasons(self._whole_spells, self.competitions)
+
+    @cached_property
+    def present(self) -> pl.DataFrame:
+        """What the latest export says of each player's club, price, contract and loan, and on which day."""
+
+        def build() -> pl.DataFrame:
+            from scoutline.profiles.tables.present import present_state
+
+            return present_state(self._whole_spells, self.until)
+
+        return (
+            self.cache.frame(self.key("present"), build)
+            if self.kind == "tables"
+            else schema.PRESENT.to_frame()
+        )
+
+    @property
+    def corrections(self) -> dict[str, dict[str, Any]]:
+        """What the user has said of competitions."""
+        return self.snapshot.manifest.facts.get("competitions", {})  # type: ignore[no-any-return]
 
     @cached_property
     def catalogue(self) -> Catalogue:
@@ -281,14 +329,39 @@ class Stored:
         )
 
     def _build_profiles(self) -> pl.DataFrame:
+        spells = self._whole_spells
         if self.kind == "events":
             from scoutline.profiles.events import event_profiles
 
-            return event_profiles(self.lines, self.player_table)
+            return with_clubs(event_profiles(self.lines, self.player_table), spells)
         if self.kind == "shots":
-            from scoutline.data.importing import shots
+            from scoutline.profiles.shots import shot_profiles
 
-            return shots.profiles(self.table("shot_rows"), self.table("shots"))
-        from scoutline.data.importing.tables_build import stored_profiles
+            return with_clubs(shot_profiles(spells, self._shots_table("shot_rows")), spells)
+        from scoutline.profiles.tables import table_profiles
 
-        return stored_profiles(self.snapshot, self.until)
+        return table_profiles(spells, self.catalogue, self.until)
+
+    @cached_property
+    def _whole_spells(self) -> pl.DataFrame:
+        """With all that the source says of each, such as the player's nation."""
+        stored = None if self.until else self.snapshot.table("spells")
+        return self.cache.frame(self.key("spells"), self._build_spells) if stored is None else stored
+
+    def _build_spells(self) -> pl.DataFrame:
+        from scoutline.data.importing.tables_build import build_spells
+        from scoutline.profiles.competitions import club_ids, competition_facts
+        from scoutline.profiles.shots import shot_spells
+
+        if self.kind == "events":
+            spells = event_spells(self.lines, self.player_table)
+        elif self.kind == "shots":
+            spells = shot_spells(self._shots_table("shots"), self.corrections)
+        else:
+            return build_spells(self.snapshot, self.until)
+        return spells.with_columns(club_ids(spells, competition_facts(spells, self.corrections)))
+
+    def _shots_table(self, name: str) -> pl.DataFrame:
+        table = self.table(name)
+        assert table is not None
+        return table

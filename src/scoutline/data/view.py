@@ -61,6 +61,6 @@ class View(Stored):
         return dict(zip(self.imported_profiles["season"][rows], rows, strict=True))
 
 
-@derived.frame(reads=())
+@derived.frame(reads=[prices.PRICES])
 def _people(data: Stored) -> pl.DataFrame:
-    return names.people(data.imported_profiles)
+    return names.people(prices.priced_profiles(data))

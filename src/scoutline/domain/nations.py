@@ -1,7 +1,5 @@
 """Football nations. Every source spells them its own way, so they are compared by FIFA's three letters."""
 
-from functools import cache
-
 from scoutline.domain.text import fold
 
 _NATIONS = """
@@ -38,7 +36,9 @@ RSA South Africa; SSD South Sudan, Southern Sudan; ESP Spain; SRI Sri Lanka; SDN
 SWE Sweden; SUI Switzerland; SYR Syria; TAH Tahiti; TJK Tajikistan; TAN Tanzania; THA Thailand; TOG Togo;
 TRI Trinidad Tobago; TUN Tunisia; TUR Turkey, Turkiye; TKM Turkmenistan; UGA Uganda; UKR Ukraine;
 UAE United Arab Emirates; USA United States, United States America; URU Uruguay; UZB Uzbekistan;
-VEN Venezuela; VIE Vietnam; WAL Wales; YEM Yemen; ZAM Zambia; ZIM Zimbabwe
+VEN Venezuela; VIE Vietnam; WAL Wales; YEM Yemen; ZAM Zambia; ZIM Zimbabwe;
+DMA Dominica; VIN St Vincent Grenadines; LES Lesotho; SWZ Eswatini; MNG Mongolia; SAM Samoa; TLS Timor Leste;
+VAN Vanuatu; TGA Tonga; SOL Solomon Islands
 """
 
 
@@ -47,18 +47,20 @@ def _plain(name: str) -> str:
     return " ".join(word for word in words if word not in ("and", "the", "of"))
 
 
-@cache
-def _codes() -> dict[str, str]:
-    entries = (entry.split(maxsplit=1) for entry in _NATIONS.split(";"))
-    return {
-        _plain(name): code for code, names in entries for name in [code, *names.split(",")] if _plain(name)
-    }
+_SPELLINGS = {entry.split()[0]: entry.split(maxsplit=1)[1].split(",") for entry in _NATIONS.split(";")}
+# In plain lower-case words.
+NATION_NAMES = {_plain(name): code for code, names in _SPELLINGS.items() for name in names}
+_CODES = {code.lower(): code for code in _SPELLINGS} | NATION_NAMES
+
+
+def nation_name(code: str) -> str:
+    return " ".join(_SPELLINGS.get(code, [code])[0].split())
 
 
 def nation_code(name: str) -> str:
     """`ENG` for England. A name that is not known comes back in capitals, to be compared as it is."""
-    return _codes().get(_plain(name), name.upper())
+    return _CODES.get(_plain(name), name.upper())
 
 
 def is_nation(name: str) -> bool:
-    return _plain(name) in _codes()
+    return _plain(name) in _CODES

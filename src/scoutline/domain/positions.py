@@ -14,6 +14,8 @@ NAMES = {
     "RW": "right winger",
     "ST": "striker",
     # For sources that are no finer.
+    "FB": "full-back",
+    "W": "winger",
     "DF": "defender",
     "MF": "midfielder",
     "FW": "forward",
@@ -21,22 +23,20 @@ NAMES = {
 
 LINE = {"GK": "GK"} | {
     position: line
-    for line, members in {"DF": "DF CB LB RB", "MF": "MF DM CM AM", "FW": "FW LW RW ST"}.items()
+    for line, members in {"DF": "DF CB FB LB RB", "MF": "MF DM CM AM", "FW": "FW W LW RW ST"}.items()
     for position in members.split()
 }
 
+SIDELESS = {"LB": "FB", "RB": "FB", "LW": "W", "RW": "W"}
+
 # The men whom a player is ranked among: the two flanks are one job.
-PEER_GROUP = {position: f"{name}s" for position, name in NAMES.items()} | {
-    "LB": "full-backs",
-    "RB": "full-backs",
-    "LW": "wingers",
-    "RW": "wingers",
-}
+PEER_GROUP = {position: f"{NAMES[SIDELESS.get(position, position)]}s" for position in NAMES}
 
 MIRROR = {"LB": "RB", "RB": "LB", "LW": "RW", "RW": "LW"}
 
 _OTHER_NAMES = {"CF": "ST", "CDM": "DM", "CAM": "AM", "LWB": "LB", "RWB": "RB", "LM": "LW", "RM": "RW"}
-_NEIGHBOURS = {"DM": ["CM"], "CM": ["DM", "AM"], "AM": ["CM", "LW", "RW"], "LW": ["AM"], "RW": ["AM"]}
+_NEIGHBOURS = {"DM": ["CM"], "CM": ["DM", "AM"], "AM": ["CM", "LW", "RW", "W"]}
+_NEIGHBOURS |= {winger: ["AM"] for winger in ("LW", "RW", "W")}
 
 
 def parse_position(text: str) -> str:
@@ -48,8 +48,12 @@ def parse_position(text: str) -> str:
 
 
 def covered_by(position: str) -> list[str]:
-    """The position itself; for `DF`, `MF` or `FW`, the whole line."""
-    return [other for other, line in LINE.items() if position in (other, line)]
+    """The position itself; for `DF`, `MF` or `FW`, the whole line. One of unknown side may be of either."""
+    return [
+        other
+        for other, line in LINE.items()
+        if position in (other, line, SIDELESS.get(other)) or other == SIDELESS.get(position)
+    ]
 
 
 def positions_like(position: str) -> list[str]:

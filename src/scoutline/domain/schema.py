@@ -149,7 +149,9 @@ PROFILES = pl.Schema(
         "full_name": pl.String(),
         "team": pl.String(),  # Where he played most.
         "teams": pl.List(pl.String()),  # All of them, most minutes first.
+        "club_id": pl.String(),  # Of `team`.
         "competition": pl.String(),
+        "competitions": pl.List(pl.String()),
         "season": pl.String(),
         "tournament": pl.Boolean(),
         "gender": pl.String(),
@@ -170,6 +172,58 @@ PROFILES = pl.Schema(
         "wage": pl.Float64(),  # Euros a week.
         "contract_until": pl.Date(),
         "on_loan": pl.Boolean(),
+        "current_team": pl.String(),  # Where an export says that he is now. On his latest profile only.
+    }
+)
+
+# One player at one club, in one competition and season. The totals of the metrics follow, as in a profile.
+SPELLS = pl.Schema(
+    {
+        "player_id": pl.String(),
+        "season": pl.String(),
+        "team": pl.String(),
+        "club_id": pl.String(),
+        "competition": pl.String(),
+        "tournament": pl.Boolean(),
+        "gender": pl.String(),
+        "gender_assumed": pl.Boolean(),
+        "position": pl.String(),
+        "matches": pl.Int32(),
+        "minutes": pl.Float64(),
+        "possession": pl.Float64(),
+    }
+)
+
+COMPETITIONS = pl.Schema(
+    {
+        "competition": pl.String(),  # The name shown. No two have the same.
+        "country": pl.String(),  # FIFA's three letters.
+        "tier": pl.Int32(),  # 1 is the top. Cups and youth leagues have none.
+        "gender": pl.String(),
+        "gender_assumed": pl.Boolean(),
+        "age_group": pl.String(),  # "senior", "reserve", "U19" and so on.
+        "calendar": pl.String(),  # "winter" or "calendar year".
+        "tournament": pl.Boolean(),
+        "seasons": pl.List(pl.String()),  # Oldest first.
+    }
+)
+
+CLUBS = pl.Schema(
+    dict.fromkeys(("club_id", "team", "season", "competition", "country", "gender"), pl.String())
+)
+
+# What exports say of a player on the day that they were saved.
+PRESENT = pl.Schema(
+    {
+        "player_id": pl.String(),
+        "current_team": pl.String(),
+        "current_competition": pl.String(),
+        "value": pl.Float64(),
+        "value_date": pl.Date(),
+        "wage": pl.Float64(),
+        "contract_until": pl.Date(),
+        "on_loan": pl.Boolean(),
+        "as_of": pl.Date(),
     }
 )
 

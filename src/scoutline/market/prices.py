@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 import polars as pl
 
-from scoutline.domain.positions import LINE
+from scoutline.domain.positions import LINE, SIDELESS
 from scoutline.domain.seasons import UNDATED, season_end
 from scoutline.profiles.ages import age_at_season_end
 from scoutline.readers.tables.fields import each
@@ -107,18 +107,21 @@ def _priced(profiles: pl.DataFrame, prices: pl.DataFrame) -> pl.DataFrame:
 
 
 def _with_finer_positions(profiles: pl.DataFrame, fine: pl.Series) -> pl.DataFrame:
-    """`DF` becomes `CB` if Transfermarkt says so. A winger whom the season's table calls `MF` stays `MF`."""
-    both = pl.concat_str(pl.col("positions").list.join(","), pl.lit(fine), separator=" ")
+    """
+    Transfermarkt's position is today's, so it only adds what the season leaves open: the side of a full-back
+    or a winger, or which kind of `DF` he is where the numbers could not tell.
+    """
+    facts = (pl.col("positions").list.join(","), pl.lit(fine).fill_null(""), pl.col("foot").fill_null(""))
 
     def refined(text: str) -> str:
-        positions, _, position = text.partition(" ")
-        return ",".join(
-            dict.fromkeys(position if p in (LINE[position], "") else p for p in positions.split(","))
-        )
+        positions, today, foot = text.split(" ")
+        side = today[0] if today in SIDELESS else ""
+        # Most full-backs play on the side of their foot. Wingers do not.
+        sides = {"FB": side or {"left": "L", "right": "R"}.get(foot, ""), "W": side}
+        finer = {role: sides[role] + role[-1] for role in sides if sides[role]}
+        finer |= dict.fromkeys((LINE[today], ""), today) if today else {}
+        return ",".join(dict.fromkeys(finer.get(position, position) for position in positions.split(",")))
 
-    positions = each(profiles.select(both).to_series(), refined).str.split(",")
-    is_coarse = pl.col("position").is_in(["DF", "MF", "FW"]).fill_null(True) & positions.is_not_null()
-    return profiles.with_columns(
-        positions=pl.when(is_coarse).then(positions).otherwise("positions"),
-        position=pl.when(is_coarse).then(positions.list.first()).otherwise("position"),
-    )
+    texts = each(profiles.select(pl.concat_str(facts, separator=" ")).to_series(), refined)
+    positions = texts.replace("", None).str.split(",").fill_null(profiles["positions"])
+    return profiles.with_columns(positions=positions, position=positions.list.first())

@@ -36,6 +36,7 @@ class ImportOptions:
     season: str | None = None
     competition: str | None = None
     mapping: Path | None = None
+    gender: str | None = None
     # Runs jobs wherever this import runs them, for a reader that has heavy work to do before it can plan.
     run_all: Callable[[Sequence[Callable[[], Any]]], Iterator[Any]] = in_turn
 

@@ -17,7 +17,10 @@ from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.notices import Notice, joined
 from scoutline.domain.seasons import dated
 from scoutline.domain.text import format_money, listed, parse_money, plural
+from scoutline.profiles.loans import probable_loans
+from scoutline.profiles.tables.present import with_present_state
 from scoutline.scouting.filters import Filters
+from scoutline.scouting.seasons import latest_seasons
 from scoutline.scouting.thresholds import parse_threshold
 
 # What a filter asks for, in words and as a test; then the column that it reads, if it declares none.
@@ -44,8 +47,12 @@ class Candidates:
         data.require("players")
         given = filters.in_season
         self.season = data.season(given) if given else self._like.get("season") or data.main_season
-        self.conditions = [*self._conditions(), *more]
         self.profiles = data.full_profiles if filters.where else data.profiles
+        if data.present.height and (filters.max_value or filters.max_wage or filters.contract_ends_by):
+            self.profiles = with_present_state(self.profiles, data.present, pl.lit(True))
+        self._left_out: list[str] = []
+        self._on_loan = pl.lit(False)
+        self.conditions = [*self._conditions(), *more]
         tests = (c.test.fill_null(False).alias(str(number)) for number, c in enumerate(self.conditions))
         self._passes = self.profiles.select(tests).to_numpy()
 
@@ -59,6 +66,37 @@ class Candidates:
     @property
     def summary(self) -> str:
         return "; ".join(c.wants for c in self.conditions if c.option != "gender" and dated(c.wants))
+
+    @property
+    def seasons(self) -> str:
+        """Such as `2023/24 or 2024`."""
+        return self.conditions[0].wants
+
+    def shown(self, table: pl.DataFrame, rows: Array) -> pl.DataFrame:
+        """A table of those profiles. With a competition asked for, it has his club and minutes there."""
+        if self._spells is None:
+            return table
+        there = self._spells[rows]
+        return table.with_columns(there[c].fill_null(table[c]) for c in there.columns if c in table.columns)
+
+    def remarks(self, among: Array | bool = True) -> list[str]:
+        """Who was left out although the user did not ask for that."""
+        notes: list[str] = []
+        if self._left_out:
+            words = (
+                "Left out for having only older seasons: {leagues}. Ask for one with {option:competition}."
+            )
+            notes.append(
+                Notice("leagues_left_out", words, leagues=listed(self._left_out), names=self._left_out)
+            )
+        borrowed = self.profiles.with_columns(on_loan=self._on_loan).filter(
+            "on_loan", self.passing_without("contract_ends_by") & among
+        )
+        if borrowed.height:
+            names = borrowed.sort("value", descending=True, nulls_last=True)["player"].to_list()
+            words = "Left out of {option:contract_ends_by} for being on loan, or probably so: {players}."
+            notes.append(Notice("on_loan", words, players=listed(names, 5)))
+        return notes
 
     def failed(self, row: int) -> list[str]:
         """The filters that keep one profile out, each with what he has."""
@@ -74,10 +112,10 @@ class Candidates:
         return failures
 
     def advice(self, wanted: int, among: Array | bool = True) -> list[str]:
-        """When too few pass: which filter to loosen."""
+        """Who was left out and, when too few pass, which filter to loosen."""
         found = int((self.passing & among).sum())
         if found >= wanted:
-            return []
+            return self.remarks(among)
         options = dict.fromkeys(c.option for c in self.conditions if c.option not in ("in_season", "gender"))
         gains = sorted(
             ((int((self.passing_without(o) & among).sum()) - found, o) for o in options), reverse=True
@@ -92,7 +130,7 @@ class Candidates:
                 words = f"{{who}} failed {{option:{condition.option}}} only for having no known {{what}}"
                 who, what = plural(count, "player"), condition.column.removesuffix("_until")
                 notes.append(Notice("unknown_fact", f"{words} that season.", who=who, what=what))
-        return notes
+        return notes + self.remarks(among)
 
     def _conditions(self) -> Iterator[Condition]:
         """A filter about one fact applies only when it is given. The others have defaults."""
@@ -112,12 +150,51 @@ class Candidates:
         fact = column.removesuffix("_until")
         return UnsupportedError(Notice("unknown_fact", words, dataset=self._data.name, fact=fact))
 
-    def _in_season(self, _: str | None) -> Tests:
-        yield self.season, pl.col("season") == self.season, "season"
+    @cached_property
+    def _competitions(self) -> list[str]:
+        typed = self._filters.competition
+        return spelt_as_in(self._data.competitions["competition"], "competition", typed) if typed else []
+
+    @cached_property
+    def _spells(self) -> pl.DataFrame | None:
+        """For each profile, his `team`, `competition` and `minutes` in the competitions asked for."""
+        if not self._competitions:
+            return None
+        key, minutes = ["player_id", "season"], pl.col("minutes")
+        spells = self._data.spells.filter(pl.col("competition").is_in(self._competitions))
+        there = spells.group_by(key).agg(
+            pl.col("team", "competition").first(), pl.when(minutes.count() > 0).then(minutes.sum())
+        )
+        return self.profiles.select(key).join(there, on=key, how="left", maintain_order="left").drop(key)
+
+    @cached_property
+    def _enough_minutes(self) -> pl.Series:
+        minutes = (self.profiles if self._spells is None else self._spells)["minutes"]
+        usual = self.profiles["season"].replace_strict(self._data.regular_minutes, default=0.0)
+        return (
+            minutes >= (usual if self._filters.min_minutes is None else self._filters.min_minutes)
+        ).fill_null(True)
+
+    def _in_season(self, given: str | None) -> Tests:
+        """A tournament's players are compared within it."""
+        is_tournament = self._like.get("tournament") or self._data.competitions["tournament"].all()
+        if given or (is_tournament and self._data.competitions.height):
+            yield self.season, pl.col("season") == self.season, "season"
+            return
+        gender = self._filters.gender or self._like.get("gender")
+        latest = latest_seasons(
+            self._data,
+            self.season,
+            None if gender == "any" else gender,
+            self._competitions,
+            self._enough_minutes,
+        )
+        self.season, self._left_out = next(iter(latest.seasons), self.season), latest.left_out
+        yield " or ".join(latest.seasons) or self.season, pl.lit(latest.chosen), "season"
 
     def _min_minutes(self, least: float | None) -> Tests:
         if least := self._data.regular_minutes[self.season] if least is None else least:
-            yield f"{least:,.0f} minutes or more", (pl.col("minutes") >= least).fill_null(True), "minutes"
+            yield f"{least:,.0f} minutes or more", pl.lit(self._enough_minutes), "minutes"
 
     def _gender(self, gender: str | None) -> Tests:
         if (gender := gender or self._like.get("gender") or "any") != "any":
@@ -163,17 +240,21 @@ class Candidates:
         except ValueError:
             words = "{option:contract_ends_by}: '{text}' is not a date. Write it as 2025-06-30, or as 2025."
             raise InputError(Notice("option", words, text=text)) from None
-        yield f"contract ending by {day}", pl.col("contract_until") <= day
+        ending = pl.col("contract_until") <= day
+        self._on_loan = ending & pl.col("on_loan").fill_null(pl.lit(probable_loans(self.profiles)))
+        yield f"contract ending by {day}", ending
+        yield "not on loan", ~self._on_loan.fill_null(False), "on_loan"
 
     def _foot(self, foot: str) -> Tests:
         yield f"{foot} foot", pl.col("foot").is_in([foot, "both"])
 
     def _competition(self, typed: Sequence[str]) -> Tests:
-        if names := spelt_as_in(self._data.profiles["competition"], "competition", typed):
-            yield listed(names), pl.col("competition").is_in(names), "competition"
+        if self._spells is not None:
+            yield listed(self._competitions), pl.lit(self._spells["competition"].is_not_null()), "competition"
 
     def _not_team(self, typed: Sequence[str]) -> Tests:
-        if names := spelt_as_in(self._data.profiles["team"], "not_team", typed):
+        if typed:
+            names = spelt_as_in(self._data.clubs["team"], "not_team", typed)
             yield f"not at {listed(names)}", not_at(names), "team"
 
     def _where(self, typed: Sequence[str]) -> Tests:
@@ -182,7 +263,9 @@ class Candidates:
 
 
 def not_at(teams: Sequence[str]) -> pl.Expr:
-    return ~pl.col("teams").list.eval(pl.element().is_in(list(teams))).list.any().fill_null(False)
+    """Neither that season nor now."""
+    then = pl.col("teams").list.eval(pl.element().is_in(list(teams))).list.any()
+    return ~(then.fill_null(False) | pl.col("current_team").is_in(list(teams)).fill_null(False))
 
 
 def parse_amount(option: str, given: str, *, is_fee: bool = True) -> float:

@@ -6,12 +6,14 @@ from scoutline.scouting.options import Options, Texts, option
 class Filters(Options):
     """Limits are inclusive. A player whose age, price or contract is unknown does not pass that filter."""
 
-    in_season: str | None = option(None, "The candidates' season. Default: his.", label="Season")
+    in_season: str | None = option(
+        None, "The candidates' season. Default: each league's latest.", label="Season"
+    )
     min_minutes: float | None = option(
         None, "Default: 450, less in a short season.", label="Minutes", least=0, most=100_000
     )
     gender: str | None = option(None, "Default: his.", label="Men or women", choices=("men", "women", "any"))
-    position: Texts = option((), "GK CB LB RB DM CM AM LW RW ST DF MF FW, or any. Default: like his.")
+    position: Texts = option((), "GK CB LB RB DM CM AM LW RW ST FB W DF MF FW, or any. Default: like his.")
     min_age: int | None = option(None, "Inclusive.", label="Age from", column="age", least=0, most=100)
     max_age: int | None = option(None, "Inclusive.", label="Age up to", column="age", least=0, most=100)
     max_value: str | None = option(

@@ -85,6 +85,7 @@ class Workspace:
         season: str | None = None,
         competition: str | None = None,
         mapping: str | Path | None = None,
+        gender: str | None = None,
         scheduler: str | None = None,
     ) -> "ImportSummary":
         """Read files, folders or archives of any known format into a dataset: all of them or nothing."""
@@ -92,8 +93,12 @@ class Workspace:
         from scoutline.readers.plan import ImportOptions
         from scoutline.readers.sources import gathered
 
+        if gender not in (None, "men", "women"):
+            raise InputError(
+                Notice("option", "{option:gender} is men or women, not '{given}'.", given=gender)
+            )
         options = ImportOptions(
-            season and parse_season(season), competition, Path(mapping) if mapping else None
+            season and parse_season(season), competition, Path(mapping) if mapping else None, gender
         )
         summary = importing.ImportSummary(dataset)
         with self.store.change(dataset) as draft, files.explaining_write_failure(self.folder):

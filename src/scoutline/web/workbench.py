@@ -70,11 +70,9 @@ class OpenDataset(View):
         """Whether it holds both men and women."""
         return self.profiles["gender"].drop_nulls().n_unique() > 1
 
-    @cached_property
-    def competitions(self) -> dict[str, list[str]]:
-        """By season."""
-        pairs = self.profiles.select("season", "competition").drop_nulls().unique().sort("competition")
-        return dict(pairs.group_by("season").agg("competition").iter_rows())
+    def competition_names(self, season: str | None) -> list[str]:
+        played = self.competitions["competition", "seasons"].iter_rows()
+        return [name for name, seasons in played if not season or self.season(season) in seasons]
 
     @cached_property
     def position_list(self) -> list[str]:

@@ -14,18 +14,23 @@ from scoutline.cli.terminal import IN_TERMINAL, printable
 @click.option("--dataset", required=True, help="The dataset to make or add to.")
 @click.option("--season", help="The season of these files, if they do not say or say otherwise.")
 @click.option("--competition", help="Their competition, likewise.")
+@click.option(
+    "--gender", type=click.Choice(["men", "women"], case_sensitive=False), help="Who plays in them."
+)
+@click.option("--audit", is_flag=True, help="Show every remark, and what was assumed for each file.")
 @click.option("--mapping", type=FILE, help="A mapping file that says what a table's columns mean.")
 @click.option(
     "--scheduler", metavar="ADDRESS", help="Read matches on this Dask cluster, over a shared folder."
 )
 @workspace_option
-def import_(paths: tuple[Path, ...], dataset: str, **options: Any) -> None:
+def import_(paths: tuple[Path, ...], dataset: str, audit: bool, **options: Any) -> None:
     """Read files, folders or archives into a dataset.
 
     The format is recognised: match events, shot tables or player tables. An import happens whole or not
     at all, and the same file counts once.
     """
-    click.echo(printable(current_workspace().import_files(paths, dataset, **options).worded(IN_TERMINAL)))
+    summary = current_workspace().import_files(paths, dataset, **options)
+    click.echo(printable(summary.worded(IN_TERMINAL, audit)))
 
 
 @app.command()

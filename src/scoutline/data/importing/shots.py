@@ -5,7 +5,6 @@ import polars as pl
 from scoutline.data.importing.summary import ImportSummary
 from scoutline.domain import schema
 from scoutline.domain.errors import InputError
-from scoutline.domain.pitch import distance_to_goal, in_attacking_box
 from scoutline.domain.shots import conform_shots, weak_foot_from_habit
 from scoutline.domain.text import listed, plural
 from scoutline.readers import shots as reader
@@ -123,41 +122,3 @@ def _matches(rows: pl.DataFrame) -> pl.DataFrame:
         )
         .sort("date", "match_id")
     )
-
-
-def profiles(rows: pl.DataFrame | None, shots: pl.DataFrame | None) -> pl.DataFrame:
-    """Everyone who shot. A shot table knows neither minutes nor positions."""
-    assert rows is not None and shots is not None
-    names = rows.group_by("player_id").agg(pl.col("player").last(), full_name=pl.col("player").last())
-    penalty = (pl.col("situation") == "penalty").fill_null(False)
-    x, y, goal = pl.col("x"), pl.col("y"), pl.col("goal")
-    counts = {
-        "goals": goal,
-        "non_penalty_goals": goal & ~penalty,
-        "shots": ~penalty,
-        "shots_in_box": in_attacking_box(x, y) & ~penalty,
-        "shots_outside_box": ~in_attacking_box(x, y) & ~penalty,
-        "shot_metres": distance_to_goal(x, y) * ~penalty,
-    }
-    if shots["header"].is_not_null().any():
-        counts |= {"headed_shots": pl.col("header"), "headed_goals": pl.col("header") & goal}
-
-    def commonest(name: str) -> pl.Expr:
-        values = pl.col(name).drop_nulls().sort()
-        return values.unique(maintain_order=True).sort_by(
-            values.unique_counts(), descending=True, maintain_order=True
-        )
-
-    table = (
-        shots.drop_nulls("player_id")
-        .group_by("player_id", "season")
-        .agg(
-            *(count.cast(pl.Float64).sum().alias(name) for name, count in counts.items()),
-            teams=commonest("team"),
-            competition=commonest("competition").first(),
-        )
-        .join(names, "player_id")
-        .with_columns(team=pl.col("teams").list.first(), tournament=False, positions=[])
-        .sort("player_id", "season")
-    )
-    return schema.conform(table, schema.PROFILES).hstack(table.select(list(counts)))

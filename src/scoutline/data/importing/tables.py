@@ -27,7 +27,7 @@ from scoutline.store import files
 from scoutline.store.datasets import Draft
 
 _SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".html", ".htm")
-_MOST_WARNINGS_ON_FILES = 20
+_MOST_ASSUMPTIONS = 3
 
 
 def recognises(source: Source) -> bool:
@@ -43,6 +43,7 @@ def run(draft: Draft, sources: list[Source], options: ImportOptions, summary: Im
     tables = _read_all(sources, options, mapping, summary)
     _check_mapping_fits(mapping, list(tables.values()), options)
     _share_season(list(tables.values()))
+    summary.details += [about(table.label, line) for table in tables.values() for line in table.assumed]
     for column, given in (("season", options.season), ("competition", options.competition)):
         if given:
             _overrule(list(tables.values()), column, given, summary)
@@ -77,11 +78,7 @@ def run(draft: Draft, sources: list[Source], options: ImportOptions, summary: Im
         facts["provider"] = table.format.provider
     facts["metrics"] = list(metrics.values())
     summary.read += _describe(list(tables.values()))
-    summary.warnings += warnings[:_MOST_WARNINGS_ON_FILES]
-    if more := len(warnings[_MOST_WARNINGS_ON_FILES:]):
-        summary.warnings.append(
-            f"{plural(more, 'more remark')} on files. Import fewer at a time to see them."
-        )
+    summary.warnings += warnings
     rebuild(draft, summary, {order.index(name) for name in order if name.split("-")[1] in tables})
     _write_assumptions(draft, list(tables.values()), options, summary)
 
@@ -99,6 +96,9 @@ def _read_all(
             refusals.append(refusal)
             continue
         content = files.digest(source.read())
+        if twin := tables.get(f"{content}0"):
+            text = "{file}: it is the same file as {other}, and counts once."
+            summary.skipped.append(Notice("same_file", text, file=twin.label, other=source.name))
         tables |= {f"{content}{number}": table for number, table in enumerate(found)}
     if not tables:
         raise refusals[0]
@@ -131,7 +131,8 @@ def _share_season(tables: list[PlayerTable]) -> None:
     for table in undated:
         if len(dated) == 1 and table.format.comes_in_categories:
             table.rows = table.rows.with_columns(season=pl.lit(min(dated)))
-            table.assumed.append(f"season {min(dated)} from the other files")
+            text = "season {season} from {clue} (change it with {option:season})"
+            table.assumed.append(Notice("assumed_season", text, season=min(dated), clue="the other files"))
         else:
             text = "no season, so it is filed as '{season}' (import it again with {option:season})"
             table.assumed.append(Notice("no_season", text, season=UNDATED))
@@ -151,22 +152,28 @@ def _overrule(tables: list[PlayerTable], column: str, given: str, summary: Impor
 
 
 def _describe(tables: list[PlayerTable]) -> list[str]:
-    seasons = sorted(
-        {season for table in tables for season in table.rows["season"].unique()}, key=season_order
-    )
+    seasons = sorted({s for table in tables for s in table.rows["season"].unique()}, key=season_order)
     rows = plural(sum(table.rows.height for table in tables), "row")
-    kind = tables[0].format.name
-    assumed: dict[str, list[str]] = {}
+    lines = [
+        f"Read {plural(len(tables), f'{tables[0].format.name} table')} with {rows}: {listed(seasons, 12)}."
+    ]
+    # Those of one kind, and from one clue, are told together.
+    kinds: dict[tuple[str, str], dict[str, list[str]]] = {}
     for table in tables:
         for assumption in table.assumed:
-            assumed.setdefault(assumption, []).append(table.label.rpartition("/")[2])
-    return [
-        f"Read {plural(len(tables), f'{kind} table')} with {rows}: {listed(seasons, 12)}.",
-        *(
-            Notice("assumed", "Assumed for {files}: {what}.", files=listed(labels, 3), what=assumption)
-            for assumption, labels in assumed.items()
-        ),
-    ]
+            alike = kinds.setdefault((assumption.kind, assumption.values.get("clue", "")), {})
+            alike.setdefault(assumption, []).append(table.label.rpartition("/")[2])
+    for alike in kinds.values():
+        if len(alike) > _MOST_ASSUMPTIONS:
+            what, [file, *_] = next(iter(alike.items()))
+            text = "Assumed for {count} files, as for {file}: {what}."
+            lines.append(Notice("assumed", text, count=sum(map(len, alike.values())), file=file, what=what))
+        else:
+            text = "Assumed for {files}: {what}."
+            lines += [
+                Notice("assumed", text, files=listed(names, 3), what=what) for what, names in alike.items()
+            ]
+    return lines
 
 
 def _write_assumptions(

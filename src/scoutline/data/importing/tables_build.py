@@ -1,18 +1,21 @@
 """From a dataset's stored tables to its people and profiles."""
 
+from dataclasses import dataclass
 from datetime import date
 
 import polars as pl
 
 from scoutline.data.importing.summary import ImportSummary
+from scoutline.domain import progress
 from scoutline.domain.metrics import METRICS, Catalogue, Metric
 from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import ended_by
-from scoutline.domain.text import listed, plural
+from scoutline.domain.text import fold, listed, plural
+from scoutline.profiles.competitions import Corrections, by_shown_name
 from scoutline.profiles.identity import Doubt, find_people
 from scoutline.profiles.identity.ids import give_ids
-from scoutline.profiles.tables import audit, clashes_with_club_season, table_profiles
-from scoutline.profiles.tables.stints import Stints, join_tables
+from scoutline.profiles.tables import audit, clashes_with_club_season, table_spells
+from scoutline.profiles.tables.stints import FACTS, Stints, join_tables
 from scoutline.store.datasets import Draft, Snapshot
 
 _OF_A_STINT = [
@@ -28,48 +31,58 @@ _OF_A_STINT = [
 ]
 
 
-def stored_profiles(snapshot: Snapshot, until: date | None = None) -> pl.DataFrame:
-    """With `until`, they are built again from the earlier seasons alone, which later ones help to fill in."""
-    if until is None:
-        return snapshot.storage.get_frame(snapshot.manifest.tables["profiles"])
-    joined, people, _, catalogue = _people(snapshot, until)
-    return table_profiles(people.hstack(joined.totals), catalogue)
+def build_spells(snapshot: Snapshot, until: date | None) -> pl.DataFrame:
+    """Each spell with all that its tables say. With `until`, as if no later season had been imported."""
+    return _build(snapshot, until).spells
 
 
-def _people(snapshot: Snapshot, until: date | None) -> tuple[Stints, pl.DataFrame, pl.DataFrame, Catalogue]:
-    facts = snapshot.manifest.facts
-    catalogue = Catalogue([*METRICS, *(Metric(**fields) for fields in facts["metrics"])])
+def rebuild(draft: Draft, summary: ImportSummary, fresh: set[int]) -> None:
+    """Store `stints`, `aliases` and `spells`. The audit covers the tables whose numbers are in `fresh`."""
+    progress.report("Working out who is who")
+    built = _build(draft, None)
+    is_fresh = pl.col("tables").list.eval(pl.element().is_in(list(fresh))).list.any()
+    people = built.people.with_columns(*_remarks(built.people, built.doubts), fresh=is_fresh)
+    stints = people.select(*_OF_A_STINT, "age", "matches", "minutes", "merged", "doubt")
+    draft.put_table("stints", stints.sort("key", "competition"))
+    draft.put_table("aliases", built.aliases)
+    draft.put_table("spells", built.spells)
+    draft.manifest.tables.pop("profiles", None)
+
+    _report_people(people.filter(pl.col("fresh").any().over("player_id")), summary)
+    _report_genders(people.filter("fresh"), draft.manifest.facts.get("competitions", {}), summary)
+    summary.warnings += audit.out_of_step(built.joined.out_of_step.filter(is_fresh))
+    summary.warnings += audit.audit(people.hstack(built.joined.totals).filter("fresh"), _catalogue(draft))
+
+
+@dataclass(frozen=True)
+class _Built:
+    joined: Stints
+    people: pl.DataFrame
+    doubts: list[Doubt]
+    aliases: pl.DataFrame
+    spells: pl.DataFrame
+
+
+def _build(snapshot: Snapshot, until: date | None) -> _Built:
+    facts, catalogue = snapshot.manifest.facts, _catalogue(snapshot)
+    corrections = facts.get("competitions", {})
     tables = [snapshot.storage.get_frame(snapshot.manifest.tables[name]) for name in facts["tables"]]
     if until:
-        tables = [rows for table in tables if (rows := table.filter(ended_by(table["season"], until))).height]
-    joined = join_tables(tables, {metric.key for metric in catalogue if metric.kind == "count"})
+        ended = (table.filter(ended_by(table["season"], until)) for table in tables)
+        tables = [table for table in ended if table.height]
+    joined = join_tables(tables, {metric.key for metric in catalogue if metric.kind == "count"}, corrections)
     persons, doubts = find_people(joined.people, facts.get("pins", {}))
-    people = joined.people.with_columns(person=pl.Series(persons))
+    people = joined.people.with_columns(person=persons)
     ids, aliases = give_ids(
         people, facts["provider"], _held(snapshot, "stints", "key"), _held(snapshot, "aliases", "alias")
     )
     people = people.with_columns(ids)
-    return joined, people.with_columns(_remarks(people, doubts)), aliases, catalogue
+    stints = people.select("player_id", "key", "club", *FACTS).hstack(joined.totals)
+    return _Built(joined, people, doubts, aliases, table_spells(stints, catalogue, corrections))
 
 
-def rebuild(draft: Draft, summary: ImportSummary, fresh: set[int]) -> None:
-    """Store `stints`, `aliases` and `profiles`. The audit covers the tables whose numbers are in `fresh`."""
-    joined, people, aliases, catalogue = _people(draft, None)
-    is_fresh = pl.col("tables").list.eval(pl.element().is_in(list(fresh))).list.any()
-    people = people.with_columns(fresh=is_fresh)
-    stints = people.hstack(joined.totals)
-    draft.put_table(
-        "stints",
-        people.select(*_OF_A_STINT, "age", "matches", "minutes", "merged", "doubt").sort(
-            "key", "competition"
-        ),
-    )
-    draft.put_table("aliases", aliases)
-    draft.put_table("profiles", table_profiles(stints, catalogue))
-
-    _report_people(people.filter(pl.col("fresh").any().over("player_id")), summary)
-    summary.warnings += audit.out_of_step(joined.out_of_step.filter(is_fresh))
-    summary.warnings += audit.audit(stints.filter("fresh"), catalogue)
+def _catalogue(snapshot: Snapshot) -> Catalogue:
+    return Catalogue([*METRICS, *(Metric(**fields) for fields in snapshot.manifest.facts["metrics"])])
 
 
 def _held(snapshot: Snapshot, table: str, key: str) -> pl.DataFrame:
@@ -126,9 +139,17 @@ def _report_people(people: pl.DataFrame, summary: ImportSummary) -> None:
     ):
         if doubtful := named(people.filter(merged=merged), ["player_id" if merged else "name"]):
             text = words + ": {players}. {command:identity} shows why, and can overrule it."
-            summary.warnings.append(Notice("doubtful_identity", text, players=listed(doubtful, 5)))
+            summary.warnings.append(Notice("doubtful_identity", text, players=listed(doubtful, 3)))
     if clashing := named(people.filter(clashes_with_club_season()), ["player_id"]):
         summary.warnings.append(
             f"The tournament rows of {listed(clashing, 3)} are left out, because their clubs' season has "
             "the same year. Import the tournament into a dataset of its own."
         )
+
+
+def _report_genders(people: pl.DataFrame, corrections: Corrections, summary: ImportSummary) -> None:
+    unknown = people.filter(pl.col("gender_assumed").all().over("competition"))["competition"].drop_nulls()
+    said = {key for key, facts in by_shown_name(corrections).items() if "gender" in facts}
+    if names := [name for name in unknown.unique().sort() if fold(name) not in said]:
+        text = "Assumed to be men's football: {names} (change it with {option:gender} or {command:leagues})."
+        summary.read.append(Notice("assumed_gender", text, names=listed(names, 3)))

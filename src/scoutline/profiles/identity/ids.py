@@ -26,9 +26,11 @@ def give_ids(
         .agg(is_own=(pl.col("own") == pl.col("earlier")).any(), minutes=pl.col("minutes").sum())
         .sort("is_own", "minutes", "earlier", "person", descending=True)
     )
+    wishes = pl.concat([claims.select("person", wanted="earlier"), stints.select("person", wanted="own")])
+    wishes = wishes.drop_nulls().unique(maintain_order=True)
     ids: dict[int, str] = {}
     taken: set[str] = set()
-    for person, wanted in [*claims["person", "earlier"].rows(), *stints["person", "own"].drop_nulls().rows()]:
+    for person, wanted in zip(wishes["person"].to_list(), wishes["wanted"].to_list(), strict=True):
         if person not in ids and wanted not in taken:
             ids[person] = wanted
             taken.add(wanted)

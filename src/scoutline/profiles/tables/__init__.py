@@ -1,10 +1,15 @@
 """From stints to profiles: one row for each person and season, over all his clubs."""
 
+from datetime import date
+
 import polars as pl
 
 from scoutline.domain import schema
 from scoutline.domain.metrics import Catalogue
 from scoutline.profiles.ages import age_at_season_end
+from scoutline.profiles.competitions import Corrections, club_ids, competition_facts
+from scoutline.profiles.tables.present import as_in_the_season, is_latest, present_state, with_present_state
+from scoutline.profiles.tables.roles import with_roles
 
 # The log-odds of a team's share of the ball, against the log of its passes over its league's mean.
 # Fitted to the 98 clubs' shares of their matches' passes in the Wyscout open data.
@@ -14,20 +19,25 @@ _PROFILE = ["player_id", "season"]
 _OF_THE_PERSON = ("full_name", "foot", "birth_date", "birth_year", "height", "weight")
 
 
-def table_profiles(stints: pl.DataFrame, catalogue: Catalogue) -> pl.DataFrame:
+def table_spells(stints: pl.DataFrame, catalogue: Catalogue, corrections: Corrections) -> pl.DataFrame:
     """`stints` have a `player_id`, the facts about the player, and a column for each metric."""
-    metrics = [m for m in catalogue if m.kind != "ratio" and m.key in stints.columns]
     may_keep_goal = pl.col("positions").str.starts_with("GK").fill_null(True)
-    stints = (
-        stints.with_columns(
-            *(pl.when(may_keep_goal).then(m.key) for m in metrics if m.group == "goalkeeping"),
-            possession=_possession(stints),
-        )
-        .filter(~clashes_with_club_season())
-        .sort(
-            "player_id", "season", "minutes", "key", descending=[False, False, True, False], nulls_last=True
-        )
+    keeping = [m.key for m in catalogue if m.group == "goalkeeping" and m.key in stints.columns]
+    stints = stints.with_columns(
+        pl.when(may_keep_goal).then(pl.col(keeping)),
+        club_ids(stints, competition_facts(stints, corrections)),
+        possession=_possession(stints),
     )
+    order = ["player_id", "season", "minutes", "key"]
+    return stints.filter(~clashes_with_club_season()).sort(
+        order, descending=[False, False, True, False], nulls_last=True
+    )
+
+
+def table_profiles(spells: pl.DataFrame, catalogue: Catalogue, until: date | None = None) -> pl.DataFrame:
+    """From what `table_spells` gives. `until` hides a present state that dates from later."""
+    metrics = [m for m in catalogue if m.kind != "ratio" and m.key in spells.columns]
+    stints = as_in_the_season(spells)
     weight = pl.col("minutes").fill_null(1).clip(1e-9)
 
     def mean(key: str) -> pl.Expr:
@@ -56,6 +66,7 @@ def table_profiles(stints: pl.DataFrame, catalogue: Catalogue) -> pl.DataFrame:
         *added,
         pl.col("positions").str.split(","),
         teams=pl.concat_list("team").list.drop_nulls(),
+        competitions=pl.concat_list("competition").list.drop_nulls(),
     )
     several = stints.select(_PROFILE).is_duplicated()
     merged = (
@@ -63,7 +74,7 @@ def table_profiles(stints: pl.DataFrame, catalogue: Catalogue) -> pl.DataFrame:
         .group_by(_PROFILE)
         .agg(
             pl.col(facts).first(ignore_nulls=True),
-            pl.col("positions", "teams").explode().drop_nulls().unique(maintain_order=True),
+            pl.col("positions", "teams", "competitions").explode().drop_nulls().unique(maintain_order=True),
             **added,
         )
     )
@@ -73,13 +84,14 @@ def table_profiles(stints: pl.DataFrame, catalogue: Catalogue) -> pl.DataFrame:
     profiles = profiles.with_columns(
         pl.col(_OF_THE_PERSON).fill_null(pl.col(_OF_THE_PERSON).last(ignore_nulls=True).over("player_id")),
         pl.col("positions").fill_null([]),
-        position=pl.col("positions").list.first(),
     )
-    profiles = profiles.with_columns(
-        age=age_at_season_end(profiles["season"].unique()).fill_null(pl.col("age"))
+    profiles = with_roles(profiles).with_columns(
+        position=pl.col("positions").list.first(),
+        age=age_at_season_end(profiles["season"].unique()).fill_null(pl.col("age")),
     )
     known = [m.key for m in metrics if profiles[m.key].count()]
-    return schema.conform(profiles, schema.PROFILES).hstack(profiles.select(known))
+    profiles = schema.conform(profiles, schema.PROFILES).hstack(profiles.select(known))
+    return with_present_state(profiles, present_state(spells, until), is_latest(profiles))
 
 
 def clashes_with_club_season() -> pl.Expr:

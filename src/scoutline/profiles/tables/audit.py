@@ -3,6 +3,7 @@
 import polars as pl
 
 from scoutline.domain.metrics import Catalogue
+from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed, plural
 
 _PLAUSIBLE = {
@@ -19,10 +20,11 @@ _WHO = pl.format("{} ({})", "player", pl.concat_str("team", "season", separator=
 
 def without_impossible_facts(rows: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
     """An age of 230 or -90 minutes is unknown. An age of 0 is a blank, and needs no word."""
-    warnings = []
+    warnings: list[str] = []
     for fact, (low, high) in _PLAUSIBLE.items():
         wrong = ~pl.col(fact).is_between(low, high)
-        if (found := rows.filter(wrong)).height:
+        if rows[fact].count() and (rows[fact].min() < low or rows[fact].max() > high):  # type: ignore[operator]
+            found = rows.filter(wrong)
             rows = rows.with_columns(pl.when(~wrong).then(fact))
             if (
                 named := found.filter(pl.col(fact) != 0)
@@ -30,7 +32,8 @@ def without_impossible_facts(rows: pl.DataFrame) -> tuple[pl.DataFrame, list[str
                 .to_series()
                 .to_list()
             ):
-                warnings.append(f"impossible {fact}, left unknown: {listed(named, 3)}.")
+                text = "impossible {fact}, left unknown: {examples}."
+                warnings.append(Notice("impossible_fact", text, fact=fact, examples=listed(named, 3)))
     return rows, warnings
 
 
@@ -92,7 +95,7 @@ def _contradictions(stints: pl.DataFrame, catalogue: Catalogue) -> list[str]:
         for fault in limits
         if (rows := broken[fault]).any()
     ]
-    return [f"Impossible values, kept as the file has them: {'; '.join(found[:4])}."] if found else []
+    return [f"Impossible values, kept as the file has them: {'; '.join(found[:2])}."] if found else []
 
 
 def out_of_step(stints: pl.DataFrame) -> list[str]:

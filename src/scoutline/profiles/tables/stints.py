@@ -9,38 +9,28 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from scoutline.domain.text import fold
+from scoutline.profiles.competitions import Corrections, corrected
 from scoutline.profiles.identity.names import name_key
+from scoutline.profiles.tables.leagues import league_names
+from scoutline.profiles.tables.present import STATE
 from scoutline.readers.tables.fields import each
 
 FACTS = (
-    *(
-        "source_id",
-        "player",
-        "full_name",
-        "team",
-        "current_team",
-        "competition",
-        "season",
-        "tournament",
-        "gender",
-    ),
-    *(
-        "positions",
-        "foot",
-        "nation",
-        "birth_date",
-        "birth_year",
-        "age",
-        "height",
-        "weight",
-        "matches",
-        "minutes",
-    ),
-    *("value", "wage", "contract_until", "on_loan"),
+    *("source_id", "player", "full_name", "team", "competition", "season", "tournament"),
+    *("gender", "gender_assumed", "positions", "foot", "nation", "birth_date", "birth_year", "age"),
+    *("height", "weight", "matches", "minutes", "is_present", "as_of", *STATE),
 )
+# Tables that were stored before these were read lack them.
+_LATER_FACTS = {
+    "gender_assumed": pl.lit(False),
+    "is_present": pl.lit(False),
+    "as_of": pl.lit(None, pl.Date),
+    "current_competition": pl.lit(None, pl.String),
+}
 _NOT_METRICS = (*FACTS, "exact_minutes", "competition_stated")
 # A table that gives only 90s, to one decimal, is up to 4.5 minutes out.
 _ROUNDING_MINUTES = 9
@@ -54,20 +44,18 @@ class Stints:
     out_of_step: pl.DataFrame  # The stints whose tables were saved on different dates.
 
 
-def join_tables(tables: list[pl.DataFrame], counts: set[str]) -> Stints:
+def join_tables(tables: list[pl.DataFrame], counts: set[str], corrections: Corrections) -> Stints:
     """`tables` are in the order of import. `counts` are the metrics that grow with minutes."""
-    rows = pl.concat(
-        (
-            table.select(*_NOT_METRICS, table=pl.lit(number)).with_row_index("row")
-            for number, table in enumerate(tables)
-        ),
-        rechunk=True,
-    ).with_row_index("line")
+    rows = pl.concat(map(_facts, tables), rechunk=True).with_row_index("line")
+    table = pl.Series(np.repeat(np.arange(len(tables), dtype=np.int32), [one.height for one in tables]))
+    rows = rows.with_columns(
+        table=table, name=each(rows["player"], name_key), club=each(rows["team"], fold).fill_null("")
+    ).with_columns(row=pl.int_range(pl.len(), dtype=pl.UInt32).over("table"))
+    rows = corrected(rows.with_columns(competition=league_names(rows)), corrections)
     keys = rows.select(
         *("line", "table", "season", "minutes", "birth_year", "source_id", "nation", "positions", "age"),
-        name=each(rows["player"], name_key),
-        club=each(rows["team"], fold).fill_null(""),
-        league=each(rows["competition"].set(~rows["competition_stated"], None), fold).fill_null(""),
+        *("name", "club"),
+        league=pl.when("competition_stated").then("competition").fill_null(""),
     )
     keys = _same_names(_same_squads(keys))
     keys = keys.with_columns(twin=_twins(keys))
@@ -104,6 +92,12 @@ def join_tables(tables: list[pl.DataFrame], counts: set[str]) -> Stints:
     return Stints(
         people, totals, people[out_of_step["stint"]].with_columns(other_minutes=out_of_step["minutes"])
     )
+
+
+def _facts(table: pl.DataFrame) -> pl.DataFrame:
+    if "as_of" not in table.columns:
+        table = table.with_columns(**_LATER_FACTS)
+    return table[list(_NOT_METRICS)]
 
 
 def _same_squads(keys: pl.DataFrame) -> pl.DataFrame:
@@ -230,7 +224,7 @@ def _totals(tables: list[pl.DataFrame], rows: pl.DataFrame, stints: int, counts:
     in_step: dict[str, list[pl.Series]] = defaultdict(list)
     scaled: dict[str, list[pl.Series]] = defaultdict(list)
     for metrics, numbers in sorted(layouts.items(), key=lambda layout: -layout[1][-1]):
-        stacked = pl.concat(tables[number].select(metrics) for number in numbers)
+        stacked = pl.concat((tables[number][list(metrics)] for number in numbers), rechunk=True)
         starts = pl.Series([0, *(tables[number].height for number in numbers)]).cum_sum()[:-1]
         own = rows.filter(pl.col("table").is_in(numbers)).with_columns(
             pl.col("row") + pl.col("table").replace_strict(numbers, starts)

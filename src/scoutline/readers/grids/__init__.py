@@ -10,14 +10,22 @@ Columns are named without regard to case, spaces or punctuation.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
+import numpy as np
 import polars as pl
 
+from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError
 from scoutline.domain.text import fold, listed
 from scoutline.readers.grids.sheets import TOP_ROWS, Sheet, read_sheets
-from scoutline.readers.grids.values import BLANKS, has_decimal_comma, parse_dates, parse_numbers
+from scoutline.readers.grids.values import (
+    BLANKS,
+    has_decimal_comma,
+    parse_dates,
+    parse_numbers,
+    plain_numbers,
+)
 from scoutline.readers.sources import Source
 
 _NOT_TABLES = (
@@ -34,9 +42,11 @@ _NOT_TABLES = (
     ".js",
     ".css",
 )
+_ROWS_OF_NUMBERS = 4
 Row = tuple[str, ...]
 
 
+@lru_cache(maxsize=8192)
 def column_key(name: str) -> str:
     """`Home Team`, `home_team` and `homeTeam` all give `hometeam`."""
     return fold(name.replace("%", "pct")).replace(" ", "")
@@ -59,8 +69,18 @@ class Grid:
 
     @cached_property
     def decimal_comma(self) -> bool:
-        sample = pl.concat(self.cells.head(100).get_columns())
+        sample = _end_to_end(self.cells.head(100))
+        if self.separator != ";" and not sample.str.contains(r"\d,\d").any():
+            return False
         return has_decimal_comma(sample, otherwise=self.separator == ";")
+
+    @cached_property
+    def plain_numbers(self) -> list[Array | None]:
+        """Each column that holds only plain numbers, with NaN for a blank. One call reads them all."""
+        text, shape = _end_to_end(self.cells), (self.cells.width, self.cells.height)
+        values = plain_numbers(text, self.decimal_comma).to_numpy().reshape(shape)
+        is_read = np.isfinite(values) | text.is_null().to_numpy().reshape(shape)
+        return [column if read else None for column, read in zip(values, is_read.all(axis=1), strict=True)]
 
     def has(self, name: str) -> bool:
         return column_key(name) in self.keys
@@ -132,7 +152,15 @@ def peek_header(source: Source) -> set[str]:
 
 
 def _top_rows(cells: pl.DataFrame) -> list[Row]:
-    return [tuple((cell or "").strip() for cell in row) for row in cells.head(TOP_ROWS).iter_rows()]
+    """Those that may hold the header. It does not lie below a run of rows of numbers."""
+    top: list[Row] = []
+    numeric = 0
+    for cells_of_row in cells.head(TOP_ROWS).iter_rows():
+        top.append(row := tuple((cell or "").strip() for cell in cells_of_row))
+        numeric += sum(cell[:1].isdigit() for cell in row) > len(row) / 2
+        if numeric == _ROWS_OF_NUMBERS:
+            break
+    return top
 
 
 def _header_index(top: list[Row], expected: set[str]) -> int:
@@ -151,17 +179,17 @@ def _headed(sheet: Sheet, expected: set[str]) -> Grid | None:
     if not any(map(any, top)):
         return None
     index = _header_index(top, expected)
-    trimmed = pl.all().str.strip_chars()
-    cells = (
-        sheet.cells.slice(index + 1).select(trimmed).select(pl.when(~pl.all().is_in(BLANKS)).then(pl.all()))
+    first, body = top[index], sheet.cells.slice(index + 1)
+    # All cells as one column: a call for each column would cost more than the work.
+    text = _end_to_end(body).str.strip_chars()
+    text = text.set(text.is_in(BLANKS).fill_null(False), None)
+    cells = pl.DataFrame(
+        {name: text.slice(n * body.height, body.height) for n, name in enumerate(body.columns)}
     )
-    first = top[index]
-    named = [column for column, name in zip(cells.columns, first, strict=True) if name]
-    is_header = pl.all_horizontal(
-        True,
-        *(pl.col(c).eq_missing(name) for c, name in zip(cells.columns, first, strict=True) if c in named[:3]),
-    )
-    wanted = cells.select(pl.any_horizontal(pl.all().is_not_null()) & ~is_header).to_series()
+    named = [(column, name) for column, name in zip(cells.columns, first, strict=True) if name]
+    is_header = pl.all_horizontal(True, *(pl.col(column).eq_missing(name) for column, name in named[:3]))
+    filled = text.is_not_null().to_numpy().reshape(body.width, body.height).any(axis=0)
+    wanted = cells.select(pl.Series(np.asarray(filled)) & ~is_header).to_series()
     grid = Grid(
         label=sheet.label,
         header=first,
@@ -175,6 +203,10 @@ def _headed(sheet: Sheet, expected: set[str]) -> Grid | None:
     if sheet.separator:
         _check_overflow(grid)
     return grid
+
+
+def _end_to_end(cells: pl.DataFrame) -> pl.Series:
+    return pl.concat(cells.get_columns(), rechunk=True)
 
 
 def _check_overflow(grid: Grid) -> None:

@@ -70,7 +70,7 @@ def _delimited(text: str, label: str, partial: bool) -> Sheet:
     if text.lstrip().startswith(("{", "[")):
         raise InputError(f"{label}: this is JSON, not a table.")
     try:
-        tops = {mark: _rows(text[:_TOP_BYTES], mark) for mark in ",;\t|"}
+        tops = {mark: _rows(text[:_TOP_BYTES], mark) for mark in ",;\t|" if mark == "," or mark in text}
         separator = max(tops, key=lambda mark: _regularity(tops[mark]))
         top = tops[separator]
         width = max(map(len, top), default=1)

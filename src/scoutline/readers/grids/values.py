@@ -42,13 +42,17 @@ def has_decimal_comma(cells: pl.Series, otherwise: bool = False) -> bool:
     return otherwise if commas == points else commas > points
 
 
+def plain_numbers(cells: pl.Series, decimal_comma: bool) -> pl.Series:
+    plain = cells.str.replace_many([",", "."], [".", "?"]) if decimal_comma else cells
+    return plain.cast(pl.Float64, strict=False)
+
+
 def parse_numbers(cells: pl.Series, decimal_comma: bool = False) -> pl.Series:
     """
     `2,160`, `0,63`, `+0.3`, `48%`, `89+3`, `€103.5M` or `4 ★` as Float64.
     `decimal_comma` is the file's habit. It decides only where the column itself does not.
     """
-    plain = cells.str.replace_many([",", "."], [".", "?"]) if decimal_comma else cells
-    numbers = plain.cast(pl.Float64, strict=False)
+    numbers = plain_numbers(cells, decimal_comma)
     if numbers.null_count() > cells.null_count():
         text = cells.str.normalize("NFKC").str.to_lowercase().str.replace("[−–]", "-")
         text = text.str.replace(r"^\(([\d.,]+)\)$|^([\d.,]+)-$", "-${1}${2}")
@@ -64,6 +68,8 @@ def parse_numbers(cells: pl.Series, decimal_comma: bool = False) -> pl.Series:
 
 def parse_dates(cells: pl.Series, where: str) -> pl.Series:
     """`2027-06-30`, `30/06/2027`, `Jun 30, 2027`, `30-Jun-27` or Excel's day number. Times are dropped."""
+    if cells.str.contains(r"^[12]\d{3}-\d\d-\d\d$").all():
+        return cells.str.to_date("%Y-%m-%d", strict=False)
     distinct = cells.drop_nulls().unique(maintain_order=True)
     text = distinct.str.replace(r"[T ]\d{1,2}:\d\d.*$|\s*\(\d+\)$", "").str.replace(r"\.0$", "")
     text = text.str.replace_all(r"[\s,./-]+", "-").str.replace(r"^(\d{1,2}-\w+)-(\d\d)$", "${1}-00${2}")

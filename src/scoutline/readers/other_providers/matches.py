@@ -10,6 +10,7 @@ from datetime import date
 import polars as pl
 
 from scoutline.domain import pitch, schema, seasons
+from scoutline.domain.competitions import gender_of
 from scoutline.domain.errors import InputError
 from scoutline.domain.schema import MatchData
 from scoutline.readers import assembly, inference
@@ -104,7 +105,7 @@ def _match(feed: Feed, match_id: str | None, options: ImportOptions) -> pl.DataF
         "away": away.name or f"Team {away.team_id}",
         "home_goals": score[0] if isinstance(score[0], int) else None,
         "away_goals": score[1] if isinstance(score[1], int) else None,
-        "gender": "women" if feed.women else "men",
+        "gender": options.gender or gender_of(options.competition or feed.competition or "", feed.women),
         "tournament": feed.tournament,
     }
     return pl.DataFrame([row], schema.MATCHES)

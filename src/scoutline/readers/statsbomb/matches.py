@@ -6,6 +6,7 @@ import msgspec
 import polars as pl
 
 from scoutline.domain import schema, seasons
+from scoutline.domain.competitions import gender_of
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
 from scoutline.readers import json_files
@@ -76,7 +77,10 @@ def read_matches(sources: list[Source], options: ImportOptions) -> pl.DataFrame:
                 "away": match.away_team.away_team_name,
                 "home_goals": match.home_score,
                 "away_goals": match.away_score,
-                "gender": "women" if match.home_team.home_team_gender == "female" else "men",
+                "gender": options.gender
+                or gender_of(
+                    match.competition.competition_name, match.home_team.home_team_gender == "female"
+                ),
                 "tournament": tournament,
             }
             for match in matches

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable
 from datetime import date
+from functools import cache
 from typing import Any
 
 import polars as pl
 
+from scoutline.domain.notices import Notice
 from scoutline.domain.text import fold, plural
 from scoutline.readers.grids import Grid
 from scoutline.readers.grids.values import parse_dates, parse_numbers
@@ -28,6 +30,7 @@ _NAMES = {
     "current club, team & contract, equipo durante el período seleccionado, equipo, verein, mannschaft, "
     "équipe, squadra, equipa, clube",
     "current_team": "",
+    "current_competition": "",
     "competition": "comp, competition, competition name, league, league name, division, tournament, liga, "
     "ligue",
     "season": "season, season name, year, temporada, saison, stagione",
@@ -74,7 +77,8 @@ _CHECKED |= {
 }
 _SAYS_NOTHING = r"(?i)^\W*0([.,]0+)?\W*$|^(free|unknown|none)$|\b(sub|res|on loan)$"
 # A spreadsheet may format a year as it does any number.
-_YEAR = r"([12]\W?\d{3})(?:[.,]0+)?$"
+_YEAR = r"([12])[^0-9A-Za-z]?([0-9]{3})(?:[.,]0+)?$"
+_NAME_FOR_LINKS = re.compile(r"\\[\w-]+(\\[\w-]+)?$")
 _POUND_KG, _INCH_CM = 0.45359237, 2.54
 _FEET = {
     "left": "l left links gauche izquierdo",
@@ -92,6 +96,7 @@ def field_rules(columns: list[Column]) -> dict[Column, ColumnRule]:
     }
 
 
+@cache
 def _money_field(name: str) -> str | None:
     """`Market value (€m)` is a price like `Market value`, and no measure of how he plays."""
     field = _FIELD.get(name_key(re.sub(r"\(.*\)$|\[.*\]$|[€£$].*", "", name)))
@@ -100,9 +105,9 @@ def _money_field(name: str) -> str | None:
 
 def each(cells: pl.Series, read: Callable[[Any], Any], dtype: type[pl.DataType] = pl.String) -> pl.Series:
     """`read`, called once for each distinct cell."""
-    distinct = cells.drop_nulls().unique()
-    values = pl.Series([read(cell) for cell in distinct], dtype=dtype)
-    return cells.replace_strict(distinct, values, default=None, return_dtype=dtype).cast(dtype)
+    listed = cells.to_list()
+    values = {cell: None if cell is None else read(cell) for cell in set(listed)}
+    return pl.Series(cells.name, [values[cell] for cell in listed], dtype)
 
 
 class Fields:
@@ -151,6 +156,7 @@ class Fields:
                 "full_name": in_full,
                 "team": self.read("team", lambda cells: each(cells, _team)),
                 "current_team": self.read("current_team"),
+                "current_competition": self.read("current_competition"),
                 "positions": self._positions(),
                 "foot": self.read("foot", lambda cells: each(cells, _foot)),
                 "nation": self.read("nation", lambda cells: each(cells, _nation)),
@@ -180,11 +186,14 @@ class Fields:
         for field, column in _CHECKED.items():
             if people[column].has_nulls() and self.cells(field):
                 cells = self.cells(field)[0]
-                rows = (people[column].is_null() & ~cells.str.contains(_SAYS_NOTHING)).arg_true()
+                rows = (people[column].is_null() & cells.is_not_null()).arg_true()
+                rows = rows.filter(each(cells[rows], _says_something, pl.Boolean))
                 if len(rows):
+                    text = "{count} under {column} not understood, and left unknown, such as {example}."
+                    example = f"'{cells[rows[0]][:20]}' in row {self.grid.row_numbers[rows[0]]:,}"
+                    count = plural(len(rows), "cell")
                     warnings.append(
-                        f"{plural(len(rows), 'cell')} under {cells.name} not understood, and left unknown, "
-                        f"such as '{cells[rows[0]][:20]}' in row {self.grid.row_numbers[rows[0]]:,}."
+                        Notice("unread_cells", text, count=count, column=cells.name, example=example)
                     )
         return warnings
 
@@ -228,19 +237,22 @@ class Fields:
         return main
 
 
-def _nation(text: str) -> str:
+def _nation(text: str) -> str | None:
     """The first that is listed, without the flag that FBref puts before it."""
-    text = re.sub(r"^[a-z]{2,3} (?=[A-Z]{3}$)", "", text)
-    return text if text.startswith("Korea,") else text.split(",")[0]
+    text = re.sub(r"^[a-z]{2,3} (?=[A-Z]{3}$)|^\[", "", text)
+    first = text if text.startswith("Korea,") else text.split(",")[0]
+    # A program may have written the list as `['England', 'Wales']`.
+    return first.strip("'\" ]") or None
 
 
 def _years(cells: pl.Series, after: str) -> pl.Series:
-    return cells.str.extract(after + _YEAR).str.replace(r"\D", "").cast(pl.Int32, strict=False)
+    year = re.compile(after + _YEAR)
+    return each(cells, lambda cell: (found := year.search(cell)) and int(found[1] + found[2]), pl.Int32)
 
 
 def _names(cells: pl.Series) -> pl.Series:
     """Older FBref downloads write `Name\\Name-For-Links`."""
-    return cells.str.replace(r"\\[\w-]+(\\[\w-]+)?$", "").str.replace_all(r"\s{2,}|[^\S ]", " ")
+    return each(cells, lambda name: " ".join(_NAME_FOR_LINKS.sub("", name).split()))
 
 
 def _team(text: str) -> str | None:
@@ -251,6 +263,10 @@ def _team(text: str) -> str | None:
 def _foot(text: str) -> str | None:
     word = fold(text).partition(" ")[0]
     return next((foot for foot, words in _FEET.items() if word in words.split()), None)
+
+
+def _says_something(text: str) -> bool:
+    return not re.search(_SAYS_NOTHING, text)
 
 
 def _says_yes(text: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal
 
 import polars as pl
@@ -46,7 +46,14 @@ class Layout:
         return self.metrics[key] if key in self.metrics else METRICS[key]
 
     def columns(self, role: str) -> list[Column]:
-        return [column for column, rule in self.rules.items() if rule.role == role]
+        return self._by_role.get(role, [])
+
+    @cached_property
+    def _by_role(self) -> dict[str, list[Column]]:
+        by_role: dict[str, list[Column]] = {}
+        for column, rule in self.rules.items():
+            by_role.setdefault(rule.role, []).append(column)
+        return by_role
 
 
 @cache
@@ -58,6 +65,7 @@ def name_key(name: str) -> str:
     return "".join("pct" if word == "percent" else word for word in words if word != "minus")
 
 
+@cache
 def without_copy_number(name: str) -> str:
     """Programs tell a repeated header apart as `Gls.1`, `Gls_2`, `Gls...12` or `Gls_duplicated_0`."""
     return re.sub(r"(\.+\d+|_\d|_duplicated_\d+|_[xy]| \(\d\))$", "", name)
@@ -117,6 +125,6 @@ def is_running_number(cells: pl.Series) -> bool:
     return (
         len(numbers) > 2
         and numbers.n_unique() == len(numbers)
-        and (numbers <= 1.1 * len(numbers)).all()
+        and numbers.is_between(0, 1.1 * len(numbers)).all()
         and (numbers % 1 == 0).all()
     )

@@ -26,6 +26,8 @@ def amounts(cells: pl.Series, decimal_comma: bool, weekly: bool = False) -> pl.S
     multiple = next((_MULTIPLES[word] for word in words if word in _MULTIPLES), 1.0)
     weeks = next((_WEEKS[word] for word in words if weekly and word in _WEEKS), 1.0)
     numbers = parse_numbers(cells, decimal_comma)
+    if multiple == 1:
+        return numbers / weeks
     has_unit = cells.str.contains(r"(?i)\d\s*[kmbt]").fill_null(False)
     return numbers.zip_with(has_unit, numbers * multiple) / weeks
 

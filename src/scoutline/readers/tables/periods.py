@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 
 import polars as pl
 
+from scoutline.domain.competitions import CALENDAR_YEAR, describe
 from scoutline.domain.errors import InputError
 from scoutline.domain.seasons import parse_season, spanning
 from scoutline.domain.text import fold
@@ -16,17 +17,19 @@ _BIG_FIVE = {
     "Bundesliga": ("de", "ger"),
     "Ligue 1": ("fr", "fra"),
 }
-_TOURNAMENT = re.compile(
-    r"(?<!club )world cup|european championship|\beuro\b|copa america|cup of nations|afcon|asian cup|"
-    r"gold cup|olympic"
+_SPAN = re.compile(
+    r"(?<!\d)(?:19|20)?(\d\d)\s?[-_/–]\s?(?:19|20)?(\d\d)(?![-_/.]\d\d(?!\d)|\d)"
+    # `24 25`, `2024 2025` or `2425`. 2021 is a year.
+    r"|(?<![a-zA-Z\d])(?:(?!2021)(\d\d)[ .]?(\d\d)|20(\d\d)[ .]?20(\d\d))(?![-_/.]\d\d(?!\d)|\d)"
 )
-_WOMEN = re.compile(r"women|female|frauen|femin|femen|femmin|damall|vrouwen|\b(n?wsl|liga f|arkema|gpfbl)\b")
-_CALENDAR_YEAR = re.compile(
-    r"major league soccer|\b(mls|nwsl|usl)\b|brasileir|allsvenskan|eliteserien|veikkausliiga|"
-    r"j[123] league|k league|argentin|libertadores|sudamericana"
+_YEAR = re.compile(r"(?<!\d)(?<!\d\d-)(20\d\d)(?![-_.]?\d)")
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH = "(?:" + "|".join(f"{month}|{month[:3]}" for month in _MONTHS.split()) + ")"
+# The day on which a file was saved, or the number of its copy, is neither its season nor its league.
+_SAVED = re.compile(
+    rf"(?i)(?:\d{{1,2}}[ _-]?)?(?<![a-z]){_MONTH}[ _-]?(?:\d{{1,2}},?[ _-])?20\d\d(?![-_/]?\d)"
+    r"|20\d\d[-_.]\d\d[-_.]\d\d(?!\d)|(?<!\d)\d\d?[-_.]\d\d?[-_.]20\d\d|\(\d+\)"
 )
-_SPAN = re.compile(r"(?<!\d)(?:(?:19|20)?(\d\d))\s?[-_/–]\s?(?:19|20)?(\d\d)(?![-_/.]\d\d(?!\d)|\d)")
-_YEAR = re.compile(r"(?<![\d-])(20\d\d)(?![-_.]?\d)")
 _ENOUGH_PLAYERS = 40
 
 
@@ -43,23 +46,25 @@ def competition_name(text: str) -> str:
     )
 
 
-def is_tournament(competition: str) -> bool:
-    return bool(_TOURNAMENT.search(fold(competition))) and "qualif" not in competition.lower()
-
-
-def gender_of(text: str) -> str:
-    return "women" if _WOMEN.search(fold(text)) or fold(text) in ("f", "w") else "men"
-
-
 def league_named_in(text: str) -> str | None:
     squeezed = fold(text).replace(" ", "")
     named = [league for league in _BIG_FIVE if fold(league).replace(" ", "") in squeezed]
-    return named[0] if len(named) == 1 and gender_of(text) == "men" else None
+    return named[0] if len(named) == 1 and describe(text).gender != "women" else None
 
 
-def name_without_season(file_name: str) -> str:
-    stem = PurePosixPath(file_name).stem
-    return _SPAN.sub(lambda found: "" if _spans(found[1], found[2]) else found[0], stem).strip(" _-") or stem
+def name_without_season(name: str) -> str:
+    name = _SPAN.sub(lambda found: "" if _season_of(found) else found[0], _SAVED.sub("", name))
+    return " ".join(_YEAR.sub("", name).replace("()", "").split()).strip(" _-,")
+
+
+def folders_of(path: str) -> list[str]:
+    """The two nearest. Those above are the user's own affair."""
+    return [folder.name for folder in PurePosixPath(path).parents[:2]]
+
+
+def _season_of(span: re.Match[str]) -> str | None:
+    start, end = filter(None, span.groups())
+    return spanning(_full_year(start)) if _spans(start, end) else None
 
 
 def _spans(start: str, end: str) -> bool:
@@ -72,24 +77,27 @@ def _full_year(two_digits: str) -> int:
 
 def season_in(text: str) -> str | None:
     """A season written as two years, in a file's name or a title."""
-    found = [span for span in _SPAN.finditer(text) if _spans(span[1], span[2])]
-    return spanning(_full_year(found[0][1])) if found else None
+    return next(filter(None, map(_season_of, _SPAN.finditer(_SAVED.sub("", text)))), None)
 
 
 def year_in(text: str) -> str | None:
-    return found[1] if (found := _YEAR.search(text)) else None
+    return found[1] if (found := _YEAR.search(_SAVED.sub("", text))) else None
+
+
+def _runs_in_one_year(competition: str) -> bool:
+    return describe(competition).tournament or describe(competition).calendar == CALENDAR_YEAR
 
 
 def read_season(text: str, competition: str, is_end_year: bool, has_codes: bool) -> str:
     """A season's cell. Where `has_codes`, 2021 is 2020/21 for a club, as 1819 is 2018/19."""
     text = text.removesuffix(".0")
-    tournament = is_tournament(competition)
+    in_one_year = _runs_in_one_year(competition)
     if not re.fullmatch(r"\d{4}", text):
         return season_in(text) or parse_season(text)
     if is_end_year:
-        return text if tournament or _CALENDAR_YEAR.search(fold(competition)) else spanning(int(text) - 1)
-    if _spans(text[:2], text[2:]) and (text != "2021" or (has_codes and not tournament)):
-        return str(_full_year(text[:2])) if tournament else spanning(_full_year(text[:2]))
+        return text if in_one_year else spanning(int(text) - 1)
+    if _spans(text[:2], text[2:]) and (text != "2021" or (has_codes and not in_one_year)):
+        return str(_full_year(text[:2])) if in_one_year else spanning(_full_year(text[:2]))
     return text
 
 
@@ -99,7 +107,7 @@ def read_seasons(
     pairs = pl.DataFrame({"cell": cells, "competition": competitions.fill_null("")})
     distinct = pairs.drop_nulls().unique(maintain_order=True)
     years = {
-        cell for cell, name in distinct.rows() if re.fullmatch(r"\d{4}", cell) and not is_tournament(name)
+        cell for cell, name in distinct.rows() if re.fullmatch(r"\d{4}", cell) and not _runs_in_one_year(name)
     }
     has_codes = all(_spans(year[:2], year[2:]) for year in years) and (uses_codes or len(years) > 1)
     try:

@@ -1,6 +1,7 @@
 """Every source's words for positions, in ours."""
 
 import re
+from functools import lru_cache
 
 from scoutline.domain.text import fold
 
@@ -15,14 +16,17 @@ _WORDS = {
     "LW": "lw, lm, lf, lwf, lamf, aml, ml, fwl, left winger, left wing, left midfield, left midfielder",
     "RW": "rw, rm, rf, rwf, ramf, amr, mr, fwr, right winger, right wing, right midfield, right midfielder",
     "ST": "st, cf, ls, rs, ss, stc, striker, centre forward, center forward, second striker",
-    "DF": "df, d, def, fb, wb, defender, defence, defense, full back, defensa, abwehr, defenseur, difensore",
+    "FB": "fb, wb, full back, wing back",
+    "W": "winger",
+    "DF": "df, d, def, defender, defence, defense, defensa, abwehr, defenseur, difensore",
     "MF": "mf, m, mid, midfield, midfielder, centrocampista, medio, mittelfeld, milieu",
-    "FW": "fw, f, fwd, att, forward, attacker, attack, winger, delantero, sturm, attaquant, attaccante",
+    "FW": "fw, f, fwd, att, forward, attacker, attack, delantero, sturm, attaquant, attaccante",
 }
 _POSITION = {word: position for position, words in _WORDS.items() for word in words.split(", ")}
 _ANY = re.compile(rf"\b({'|'.join(sorted(_POSITION, key=len, reverse=True))})\d?\b")
 
 
+@lru_cache(maxsize=8192)
 def read_positions(text: str) -> str | None:
     """`FW,MF`, `MFFW`, `RCB3, RB`, `D (RL)` or `Centre-Back` as our positions, in order, joined by commas."""
     text = re.sub(r"<[^>]*>", " ", text)

@@ -1,22 +1,20 @@
 """From a file to its tables of players: a row a player and club, with totals."""
 
-from dataclasses import dataclass, field, replace
-from pathlib import PurePosixPath
+from dataclasses import replace
 
 import polars as pl
 
 from scoutline.domain.errors import InputError
-from scoutline.domain.nations import is_nation
 from scoutline.domain.notices import Notice
-from scoutline.domain.seasons import UNDATED
 from scoutline.domain.text import listed, plural
 from scoutline.readers.grids import Grid, read_grids
 from scoutline.readers.plan import ImportOptions
 from scoutline.readers.sources import Source
-from scoutline.readers.tables import periods
-from scoutline.readers.tables.fields import HEADER_WORDS, Fields, each
+from scoutline.readers.tables.fields import HEADER_WORDS, Fields
 from scoutline.readers.tables.formats import FORMATS
 from scoutline.readers.tables.formats.base import Format
+from scoutline.readers.tables.labels import PlayerTable as PlayerTable
+from scoutline.readers.tables.labels import label_rows
 from scoutline.readers.tables.layout import (
     Column,
     ColumnRule,
@@ -34,16 +32,6 @@ _NOT_A_PLAYER = r"(?i)^(player|((squad|opponents?|team|league|grand) )?(totals?|
 
 class NotPlayersError(InputError):
     """A sound table that does not list players. Beside others that do, it is passed over."""
-
-
-@dataclass
-class PlayerTable:
-    label: str
-    format: Format
-    layout: Layout
-    rows: pl.DataFrame
-    assumed: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
 
 
 def read_tables(source: Source, options: ImportOptions, mapping: dict[str, ColumnRule]) -> list[PlayerTable]:
@@ -82,9 +70,8 @@ def _read(grid: Grid, source: Source, options: ImportOptions, mapping: dict[str,
         grid.label, form, layout, people.hstack(totals), warnings=[*warnings, *fields.unread(people), *faults]
     )
     table.rows = table.rows.with_columns(source_id=_ids(form, fields, columns))
-    _place(table, fields, source, options)
-    _date(table, fields, source, options)
-    _tidy(table, columns)
+    label_rows(table, fields, source, options)
+    _tidy(table, fields, columns)
     return table
 
 
@@ -137,61 +124,7 @@ def _ids(form: Format, fields: Fields, columns: list[Column]) -> pl.Series:
     return ids
 
 
-def _place(table: PlayerTable, fields: Fields, source: Source, options: ImportOptions) -> None:
-    """Add the competition, and what follows from it."""
-    stated = fields.read("competition", lambda cells: each(cells, periods.competition_name))
-    if options.competition:
-        stated = stated.fill_null(options.competition)
-    competition = stated
-    if not stated.count() and (default := table.format.competition(fields.grid, source)):
-        competition = stated.fill_null(default)
-        text = "competition '{name}' from its name (change it with {option:competition})"
-        table.assumed.append(Notice("assumed_competition", text, name=default))
-    teams = table.rows["team"].drop_nulls().unique()
-    between_nations = not stated.count() and len(teams) >= 8 and all(map(is_nation, teams))
-    gender = fields.read("gender", lambda cells: each(cells, periods.gender_of))
-    by_name = periods.gender_of(source.name)
-    if by_name == "men":
-        gender = gender.fill_null(each(competition, periods.gender_of))
-    table.rows = table.rows.with_columns(
-        competition=competition,
-        competition_stated=stated.is_not_null(),
-        tournament=each(competition, periods.is_tournament, pl.Boolean).fill_null(False) | between_nations,
-        gender=gender.fill_null(by_name),
-    )
-
-
-def _date(table: PlayerTable, fields: Fields, source: Source, options: ImportOptions) -> None:
-    """Add the season: the table's own, else the option, else what its name or its ages give away."""
-    grid = fields.grid
-    role = "season_end" if fields.cells("season_end") else "season"
-    cells = fields.read(role)
-    seasons = periods.read_seasons(
-        cells, table.rows["competition"], role == "season_end", table.format.has_season_codes, grid.label
-    )
-    own = None if seasons.count() else table.format.seasons(fields, source)
-    if own is not None and own.count() and (not options.season or own.n_unique() > 1):
-        seasons = own
-        table.assumed.append("the season from the game's edition")
-    season = options.season
-    if not season and seasons.has_nulls():
-        folder = PurePosixPath(source.label).parent.name
-        titles = " ".join([grid.title, *(cell for row in grid.above for cell in row)])
-        clues = {
-            "its name": periods.season_in(source.name),
-            "its title": periods.season_in(titles),
-            "its folder's name": periods.season_in(folder),
-            "the players' ages": periods.season_from_ages(table.rows["birth_year"], fields.cells("age")),
-            "the year in its name": periods.year_in(source.name),
-        }
-        clue, season = next(((clue, found) for clue, found in clues.items() if found), ("", UNDATED))
-        if clue:
-            text = "season {season} from {clue} (change it with {option:season})"
-            table.assumed.append(Notice("assumed_season", text, season=season, clue=clue))
-    table.rows = table.rows.with_columns(season=seasons.fill_null(season or UNDATED))
-
-
-def _tidy(table: PlayerTable, columns: list[Column]) -> None:
+def _tidy(table: PlayerTable, fields: Fields, columns: list[Column]) -> None:
     """Drop rows that count nothing or count it twice, and say what was odd about the table."""
     layout = table.layout
     table.warnings += table.format.remarks(table.rows)
@@ -202,7 +135,7 @@ def _tidy(table: PlayerTable, columns: list[Column]) -> None:
     if unsure := [f"{column.label} as {layout.rules[column].key}" for column in layout.unsure]:
         text = "{name} has several columns of these names. Taken: {taken}. {option:mapping} can change that."
         table.warnings.append(Notice("unsure_columns", text, name=table.format.name, taken=listed(unsure)))
-    rows = table.format.finish(table.rows)
+    rows = table.format.finish(table.rows, fields)
     rows = rows.filter((pl.col("matches") != 0).fill_null(True) | (pl.col("minutes") > 0))
     if all(
         layout.metric(rule.key).group == "goalkeeping"
@@ -216,9 +149,8 @@ def _tidy(table: PlayerTable, columns: list[Column]) -> None:
         same = [*who, *table.format.telling_columns] if table.format.telling_columns else None
         distinct = rows.unique(same, keep="first", maintain_order=True)
         if repeats := rows.height - distinct.height:
-            table.warnings.append(
-                f"{plural(repeats, 'row repeats', 'rows repeat')} another, and counted once."
-            )
+            count = plural(repeats, "row repeats", "rows repeat")
+            table.warnings.append(Notice("repeated_rows", "{count} another, and counted once.", count=count))
         rows = distinct
         if rows.height > max(2 * rows.n_unique(who), 10):
             raise NotPlayersError(

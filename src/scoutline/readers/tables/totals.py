@@ -1,7 +1,10 @@
 """From a table's numbers to totals. Rates and percentages cannot be added up over clubs, and totals can."""
 
+import numpy as np
 import polars as pl
 
+from scoutline.domain.arrays import Array
+from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed, plural
 from scoutline.readers.grids import Grid
 from scoutline.readers.tables.layout import FORMS, Column, ColumnRule, Layout
@@ -23,26 +26,28 @@ def read_totals(grid: Grid, layout: Layout, people: pl.DataFrame) -> tuple[pl.Da
         ((column, rule) for column, rule in layout.rules.items() if rule.role in FORMS),
         key=lambda pair: (FORMS.index(pair[1].role), pair[0].index),
     )
-    exposure = {"per90": people["minutes"] / 90, "per_match": people["matches"]}
-    totals: dict[str, pl.Series] = {}
+    exposure = {"per90": people["minutes"].to_numpy() / 90, "per_match": people["matches"].to_numpy()}
+    totals: dict[str, Array] = {}
     for column, rule in rules:
         metric = layout.metric(rule.key)
         key = metric.stored[0]
-        if key in totals and (rule.role not in ("total", "average") or not totals[key].has_nulls()):
+        if key in totals and (rule.role not in ("total", "average") or not np.isnan(totals[key]).any()):
             continue
         if metric.kind == "ratio" and metric.denominator not in totals:
             continue
         values = reader.numbers(column, rule)
         if metric.kind == "ratio":
             whole = totals[metric.denominator]
-            values = (values * whole / metric.scale).set((whole == 0).fill_null(False), 0.0)
+            values = np.where(whole == 0, 0.0, values * whole / metric.scale)
         elif metric.kind == "count" and rule.role in exposure:
             values = values * exposure[rule.role]
-        totals[key] = totals[key].fill_null(values) if key in totals else values
+        totals[key] = np.where(np.isnan(totals[key]), values, totals[key]) if key in totals else values
     for key, first, times, second in _DERIVED:
         if key not in totals and first in totals and second in totals:
-            totals[key] = (totals[first] + times * totals[second]).clip(lower_bound=0)
-    return pl.DataFrame(totals), reader.warnings()
+            totals[key] = (totals[first] + times * totals[second]).clip(0)
+    return pl.DataFrame(
+        [pl.Series(key, values, nan_to_null=True) for key, values in totals.items()]
+    ), reader.warnings()
 
 
 class _Reader:
@@ -50,31 +55,39 @@ class _Reader:
         self.grid, self.layout = grid, layout
         self.faults: dict[str, list[tuple[int, str]]] = {"not a number": [], "impossible": []}
 
-    def numbers(self, column: Column, rule: ColumnRule) -> pl.Series:
-        cells, values = self.grid.text(column.index), self.grid.numbers(column.index, strict=False)
-        if values.null_count() > cells.null_count():
-            self._note("not a number", cells, values.is_null() & cells.is_not_null())
-        if rule.role == "percent" and (values <= 1).all() and not cells.str.contains("%").any():
+    def numbers(self, column: Column, rule: ColumnRule) -> Array:
+        """With NaN for what is unknown."""
+        values, has_signs = self.grid.plain_numbers[column.index], False
+        if values is None:
+            cells, values = self.grid.text(column.index), self.grid.numbers(column.index, False).to_numpy()
+            self._note("not a number", column, np.isnan(values) & cells.is_not_null().to_numpy())
+            has_signs = cells.str.contains("%").any()
+        if rule.role == "percent" and not has_signs and not (values > 1).any():
             # A spreadsheet stores 48% as 0.48.
             values = values * 100
         if rule.key not in self.layout.metrics and rule.key not in _MAY_BE_NEGATIVE:
             impossible = values < 0
             if rule.role == "percent" or self.layout.kind == "attributes":
                 impossible |= values > 100
-            if impossible.any():
-                self._note("impossible", cells, impossible)
-                values = values.set(impossible.fill_null(False), None)
-        return values if rule.factor == 1 else values * rule.factor
+            self._note("impossible", column, impossible)
+            values = np.where(impossible, np.nan, values)
+        return values * rule.factor
 
-    def _note(self, fault: str, cells: pl.Series, wrong: pl.Series) -> None:
-        rows = wrong.arg_true()
-        example = f"'{cells[rows[0]][:20]}' under {cells.name} in row {self.grid.row_numbers[rows[0]]:,}"
-        self.faults[fault].append((len(rows), example))
+    def _note(self, fault: str, column: Column, wrong: Array) -> None:
+        if wrong.any():
+            cells, row = self.grid.text(column.index), int(wrong.argmax())
+            example = f"'{cells[row][:20]}' under {cells.name} in row {self.grid.row_numbers[row]:,}"
+            self.faults[fault].append((int(wrong.sum()), example))
 
     def warnings(self) -> list[str]:
         return [
-            f"{plural(sum(count for count, _ in found), 'cell is', 'cells are')} {fault}, and left unknown: "
-            f"{listed([example for _, example in found], 3)}."
+            Notice(
+                "faulty_cells",
+                "{count} {fault}, and left unknown: {examples}.",
+                count=plural(sum(count for count, _ in found), "cell is", "cells are"),
+                fault=fault,
+                examples=listed([example for _, example in found], 3),
+            )
             for fault, found in self.faults.items()
             if found
         ]

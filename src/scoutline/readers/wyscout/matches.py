@@ -12,6 +12,7 @@ import msgspec
 import polars as pl
 
 from scoutline.domain import schema, seasons
+from scoutline.domain.competitions import gender_of
 from scoutline.domain.errors import InputError
 from scoutline.readers import json_files
 from scoutline.readers.plan import Goals, Id, ImportOptions
@@ -127,12 +128,12 @@ def fixtures_of(listing: Listing, options: ImportOptions) -> Fixtures:
         names = _team_names(match, sides, teams)
         home = teams.get(sides[0].team_id, Named(0, ""))
         tournament = match.competition_id in _TOURNAMENTS or home.type == "national"
-        gender = "women" if home.gender == "female" else "men"
         season = seasons.UNDATED
         if day:
             first, last = spans[match.competition_id, match.season_id]
             season = str(last.year) if tournament else seasons.season_of(first, last)
         competition = options.competition or _competition_name(match.competition_id, competitions, source)
+        gender = options.gender or gender_of(competition, home.gender == "female")
         score = [side.goals for side in sides]
         match_id = str(match.wy_id)
         match_rows.append(

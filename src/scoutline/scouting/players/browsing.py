@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import polars as pl
 
 from scoutline.data.view import View
@@ -98,7 +99,7 @@ def search(data: View, asked: Passing) -> Answer:
         raise InputError(Notice("option", words))
     candidates = Candidates(data, asked)
     values = [threshold.value.alias(threshold.name) for threshold in {t.name: t for t in thresholds}.values()]
-    rows = data.full_profiles.filter(candidates.passing)
+    rows = candidates.shown(data.full_profiles.filter(candidates.passing), np.flatnonzero(candidates.passing))
     rows = rows.with_columns(margin=pl.mean_horizontal(t.merit.rank() for t in thresholds))
     rows = rows.sort("margin", "player_id", descending=[True, False]).select(
         *PLAYER_COLUMNS, "value", *values

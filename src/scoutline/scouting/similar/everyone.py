@@ -36,13 +36,16 @@ def neighbours(data: View, queries: pl.DataFrame, top: int, filters: Filters, me
         [] if filters.position else usual_positions(his)
         for his in queries.select("position", "positions").to_dicts()
     ]
-    alike = queries.group_by("season", "gender", "keeper", usual=pl.Series(usual, dtype=pl.List(pl.String)))
+    alike = queries.group_by(
+        "season", "tournament", "gender", "keeper", usual=pl.Series(usual, dtype=pl.List(pl.String))
+    )
     lists = []
-    for season, gender, keepers, positions, members in alike.agg("row").iter_rows():
+    for season, tournament, gender, keepers, positions, members in alike.agg("row").iter_rows():
         pool, rows = pool_of(data, method, keepers), np.array(members)
-        candidates = Candidates(data, filters, {"season": season, "gender": gender, "positions": positions})
+        like = {"season": season, "tournament": tournament, "gender": gender, "positions": positions}
+        candidates = Candidates(data, filters, like)
         found, distances = nearest(
-            pool.space, pool.local(rows), np.flatnonzero(candidates.passing[pool.rows]), top
+            pool.space, pool.local(rows), np.flatnonzero(candidates.passing[pool.rows]), top + 1
         )
         query, place = filled = np.nonzero(np.isfinite(distances))
         similarity = pool.space.similarity(distances[filled]).round(2)
@@ -56,8 +59,12 @@ def neighbours(data: View, queries: pl.DataFrame, top: int, filters: Filters, me
                 }
             )
         )
-    pairs = pl.concat(lists).sort("query", "rank")
-    query_ids = data.profiles["player_id"][pairs["query"]].alias("query_id")
+    pairs, ids = pl.concat(lists).sort("query", "rank"), data.profiles["player_id"]
+    if not filters.in_season:
+        # His own latest season is no find.
+        pairs = pairs.filter(ids[pairs["query"]] != ids[pairs["row"]])
+    pairs = pairs.with_columns(rank=pl.int_range(1, pl.len() + 1).over("query")).filter(pl.col("rank") <= top)
+    query_ids = ids[pairs["query"]].alias("query_id")
     return data.profiles.select(ROW_COLUMNS)[pairs["row"]].select(
         query_ids, pairs["rank"], pl.all(), pairs["similarity"]
     )

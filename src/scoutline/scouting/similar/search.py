@@ -55,6 +55,10 @@ class Search:
 
         self.eligible = keeper_rows(data) == keepers[0]
         self.eligible[self.model_rows] = False
+        if not asked.in_season:
+            self.eligible &= (
+                ~data.profiles["player_id"].is_in([m["player_id"] for m in self.models]).to_numpy()
+            )
         if self.method.method == "kmeans" and not asked.position and self.model["position"]:
             # The study keeps everyone who can play there, not only those who usually do.
             can_play = pl.element().is_in(covered_by(self.model["position"]))
@@ -118,7 +122,7 @@ class Search:
         for his, side in zip(caveats, sides, strict=False):
             if (known := 1 - np.isnan(side.values).mean()) < _LEAST_KNOWN_SHARE:
                 his.append(f"compared on {known:.0%} of the metrics")
-        return profiles.select(columns).with_columns(
+        return self.candidates.shown(profiles.select(columns), rows).with_columns(
             likenesses=pl.Series([likenesses for likenesses, _ in reasons], dtype=texts),
             gaps=pl.Series([gaps for _, gaps in reasons], dtype=texts),
             caveats=pl.Series(caveats, dtype=texts),
@@ -176,4 +180,6 @@ class Search:
         positions = [
             flank.get(position, position) for model in self.models for position in usual_positions(model)
         ]
-        return {"season": self.model["season"], "gender": self.model["gender"], "positions": positions}
+        return {fact: self.model[fact] for fact in ("season", "tournament", "gender")} | {
+            "positions": positions
+        }

@@ -109,12 +109,14 @@ def finishers(data: View, asked: Finishers) -> Answer:
     if shots.height and shots["player_id"].is_null().all():
         raise UnsupportedError(f"The shots of dataset '{data.name}' name no players.")
     keys = ["player_id"] if asked.career else ["player_id", "season"]
-    teams = shots.group_by(keys).agg(pl.col("team").mode().min(), teams=pl.col("team").unique())
-    rows = _named(data, finishing(shots, keys).join(teams, keys)).filter(pl.col("shots") >= asked.min_shots)
-    if team := asked.team:
-        rows = rows.filter(pl.col("teams").list.contains(picker.named("team", team)))
+    if asked.team:
+        # Only what he did for this team. The usual finisher is still everyone's.
+        rows = finishing(shots, [*keys, "team"]).filter(team=picker.named("team", asked.team))
+    else:
+        rows = finishing(shots, keys).join(shots.group_by(keys).agg(pl.col("team").mode().min()), keys)
+    rows = _named(data, rows).filter(pl.col("shots") >= asked.min_shots)
     who = ["player", "team", *keys[1:]]
-    rows = rows.select("player_id", *who, pl.exclude("player_id", *who, "teams")).sort(-pl.col("npxg"), *keys)
+    rows = rows.select("player_id", *who, pl.exclude("player_id", *who)).sort(-pl.col("npxg"), *keys)
     headline = (
         *who,
         "shots",

@@ -38,7 +38,7 @@ Ask = Annotated[Exploring, asking(Exploring)]
 
 @router.get("/explore")
 def style_map(request: Request, data: Data, asked: Ask) -> Response:
-    passing, season = _passing(data, asked)
+    passing, candidates = _passing(data, asked)
     pool = int((keeper_rows(data) == asked.keepers).sum())
     k = asked.k or max(2, min(_USUAL_GROUPS, pool // _PLAYERS_A_GROUP))
     question = asked.to(Clusters, k=k if asked.method == "kmeans" else None)
@@ -51,7 +51,8 @@ def style_map(request: Request, data: Data, asked: Ask) -> Response:
         data,
         view="explore",
         asked=asked,
-        season=season,
+        season=candidates.season,
+        seasons=candidates.seasons,
         k=k,
         groups=answer.details["The groups"].to_dicts(),
         **_plot(data, rows, asked, None),
@@ -60,7 +61,7 @@ def style_map(request: Request, data: Data, asked: Ask) -> Response:
 
 @router.get("/scatter")
 def scatter(request: Request, data: Data, asked: Ask) -> Response:
-    passing, season = _passing(data, asked)
+    passing, candidates = _passing(data, asked)
     known = data.catalogue.known_in(passing.columns)
     usual = highlights("CM", [metric.key for metric in known if metric.shown])
     if not usual:
@@ -73,7 +74,8 @@ def scatter(request: Request, data: Data, asked: Ask) -> Response:
         data,
         view="scatter",
         asked=asked,
-        season=season,
+        season=candidates.season,
+        seasons=candidates.seasons,
         x=x,
         y=y,
         leaders={
@@ -87,13 +89,13 @@ def scatter(request: Request, data: Data, asked: Ask) -> Response:
     )
 
 
-def _passing(data: OpenDataset, asked: Exploring) -> tuple[pl.DataFrame, str]:
+def _passing(data: OpenDataset, asked: Exploring) -> tuple[pl.DataFrame, Candidates]:
     if data.full_profiles.is_empty():
         raise UnsupportedError(
             "This dataset names no players. Import events or player tables to explore them."
         )
     candidates = Candidates(data, asked)
-    return data.full_profiles.filter(candidates.passing), candidates.season
+    return data.full_profiles.filter(candidates.passing), candidates
 
 
 def _axis(metric: Metric) -> str:
@@ -105,7 +107,14 @@ def _plot(data: OpenDataset, rows: pl.DataFrame, asked: Exploring, axes: list[st
     """The points as columns, the best known first, since they get the labels."""
     marked = data.find(asked.mark) if asked.mark else None
     points = rows.sort("value", "level", "player_id", descending=True, nulls_last=True).select(
-        "player_id", "player", "team", "position", "age", "group", pl.col("x", "y").cast(pl.Float64).round(3)
+        "player_id",
+        "player",
+        "team",
+        "season",
+        "position",
+        "age",
+        "group",
+        pl.col("x", "y").cast(pl.Float64).round(3),
     )
     plot = {"points": points.fill_nan(None).drop_nulls(["x", "y"]).to_dict(as_series=False), "axes": axes}
     return {

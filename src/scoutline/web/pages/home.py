@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+import numpy as np
 import polars as pl
 from fastapi import APIRouter, Request, Response
 
@@ -44,6 +45,7 @@ def players(request: Request, data: Data, asked: Annotated[Listing, asking(Listi
             *(threshold.value.alias(f"has {name}") for name, threshold in thresholds.items()),
         )
         .filter(candidates.passing)
+        .pipe(candidates.shown, np.flatnonzero(candidates.passing))
         .sort(
             pl.col(sort) * (1 if sort == "age" else -1),
             -pl.col("value"),
@@ -59,6 +61,7 @@ def players(request: Request, data: Data, asked: Annotated[Listing, asking(Listi
         data,
         asked=asked.but(sort=sort),
         season=candidates.season,
+        seasons=candidates.seasons,
         rows=rows.slice((number - 1) * _PAGE_SIZE, _PAGE_SIZE).to_dicts(),
         extra=list(thresholds),
         count=rows.height,

@@ -182,7 +182,7 @@ class PlayerPlot extends HTMLElement {
   }
 
   open(him) {
-    if (him) location.assign(`${this.dataset.link}&${new URLSearchParams({ player: him.player_id })}`);
+    if (him) location.assign(`${this.dataset.link}?${new URLSearchParams({ player: him.player_id, season: him.season })}`);
   }
 
   press(event) {

@@ -2,9 +2,12 @@
 
 import re
 from abc import ABC, abstractmethod
+from pathlib import PurePosixPath
 
 import polars as pl
 
+from scoutline.domain.competitions import describe
+from scoutline.domain.nations import is_nation
 from scoutline.readers.grids import Grid
 from scoutline.readers.sources import Source
 from scoutline.readers.tables import periods
@@ -25,6 +28,8 @@ class Format(ABC):
     id_in_link = ""  # Where a link to a player holds his id.
     has_season_codes = False  # `2021` is 2020/21, as `1819` is 2018/19.
     comes_in_categories = False  # A season is several tables, of which some are too small to date.
+    # Age, price, contract and loan are those of the day on which it was saved, whatever the season.
+    tells_the_present = False
     # Two rows are one if they agree on who he is and on these. Without any, they must agree on everything.
     telling_columns: tuple[str, ...] = ()
 
@@ -37,15 +42,32 @@ class Format(ABC):
         return ids.clear(len(ids)) if self.known and is_running_number(ids) else ids
 
     def competition(self, grid: Grid, source: Source) -> str | None:
-        """The competition of a table that has no column for it."""
+        """The competition of a table that has no column for it: its sheet's, file's or folder's name."""
         is_one_of_many = grid.label != source.label and grid.title and not _UNNAMED_SHEET.match(grid.title)
-        return grid.title if is_one_of_many else periods.name_without_season(source.name)
+        stem = PurePosixPath(source.name).stem
+        own = [
+            name
+            for text in [*[grid.title] * bool(is_one_of_many), stem]
+            if (name := periods.name_without_season(text))
+        ]
+        folders = [
+            name for text in periods.folders_of(source.label) if (name := periods.name_without_season(text))
+        ]
+        # A folder may be called anything, so it counts only with the name of a known league.
+        leagues = [name for name in folders if describe(name).tier and not is_nation(name)]
+        return next(
+            iter([name for name in own if describe(name).is_recognised] + leagues + own + folders), stem
+        )
+
+    def competitions(self, rows: pl.DataFrame, named: str | None) -> pl.Series | None:
+        """Each row's competition, where the format has its own way to tell. `named` is the file's."""
+        return None
 
     def seasons(self, fields: Fields, source: Source) -> pl.Series | None:
         """Each row's season, where the format has its own way to tell."""
         return None
 
-    def finish(self, rows: pl.DataFrame) -> pl.DataFrame:
+    def finish(self, rows: pl.DataFrame, fields: Fields) -> pl.DataFrame:
         """The rows in our terms, after its quirks are undone."""
         return rows
 

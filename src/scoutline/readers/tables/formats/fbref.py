@@ -300,7 +300,7 @@ class FBref(Format):
         """Files are named after their category, and only sometimes after a league too."""
         return periods.league_named_in(f"{source.name} {grid.title}")
 
-    def finish(self, rows: pl.DataFrame) -> pl.DataFrame:
+    def finish(self, rows: pl.DataFrame, fields: Fields) -> pl.DataFrame:
         if "shot_metres" in rows.columns:
             rows = rows.with_columns(shot_yards=pl.col("shot_metres") / YARD)
         return rows.with_columns(nation=each(rows["nation"], nation_code))

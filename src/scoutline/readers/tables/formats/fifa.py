@@ -1,6 +1,7 @@
 """The ratings of FIFA and EA FC, as Kaggle's files, sofifa and EA's own site lay them out."""
 
 import re
+from functools import cache
 
 import polars as pl
 
@@ -53,6 +54,7 @@ _EDITION_IN_LINK = (r"/player/\d+/[^/]*/(\d\d)\d{4}", r"/(\d\d)_\d+\.png", r"/(\
 _ON_A_KEEPERS_CARD = ("diving", "handling", "kicking", "reflexes", "speed", "positioning")
 
 
+@cache
 def _key(column: Column) -> str | None:
     name = re.sub("^(gk|goalkeeping|goalkeeper)(?=.)", "keeper", name_key(without_copy_number(column.name)))
     return _KEY.get(name) or _KEY.get(_SECTION.sub("", name))
@@ -102,7 +104,7 @@ class Fifa(Format):
         edition = edition.fill_null(edition.drop_nulls().mode().max() or pl.lit(None))
         return each(edition, lambda year: spanning(1999 + int(year)))
 
-    def finish(self, rows: pl.DataFrame) -> pl.DataFrame:
+    def finish(self, rows: pl.DataFrame, fields: Fields) -> pl.DataFrame:
         if not rows["source_id"].has_nulls():
             # A file may hold every update of an edition, the latest first.
             rows = rows.unique(["source_id", "season"], keep="first", maintain_order=True)

@@ -1,10 +1,13 @@
 """The table that Wyscout's advanced search exports."""
 
+import re
+
 import polars as pl
 
+from scoutline.domain.competitions import describe
 from scoutline.domain.notices import Notice
 from scoutline.readers.grids import Grid
-from scoutline.readers.tables.fields import field_rules
+from scoutline.readers.tables.fields import Fields, each, field_rules
 from scoutline.readers.tables.formats.base import Format, Given
 from scoutline.readers.tables.layout import (
     IGNORE,
@@ -15,8 +18,12 @@ from scoutline.readers.tables.layout import (
     name_key,
     without_copy_number,
 )
+from scoutline.readers.tables.positions import read_positions
 
 _ROW_LIMIT = 500
+_SQUAD = 12
+_SLOTS = ("Primary", "Secondary", "Third")
+_UNNAMED_FILE = re.compile(r"(?i)search.results|export|wyscout|players|data|table")
 _ENOUGH_COLUMNS = 15  # A few names such as `Shots per 90` could be anyone's.
 
 # A count may come as a total, with `per 90` after its name, or both ways.
@@ -52,6 +59,8 @@ Shots against=shots_faced; Clean sheets=clean_sheets; Save rate, %=save_pct; xG 
 Prevented goals=goals_prevented; Back passes received as GK=back_passes_received; Exits=keeper_exits;
 Free kicks=free_kick_passes; Direct free kicks=free_kick_shots;
 Direct free kicks on target, %=free_kick_on_target_pct; Corners=corners; Penalties taken=penalties;
+Vertical passes=sideways_passes; Accurate vertical passes, %=sideways_pass_pct; Team logo=;
+Primary position, %=; Secondary position, %=; Third position, %=;
 Penalty conversion, %=; Total Distance=metres_run; Max Speed (km/h)=top_speed
 """
 _PHYSICAL = {
@@ -68,6 +77,7 @@ _RULES = {
 
 class Wyscout(Format):
     provider, name, source, credit = "wyscout", "Wyscout export", "wyscout export", "Data: Wyscout."
+    tells_the_present = True
 
     def recognise(self, grid: Grid, columns: list[Column], given: Given) -> Layout | None:
         rules = field_rules(columns)
@@ -86,9 +96,34 @@ class Wyscout(Format):
             repeat = aerials[int(filled[0]) >= int(filled[1]) / 2]
             rules[repeat] = ColumnRule("per90", "keeper_aerials")
         if two_teams:
-            # `Team` is where he is today. The numbers were made at the other one.
-            rules |= {column: ColumnRule("current_team") for column in columns if keys[column] == "team"}
+            # `Team` and `Competition` are where he is today. The numbers were made at the other team.
+            rules |= {
+                c: ColumnRule(f"current_{keys[c]}") for c in columns if keys[c] in ("team", "competition")
+            }
         return Layout(rules)
+
+    def competitions(self, rows: pl.DataFrame, named: str | None) -> pl.Series | None:
+        """For a search over many leagues, or a file whose name says nothing: the league of each club."""
+        if describe(named or "").is_recognised or not rows["current_competition"].count():
+            return None
+        stayed = pl.when(pl.col("team") == pl.col("current_team")).then("current_competition")
+        leagues = rows.select(stayed.drop_nulls().mode().min().over("team")).to_series()
+        whole_squads = rows.height > _SQUAD * rows["team"].n_unique()
+        is_one_league = (
+            whole_squads and (leagues == leagues.drop_nulls().mode().min()).sum() > rows.height / 3
+        )
+        return None if is_one_league and not _UNNAMED_FILE.match(named or "") else leagues
+
+    def finish(self, rows: pl.DataFrame, fields: Fields) -> pl.DataFrame:
+        """30% as a right and 25% as a left midfielder outweigh 40% elsewhere."""
+        grid = fields.grid
+        if not all(grid.has(f"{slot} position{tail}") for slot in _SLOTS for tail in ("", ", %")):
+            return rows
+        first, second, third = (grid.numbers(f"{slot} position, %", strict=False) for slot in _SLOTS)
+        one, other = (each(grid.text(f"{slot} position"), read_positions) for slot in _SLOTS[1:])
+        swapped = pl.col("positions").str.replace(r"^(\w+),(\w+)$", "${2},${1}")
+        outweighed = (one == other) & (second + third > first)
+        return rows.with_columns(pl.when(outweighed).then(swapped).otherwise("positions"))
 
     def remarks(self, rows: pl.DataFrame) -> list[str]:
         text = (
