@@ -46,6 +46,7 @@ NOT_RUN = [["fetch"], ["demo"], ["serve"], ["evaluate", "archetypes"]]
 DATASETS = {
     "README.md": [],
     "tables.md": [],
+    "imports.md": [],
     "events.md": [],
     "prices.md": ["fbref"],
     "similarity.md": ["wyscout", "fbref", "fifa"],

@@ -71,8 +71,8 @@ def test_a_season_gets_its_own_value_and_not_todays_contract(linked, cli, write)
         return profile["value"], profile["value_date"], profile["contract_until"]
 
     assert prices(linked, "2022/23") == (3e6, date(2023, 6, 30), None)
-    for season in ("2023/24", "2020/21"):
-        cli.workspace.import_files(write("season.csv", SEASON), "d", season=season)
+    for season, minutes in (("2023/24", ",990,"), ("2020/21", ",810,")):
+        cli.workspace.import_files(write("season.csv", SEASON.replace(",900,", minutes)), "d", season=season)
     assert prices(cli.workspace.dataset(), "2023/24") == (9e6, date(2023, 7, 1), date(2027, 6, 30))
     assert prices(cli.workspace.dataset(), "2020/21") == (None, None, None)
 

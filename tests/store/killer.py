@@ -6,17 +6,21 @@ each with `[EXIT CODE, TOUCHES]`. Forking from one loaded process is much cheape
 import json
 import os
 import signal
+import sqlite3
 import sys
 from contextlib import redirect_stdout
 from importlib import import_module
 
 from scoutline.cli.main import main
 
+WRITES = ("CREATE", "INSERT", "COMMIT", "PRAGMA journal_mode", "PRAGMA user_version =")
+
 for heavy in (
     "sklearn.linear_model",
     "sklearn.ensemble",
     "scoutline.scouting.xg.chances",
     "scoutline.readers.wyscout",
+    "scoutline.scouting.shortlists.lists",
 ):
     import_module(heavy)
 
@@ -34,6 +38,14 @@ def run_until(fatal_touch, arguments, tally):
     sys.addaudithook(lambda _, about: about and str(about[0]).startswith(workspace) and touch())
     # The hook hears of an operation before it happens. This is the moment at which a file is half written.
     os.fsync = lambda handle: touch()
+    connect = sqlite3.connect
+
+    def traced(*where, **options):
+        database = connect(*where, **options)
+        database.set_trace_callback(lambda statement: statement.lstrip().startswith(WRITES) and touch())
+        return database
+
+    sqlite3.connect = traced
     try:
         with redirect_stdout(sys.stderr):
             main(arguments)

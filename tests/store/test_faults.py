@@ -173,9 +173,10 @@ def test_a_reader_outlives_later_imports(held, week):
 
 def test_old_states_go_in_the_end(held, week, monkeypatch):
     monkeypatch.setattr(datasets, "KEEP_OLD_STATE_SECONDS", -1)
+    monkeypatch.setattr(datasets, "MOST_UNDOS", 1)
     reader = held.dataset()
     for shooter in (5, 6, 7):
-        held.import_files(week(1, 2, shooter=shooter), "test")
+        held.import_files(week(1, 2, shooter=shooter), "test", instead_of=1)
     assert len(list(held.folder.glob("datasets/test/files/events-*"))) == 2
     with pytest.raises(WorkspaceError, match="Open it again"):
         reader.events_of(["1"])

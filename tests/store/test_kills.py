@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tarfile
 import time
 from pathlib import Path
 
@@ -24,8 +25,8 @@ def run_and_kill():
     command = [sys.executable, Path(__file__).with_name("killer.py")]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as killer:
 
-        def run(fatal_touch, workspace, *arguments):
-            words = [*map(str, arguments), "--dataset", "test", "--workspace", str(workspace.folder)]
+        def run(fatal_touch, workspace, *arguments, dataset=("--dataset", "test")):
+            words = [*map(str, arguments), *dataset, "--workspace", str(workspace.folder)]
             print(json.dumps([fatal_touch, *words]), file=killer.stdin, flush=True)
             return json.loads(killer.stdout.readline())
 
@@ -98,3 +99,22 @@ def is_alive(psutil, process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def test_killing_the_migration_of_shortlists(run_and_kill, tmp_path):
+    def old(name):
+        with tarfile.open(Path(__file__).with_name("format-1-whole.tar.xz")) as archive:
+            archive.extractall(tmp_path / name, [m for m in archive if "shortlists" in m.name], filter="data")
+        return Workspace(tmp_path / name)
+
+    def notes(workspace):
+        [saved] = workspace.shortlists.export()
+        return [[note["text"] for note in entry["notes"]] for entry in saved["entries"]]
+
+    expected = notes(old("untouched"))
+    assert sum(map(len, expected)) == 3
+    _, touches = run_and_kill(0, old("finished"), "shortlist", "export", dataset=())
+    for moment in range(1, touches + 1):
+        workspace = old(f"trial-{moment}")
+        assert run_and_kill(moment, workspace, "shortlist", "export", dataset=())[0] == -signal.SIGKILL
+        assert notes(workspace) == expected

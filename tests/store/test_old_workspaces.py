@@ -1,18 +1,30 @@
 """
-Every later version must open `format-1.tar.xz`, so never make it again: add another beside it.
-It holds a simulated league of two clubs over two seasons, and a shortlist with a note.
+Every later version must open these archives, so never make them again: add another beside them.
+
+`format-1.tar.xz` holds a simulated league of two clubs over two seasons, and a shortlist with a note.
+`format-1-whole.tar.xz` holds made-up events, tables, shots and prices, with corrected links and identities,
+league strengths, a trained xG model and a shortlist. Its `expected.json` is what version 0.1.0 answered.
 """
 
+import json
 import tarfile
 from pathlib import Path
+
+import pytest
+from made_up_exports import shots
+from squad_table import squad_table
 
 from scoutline import Workspace
 
 
+def unpacked(name, folder):
+    with tarfile.open(Path(__file__).with_name(name)) as archive:
+        archive.extractall(folder, filter="data")
+    return Workspace(folder)
+
+
 def test_format_1(tmp_path):
-    with tarfile.open(Path(__file__).with_name("format-1.tar.xz")) as archive:
-        archive.extractall(tmp_path, filter="data")
-    workspace = Workspace(tmp_path)
+    workspace = unpacked("format-1.tar.xz", tmp_path)
     dataset = workspace.dataset("made-up")
     assert dataset.made_up
     assert dataset.match_table.height == 4
@@ -21,3 +33,45 @@ def test_format_1(tmp_path):
     assert "Watch him again." in workspace.shortlists.show("successors").rows["note"]
     workspace.shortlists.refresh("successors")
     assert "Watch him again." in workspace.shortlists.show("successors").rows["note"]
+
+
+def check_it_is_whole(workspace):
+    expected = json.loads((workspace.folder / "expected.json").read_text())
+    for name, rows in expected["profiles"].items():
+        profiles = workspace.dataset(name).profiles.sort("player_id", "season")
+        found = profiles["player_id", "season", "team", "minutes", "goals", "value", "wage"].rows()
+        assert found == list(map(tuple, rows)), name
+    assert workspace.dataset("shots").xg.shots().rows["xg"].sum() == pytest.approx(expected["xg"])
+    links = workspace.dataset("priced").link().rows["player_id", "transfermarkt_id", "status"]
+    assert links.rows() == list(map(tuple, expected["links"]))
+    strengths = workspace.dataset("tables").ratings.leagues().rows
+    assert strengths.filter(competition="South League")["strength"].to_list() == [0.6]
+    listed = workspace.shortlists.show("nine").rows
+    assert listed.select(*expected["shortlist"][0]).to_dicts() == expected["shortlist"]
+
+
+def test_a_whole_workspace_of_format_1_opens_and_can_be_changed(tmp_path):
+    workspace = unpacked("format-1-whole.tar.xz", tmp_path / "ws")
+    check_it_is_whole(workspace)
+    assert workspace.imports("tables").rows["kind", "season", "rows"].rows() == [
+        ("tables", "2022/23", 60),
+        ("tables", "2023/24", 60),
+        ("tables", "2023/24", 30),
+        ("prices", None, 1),
+    ]
+
+    # Each dataset is now built again from the imports that were worked out for it.
+    squad_table(70).tail(10).write_csv(more := tmp_path / "more.csv")
+    shots().write_csv(more_shots := tmp_path / "shots.csv")
+    for name, path in (("tables", more), ("shots", more_shots)):
+        workspace.imports(name, remove=workspace.import_files(path, name, season="2020/21").import_id)
+    workspace.imports("priced", relabel=1, season="2022/23")
+    workspace.imports("priced", remove=2)
+    workspace.undo("priced")
+    workspace.imports("events", relabel=1, competition="Renamed")
+    assert set(workspace.dataset("events").profiles["competition"]) == {"Renamed"}
+    check_it_is_whole(workspace)
+
+    [removed] = workspace.shortlists.open("nine").in_state("removed")
+    assert removed.name not in workspace.shortlists.refresh("nine").rows["player"]
+    assert "Too dear." in workspace.shortlists.add("nine", removed.name).rows["note"]

@@ -81,8 +81,10 @@ def test_from_a_dropped_file_to_the_pack(tab, workspace, squad_file, tmp_path):
     }
 
     tab.get_by_label(f"Remove {young[1]}").click()
+    expect(tab.get_by_text(f"{young[1]} is removed")).to_be_visible()
+    tab.reload()
     expect(tab.locator(".entry .who a")).to_have_text(young[:1] + young[2:])
-    expect(tab.get_by_label(f"Note on {young[0]}")).to_have_value("Seen twice. <i>Quick</i>")
+    expect(tab.locator(".entry blockquote p")).to_have_text(["Seen twice. <i>Quick</i>"])
 
 
 def test_the_address_holds_the_brief_and_back_undoes_it(tab, simulated, him):

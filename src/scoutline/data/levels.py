@@ -34,7 +34,7 @@ def with_level(data: Stored, profiles: pl.DataFrame) -> pl.DataFrame:
 
 def set_strengths(data: Stored, strengths: Mapping[str, float], *, reset: bool) -> None:
     wanted = {_competition(data, name): _checked(name, value) for name, value in strengths.items()}
-    with data.change() as draft:
+    with data.change("setting league strengths") as draft:
         held = {} if reset else json.loads(draft.attachment(_SET_BY_USER) or "{}")
         draft.attach(_SET_BY_USER, json.dumps(held | wanted, sort_keys=True).encode())
 

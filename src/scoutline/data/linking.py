@@ -6,7 +6,9 @@ from pathlib import Path
 
 import polars as pl
 
-from scoutline.data.prices import PRICES, brought, links
+from scoutline.data.importing import ImportSummary, file_names, history, price_files
+from scoutline.data.importing.pieces import stored_piece
+from scoutline.data.prices import brought, links
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError, NotFoundError
 from scoutline.domain.notices import Notice
@@ -17,14 +19,9 @@ from scoutline.readers.sources import gathered
 from scoutline.readers.tables.prices import read_prices
 from scoutline.store import files
 from scoutline.store.datasets import Draft
+from scoutline.store.manifest import Import
 
-# A later row replaces an earlier one that agrees with it in these.
-_KEYS = {
-    "players": ["transfermarkt_id"],
-    "valuations": ["transfermarkt_id", "date"],
-    "corrections": ["player_id"],
-    "sheet": None,
-}
+_CORRECTIONS = price_files.attachment("corrections")
 
 
 def apply(
@@ -35,24 +32,32 @@ def apply(
     clear: bool,
 ) -> list[str]:
     """Returns notes on what was read."""
-    given, notes = _read(paths) if paths else ({}, [])
+    given, labels, notes = _read(paths) if paths else ({}, [], [])
     if season and "sheet" not in given:
         words = "{option:season} dates a sheet of your own. Transfermarkt's valuations have their dates."
         raise InputError(Notice("option", words))
-    with data.change() as draft:
-        attachments = draft.manifest.attachments
-        for name in [name for name in attachments if clear and name.startswith(PRICES)]:
-            del attachments[name]
+    names = file_names(labels)
+    with data.change(f"importing {listed(names, 3)}" if names else "a change to the price links") as draft:
+        if clear:
+            history.remove_prices(draft)
+            draft.manifest.attachments.pop(_CORRECTIONS, None)
 
         def changed() -> View:
             """Each step sees those before it."""
             return View(data.store, draft)
 
-        for kind in ("players", "valuations"):
-            if kind in given:
-                _add(changed(), draft, kind, given[kind])
-        if "sheet" in given:
-            _add(changed(), draft, "sheet", _dated(given["sheet"], changed(), season, notes))
+        pieces = []
+        for kind in (kind for kind in price_files.KEYS if kind in given):
+            rows = _dated(given[kind], changed(), season, notes) if kind == "sheet" else given[kind]
+            facts = {"file": files.digest(files.frame_to_bytes(given[kind]))}
+            pieces.append(stored_piece(draft.storage, kind, rows, facts))
+            if kind == "sheet" and season:
+                pieces[-1].facts["seasons"] = [changed().season(season)]
+        if pieces:
+            source = "own sheet" if [piece.label for piece in pieces] == ["sheet"] else "transfermarkt"
+            history.add(
+                draft, Import(kind="prices", source=source, files=names), pieces, ImportSummary(data.name)
+            )
         if (corrections or {"valuations", "corrections"} & given.keys()) and brought(
             changed(), "players"
         ) is None:
@@ -71,13 +76,15 @@ def apply(
     return notes
 
 
-def _read(paths: list[str | Path]) -> tuple[dict[str, pl.DataFrame], list[str]]:
+def _read(paths: list[str | Path]) -> tuple[dict[str, pl.DataFrame], list[str], list[str]]:
+    """The rows of each kind, the files that had them, and notes."""
     found: dict[str, list[pl.DataFrame]] = {}
-    skipped = []
+    skipped, used = [], []
     with gathered(paths) as sources:
         for source in sources:
             if read := read_prices(source):
                 found.setdefault(read[0], []).append(read[1])
+                used.append(source.label)
             else:
                 skipped.append(source.label)
     if not found:
@@ -87,14 +94,7 @@ def _read(paths: list[str | Path]) -> tuple[dict[str, pl.DataFrame], list[str]]:
             "and contract_until."
         )
     notes = [f"Skipped, with no prices in them: {listed(skipped)}."] if skipped else []
-    return {kind: pl.concat(frames) for kind, frames in found.items()}, notes
-
-
-def _add(data: View, draft: Draft, kind: str, rows: pl.DataFrame) -> None:
-    if (held := brought(data, kind)) is not None:
-        rows = pl.concat([held, rows])
-    rows = rows.unique(_KEYS[kind], keep="last", maintain_order=True)
-    draft.attach(f"{PRICES}{kind}.parquet", files.frame_to_bytes(rows))
+    return {kind: pl.concat(frames) for kind, frames in found.items()}, used, notes
 
 
 def _dated(sheet: pl.DataFrame, data: View, season: str | None, notes: list[str]) -> pl.DataFrame:
@@ -141,7 +141,10 @@ def _correct(data: View, draft: Draft, corrections: pl.DataFrame) -> None:
     if unknown.height:
         ids = listed([str(number) for number in unknown["transfermarkt_id"]])
         raise NotFoundError(f"Transfermarkt's players table has nobody with the id {ids}.")
-    _add(data, draft, "corrections", corrections)
+    if (held := brought(data, "corrections")) is not None:
+        corrections = pl.concat([held, corrections])
+    latest = corrections.unique("player_id", keep="last", maintain_order=True)
+    draft.attach(_CORRECTIONS, files.frame_to_bytes(latest))
 
 
 def _id(text: int | str | None) -> int | None:

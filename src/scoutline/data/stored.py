@@ -56,11 +56,15 @@ class Stored:
         """The dataset as it is now, with nothing hidden."""
         return type(self)(self.store, self.store.open(self.name))
 
-    @contextmanager
-    def change(self) -> Iterator[Draft]:
+    def require_present(self) -> None:
         if self.until:
             raise InputError(Notice("in_the_past", "The past cannot be changed. Leave out {option:as_of}."))
-        with self.store.change(self.name) as draft:
+
+    @contextmanager
+    def change(self, what: str = "a change") -> Iterator[Draft]:
+        """`what` names it for `undo`."""
+        self.require_present()
+        with self.store.change(self.name, what) as draft:
             if not draft.manifest.source:
                 raise NotFoundError(f"Dataset '{self.name}' has been removed since it was opened.")
             yield draft

@@ -1,7 +1,7 @@
 """What an event reader hands to the importer."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -37,6 +37,7 @@ class ImportOptions:
     competition: str | None = None
     mapping: Path | None = None
     gender: str | None = None
+    mapping_remembered: bool = field(default=False, kw_only=True)  # From an earlier import.
     # Runs jobs wherever this import runs them, for a reader that has heavy work to do before it can plan.
     run_all: Callable[[Sequence[Callable[[], Any]]], Iterator[Any]] = in_turn
 

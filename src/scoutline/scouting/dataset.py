@@ -28,7 +28,7 @@ class Dataset:
         view = self.view.as_of(question.as_of) if question.as_of else self.view
         view.require(*question.needs)
         answer = question.function()(view, question)
-        if question.is_a_change:
+        if question.is_a_change and view.name in view.store.names():
             self.view = view.reopened()
         return answer
 

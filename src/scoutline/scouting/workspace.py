@@ -21,7 +21,9 @@ from scoutline.store.datasets import DatasetStore, Draft, check_name
 if TYPE_CHECKING:
     from scoutline.data.importing.summary import ImportSummary
     from scoutline.readers.plan import EventPlan
+    from scoutline.scouting.answer import Answer
     from scoutline.scouting.shortlists.lists import Shortlists
+    from scoutline.store.records import Records
 
 
 class Workspace:
@@ -73,9 +75,36 @@ class Workspace:
 
         return Shortlists(self.folder, self.view)
 
-    def remove(self, dataset: str) -> None:
-        """Delete a dataset. Shortlists that were made from it stay."""
+    @property
+    def records(self) -> "Records":
+        from scoutline.store.records import Records
+
+        return Records(self.folder)
+
+    def remove(self, dataset: str) -> list[str]:
+        """Delete a dataset. The shortlists that were made from it stay, and their names are returned."""
+        lists = self.shortlists.remember_players(dataset)
         self.store.remove(dataset)
+        return lists
+
+    def rename(self, dataset: str, new_name: str) -> None:
+        """Its shortlists follow it."""
+        self.store.rename(dataset, new_name, self.shortlists.store.following(dataset, new_name))
+
+    def imports(self, dataset: str | None = None, **change: Any) -> "Answer":
+        """The same as `dataset.imports()`."""
+        answer: Answer = self.dataset(dataset).imports(**change)
+        return answer
+
+    def undo(self, dataset: str | None = None) -> "Answer":
+        """Take back a dataset's last change, even the one that emptied it."""
+        from scoutline.scouting.imports.changes import undone
+
+        on_disk = [path.parent.name for path in self.folder.glob("datasets/*/manifest.json")]
+        if dataset is None and len(on_disk) > max(len(self.store.names()), 1):
+            words = "Choose one of {names} with {option:dataset}."
+            raise InputError(Notice("option", words, names=listed(sorted(on_disk), 20)))
+        return undone(self.store, dataset or (on_disk[0] if len(on_disk) == 1 else self.view().name))
 
     def import_files(
         self,
@@ -87,9 +116,16 @@ class Workspace:
         mapping: str | Path | None = None,
         gender: str | None = None,
         scheduler: str | None = None,
+        overlap: str | None = None,
+        instead_of: int | None = None,
     ) -> "ImportSummary":
-        """Read files, folders or archives of any known format into a dataset: all of them or nothing."""
+        """
+        Read files, folders or archives of any known format into a dataset: all of them or nothing.
+        `overlap` is `replace` or `add`, for rows that do not show whether they update earlier ones.
+        `instead_of` is the number of an import that this one takes out.
+        """
         from scoutline.data import importing
+        from scoutline.data.importing import history
         from scoutline.readers.plan import ImportOptions
         from scoutline.readers.sources import gathered
 
@@ -100,13 +136,25 @@ class Workspace:
         options = ImportOptions(
             season and parse_season(season), competition, Path(mapping) if mapping else None, gender
         )
-        summary = importing.ImportSummary(dataset)
-        with self.store.change(dataset) as draft, files.explaining_write_failure(self.folder):
-            # Archives are unpacked beside the dataset, where a cluster's workers can see them.
-            scratch = draft.storage.scratch()
-            with gathered([paths] if isinstance(paths, str | Path) else paths, scratch) as sources:
-                importing.run(draft, sources, options, summary, scheduler)
-            self._finish(draft, summary)
+        if overlap not in (None, "replace", "add"):
+            raise InputError(Notice("option", "{option:overlap} is replace or add."))
+        paths = [paths] if isinstance(paths, str | Path) else list(paths)
+        summary, what = (
+            importing.ImportSummary(dataset),
+            f"importing {listed([Path(p).name for p in paths], 3)}",
+        )
+        try:
+            with self.store.change(dataset, what) as draft, files.explaining_write_failure(self.folder):
+                if instead_of is not None:
+                    history.remove(draft, instead_of, importing.ImportSummary(dataset))
+                # Archives are unpacked beside the dataset, where a cluster's workers can see them.
+                with gathered(paths, draft.storage.scratch()) as sources:
+                    importing.run(draft, sources, options, summary, scheduler, overlap)
+                self._finish(draft, summary)
+        except importing.PricesError:
+            if dataset not in self.store.names():
+                raise
+            summary.read += ["These are Transfermarkt's prices.", *self.dataset(dataset).link(paths).notes]
         return summary
 
     def fetch(self, provider: str, dataset: str | None = None, **choice: Any) -> "ImportSummary":
@@ -137,11 +185,11 @@ class Workspace:
 
     def import_plan(self, plan: "EventPlan", dataset: str) -> "ImportSummary":
         """Store matches that come from a program, such as the simulator, and not from files."""
-        from scoutline.data.importing import ImportSummary, events
+        from scoutline.data.importing import ImportSummary, events, history
 
         summary = ImportSummary(dataset)
-        with self.store.change(dataset) as draft:
-            events.run(draft, plan, summary)
+        with self.store.change(dataset, f"importing {plan.provider} matches") as draft:
+            history.add(draft, *events.run(draft, plan, summary), summary)
             self._finish(draft, summary)
         return summary
 

@@ -1,7 +1,7 @@
 """
 Datasets on disk.
 
-    datasets/NAME/manifest.json   names the files that make up the dataset now
+    datasets/NAME/manifest.json   lists the imports, and names the files that make up the dataset now
     datasets/NAME/files/          immutable files, each named after its checksum
     datasets/NAME/history/        the manifests replaced in the last day, whose files are still kept
     datasets/NAME/cache/          what can be recomputed
@@ -14,10 +14,9 @@ import re
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
 
 import msgspec
 import polars as pl
@@ -28,36 +27,25 @@ from scoutline.domain.text import listed
 from scoutline.store import files
 from scoutline.store.cache import Cache, code_digest
 from scoutline.store.locks import locked
+from scoutline.store.manifest import (
+    FORMAT,
+    REPAIR,
+    Change,
+    Import,
+    Kind,
+    Manifest,
+    Piece,
+    read_heading,
+    read_manifest,
+    stored_files,
+    too_new,
+    write_manifest,
+)
 
-FORMAT = 1
-Kind = Literal["events", "tables", "attributes", "shots"]
+MOST_UNDOS = 20
 # Readers take no lock. A notebook or a server may go on reading an old state for this long.
 KEEP_OLD_STATE_SECONDS = 24 * 3600
 _NAME = re.compile(r"\w[\w .+-]{0,63}(?<![ .])")
-
-
-class Manifest(msgspec.Struct):
-    format: int
-    kind: Kind
-    source: str  # The provider, or the kind of table.
-    # What was imported. Models are refitted when any of these three changes.
-    tables: dict[str, str] = {}
-    parts: dict[str, dict[str, str]] = {}  # Batches of matches: part, then table, to file.
-    facts: dict[str, Any] = {}
-    # What the user added on top: links, corrections, trained models.
-    attachments: dict[str, str] = {}
-    checksum: str = ""  # Of all the above, as written.
-
-    def sealed(self) -> "Manifest":
-        content = msgspec.json.encode(msgspec.structs.replace(self, checksum=""), order="sorted")
-        return msgspec.structs.replace(self, checksum=files.digest(content))
-
-    def files(self) -> set[str]:
-        in_parts = (file for part in self.parts.values() for file in part.values())
-        return {*self.tables.values(), *self.attachments.values(), *in_parts}
-
-    def revision(self) -> str:
-        return files.digest(msgspec.json.encode([self.tables, self.parts, self.facts], order="sorted"))
 
 
 @dataclass(frozen=True)
@@ -82,13 +70,13 @@ class Storage:
                 raise WorkspaceError(
                     f"Dataset '{self.folder.name}' was changed or removed after you opened it. Open it again."
                 ) from error
-            raise WorkspaceError(f"{path} cannot be read ({error.strerror}). {_REPAIR}") from error
+            raise WorkspaceError(f"{path} cannot be read ({error.strerror}). {REPAIR}") from error
         if files.digest(content) not in file:
-            raise WorkspaceError(f"{path} is damaged. {_REPAIR}")
+            raise WorkspaceError(f"{path} is damaged. {REPAIR}")
         return content
 
     def _in_use(self, file: str) -> bool:
-        manifest = _read_manifest(self.folder / "manifest.json")
+        manifest = read_manifest(self.folder / "manifest.json")
         return manifest is not None and file in manifest.files()
 
     def put_frame(self, name: str, frame: pl.DataFrame) -> str:
@@ -100,6 +88,15 @@ class Storage:
     def scan(self, file: str) -> pl.LazyFrame:
         return pl.scan_parquet(io.BytesIO(self.get(file)))
 
+    def put_pieces(self, pieces: list[Piece]) -> str:
+        return self.put("pieces.json", msgspec.json.encode(pieces))
+
+    def pieces(self, of: Import) -> list[Piece]:
+        return msgspec.json.decode(self.get(of.pieces), type=list[Piece])
+
+    def state_before(self, change: Change) -> Manifest:
+        return msgspec.json.decode(self.get(change.before), type=Manifest)
+
     def scratch(self) -> Path:
         """A folder for the files of the change in progress. It goes when the change ends."""
         (self.folder / "scratch").mkdir(parents=True, exist_ok=True)
@@ -108,9 +105,6 @@ class Storage:
     def cache(self, key: str) -> Cache:
         """The cache of a revision or a part, as this code computes it."""
         return Cache(self.folder / "cache" / f"{key}-{code_digest()}")
-
-
-_REPAIR = "Restore it from a backup, or remove the dataset and import its files again."
 
 
 @dataclass(frozen=True)
@@ -162,109 +156,125 @@ def check_name(name: str, what: str) -> str:
     return name
 
 
-def check_format(path: Path, content: bytes) -> None:
-    found = msgspec.json.decode(content, type=_Versioned).format
-    if found > FORMAT:
-        raise WorkspaceError(
-            f"{path} was written by a newer Scoutline (format {found}; this one reads up to {FORMAT}). "
-            "Upgrade Scoutline. Nothing was changed."
-        )
-
-
-def _read_manifest(path: Path) -> Manifest | None:
-    try:
-        content = path.read_bytes()
-        check_format(path, content)
-        manifest = msgspec.json.decode(content, type=Manifest)
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    except (OSError, UnicodeDecodeError, RecursionError, msgspec.DecodeError) as error:
-        raise WorkspaceError(f"{path} is damaged ({error}). {_REPAIR}") from error
-    if manifest.checksum and manifest != manifest.sealed():
-        raise WorkspaceError(f"{path} is damaged. {_REPAIR}")
-    return manifest
-
-
-def _write_manifest(path: Path, manifest: Manifest) -> None:
-    # Sealed as it will be read back, when tuples have become lists and the like.
-    sealed = msgspec.json.decode(msgspec.json.encode(manifest), type=Manifest).sealed()
-    files.write_atomically(path, msgspec.json.format(msgspec.json.encode(sealed)))
-
-
-class _Versioned(msgspec.Struct):
-    format: int
-
-
 @dataclass(frozen=True)
 class DatasetStore:
     workspace: Path
 
     def names(self) -> list[str]:
-        return sorted(path.parent.name for path in (self.workspace / "datasets").glob("*/manifest.json"))
+        """A dataset whose last import was removed is not listed. It stays on disk, for `undo`."""
+        headings = {p.parent.name: read_heading(p) for p in self.workspace.glob("datasets/*/manifest.json")}
+        return sorted(name for name, heading in headings.items() if not heading or heading.source != "")
 
     def open(self, name: str) -> Snapshot:
-        manifest = self._manifest(name)
-        if manifest is None:
+        snapshot = self.snapshot(name)
+        if not snapshot.manifest.source:
             raise self._no_such(name)
-        return Snapshot(name, Storage(self._folder(name)), manifest)
+        return snapshot
+
+    def snapshot(self, name: str) -> Snapshot:
+        """Even of a dataset that holds nothing."""
+        return Snapshot(name, Storage(self._folder(name)), self._manifest(name) or Manifest())
 
     @contextmanager
-    def change(self, name: str) -> Iterator[Draft]:
-        """Commit the draft if the block ends well. Otherwise the dataset stays as it was."""
+    def change(self, name: str, what: str = "a change") -> Iterator[Draft]:
+        """Commit the draft if the block ends well. `what` follows "Undid", should it come to that."""
+        with self._drafting(name) as draft:
+            before = msgspec.json.decode(msgspec.json.encode(draft.manifest), type=Manifest)
+            yield draft
+            if msgspec.json.encode(draft.manifest) != msgspec.json.encode(before):
+                changes, before.changes = before.changes, []
+                kept = draft.storage.put("state.json", msgspec.json.encode(before))
+                draft.manifest.changes = [*changes, Change(what, kept)][-MOST_UNDOS:]
+
+    def undo(self, name: str) -> str:
+        """Take back the last change, and say what it was."""
+        with self._drafting(name) as draft:
+            if not draft.manifest.changes:
+                nothing = InputError(f"There is nothing to undo in dataset '{name}'.")
+                raise nothing if draft.manifest.source else self._no_such(name)
+            *earlier, last = draft.manifest.changes
+            for field, value in msgspec.structs.asdict(draft.storage.state_before(last)).items():
+                setattr(draft.manifest, field, value)
+            draft.manifest.changes = earlier
+        return last.what
+
+    def rename(self, name: str, new_name: str, alongside: AbstractContextManager[None]) -> None:
+        """`alongside` is the change to the records that goes with it."""
+        folder, target = self._folder(name), self._folder(new_name)
+        with ExitStack() as locks, files.explaining_write_failure(folder):
+            for each in sorted({name.lower(), new_name.lower()}):
+                locks.enter_context(locked(self.workspace, f"dataset '{each}'"))
+            self.open(name)
+            if new_name.lower() in (other.lower() for other in self.names() if other != name):
+                raise InputError(f"There is already a dataset '{new_name}'.")
+            if target.exists() and not target.samefile(folder):
+                shutil.rmtree(target)  # An emptied dataset.
+            with alongside:
+                folder.rename(target)
+
+    def remove(self, name: str) -> None:
+        folder = self._folder(name)
+        if not (path := folder / "manifest.json").exists():
+            raise self._no_such(name)
+        with locked(self.workspace, f"dataset '{name}'"), files.explaining_write_failure(folder):
+            if (heading := read_heading(path)) and heading.format > FORMAT:  # A damaged one can go.
+                raise too_new(path, heading.format, FORMAT)
+            path.unlink()
+            shutil.rmtree(folder, ignore_errors=True)
+
+    @contextmanager
+    def _drafting(self, name: str) -> Iterator[Draft]:
         folder = self._folder(name)
         with locked(self.workspace, f"dataset '{name}'"):
             before = self._manifest(name)
-            draft = Draft(name, Storage(folder), self._manifest(name) or Manifest(FORMAT, "events", ""))
+            draft = Draft(name, Storage(folder), self._manifest(name) or Manifest())
             try:
                 yield draft
-                if draft.manifest != before:
+                if draft.manifest != (before or Manifest()):
                     if before:
-                        _write_manifest(folder / "history" / f"{before.sealed().checksum}.json", before)
+                        write_manifest(folder / "history" / f"{before.checksum}.json", before)
                     files.sync_folder(folder / "files")
-                    _write_manifest(folder / "manifest.json", draft.manifest)
+                    write_manifest(folder / "manifest.json", draft.manifest)
                     files.sync_folder(folder)
             finally:
-                with suppress(OSError):  # Tidying can wait for the next change.
-                    _sweep(folder, [m for m in (self._manifest(name), before) if m])
-
-    def remove(self, name: str) -> None:
-        if name not in self.names():
-            raise self._no_such(name)
-        folder = self._folder(name)
-        with locked(self.workspace, f"dataset '{name}'"), files.explaining_write_failure(folder):
-            with suppress(UnicodeDecodeError, RecursionError, msgspec.DecodeError):  # A damaged one can go.
-                check_format(folder / "manifest.json", (folder / "manifest.json").read_bytes())
-            (folder / "manifest.json").unlink()
-            shutil.rmtree(folder, ignore_errors=True)
+                with suppress(OSError, WorkspaceError):  # Tidying can wait for the next change.
+                    _sweep(draft.storage, self._manifest(name), before)
 
     def _folder(self, name: str) -> Path:
         return self.workspace / "datasets" / check_name(name, "dataset")
 
     def _manifest(self, name: str) -> Manifest | None:
-        return _read_manifest(self._folder(name) / "manifest.json")
+        return read_manifest(self._folder(name) / "manifest.json")
 
     def _no_such(self, name: str) -> NotFoundError:
         known = f"The datasets are {listed(self.names())}." if self.names() else "The workspace is empty."
         return NotFoundError(f"There is no dataset '{name}'. {known}")
 
 
-def _sweep(folder: Path, recent: list[Manifest]) -> None:
-    """Delete what a failed change left behind, and what nobody can still be reading."""
-    if not recent:
+def _sweep(storage: Storage, now: Manifest | None, before: Manifest | None) -> None:
+    """Delete what a failed change left behind, and what nobody can still be reading or bring back."""
+    folder = storage.folder
+    if now is None or not (now.source or now.changes):
         shutil.rmtree(folder, ignore_errors=True)
         return
     shutil.rmtree(folder / "scratch", ignore_errors=True)
-    needed = {file for manifest in recent for file in manifest.files()}
+    recent = [now, before] if before else [now]
+    states = [now, *map(storage.state_before, now.changes)]
+    imports = {one.pieces: one for state in states for one in state.imports}
+    needed = {*imports, *(change.before for change in now.changes)}.union(
+        *(manifest.files() for manifest in recent + states),
+        *(stored_files(piece) for one in imports.values() for piece in storage.pieces(one)),
+    )
     for path in folder.glob("history/*"):
         with suppress(WorkspaceError):
-            if time.time() - path.stat().st_mtime < KEEP_OLD_STATE_SECONDS and (old := _read_manifest(path)):
+            if time.time() - path.stat().st_mtime < KEEP_OLD_STATE_SECONDS and (old := read_manifest(path)):
                 needed |= old.files()
                 continue
         path.unlink()
     for path in [*folder.glob("files/*"), *folder.glob(".*.draft")]:
         if path.name not in needed:
             path.unlink(missing_ok=True)
-    live = {Storage(folder).cache(key).folder for m in recent for key in (m.revision(), *m.parts)}
+    live = {storage.cache(key).folder for m in recent for key in (m.revision(), *m.parts)}
     for path in folder.glob("cache/*"):
         if path not in live:
             shutil.rmtree(path, ignore_errors=True)

@@ -127,13 +127,15 @@ def save_shortlist(bench: Bench, name: str, dataset: str, body: Body) -> Respons
 
 
 class _Note(Options):
-    text: str = option("", "The note.")
+    text: str = option("", "The note. An empty one clears this author's notes on him.")
+    author: str | None = option(None, "Who wrote it.")
 
 
 @router.put("/shortlists/{name}/note", tags=["Shortlists"], openapi_extra=body_schema(_Note))
 def write_note(bench: Bench, name: str, player: str, body: Body) -> Response:
-    """Write the note on one of its players."""
-    return answered(bench.shortlists.note(name, player, read(_Note, body.items()).text))
+    """Add a note on one of its players."""
+    note = read(_Note, body.items())
+    return answered(bench.shortlists.note(name, player, note.text, note.author))
 
 
 @router.delete("/shortlists/{name}", tags=["Shortlists"])

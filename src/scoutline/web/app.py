@@ -20,6 +20,7 @@ from scoutline.web.jobs import PendingError
 from scoutline.web.pages import (
     accuracy,
     archetypes,
+    corrections,
     explore,
     home,
     imports,
@@ -32,7 +33,19 @@ from scoutline.web.pages import (
 from scoutline.web.wording import field_problem, for_scouts
 from scoutline.web.workbench import Workbench
 
-_PAGES = (successors, players, home, explore, rankings, matches, shortlists, imports, accuracy, archetypes)
+_PAGES = (
+    successors,
+    players,
+    home,
+    explore,
+    rankings,
+    matches,
+    shortlists,
+    imports,
+    corrections,
+    accuracy,
+    archetypes,
+)
 _MOST_NAMESAKES = 20
 _PROBLEMS: dict[type[Exception], tuple[int, str]] = {
     NotFoundError: (404, "Not found"),

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from scoutline.data.importing import PricesError
 from scoutline.domain import progress
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.readers.grids import read_grids
@@ -26,6 +27,8 @@ def import_files(bench: Workbench, folder: Path, dataset: str, **options: Any) -
     try:
         result = asdict(bench.import_files(sorted(folder.iterdir()), dataset, **options))
     except InputError as error:
+        if isinstance(error, PricesError) and len(held := bench.store.names()) == 1:
+            return import_files(bench, folder, held[0])
         result = {"problem": error.notice}
     else:
         _fit_models(bench, dataset)

@@ -4,6 +4,7 @@ import re
 import secrets
 import shutil
 import time
+from itertools import count
 from pathlib import Path
 
 from fastapi import APIRouter, Request
@@ -44,9 +45,12 @@ async def receive(request: Request, bench: Bench, upload: str, name: str) -> dic
     folder, parts = folder_of(bench, upload), name.split("/")
     if any(not part.strip(". ") for part in parts):
         raise InputError(f"'{name}' cannot be the name of an uploaded file.")
-    path = folder.joinpath("files", *(_UNSAFE.sub("_", part) for part in parts))
+    own = Path(*(_UNSAFE.sub("_", part) for part in parts))
     sizes = bench.uploaded_bytes
     with explaining_write_failure(Path(name)):
+        # A second file of one name keeps the name, which may give its season, in a folder that sorts last.
+        places = (folder / "files" / (f"~{copy}" if copy > 1 else "") / own for copy in count(1))
+        path = next(place for place in places if not place.exists())
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("wb") as file:
             async for chunk in request.stream():

@@ -13,8 +13,8 @@ from scoutline.scouting.players.browsing import labelled
 from scoutline.scouting.question import named_options
 
 UNKNOWN = "–"
-_LABELS = {"mapping": "Columns"}
-_PLACES = dict.fromkeys(["import", "link", "demo", "identity"], "the Import page") | {
+_LABELS = {"mapping": "Columns", "overlap": "Where they overlap"}
+_PLACES = dict.fromkeys(["import", "link", "demo", "identity", "imports", "undo"], "the Import page") | {
     "matches": "“Matches and xG”"
 }
 _NEEDS = {
@@ -109,6 +109,7 @@ def as_name(text: str) -> str:
 FILTERS = (
     as_name,
     cell,
+    dated,
     for_scouts,
     heading,
     in_season,

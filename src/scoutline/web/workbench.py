@@ -90,7 +90,7 @@ class OpenDataset(View):
 class Workbench(Workspace):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
-        self.imports = Jobs()
+        self.import_jobs = Jobs()
         self.uploaded_bytes: Counter[str] = Counter()
         self._open: dict[str, OpenDataset] = {}
         self._lock = threading.Lock()

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from scoutline.cli.app import FILE, app, current_workspace, prints_rows, workspace_option
-from scoutline.cli.terminal import IN_TERMINAL, printable
+from scoutline.cli.terminal import IN_TERMINAL, printable, say
 
 
 @app.command("import")
@@ -22,12 +22,17 @@ from scoutline.cli.terminal import IN_TERMINAL, printable
 @click.option(
     "--scheduler", metavar="ADDRESS", help="Read matches on this Dask cluster, over a shared folder."
 )
+@click.option(
+    "--overlap",
+    type=click.Choice(["replace", "add"], case_sensitive=False),
+    help="When you are asked: whether these rows update earlier ones, or are another competition's.",
+)
 @workspace_option
 def import_(paths: tuple[Path, ...], dataset: str, audit: bool, **options: Any) -> None:
     """Read files, folders or archives into a dataset.
 
     The format is recognised: match events, shot tables or player tables. An import happens whole or not
-    at all, and the same file counts once.
+    at all. One that covers the same players and period as an earlier one takes its place.
     """
     summary = current_workspace().import_files(paths, dataset, **options)
     click.echo(printable(summary.worded(IN_TERMINAL, audit)))
@@ -60,5 +65,26 @@ def datasets() -> Any:
 @workspace_option
 def remove(dataset: str) -> None:
     """Delete a dataset. Your own files and your shortlists stay."""
-    current_workspace().remove(dataset)
+    lists = current_workspace().remove(dataset)
     click.echo(f"Removed dataset '{dataset}'.")
+    if lists:
+        say(f"These shortlists cannot be run or printed until it is imported again: {', '.join(lists)}.")
+
+
+@app.command()
+@click.argument("dataset")
+@click.argument("new_name")
+@workspace_option
+def rename(dataset: str, new_name: str) -> None:
+    """Give a dataset another name. Its shortlists follow it."""
+    current_workspace().rename(dataset, new_name)
+    click.echo(f"Dataset '{dataset}' is now '{new_name}'.")
+
+
+@app.command()
+@click.option("--dataset", help="The dataset. May be left out when there is only one.")
+@workspace_option
+@prints_rows()
+def undo(dataset: str | None) -> Any:
+    """Take back the last change to a dataset, such as an import. Repeat it to go further back."""
+    return current_workspace().undo(dataset)

@@ -18,6 +18,7 @@ from scoutline.scouting.players.questions import Identity
 )
 @click.option("--team", help="With --split: the club of the rows that are someone else's.")
 @click.option("--season", help="With --split: their season.")
+@click.option("--confirm", multiple=True, metavar="PLAYER", help="He is right as he is. May be repeated.")
 @click.option("--reset", is_flag=True, help="Forget your merges and splits.")
 @prints_rows()
 @on_dataset
@@ -29,6 +30,7 @@ def identity(
     split: str | None,
     team: str | None,
     season: str | None,
+    confirm: tuple[str, ...],
     reset: bool,
     as_of: str | None,
 ) -> Any:
@@ -36,12 +38,14 @@ def identity(
 
     With no PLAYER, it lists the people in doubt. Your corrections survive later imports.
     """
-    if sum(map(bool, (player, merged, merge, split, reset))) > 1:
-        raise click.UsageError("Give only one of PLAYER, --merged, --merge, --split and --reset.")
+    if sum(map(bool, (player, merged, merge, split, confirm, reset))) > 1:
+        raise click.UsageError("Give only one of PLAYER, --merged, --merge, --split, --confirm and --reset.")
     if split:
         return data.identity.split(split, team=team, season=season, as_of=as_of)
     if team or season:
         raise click.UsageError("--team and --season go with --split.")
+    if confirm:
+        return data.identity.confirm(confirm, as_of=as_of)
     if merge:
         return data.identity.merge(*merge, as_of=as_of)
     return data.identity.reset(as_of=as_of) if reset else data.identity(player, merged=merged, as_of=as_of)

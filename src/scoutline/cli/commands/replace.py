@@ -1,7 +1,8 @@
 """Successors, shortlists and the director's pack."""
 
+import json
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import click
 
@@ -99,6 +100,7 @@ def shortlist() -> None:
 
 name_argument = click.argument("name")
 player_argument = click.argument("player")
+author_option = click.option("--author", help="Who wrote the note. Default: your user name.")
 
 
 def prints_list(command: Command) -> Command:
@@ -135,10 +137,11 @@ def show(name: str) -> "scoutline.Answer":
 @name_argument
 @player_argument
 @click.option("--note", help="A note on him.")
+@author_option
 @prints_list
-def add(name: str, player: str, note: str | None) -> "scoutline.Answer":
+def add(name: str, player: str, note: str | None, author: str | None) -> "scoutline.Answer":
     """Add a player. He stays whatever the brief finds."""
-    return current_workspace().shortlists.add(name, player, note)
+    return current_workspace().shortlists.add(name, player, note, author)
 
 
 @shortlist.command()
@@ -154,10 +157,32 @@ def remove(name: str, player: str) -> "scoutline.Answer":
 @name_argument
 @player_argument
 @click.argument("text")
+@author_option
 @prints_list
-def note(name: str, player: str, text: str) -> "scoutline.Answer":
-    """Write a note on a player. An empty one clears it."""
-    return current_workspace().shortlists.note(name, player, text)
+def note(name: str, player: str, text: str, author: str | None) -> "scoutline.Answer":
+    """Add a note on a player. An empty one clears your own."""
+    return current_workspace().shortlists.note(name, player, text, author)
+
+
+@shortlist.command()
+@name_argument
+@player_argument
+@prints_list
+def restore(name: str, player: str) -> "scoutline.Answer":
+    """Put a removed player back."""
+    return current_workspace().shortlists.restore(name, player)
+
+
+@shortlist.command()
+@click.argument("name", required=False)
+@click.option(
+    "--output", type=click.File("w", "utf-8", atomic=True), default="-", help="Save it to this file."
+)
+@workspace_option
+def export(name: str | None, output: IO[str]) -> None:
+    """Write one shortlist or all as JSON, with every note."""
+    lists = current_workspace().shortlists.export(name)
+    output.write(json.dumps(lists, indent=2, ensure_ascii=False) + "\n")
 
 
 @shortlist.command()

@@ -8,6 +8,7 @@ import msgspec
 
 from scoutline.data.importing.summary import ImportSummary as ImportSummary
 from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed, plural
 from scoutline.readers import json_files
 from scoutline.readers.plan import ImportOptions
@@ -15,14 +16,57 @@ from scoutline.readers.sources import Source
 from scoutline.store.datasets import Draft
 
 _FORMATS = "Wyscout or StatsBomb events, an event feed that kloppy reads, shot tables, and player tables"
+_MOST_NAMES_KEPT = 400
+_TRANSFERMARKT_IDS = {"playerid", "gameid", "clubid", "competitionid"}
+
+
+class PricesError(InputError):
+    """The files are prices, which are attached to the players of a dataset."""
+
+
+def file_names(labels: list[str]) -> list[str]:
+    names = [label.rpartition("/")[2] for label in labels[:_MOST_NAMES_KEPT]]
+    return names + ([f"and {len(labels) - len(names):,} more"] if labels[len(names) :] else [])
+
+
+def _without_prices(sources: list[Source], summary: ImportSummary) -> list[Source]:
+    from scoutline.readers.grids import peek_header
+    from scoutline.readers.tables.prices import transfermarkt_table
+
+    headers = {
+        source: peek_header(source)
+        for source in sources
+        if ".csv" in source.name.lower() or source.suffix in (".xlsx", ".parquet")
+    }
+    prices = [source for source, header in headers.items() if transfermarkt_table(header)]
+    if not prices:
+        return sources
+    text = (
+        "{files}: these are Transfermarkt's prices. Attach them to a dataset of players with {command:link}."
+    )
+    notice = Notice("prices", text, files=listed(file_names([source.label for source in prices]), 3))
+    others = [source for source in sources if source not in prices]
+    # The other tables of a Transfermarkt download are keyed by its ids.
+    of_download = (headers[source] & _TRANSFERMARKT_IDS for source in others if source in headers)
+    if all(of_download) and sum(source not in headers for source in others) <= 1:
+        raise PricesError(notice)
+    summary.skipped.append(notice)
+    return others
 
 
 def run(
-    draft: Draft, sources: list[Source], options: ImportOptions, summary: ImportSummary, scheduler: str | None
+    draft: Draft,
+    sources: list[Source],
+    options: ImportOptions,
+    summary: ImportSummary,
+    scheduler: str | None,
+    overlap: str | None = None,
 ) -> None:
-    from scoutline.data.importing import events, shots, tables, workers
+    from scoutline.data.importing import events, history, mappings, shots, tables, workers
     from scoutline.readers import other_providers, statsbomb, wyscout
+    from scoutline.readers.grids.sheets import decoded
 
+    sources = _without_prices(sources, summary)
     names: dict[ModuleType, str] = {
         wyscout: "Wyscout events",
         statsbomb: "StatsBomb events",
@@ -57,10 +101,17 @@ def run(
     [(reader, found)] = claimed.items()
     assert reader is not None
     if reader in (shots, tables):
-        reader.run(draft, found, options, summary)
+        if not options.mapping:
+            options = mappings.with_remembered(options, draft, found, summary)
+        new, pieces = reader.run(draft, found, options, summary)
+        if options.mapping:
+            new.mapping = decoded(options.mapping.read_bytes(), str(options.mapping))
+            new.headers = mappings.headers_of(found)
     else:
         options = replace(options, run_all=partial(workers.run_all, scheduler=scheduler))
-        events.run(draft, reader.plan(found, options), summary, scheduler)
+        new, pieces = events.run(draft, reader.plan(found, options), summary, scheduler)
+    new.files, new.overlap = file_names([source.label for source in found]), overlap
+    history.add(draft, new, pieces, summary)
     if unknown:
         summary.skipped.append(
             f"{plural(len(unknown), 'file')} of no known format: {listed([s.label for s in unknown])}."

@@ -2,9 +2,12 @@
 
 import polars as pl
 
+from scoutline.data.importing import shots_standing
+from scoutline.data.importing.pieces import rows_of, stored_piece, with_labels
 from scoutline.data.importing.summary import ImportSummary
 from scoutline.domain import schema
 from scoutline.domain.errors import InputError
+from scoutline.domain.seasons import UNDATED
 from scoutline.domain.shots import conform_shots, weak_foot_from_habit
 from scoutline.domain.text import listed, plural
 from scoutline.readers import shots as reader
@@ -12,27 +15,64 @@ from scoutline.readers.plan import ImportOptions
 from scoutline.readers.sources import Source
 from scoutline.store import files
 from scoutline.store.datasets import Draft
+from scoutline.store.manifest import Import, Piece
 
 recognises = reader.recognises
 
 
-def run(draft: Draft, sources: list[Source], options: ImportOptions, summary: ImportSummary) -> None:
-    held = draft.table("shot_rows")
-    new = []
+def run(
+    draft: Draft, sources: list[Source], options: ImportOptions, summary: ImportSummary
+) -> tuple[Import, list[Piece]]:
+    pieces, providers = [], set()
     for source in sources:
         file = reader.read_shots(source, options)
-        draft.declare("shots", file.provider)
-        new.append(_keyed(file.rows))
+        if file.rows["own_goal"].all():
+            raise InputError(f"{source.label}: there are no shots.")
+        providers.add(file.provider)
+        rows = file.rows.with_columns(index=pl.int_range(pl.len(), dtype=pl.Int32))
+        pieces.append(stored_piece(draft.storage, source.label, rows, {"file": files.digest(source.read())}))
         summary.warnings.extend(file.notes)
-    rows = _in_order(pl.concat(new if held is None else [held, *new]))
+    if len(providers) > 1:
+        raise InputError("Understat's shots and other shot tables cannot share a dataset. Import them apart.")
+    return Import(kind="shots", source=providers.pop()), pieces
+
+
+def relabelled(draft: Draft, piece: Piece, labels: dict[str, str]) -> Piece:
+    rows = with_labels(rows_of(draft.storage, piece), labels)
+    return stored_piece(draft.storage, piece.label, rows, piece.facts)
+
+
+def settle(draft: Draft, imports: list[Import], summary: ImportSummary) -> tuple[int, int, int]:
+    """Store the shots that stand. Returns how many the last import brought, updated and dropped."""
+    pieces = [(one, piece) for one in imports for piece in draft.storage.pieces(one)]
+    held = shots_standing.outlined(rows_of(draft.storage, pieces[0][1]).clear().drop("key", strict=False), 0)
+    before = updated = 0
+    for number, (one, piece) in enumerate(pieces):
+        new = shots_standing.outlined(rows_of(draft.storage, piece), number).select(held.columns)
+        same_file = [n for n in range(number) if pieces[n][1].facts["file"] == piece.facts["file"]]
+        again = held.filter(pl.col("table").is_in(same_file))
+        if again.height and not (set(new["season"]) - {UNDATED}):
+            new = new.with_columns(season=pl.lit(again["season"][0]))
+        held, replacing = shots_standing.after(held.filter(~pl.col("table").is_in(same_file)), new)
+        if one is imports[-1]:
+            updated += min(len(replacing) + again.height, new.height)
+        else:
+            before = held.height
+    for one in imports:
+        own = [number for number, (owner, _) in enumerate(pieces) if owner is one]
+        one.in_use = int(held["table"].is_in(own).sum())
+    _store(draft, _in_order(held), summary)
+    brought = max(imports[-1].in_use - updated, 0)
+    return brought, updated, max(before + brought - held.height, 0)
+
+
+def _store(draft: Draft, rows: pl.DataFrame, summary: ImportSummary) -> None:
     shots, matches = _shots(rows), _matches(rows)
-    if shots.is_empty():
-        raise InputError(f"{listed([source.label for source in sources])}: there are no shots.")
     draft.put_table("shot_rows", rows)
     draft.put_table("shots", shots)
     draft.put_table("matches", schema.conform(matches, schema.MATCHES))
     summary.read.append(
-        f"Read {plural(len(sources), 'shot table')}. Dataset '{draft.name}' holds "
+        f"Dataset '{draft.name}' holds "
         f"{plural(shots.height, 'shot')}, "
         f"{plural(matches.height, 'match', 'matches')} and "
         f"{plural(shots['player_id'].drop_nulls().n_unique(), 'player')}."
@@ -47,26 +87,20 @@ def run(draft: Draft, sources: list[Source], options: ImportOptions, summary: Im
         )
 
 
-def _keyed(rows: pl.DataFrame) -> pl.DataFrame:
-    """Add a `key` by which a shot is known when it is imported again."""
-    facts = pl.concat_str("minute", "player_id", "x", "y", separator="|", ignore_nulls=True)
-    nth = pl.int_range(pl.len())
-    # Outside a match, two tables may well hold shots that look alike: only the same table repeats a shot.
-    table = files.digest(rows.select("x", "y", "goal").write_csv().encode())
-    key = pl.coalesce(
-        pl.format("{} #{}", "match_id", "shot_id"),
-        pl.format("{} {} {}", "match_id", facts, nth.over("match_id", facts)),
-        pl.format("{} {}", pl.lit(table), nth.cast(pl.String).str.zfill(9)),
-    )
-    return rows.with_columns(key=key, index=nth.cast(pl.Int32))
-
-
 def _in_order(rows: pl.DataFrame) -> pl.DataFrame:
     in_match = pl.col("match_id").is_not_null()
-    order = ("period", "minute", pl.col("shot_id").cast(pl.Int64, strict=False), "index")
-    return rows.unique("key", keep="last").sort(
-        "match_id", *(pl.when(in_match).then(column) for column in order), "key", nulls_last=True
+    # A match that came in parts takes the latest season and competition that any of them gave.
+    given = {"season": pl.col("season").replace(UNDATED, None), "competition": pl.col("competition")}
+    rows = rows.with_columns(
+        pl.coalesce(pl.when(in_match).then(value.last(ignore_nulls=True).over("match_id")), label).alias(
+            label
+        )
+        for label, value in given.items()
     )
+    order = ("period", "minute", pl.col("shot_id").cast(pl.Int64, strict=False), "index")
+    return rows.sort(
+        "match_id", *(pl.when(in_match).then(column) for column in order), "line", nulls_last=True
+    ).drop("table", "line", "own_id", "match")
 
 
 def _shots(rows: pl.DataFrame) -> pl.DataFrame:

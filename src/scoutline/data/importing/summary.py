@@ -21,6 +21,12 @@ class ImportSummary:
     warnings: list[str] = field(default_factory=list)  # The audit: what the user should check.
     mapping: str | None = None  # For a table of unknown layout: what was assumed, as a mapping file.
     details: list[str] = field(default_factory=list)  # What was assumed for each file.
+    import_id: int | None = None  # Its number in the dataset's list of imports.
+    changes: dict[str, int] = field(default_factory=dict)  # Against earlier imports: new, updated and gone.
+
+    def changed(self, what: str, new: int, updated: int, gone: int) -> None:
+        self.changes = {"new": new, "updated": updated, "gone": gone}
+        self.read.append(f"{what}: {new:,} new, {updated:,} updated and {gone:,} gone.")
 
     def lines(self, audit: bool = False) -> list[str]:
         """Remarks of one kind on many files are folded into one, unless the whole `audit` is wanted."""

@@ -1,16 +1,16 @@
 """
 Importing tables of players.
 
-Each table is stored as it was read. Stints, people and profiles are then built again from all of them, so
-a later file may add a category, a league or a season.
+Each table is stored as it was read. `tables_settle` then works out which rows stand.
 """
 
 from dataclasses import asdict
 
 import polars as pl
 
+from scoutline.data.importing.pieces import stored_piece
 from scoutline.data.importing.summary import ImportSummary, about
-from scoutline.data.importing.tables_build import rebuild
+from scoutline.data.importing.tables_settle import about_table
 from scoutline.domain import progress
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
@@ -25,6 +25,7 @@ from scoutline.readers.tables.mapping import read_mapping, write_mapping
 from scoutline.readers.tables.reader import NotPlayersError, PlayerTable, read_tables
 from scoutline.store import files
 from scoutline.store.datasets import Draft
+from scoutline.store.manifest import Import, Piece
 
 _SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".html", ".htm")
 _MOST_ASSUMPTIONS = 3
@@ -38,49 +39,39 @@ def recognises(source: Source) -> bool:
     )
 
 
-def run(draft: Draft, sources: list[Source], options: ImportOptions, summary: ImportSummary) -> None:
+def run(
+    draft: Draft, sources: list[Source], options: ImportOptions, summary: ImportSummary
+) -> tuple[Import, list[Piece]]:
     mapping = read_mapping(options.mapping) if options.mapping else {}
     tables = _read_all(sources, options, mapping, summary)
-    _check_mapping_fits(mapping, list(tables.values()), options)
+    if not options.mapping_remembered:
+        _check_mapping_fits(mapping, list(tables.values()), options)
     _share_season(list(tables.values()))
     summary.details += [about(table.label, line) for table in tables.values() for line in table.assumed]
     for column, given in (("season", options.season), ("competition", options.competition)):
         if given:
             _overrule(list(tables.values()), column, given, summary)
-    facts = draft.manifest.facts
-    order: list[str] = facts.setdefault("tables", [])
-    metrics = {metric["key"]: metric for metric in facts.get("metrics", [])}
-    warnings = []
+    pieces, warnings = [], []
     for content, table in tables.items():
-        draft.declare(table.layout.kind, table.format.source)
         table.rows, impossible = audit.without_impossible_facts(table.rows)
         odd = [*table.warnings, *impossible, *audit.looks_cut_off(table.rows)]
         warnings += [about(table.label, warning) for warning in odd]
-        # Reading a file again replaces it. Only under another --season is it something new.
-        plain = f"read-{content}"
-        name = f"{plain}-{options.season.replace('/', '-')}" if options.season else plain
-        if name != plain and plain in order:
-            order.remove(plain)
-            del draft.manifest.tables[plain]
-        if name == plain and (dated := [held for held in order if held.startswith(f"{plain}-")]):
-            summary.skipped.append(
-                Notice(
-                    "imported_before",
-                    "{file}: it was imported before, with {option:season} {season}.",
-                    file=table.label,
-                    season=dated[0][len(plain) + 1 :],
-                )
-            )
-            continue
-        order += [name] * (name not in order)
-        draft.put_table(name, table.rows)
-        metrics |= {key: asdict(metric) for key, metric in table.layout.metrics.items()}
-        facts["provider"] = table.format.provider
-    facts["metrics"] = list(metrics.values())
+        pieces.append(_piece(draft, content, table, options))
     summary.read += _describe(list(tables.values()))
     summary.warnings += warnings
-    rebuild(draft, summary, {order.index(name) for name in order if name.split("-")[1] in tables})
     _write_assumptions(draft, list(tables.values()), options, summary)
+    return Import(kind=table.layout.kind, source=table.format.source), pieces
+
+
+def _piece(draft: Draft, content: str, table: PlayerTable, options: ImportOptions) -> Piece:
+    own = [asdict(metric) for metric in table.layout.metrics.values()]
+    from_a_name = any(remark.field == "competition" for remark in table.assumed)
+    stated = bool(options.competition) or (table.rows["competition_stated"].any() and not from_a_name)
+    facts = about_table(table.rows, own, bool(options.season), stated)
+    header = files.digest(repr(sorted(column.label for column in table.layout.rules)).encode())
+    facts |= {"file": content, "header": header, "kind": table.layout.kind}
+    facts |= {"provider": table.format.provider, "source": table.format.source}
+    return stored_piece(draft.storage, table.label, table.rows, facts)
 
 
 def _read_all(
@@ -190,8 +181,9 @@ def _write_assumptions(
     by_role: dict[str, list[str]] = {}
     for label, rule in rules.items():
         by_role.setdefault(rule.role, []).append(label)
-    summary.read.append("The layout is not a known one. Its columns were taken as:")
-    summary.read += [f"  {role}: {listed(labels, 12)}" for role, labels in by_role.items()]
+    taken = "".join(f"\n  {role}: {listed(labels, 12)}" for role, labels in by_role.items())
+    text = "The layout is not a known one. Its columns were taken as:{taken}"
+    summary.read.append(Notice("columns_taken", text, taken=taken))
     summary.mapping = write_mapping(rules)
     if options.mapping:
         return
@@ -200,5 +192,10 @@ def _write_assumptions(
     if path.exists() and path.read_bytes() != summary.mapping.encode():
         path = path.with_stem(f"{draft.name}-{files.digest(summary.mapping.encode())[:6]}")
     files.write_atomically(path, summary.mapping.encode())
-    words = "To correct that, edit {path} and import again with {option:mapping} and that path."
-    summary.read.append(Notice("mapping_file", words, path=path))
+    summary.read.append(
+        Notice(
+            "mapping_file",
+            "To correct that, edit {path} and import again with {option:mapping} and that path.",
+            path=str(path),
+        )
+    )

@@ -17,9 +17,21 @@ from scoutline.readers.tables.positions import read_positions
 
 Kind = Literal["players", "valuations", "corrections", "sheet"]
 _PRICE_ROLES = ("value", "wage", "contract")
+_OTHER_TABLES = {"transferdate", "gameid", "clubcode", "competitioncode"}
 _DATE_NAMES = ("date", "valuedate", "valuationdate", "asof")
 # Outside these, a column is in other units than its header says.
 _LOWEST_VALUE, _HIGHEST_WAGE = 1e3, 5e6
+
+
+def transfermarkt_table(header: set[str]) -> Kind | None:
+    if {"playerid", "dateofbirth"} <= header and header & {
+        "countryofcitizenship",
+        "playercode",
+        "subposition",
+    }:
+        return "players"
+    has_values = {"playerid", "date"} <= header and header & {"marketvalueineur", "marketvalue"}
+    return "valuations" if has_values and not header & _OTHER_TABLES else None
 
 
 def read_prices(source: Source) -> tuple[Kind, pl.DataFrame] | None:
@@ -27,15 +39,11 @@ def read_prices(source: Source) -> tuple[Kind, pl.DataFrame] | None:
     header = peek_header(source)
     if {"playerid", "transfermarktid"} <= header:
         return "corrections", _corrections(read_grid(source, ["player_id", "transfermarkt_id"]))
-    if {"playerid", "dateofbirth"} <= header and header & {
-        "countryofcitizenship",
-        "playercode",
-        "subposition",
-    }:
+    if transfermarkt_table(header) == "players":
         return "players", _players(read_grid(source, ["player_id", "name", "date_of_birth"]))
-    if header & {"transferdate", "gameid", "clubcode", "competitioncode"}:
+    if header & _OTHER_TABLES:
         return None
-    if {"playerid", "date"} <= header and header & {"marketvalueineur", "marketvalue"}:
+    if transfermarkt_table(header):
         grid = read_grid(source, ["player_id", "date"])
         if not grid.text("player_id").str.contains(":").any():
             return "valuations", _valuations(grid)

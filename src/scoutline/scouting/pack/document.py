@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from importlib import resources
 from pathlib import Path
@@ -29,16 +29,18 @@ class Pack:
         self,
         successors: Successors,
         rows: Array,
-        notes: Mapping[str, str] | None = None,
+        shown: pl.DataFrame | None = None,
         warnings: Sequence[str] = (),
     ) -> None:
+        """`shown` has a saved list's own figures and notes, row for row. They stand over today's."""
         if len(rows) > MAX_CANDIDATES:
             raise InputError(
                 Notice("option", f"A pack holds at most {MAX_CANDIDATES} players. Lower {{option:top}}.")
             )
         self._successors, self._rows = successors, rows
-        noted = pl.col("player_id").replace_strict(dict(notes or {}), default=None, return_dtype=pl.String)
-        self.rows = successors.table(rows).with_columns(note=noted.cast(pl.String))
+        self.rows = successors.table(rows).with_columns(note=pl.lit(None, pl.String))
+        if shown is not None:
+            self.rows = self.rows.with_columns(shown.get_columns())
         self._standings, peers = standings(successors.data, [successors.search.model_rows[0], *rows])
         self._text = content.pack_text(successors, self.rows, peers, warnings)
 

@@ -9,7 +9,7 @@ from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.notices import Notice
 from scoutline.domain.text import fold, listed
 from scoutline.scouting.answer import Answer
-from scoutline.scouting.players.questions import Identity, Merge, ResetIdentities, Split
+from scoutline.scouting.players.questions import Confirm, Identity, Merge, ResetIdentities, Split
 from scoutline.store import files
 
 _SHOWN = ("player_id", "player", "season", "team", "positions", "birth_year", "matches", "minutes", "doubt")
@@ -52,16 +52,32 @@ def split(data: View, asked: Split) -> Answer:
     return _pin(data, "Split", his.filter(chosen), his.filter(~chosen))
 
 
+def confirm(data: View, asked: Confirm) -> Answer:
+    stints = _stints(data)
+    return _pin(data, "Confirmed", *(stints.filter(player_id=_id(data, player)) for player in asked.player))
+
+
+def doubts(data: View, player: str = "") -> list[pl.DataFrame]:
+    """The rows of the people in doubt, or of one name: namesakes together, those with most minutes first."""
+    rows = identity(data, Identity(player=player or None)).rows
+    names = pl.Series([fold(name) for name in rows["player"]], dtype=pl.String)
+    rows = rows.with_columns(name=names).with_columns(pl.col("name").min().over("player_id"))
+    if player:
+        return [rows.sort("player_id", "season")] if rows.height else []
+    by_weight = rows.sort(-pl.col("minutes").sum().over("name"), "name", "player_id", "season")
+    return by_weight.partition_by("name", maintain_order=True)
+
+
 def reset(data: View, _: ResetIdentities) -> Answer:
     _stints(data)
-    with data.change() as draft:
+    with data.change("forgetting your merges and splits") as draft:
         draft.manifest.facts.pop("pins", None)
         rebuild(draft, ImportSummary(draft.name), set())
     return identity(data.reopened(), Identity())
 
 
 def _pin(data: View, title: str, *people: pl.DataFrame) -> Answer:
-    with data.change() as draft:
+    with data.change("a merge or split of players") as draft:
         pins = draft.manifest.facts.setdefault("pins", {})
         for person in people:
             pins |= dict.fromkeys(person["key"], "user-" + files.digest(*map(str.encode, person["key"])))

@@ -1,7 +1,7 @@
 """Questions about who is in the data."""
 
 from scoutline.scouting.filters import Filters
-from scoutline.scouting.options import argument, option
+from scoutline.scouting.options import Texts, argument, option
 from scoutline.scouting.question import Question, season_option, top_option
 
 
@@ -84,6 +84,15 @@ class Split(Question):
     player: str = argument("A name or an id.")
     team: str | None = option(None, "The club of the rows that are someone else's.")
     season: str | None = season_option("The season of the rows that are someone else's.")
+
+
+class Confirm(Question):
+    """Say that these people are right as they are, so that they are no longer in doubt."""
+
+    name, route, changes = "identity.confirm", "identity/confirm", True
+    answered_by = "identity.confirm"
+
+    player: Texts = argument("Names or ids.")
 
 
 class ResetIdentities(Question):

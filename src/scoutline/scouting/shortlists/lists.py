@@ -1,6 +1,8 @@
-"""Saved shortlists: the brief that made them, the players in them, and the user's notes."""
+"""Saved shortlists: the brief that made them, the players in them, and the scouts' notes."""
 
-from collections.abc import Callable, Sequence
+import getpass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,26 +11,25 @@ import msgspec
 import numpy as np
 import polars as pl
 
+from scoutline.data.recognising import person_of
 from scoutline.data.view import View
+from scoutline.domain import progress
 from scoutline.domain.arrays import Array
-from scoutline.domain.errors import InputError, NotFoundError
+from scoutline.domain.errors import InputError, NotFoundError, WorkspaceError
 from scoutline.domain.notices import Notice, joined
-from scoutline.domain.text import fold, listed
+from scoutline.domain.text import listed
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.replace.questions import Replace
 from scoutline.scouting.replace.successors import Successors
-from scoutline.store.shortlists import Entry, Shortlist, ShortlistStore
+from scoutline.scouting.shortlists.opened import Line, OpenList
+from scoutline.store.shortlists import Entry, Figures, Note, Shortlist, ShortlistStore
 
 if TYPE_CHECKING:
     from scoutline.scouting.pack.document import Pack
 
 MAX_NOTE_CHARACTERS = 5000
-_ENTRY = pl.Schema(
-    dict.fromkeys(["player_id", "player", "season", "team", "position"], pl.String())
-    | {"age": pl.Int32()}
-    | dict.fromkeys(["value", "similarity", "level", "confidence"], pl.Float64())
-    | {"verdict": pl.String(), "by_hand": pl.Boolean(), "note": pl.String()}
-)
+_HEADLINE = ("rank", "player", "team", "age", "value", "similarity", "level", "verdict", "note")
+_NOTES = {"player": pl.String, "author": pl.String, "written": pl.String, "text": pl.String}
 
 
 class Shortlists:
@@ -37,175 +38,265 @@ class Shortlists:
         self.store = ShortlistStore(folder)
 
     def __call__(self) -> pl.DataFrame:
-        saved = map(self.store.open, self.store.names())
-        rows = [(s.name, s.dataset, s.player, len(s.entries), s.updated) for s in saved]
+        rows: list[tuple[object, ...]] = []
+        for name in self.store.names():
+            try:
+                saved = self.store.open(name)
+                size = sum(entry.state == "listed" for entry in saved.entries)
+                rows.append((name, saved.dataset, saved.player, size, saved.updated))
+            except WorkspaceError as error:  # One bad list must not hide the others.
+                progress.report(str(error))
+                rows.append((name, None, None, None, None))
         texts = dict.fromkeys(["shortlist", "dataset", "replacing"], pl.String)
         return pl.DataFrame(rows, {**texts, "players": pl.Int64, "updated": pl.Date}, orient="row")
 
     def save(
-        self,
-        name: str,
-        player: str | Sequence[str],
-        dataset: str | None = None,
-        **options: Any,
+        self, name: str, player: str | Sequence[str], dataset: str | None = None, **options: Any
     ) -> Answer:
         """Run a brief and keep it with its result. Takes the options of `replace`."""
         asked = Replace(player=tuple([player] if isinstance(player, str) else player), **options)
         brief = _successors(self._view_of(dataset), asked)
-        given = {
-            name: value for name, value in msgspec.to_builtins(asked.given()).items() if name != "player"
-        }
-        ids = [model["player_id"] for model in brief.search.models]
-        entries = _entries(brief, brief.chosen)
-        self.store.create(
-            Shortlist(name, brief.data.name, ids, brief.search.label, given, date.today(), entries)
-        )
+        given = msgspec.to_builtins(asked.given())
+        del given["player"]
+        if asked.in_season and brief.data.season(asked.in_season) == brief.model["season"]:
+            del given["in_season"]  # That is the default, and without it the list moves on with the seasons.
+        saved = Shortlist(name, brief.data.name, "", [], given, date.today())
+        saved.entries = _entries(brief, brief.chosen)
+        _stamp(saved, brief)
+        self.store.create(saved)
         return self.show(name)
+
+    def open(self, name: str) -> OpenList:
+        return self._opened(self.store.open(name))
 
     def show(self, name: str) -> Answer:
         """The list as it was last run. It opens even when its dataset is gone."""
-        saved = self.store.open(name)
-        entries = [msgspec.structs.asdict(e) | {"note": saved.notes.get(e.player_id)} for e in saved.entries]
-        rows = pl.DataFrame(entries, _ENTRY).with_row_index("rank", 1)
+        opened = self.open(name)
+        saved, lines = opened.saved, opened.in_view()
+        rows = opened.rows([line for line in lines if line.entry.state == "listed" or line.notes])
         asked = [
             Notice("option", f"{{option:{key}}} {{value}}", value=value)
             for key, value in saved.options.items()
             if value
         ]
         source = f"From dataset '{saved.dataset}' on {saved.updated}. The brief: "
-        notes = (joined([source, joined([*asked]) or "the defaults", "."], ""),)
-        headline = ("rank", "player", "team", "age", "value", "similarity", "level", "verdict", "note")
-        return Answer(f"{name}: successors to {saved.player}", rows, notes, headline)
+        notes: list[str] = [joined([source, joined([*asked]) or "the defaults", "."], "")]
+        for words, who in (
+            ("Dropped out at the last run", opened.in_state("dropped")),
+            ("Lost, because nobody in the data now is surely he", [line for line in lines if line.lost]),
+        ):
+            notes += [f"{words}: {listed([line.name for line in who], 20)}."] * bool(who)
+        written = [
+            (line.name, note.author, f"{note.written:%Y-%m-%d %H:%M} UTC", note.text)
+            for line in lines
+            for note in line.notes
+        ]
+        details = {"Notes": pl.DataFrame(written, _NOTES, orient="row")} if written else {}
+        headline = _HEADLINE + ("status",) * bool((rows["status"] != "listed").any())
+        return Answer(f"{name}: successors to {saved.player}", rows, tuple(notes), headline, details)
 
-    def add(self, name: str, player: str, note: str | None = None) -> Answer:
+    def add(self, name: str, player: str, note: str | None = None, author: str | None = None) -> Answer:
         """Put a man on the list whatever the brief says of him."""
-        with self.store.change(name) as saved:
-            brief = self._brief(saved)
+        written = _note(note or "", author)
+        with self._changing(name) as opened:
+            brief = self._brief(opened, as_last_run=True)
             him = brief.data.find(player, prefer=brief.search.candidates.season)
             row = brief.data.row_of(him)
             if row not in brief.search.pool.rows:
                 raise InputError("Keepers and outfield players cannot share a shortlist.")
-            listed_already = [entry for entry in saved.entries if entry.player_id == him["player_id"]]
-            if not listed_already:
-                saved.entries += (listed_already := _entries(brief, np.array([row])))
-            listed_already[0].by_hand = True
-            saved.removed = [other for other in saved.removed if other != him["player_id"]]
-            if note is not None:
-                _set_note(saved, him["player_id"], note)
+            entry = next((line.entry for line in opened.lines if line.player_id == him["player_id"]), None)
+            if entry is None or entry.state != "listed":
+                [fresh] = _entries(brief, np.array([row]))
+                fresh.id = entry.id if entry else None
+                opened.saved.entries = [*(e for e in opened.saved.entries if e is not entry), entry := fresh]
+            entry.by_hand = True
+        if written.text:
+            self.store.put_note(entry, written)
         return self.show(name)
 
     def remove(self, name: str, player: str) -> Answer:
-        """Take a man off the list, and keep him off when it is run again. His note is kept."""
-        with self.store.change(name) as saved:
-            entry = _entry(saved, player)
-            saved.entries.remove(entry)
-            saved.removed.append(entry.player_id)
+        """Take a man off the list, and keep him off when it is run again. His notes are kept."""
+        with self._changing(name) as opened:
+            for entry in opened.named(player, opened.in_view()).entries:
+                entry.state = "removed"
         return self.show(name)
 
-    def note(self, name: str, player: str, text: str) -> Answer:
-        with self.store.change(name) as saved:
-            _set_note(saved, _entry(saved, player).player_id, text)
+    def restore(self, name: str, player: str) -> Answer:
+        """Put a removed man back in his place."""
+        with self._changing(name) as opened:
+            line = opened.named(player, opened.in_state("removed"))
+            # Removed before the last run, he has no place in it and no figures from it.
+            in_last_run = line.entry.figures.similarity is not None
+            line.entry.state = "listed" if in_last_run else "dropped"
         return self.show(name)
+
+    def note(self, name: str, player: str, text: str, author: str | None = None) -> Answer:
+        """Add a note. An empty one clears this author's notes on him."""
+        opened, note = self.open(name), _note(text, author)
+        line = opened.named(player, opened.in_view())
+        if note.text:
+            self.store.put_note(line.entry, note)
+        for entry in () if note.text else line.entries:
+            for own in (own for own in entry.notes if own.author in (note.author, None)):
+                self.store.put_note(entry, Note("", token=own.token))
+        return self.show(name)
+
+    def keep_draft(self, name: str, handle: str, token: str, text: str, author: str | None) -> None:
+        """Keep a note that is still being typed. Each later text under its token takes its place."""
+        note = msgspec.structs.replace(_note(text, author), token=token)
+        entries = [entry for entry in self.store.open(name).entries if handle == f"entry:{entry.id}"]
+        if not entries:
+            raise NotFoundError(f"That player is not in shortlist '{name}'.")
+        self.store.put_note(entries[0], note)
 
     def refresh(self, name: str) -> Answer:
         """Run the brief again on today's data, and say who came, went and moved."""
-        with self.store.change(name) as saved:
-            brief = self._brief(saved)
-            before = saved.entries
-            by_hand = {entry.player_id: entry for entry in before if entry.by_hand}
-            kept_rows, lost = _rows_now(brief, list(by_hand.values()), prefer=brief.search.candidates.season)
-            rows = np.array(list(dict.fromkeys([*brief.chosen, *kept_rows])), int)
-            saved.entries = _entries(brief, rows) + lost
-            for entry in saved.entries:
-                entry.by_hand = entry.player_id in by_hand
-            saved.player, saved.updated = brief.search.label, date.today()
-        return Answer(f"{name}: what changed", _changes(before, saved.entries), tuple(brief.warnings()))
+        with self._changing(name) as opened:
+            brief, before = self._brief(opened), opened.in_state("listed")
+            by_hand = [line for line in before if line.entry.by_hand]
+            rows = _rows_now(brief, by_hand, brief.search.candidates.season)
+            fresh = _entries(brief, np.array(list(dict.fromkeys([*brief.chosen, *rows.values()])), int))
+            known = {line.player_id: line.entry for line in opened.lines}
+            for entry in fresh:
+                if earlier := known.get(entry.person.player_id):
+                    entry.id, entry.by_hand = earlier.id, earlier.by_hand
+            fresh += [line.entry for line in by_hand if line not in rows]
+            ids = {entry.id for entry in fresh}
+            others = [entry for entry in opened.saved.entries if entry.id not in ids]
+            for entry in others:
+                entry.figures = Figures(entry.figures.value)
+                entry.state = (
+                    "dropped"
+                    if entry.state == "listed"
+                    else "past"
+                    if entry.state == "dropped"
+                    else entry.state
+                )
+            opened.saved.entries = fresh + others
+            _stamp(opened.saved, brief)
+        notes = brief.warnings()
+        if (pinned := {"season", "in_season"} & opened.saved.options.keys()) and (
+            brief.search.candidates.season != brief.data.main_season
+        ):
+            words = f"The brief names a season with {{option:{min(pinned)}}}, so the list stays in it."
+            notes.append(Notice("pinned_season", words))
+        return Answer(f"{name}: what changed", _changes(before, fresh), tuple(notes))
 
     def delete(self, name: str) -> None:
         self.store.delete(name)
 
+    def export(self, name: str | None = None) -> list[dict[str, Any]]:
+        """One list or all, whole: the brief, everyone who has been on it, and each note."""
+        return [
+            msgspec.to_builtins(self.store.open(each)) for each in ([name] if name else self.store.names())
+        ]
+
     def report(self, name: str) -> "Pack":
-        """The director's pack for the players on the list, on today's data."""
+        """The director's pack: the list as it is shown, with the evidence for its seasons."""
         from scoutline.scouting.pack.document import Pack
 
-        saved = self.store.open(name)
-        brief = self._brief(saved)
-        rows, lost = _rows_now(brief, saved.entries)
-        gone = [f"No longer in the data: {listed([entry.player for entry in lost])}."] if lost else []
-        return Pack(brief, np.array(rows, int), saved.notes, gone)
+        opened = self.open(name)
+        brief, lines = self._brief(opened, as_last_run=True), opened.in_state("listed")
+        rows = _rows_now(brief, lines)
+        warnings = []
+        if lost := [line.name for line in lines if line not in rows]:
+            warnings.append(f"No longer in the data: {listed(lost)}.")
+        if opened.saved.revision not in ("", brief.data.snapshot.manifest.revision()):
+            warnings.append(
+                f"The list and its scores are from {opened.saved.updated}. The data has changed since, "
+                "and the other figures and the pictures are today's."
+            )
+        shown = opened.rows(list(rows)).select("rank", "team", "age", *Figures.__struct_fields__, "note")
+        return Pack(brief, np.array(list(rows.values()), int), shown, warnings)
 
-    def _brief(self, saved: Shortlist) -> Successors:
-        dataset = self._view_of(saved.dataset)
-        # Two ids may have turned out to be one man since the list was saved.
-        saved.removed = [dataset.current_id(player_id) for player_id in saved.removed]
-        notes: dict[str, list[str]] = {}
-        for player_id, text in saved.notes.items():
-            notes.setdefault(dataset.current_id(player_id), []).append(text)
-        saved.notes = {player_id: "\n".join(texts) for player_id, texts in notes.items()}
-        for entry in saved.entries:
-            entry.player_id = dataset.current_id(entry.player_id)
-        return _successors(dataset, Replace(player=tuple(saved.player_ids), **saved.options), saved.removed)
+    def remember_players(self, dataset: str) -> list[str]:
+        """Before a dataset goes, its lists take down who their players are. Returns their names."""
+        names = self.store.names(dataset)
+        for name in names:
+            with suppress(WorkspaceError), self._changing(name):
+                pass
+        return names
+
+    def _opened(self, saved: Shortlist) -> OpenList:
+        try:
+            return OpenList(saved, self._view_of(saved.dataset))
+        except (NotFoundError, WorkspaceError):
+            return OpenList(saved, None)
+
+    @contextmanager
+    def _changing(self, name: str) -> Iterator[OpenList]:
+        with self.store.change(name) as saved:
+            opened = self._opened(saved)
+            opened.remember_who()
+            yield opened
+
+    def _brief(self, opened: OpenList, as_last_run: bool = False) -> Successors:
+        saved, data = opened.saved, opened.data or self._view_of(opened.saved.dataset)
+        outgoing = [man for man in opened.outgoing if man]
+        if len(outgoing) < len(saved.outgoing):
+            raise NotFoundError(
+                f"Shortlist '{saved.name}' replaces {saved.player}, who is no longer in the data. "
+                "Its players and notes are safe. Import him again, or save a new list."
+            )
+        options = dict(saved.options)
+        if as_last_run:
+            found = [line.now for line in opened.in_state("listed") if line.now and not line.entry.by_hand]
+            for option, people in (("season", outgoing), ("in_season", found)):
+                known = option == "in_season" or saved.outgoing[0].season
+                if known and len(seasons := {man.season for man in people}) == 1:
+                    options[option] = seasons.pop()
+        removed = [line.player_id for line in opened.in_state("removed") if line.player_id]
+        return _successors(data, Replace(player=tuple(man.player_id for man in outgoing), **options), removed)
 
 
 def _successors(data: View, asked: Replace, leave_out: Sequence[str] = ()) -> Successors:
     return Successors(data.as_of(asked.as_of) if asked.as_of else data, asked, leave_out)
 
 
+def _stamp(saved: Shortlist, brief: Successors) -> None:
+    saved.player, saved.outgoing = brief.search.label, list(map(person_of, brief.search.models))
+    saved.updated, saved.revision = date.today(), brief.data.snapshot.manifest.revision()
+
+
 def _entries(brief: Successors, rows: Array) -> list[Entry]:
-    return msgspec.convert(brief.table(rows).to_dicts(), list[Entry])
-
-
-def _rows_now(
-    brief: Successors, entries: list[Entry], prefer: str | None = None
-) -> tuple[list[int], list[Entry]]:
-    """Where the entries are in today's data, and those that it no longer holds."""
-    dataset, rows, lost = brief.data, [], []
-    for entry in entries:
-        if entry.player_id in dataset.profiles["player_id"]:
-            row = dataset.row_of(dataset.find(entry.player_id, prefer=prefer or entry.season))
-            if row in brief.search.pool.rows:
-                rows.append(row)
-                continue
-        lost.append(entry)
-    return rows, lost
-
-
-def _entry(saved: Shortlist, player: str) -> Entry:
-    found = [
-        entry for entry in saved.entries if player == entry.player_id or fold(player) == fold(entry.player)
+    people, figures = brief.data.profiles[rows].to_dicts(), brief.table(rows).to_dicts()
+    return [
+        Entry(person_of(him), msgspec.convert(his, Figures)) for him, his in zip(people, figures, strict=True)
     ]
-    # `Ollie Watkins` finds `O. Watkins`, by the surname.
-    for words in (fold(player).split(), fold(player).split()[-1:]):
-        found = found or [e for e in saved.entries if words and set(words) <= set(fold(e.player).split())]
-    if len(found) != 1:
-        names = listed([f"{entry.player} ({entry.player_id})" for entry in found or saved.entries], 20)
-        problem = "fits several players in" if found else "is not in"
-        raise NotFoundError(f"'{player}' {problem} shortlist '{saved.name}': {names or 'it is empty'}.")
-    return found[0]
 
 
-def _set_note(saved: Shortlist, player_id: str, text: str) -> None:
+def _rows_now(brief: Successors, lines: list[Line], season: str | None = None) -> dict[Line, int]:
+    """Where they are in today's profiles. Those whom it no longer holds are left out."""
+    data, rows = brief.data, {}
+    for line in lines:
+        if line.now and line.player_id in data.profiles["player_id"]:
+            row = data.row_of(data.find(line.now.player_id, prefer=season or line.now.season))
+            if row in brief.search.pool.rows:
+                rows[line] = row
+    return rows
+
+
+def _note(text: str, author: str | None) -> Note:
     if len(text) > MAX_NOTE_CHARACTERS:
         raise InputError(f"A note holds at most {MAX_NOTE_CHARACTERS:,} characters.")
-    saved.notes = {other: note for other, note in (saved.notes | {player_id: text.strip()}).items() if note}
+    return Note(text.strip(), (author or "").strip()[:80] or usual_author())
 
 
-def _changes(before: list[Entry], after: list[Entry]) -> pl.DataFrame:
-    was, now = ({entry.player_id: rank for rank, entry in enumerate(side, 1)} for side in (before, after))
+def usual_author() -> str | None:
+    with suppress(OSError, KeyError):  # An account may have no name.
+        return getpass.getuser()
+    return None
+
+
+def _changes(before: list[Line], after: list[Entry]) -> pl.DataFrame:
+    was = {line.entry.id: rank for rank, line in enumerate(before, 1)}
     rows: list[tuple[Any, ...]] = []
-    for entry in [*after, *(entry for entry in before if entry.player_id not in now)]:
-        old, new = was.get(entry.player_id), now.get(entry.player_id)
-        change = (
-            "came"
-            if old is None
-            else "went"
-            if new is None
-            else "same"
-            if old == new
-            else "up"
-            if new < old
-            else "down"
-        )
-        rows.append((entry.player_id, entry.player, entry.team, change, old, new))
+    for new, entry in enumerate(after, 1):
+        old = was.pop(entry.id, None)
+        change = "came" if old is None else "same" if old == new else "up" if new < old else "down"
+        rows.append((entry.person.player_id, entry.person.player, entry.person.team, change, old, new))
+    for old in was.values():
+        line = before[old - 1]
+        rows.append((line.player_id, line.name, line.person.team, "went", old, None))
     texts = dict.fromkeys(["player_id", "player", "team", "change"], pl.String)
     return pl.DataFrame(rows, {**texts, "was": pl.Int64, "rank": pl.Int64}, orient="row")

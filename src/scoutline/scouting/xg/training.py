@@ -38,7 +38,7 @@ def _held_out(data: View, asked: HoldingOut) -> pl.Series:
 def train_model(data: View, asked: Train) -> Answer:
     held_out, kind, seed = _held_out(data, asked), asked.model, asked.seed
     if kind == "shipped":
-        with data.change() as draft:
+        with data.change("a change of xG model") as draft:
             draft.manifest.attachments.pop(XG_MODEL, None)
         return Answer("The shipped model serves every xg command again", pl.DataFrame({"model": [kind]}))
     shots = shot_table(data)
@@ -65,7 +65,7 @@ def train_model(data: View, asked: Train) -> Answer:
             "Penalties are left out of these figures. {option:model} shipped goes back to the shipped model.",
         ),
     )
-    with data.change() as draft:
+    with data.change("a change of xG model") as draft:
         draft.attach(XG_MODEL, arrays_to_bytes(model.model.to_arrays()))
     return Answer(f"The {kind} model for '{data.name}'", pl.DataFrame(rows), notes)
 

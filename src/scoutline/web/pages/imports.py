@@ -10,9 +10,10 @@ from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ValidationError
 
+from scoutline.data.importing.summary import folded
 from scoutline.domain.errors import InputError, NotFoundError
 from scoutline.domain.metrics import METRICS
-from scoutline.domain.notices import kind_of
+from scoutline.domain.notices import Notice, kind_of
 from scoutline.domain.seasons import parse_season
 from scoutline.readers.shots.pitch import PITCHES
 from scoutline.readers.tables.fields import FIELDS
@@ -21,7 +22,6 @@ from scoutline.readers.tables.mapping import write_mapping
 from scoutline.store.datasets import check_name
 from scoutline.web import uploads, worker
 from scoutline.web.rendering import go_to, page, url
-from scoutline.web.wording import for_scouts
 from scoutline.web.workbench import Bench, Workbench
 
 router = APIRouter()
@@ -35,6 +35,8 @@ class Order(BaseModel):
     content: Literal["data", "prices"] = "data"
     season: str = ""
     competition: str = ""
+    gender: Literal["", "men", "women"] = ""
+    overlap: Literal["", "replace", "add"] = ""
     pitch: str = ""  # The units of a shot table's locations.
     # The mapping: for each column, what it holds, and which metric that is.
     column: list[str] = []
@@ -72,7 +74,7 @@ async def _order(request: Request) -> Order:
 
 @router.get("/import")
 def drop_zone(request: Request, bench: Bench) -> Response:
-    held = []
+    held: list[dict[str, Any]] = []
     for name in bench.store.names():
         try:
             data = bench.view(name)
@@ -80,7 +82,11 @@ def drop_zone(request: Request, bench: Bench) -> Response:
             held.append({"name": name, "data": data, "players": players})
         except InputError as error:
             held.append({"name": name, "problem": str(error)})
-    return page(request, "import", held=held, recent=bench.imports.latest(1), limit=uploads.MAX_UPLOAD_BYTES)
+    for row in held:
+        row["lists"] = bench.shortlists.store.names(row["name"])
+    return page(
+        request, "import", held=held, recent=bench.import_jobs.latest(1), limit=uploads.MAX_UPLOAD_BYTES
+    )
 
 
 @router.post("/import")
@@ -91,22 +97,24 @@ def start(request: Request, bench: Bench, order: Annotated[Order, Depends(_order
     if not any((folder / "files").iterdir()):
         raise InputError("Choose at least one file.")
     key = secrets.token_hex(8)
-    bench.imports.start(key, f"Importing into {order.dataset}", lambda: _carry_out(bench, order, folder))
+    bench.import_jobs.start(key, f"Importing into {order.dataset}", lambda: _carry_out(bench, order, folder))
     return go_to(request, url("import", key))
 
 
 @router.post("/demo")
 def demo(request: Request, bench: Bench, offline: Annotated[bool, Form()] = False) -> Response:
     key = "demo-offline" if offline else "demo"
-    if (job := bench.imports.get(key)) and not job.running:
-        bench.imports.forget(key)
-    bench.imports.start(key, "Setting up the demo", lambda: worker.run("demo", bench.folder, offline=offline))
+    if (job := bench.import_jobs.get(key)) and not job.running:
+        bench.import_jobs.forget(key)
+    bench.import_jobs.start(
+        key, "Setting up the demo", lambda: worker.run("demo", bench.folder, offline=offline)
+    )
     return go_to(request, url("import", key))
 
 
 @router.get("/import/{key}")
 def outcome(request: Request, bench: Bench, key: str) -> Response:
-    if not (job := bench.imports.get(key)):
+    if not (job := bench.import_jobs.get(key)):
         raise NotFoundError(
             "That import is no longer remembered. If it finished, its dataset is in the menu."
         )
@@ -117,10 +125,31 @@ def outcome(request: Request, bench: Bench, key: str) -> Response:
     )
 
 
-@router.post("/d/{dataset}/remove")
-def remove(request: Request, bench: Bench, dataset: str) -> Response:
-    bench.remove(dataset)
+@router.post("/import/{key}/stop")
+def stop(request: Request, bench: Bench, key: str) -> Response:
+    if job := bench.import_jobs.get(key):
+        job.cancel()
     return go_to(request, "/import")
+
+
+def _import(bench: Workbench, order: Order, folder: Path, options: dict[str, Any]) -> dict[str, Any]:
+    """Importing an upload again moves it: what it gave before is taken out, wherever that went."""
+    trace = folder / "imported.json"
+    was_in, pieces = json.loads(trace.read_text("utf-8")) if trace.exists() else (order.dataset, None)
+    earlier = [one.number for one in bench.store.snapshot(was_in).manifest.imports if one.pieces == pieces][
+        -1:
+    ]
+    if earlier and was_in == order.dataset:
+        options["instead_of"] = earlier.pop()
+    result: dict[str, Any] = worker.run("import_files", bench.folder, **options)
+    if result.get("import_id"):
+        imports = bench.store.open(order.dataset).manifest.imports
+        [now] = (one.pieces for one in imports if one.number == result["import_id"])
+        trace.write_text(json.dumps([order.dataset, now]), "utf-8")
+        for number in earlier:
+            bench.dataset(was_in).imports(remove=number)
+            result["read"].append(f"These files were taken out of dataset '{was_in}'.")
+    return result
 
 
 def _carry_out(bench: Workbench, order: Order, folder: Path) -> dict[str, Any]:
@@ -132,24 +161,30 @@ def _carry_out(bench: Workbench, order: Order, folder: Path) -> dict[str, Any]:
         if mapping := order.mapping():
             (folder / "mapping.toml").write_text(mapping, "utf-8")
             options["mapping"] = folder / "mapping.toml"
-        result = worker.run(
-            "import_files", bench.folder, competition=order.competition.strip() or None, **options
-        )
+        options |= {"competition": order.competition.strip() or None, "overlap": order.overlap or None}
+        options["gender"] = order.gender or None
+        result = _import(bench, order, folder, options)
     # Tables are kept for a day, to be read again with corrections.
-    again = order.content == "data" and ("problem" in result or bench.view(order.dataset).kind != "events")
+    is_table = result.get("import_id") and bench.view(order.dataset).kind != "events"
+    again = "problem" in result or is_table
     if not again:
         shutil.rmtree(folder, ignore_errors=True)
 
-    def as_dropped(line: str) -> str:
-        return (
-            for_scouts(line)
-            .replace(str(folder / "mapping.toml"), "The columns")
-            .replace(str(files / "_")[:-1], "")
-        )
+    def as_dropped(value: Any) -> Any:
+        """The user knows his files by their names, and not by where the server put them."""
+        if isinstance(value, Notice):
+            values = {name: as_dropped(part) for name, part in value.values.items()}
+            return Notice(value.kind, value.template, **values)
+        if not isinstance(value, str):
+            return value
+        return value.replace(str(folder / "mapping.toml"), "The columns").replace(str(files / "_")[:-1], "")
 
-    for part in ("read", "skipped", "warnings"):
+    for part in ("read", "skipped", "warnings", "details"):
         result[part] = [as_dropped(line) for line in result.get(part, []) if kind_of(line) != "mapping_file"]
-    asks_units = kind_of(result.get("problem", "")) == "unclear_pitch"
+    result["audit"] = result["details"] + result["skipped"] + result["warnings"]
+    result |= {part: folded(result[part]) for part in ("skipped", "warnings")}
+    result["asks"] = kind_of(result.get("problem", ""))
+    asks_units = result["asks"] == "unclear_pitch"
     if "problem" in result:
         result["problem"] = as_dropped(result["problem"])
     if order.pitch or asks_units:

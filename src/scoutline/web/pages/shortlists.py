@@ -1,11 +1,14 @@
 """Shortlists, and the packs that are made from them."""
 
+import secrets
 from typing import Annotated, Literal
 from urllib.parse import quote
 
+import msgspec
 from fastapi import APIRouter, Form, Request, Response
 
 from scoutline.scouting.replace.questions import Brief, Replace
+from scoutline.scouting.shortlists.lists import usual_author
 from scoutline.web import worker
 from scoutline.web.questions import address_of, asking
 from scoutline.web.rendering import go_to, page, url
@@ -14,9 +17,11 @@ from scoutline.web.workbench import Bench, Data
 router = APIRouter()
 AskBrief = Annotated[Replace, asking(Replace)]
 Text = Annotated[str, Form()]
+Token = Annotated[str, Form(pattern="^[0-9a-f]{16}$")]
 Kind = Literal["pdf", "html", "xlsx"]
 _MEDIA = {
     "pdf": "application/pdf",
+    "json": "application/json",
     "html": "text/html",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
@@ -24,40 +29,54 @@ _MEDIA = {
 
 @router.get("/shortlists")
 def shortlists(request: Request, bench: Bench) -> Response:
-    rows = bench.shortlists().sort("updated", descending=True, maintain_order=True)
+    rows = bench.shortlists().sort("updated", descending=True, nulls_last=True, maintain_order=True)
     made_up = [name for name in bench.store.names() if name in rows["dataset"] and bench.view(name).made_up]
     return page(request, "shortlists", rows=rows.to_dicts(), made_up=made_up)
 
 
 @router.get("/shortlists/{name}")
 def shortlist(request: Request, bench: Bench, name: str) -> Response:
-    saved = bench.shortlists.store.open(name)
-    data = bench.view(saved.dataset) if saved.dataset in bench.store.names() else None
+    opened = bench.shortlists.open(name)
+    saved, data = opened.saved, opened.data
+    ids = tuple((now or man).player_id for man, now in zip(saved.outgoing, opened.outgoing, strict=True))
+    lines = opened.in_view()
     return page(
         request,
         "shortlist",
-        data,
+        bench.view(data.name) if data else None,
         saved=saved,
         alive=data is not None,
-        rows=bench.shortlists.show(name).rows.to_dicts(),
-        brief=url(
-            "d",
-            saved.dataset,
-            "replace",
-            **address_of(Replace(player=tuple(saved.player_ids), **saved.options)),
-        ),
+        rows=[
+            row | {"notes": line.notes, "now": line.now and line.now.season, "token": secrets.token_hex(8)}
+            for line, row in zip(lines, opened.rows(lines).to_dicts(), strict=True)
+        ],
+        removed=opened.in_state("removed"),
+        author=usual_author(),
+        brief=url("d", saved.dataset, "replace", **address_of(Replace(player=ids, **saved.options))),
     )
 
 
 @router.post("/d/{dataset}/save")
 def save(request: Request, bench: Bench, data: Data, asked: AskBrief, name: Text) -> Response:
-    bench.shortlists.save(name.strip(), dataset=data.name, **asked.given())
+    options = asked.given()
+    # The form always sends his season. Only one that the user chose should hold the list in the past.
+    if asked.season and all(data.find(him)["season"] == data.season(asked.season) for him in asked.player):
+        del options["season"]
+    bench.shortlists.save(name.strip(), dataset=data.name, **options)
     return go_to(request, url("shortlists", name.strip()))
 
 
 @router.post("/shortlists/{name}/note")
-def note(request: Request, bench: Bench, name: str, player: Text, text: Text = "") -> Response:
-    bench.shortlists.note(name, player, text)
+def note(
+    request: Request, bench: Bench, name: str, entry: Text, token: Token, text: Text = "", author: Text = ""
+) -> Response:
+    bench.shortlists.keep_draft(name, entry, token, text, author)
+    return go_to(request, url("shortlists", name) + "#list")
+
+
+@router.post("/shortlists/{name}/restore")
+def restore(request: Request, bench: Bench, name: str, player: Text) -> Response:
+    bench.shortlists.restore(name, player)
     return go_to(request, url("shortlists", name))
 
 
@@ -86,6 +105,11 @@ def delete(request: Request, bench: Bench, name: str) -> Response:
     return go_to(request, "/shortlists")
 
 
+@router.get("/shortlists/{name}/export.json")
+def export(bench: Bench, name: str) -> Response:
+    return _download(msgspec.json.format(msgspec.json.encode(bench.shortlists.export(name))), name, "json")
+
+
 @router.get("/shortlists/{name}/pack.{kind}")
 def shortlist_pack(bench: Bench, name: str, kind: Kind) -> Response:
     return _download(worker.run("shortlist_pack", bench.folder, name=name, kind=kind), name, kind)
@@ -98,6 +122,6 @@ def brief_pack(bench: Bench, data: Data, asked: AskBrief, kind: Kind) -> Respons
     return _download(worker.run("brief_pack", bench.folder, kind=kind, **brief), name, kind)
 
 
-def _download(content: bytes, name: str, kind: Kind) -> Response:
+def _download(content: bytes, name: str, kind: str) -> Response:
     headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}.{kind}"}
     return Response(content, media_type=_MEDIA[kind], headers=headers)

@@ -1,5 +1,6 @@
 // What every page does: parts that load later, downloads, menus and tips.
-import { notesSaved } from "./forms.js";
+import { withBrief } from "./forms.js";
+import { notesSaved } from "./notes.js";
 import { attachPicker } from "./picker.js";
 import { Problem, ask, complain, element, showProgress, showTip, toast } from "./talk.js";
 
@@ -29,7 +30,7 @@ async function download(link) {
   toast("Preparing the file…", { stay: true });
   try {
     await notesSaved();
-    const response = await ask(link.href);
+    const response = await ask(withBrief(link, link.href));
     const name = decodeURIComponent(response.headers.get("content-disposition").split("''")[1]);
     const href = URL.createObjectURL(await response.blob());
     Object.assign(element("a", ""), { href, download: name }).click();

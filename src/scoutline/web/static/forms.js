@@ -1,5 +1,6 @@
 // Forms: live filters that keep the address up to date, and changes that are posted.
-import { ask, complain, element, toast } from "./talk.js";
+import { notesSaved } from "./notes.js";
+import { Problem, ask, complain, element, toast } from "./talk.js";
 
 const TYPING_MILLISECONDS = 300;
 let asking, typing, shown = location.search;
@@ -25,6 +26,24 @@ function addressOf(form) {
   return (form.getAttribute("action") ?? location.pathname) + (query && `?${query}`);
 }
 
+/** What acts on the brief takes it as it stands in the form, and not as it was last answered. */
+export function withBrief(control, address) {
+  if (!control.matches("[data-with-brief]")) return address;
+  const brief = document.querySelector("form[data-live]");
+  const wrong = brief.querySelector("input:invalid");
+  if (wrong) throw Object.assign(new Problem(wrong.validationMessage), { field: wrong.name });
+  return `${address.split("?")[0]}?${valuesOf(brief)}`;
+}
+
+/** Put a problem beside the brief's field that has it. */
+function pointAt(error) {
+  document.querySelector(".field > [role=alert]")?.remove();
+  document.querySelector("[aria-invalid]")?.removeAttribute("aria-invalid");
+  const field = error?.field && document.querySelector(`form[data-live] .field [name="${CSS.escape(error.field)}"]`);
+  field?.setAttribute("aria-invalid", "true");
+  field?.after(Object.assign(element("small", "problem", error.message), { role: "alert" }));
+}
+
 /** Fetch the page for the form's values, and swap in its regions. */
 async function update(form) {
   clearTimeout(typing);
@@ -44,10 +63,12 @@ async function update(form) {
     const response = await ask(address, { signal: mine.signal, onProgress });
     swap(new DOMParser().parseFromString(await response.text(), "text/html"));
     toast("");
+    pointAt(null);
     if (new URL(address, location).href !== location.href) history.pushState(null, "", address);
     shown = location.search;
   } catch (error) {
     complain(error);
+    if (error instanceof Problem) pointAt(error);
     if (asking === mine) results.classList.add("stale");
   }
   if (asking === mine) results.removeAttribute("aria-busy");
@@ -75,28 +96,17 @@ export async function post(form, prepare) {
   button?.setAttribute("aria-busy", "true");
   try {
     await prepare?.();
-    const { go } = await ask(form.getAttribute("action"), { method: "POST", body: valuesOf(form) });
-    const samePage = new URL(go, location).pathname === location.pathname && go.includes("#");
+    const { go } = await ask(withBrief(form, form.getAttribute("action")), { method: "POST", body: valuesOf(form) });
+    const samePage = new URL(go, location).href.split("#")[0] === location.href.split("#")[0] && go.includes("#");
     location.assign(go);
     if (samePage) location.reload();
   } catch (error) {
+    if (form.matches("[data-with-brief]")) pointAt(error);
     if (form.matches(".stack") && error.name !== "TypeError") {
       form.append(Object.assign(element("p", "notice bad", error.message), { role: "alert" }));
     } else complain(error);
   }
   button?.removeAttribute("aria-busy");
-}
-
-// Each note's saves go one after another, so that an older text cannot land last.
-const unsaved = new Set();
-let saving = Promise.resolve(), noteTimer;
-
-function saveNotes() {
-  for (const form of unsaved) {
-    const options = { method: "POST", body: valuesOf(form), keepalive: true };
-    saving = saving.then(() => ask(form.getAttribute("action"), options)).then(() => toast("Note saved"), complain);
-  }
-  unsaved.clear();
 }
 
 function addThreshold(box) {
@@ -123,14 +133,7 @@ document.addEventListener("input", ({ target }) => {
     const wait = { text: TYPING_MILLISECONDS, number: TYPING_MILLISECONDS, range: 120, hidden: 120 };
     typing = setTimeout(() => update(form), wait[target.type] ?? 0);
   } else if (form.matches("[data-submit-on-change]")) form.requestSubmit();
-  else if (form.matches("[data-autosave]")) {
-    unsaved.add(form);
-    clearTimeout(noteTimer);
-    noteTimer = setTimeout(saveNotes, 2 * TYPING_MILLISECONDS);
-  }
 });
-document.addEventListener("focusout", saveNotes);
-addEventListener("pagehide", saveNotes);
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
@@ -140,11 +143,6 @@ document.addEventListener("submit", (event) => {
   else if (!isPosted(form)) location.assign(addressOf(form));
   else if (!form.matches("[data-confirm]") || confirm(form.getAttribute("data-confirm"))) post(form, notesSaved);
 });
-
-export function notesSaved() {
-  saveNotes();
-  return saving;
-}
 
 document.addEventListener("click", ({ target }) => {
   if (target.matches("[data-thresholds] button")) addThreshold(target.closest("[data-thresholds]"));

@@ -11,10 +11,12 @@ let chosen = [];
 const size = (bytes) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`);
 
 function choose(files) {
-  chosen = files;
+  const same = (one, other) => one.name === other.name && one.file.size === other.file.size && one.file.lastModified === other.file.lastModified;
+  files = chosen = [...chosen.filter((old) => !files.some((file) => same(old, file))), ...files];
   const lines = files.slice(0, MOST_LISTED).map(({ name, file }) => element("li", "", `${name} `, element("small", "", size(file.size))));
   if (files.length > MOST_LISTED) lines.push(element("li", "muted", `and ${files.length - MOST_LISTED} more`));
-  form.querySelector(".files").replaceChildren(...lines);
+  const clear = Object.assign(element("button", "button small", "Clear"), { type: "button", onclick: () => choose((chosen = [])) });
+  form.querySelector(".files").replaceChildren(...lines, ...(files.length ? [element("li", "", clear)] : []));
   if (files.length && form.elements.content?.value !== "prices") {
     form.elements.dataset.value ||= files[0].name.split(/[./]/)[0].replace(/[^\p{L}\p{N}]+/gu, " ").trim().slice(0, 40).trim();
   }
@@ -69,7 +71,10 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   post(form, sendAll);
 });
-zone.addEventListener("change", ({ target }) => choose([...target.files].map((file) => ({ name: file.name, file }))));
+zone.addEventListener("change", ({ target }) => {
+  choose([...target.files].map((file) => ({ name: file.name, file })));
+  target.value = "";
+});
 // The whole page takes a drop: a near miss would otherwise open the file in the browser.
 document.addEventListener("dragover", (event) => {
   event.preventDefault();

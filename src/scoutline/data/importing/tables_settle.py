@@ -1,0 +1,134 @@
+"""From a dataset's imports of player tables to the tables that still stand, and on to its profiles."""
+
+import re
+from typing import Any
+
+import polars as pl
+
+from scoutline.data.importing import standing
+from scoutline.data.importing.overlaps import Sheet, Trust
+from scoutline.data.importing.pieces import rows_of, stored_piece, with_labels
+from scoutline.data.importing.summary import ImportSummary
+from scoutline.data.importing.tables_build import rebuild
+from scoutline.domain.competitions import describe
+from scoutline.domain.errors import InputError
+from scoutline.domain.metrics import METRICS
+from scoutline.domain.notices import Notice
+from scoutline.domain.seasons import UNDATED
+from scoutline.domain.text import fold, listed
+from scoutline.store.datasets import Draft
+from scoutline.store.manifest import Import, Piece
+
+_SAYS_NOTHING = re.compile(r"search.?results?|export|download|untitled|^(table|data|players?|sheet|book)\b")
+
+
+def about_table(
+    rows: pl.DataFrame, own_metrics: list[dict[str, Any]], season_given: bool, competition_given: bool
+) -> dict[str, Any]:
+    """What is needed to set a table against others."""
+    season, competition = rows["season"].first(), rows["competition"].first()
+    named = competition and not _SAYS_NOTHING.search(fold(str(competition)))
+    own = [metric for metric in own_metrics if metric["key"] in rows.columns]
+    return {
+        "metrics": [key for key in rows.columns if key in METRICS] + [metric["key"] for metric in own],
+        "own_metrics": own,
+        "season_trust": int(Trust.STATED if season_given else Trust(season != UNDATED)),
+        "competition_trust": int(Trust.STATED if competition_given else Trust(bool(named))),
+    }
+
+
+def relabelled(draft: Draft, piece: Piece, labels: dict[str, str]) -> Piece:
+    rows = with_labels(rows_of(draft.storage, piece), labels)
+    if name := labels.get("competition"):
+        rows = rows.with_columns(competition_stated=True, tournament=describe(name).tournament)
+        if describe(name).gender == "women":
+            rows = rows.with_columns(gender=pl.lit("women"), gender_assumed=False)
+    if season := labels.get("season"):
+        # The user's word on who is who names rows by their season.
+        pins, was = draft.manifest.facts.get("pins", {}), piece.facts["seasons"][0]
+        pins |= {season + key[len(was) :]: pin for key, pin in pins.items() if key.startswith(f"{was}|")}
+    trust = {f"{label}_trust": int(Trust.STATED * (labels[label] != UNDATED)) for label in labels}
+    return stored_piece(draft.storage, piece.label, rows, facts=piece.facts | trust)
+
+
+def settle(
+    draft: Draft, imports: list[Import], summary: ImportSummary, added: Import | None, continues: bool
+) -> None:
+    """With `continues`, the rows that stood before `added` are taken as stored, and not worked out again."""
+    pieces: list[Piece] = []
+    numbers = []
+    for one in imports:
+        pieces += (own := draft.storage.pieces(one))
+        numbers.append(range(len(pieces) - len(own), len(pieces)))
+    held = draft.table("standing") if continues else None
+    for one, tables in list(zip(imports, numbers, strict=True))[0 if held is None else -1 :]:
+        read = {number: draft.storage.scan(pieces[number].tables["rows"]) for number in tables}
+        new = standing.outline(read, pieces)
+        outcome = standing.after(new.clear() if held is None else held, new, pieces, one.overlap)
+        held = outcome.rows
+    assert held is not None
+    by_table = held.sort("line").partition_by("table", as_dict=True)
+    live = [number for (number,) in by_table]
+    for one, tables in zip(imports, numbers, strict=True):
+        one.in_use = sum(by_table[number,].height for number in tables if (number,) in by_table)
+    _declare(draft, [pieces[number] for number in live])
+    if added and len(imports) > 1:
+        _report(outcome, added, summary)
+
+    manifest = draft.manifest
+    for name in manifest.facts.get("tables", []):
+        del manifest.tables[name]
+    manifest.facts["tables"] = [f"table{place}" for place in range(len(live))]
+    for name, number in zip(manifest.facts["tables"], live, strict=True):
+        manifest.tables[name] = _as_it_stands(draft, pieces[number], by_table[number,])
+    own_metrics = {metric["key"]: metric for n in live for metric in pieces[n].facts["own_metrics"]}
+    manifest.facts |= {"metrics": list(own_metrics.values()), "provider": pieces[live[-1]].facts["provider"]}
+    draft.put_table("standing", held)
+    rebuild(draft, summary, {place for place, number in enumerate(live) if added and number in numbers[-1]})
+
+
+def _declare(draft: Draft, pieces: list[Piece]) -> None:
+    """The kind follows from the tables that stand, so correcting a mapping can change it."""
+    last = pieces[-1].facts
+    stale = [
+        p.label for p in pieces if p.facts["header"] == last["header"] and p.facts["kind"] != last["kind"]
+    ]
+    if stale:
+        raise InputError(
+            f"{listed(stale, 3)} came in with the same columns read in another way. Import all such files "
+            "again together, or remove the earlier imports."
+        )
+    for piece in pieces:
+        draft.declare(piece.facts["kind"], piece.facts["source"])
+
+
+def _as_it_stands(draft: Draft, piece: Piece, outline: pl.DataFrame) -> str:
+    """The stored file of a table's remaining rows."""
+    if outline.height == piece.facts["rows"] and not outline["edited"].any():
+        return piece.tables["rows"]
+    rows = rows_of(draft.storage, piece)[outline["row"]].with_columns(outline.select(standing.LABELS))
+    return draft.storage.put_frame("read", rows)
+
+
+def _report(outcome: standing.Outcome, added: Import, summary: ImportSummary) -> None:
+    def named(sheet: Sheet) -> str:
+        return (
+            f"{sheet.label.rpartition('/')[2]} ({', '.join(filter(None, [sheet.competition, sheet.season]))})"
+        )
+
+    updates = {id(new) for _, new in outcome.verdicts.get("update", [])}
+    for old, new in outcome.verdicts.get("unclear", []):
+        if id(new) not in updates:
+            text = (
+                "{new} lists the same players as {old}, but their figures do not follow on from it. If it is "
+                "an update, set {option:overlap} to replace. If it is another competition, set it to add. "
+                "If it is another season, give {option:season}."
+            )
+            raise InputError(Notice("unclear_overlap", text, new=named(new), old=named(old)))
+    for verdict, words in (
+        ("update", "This updates {}."),
+        ("other competition", "This is another competition than {}, so a player's minutes in both add up."),
+    ):
+        if earlier := list(dict.fromkeys(named(old) for old, _ in outcome.verdicts.get(verdict, []))):
+            summary.read.append(words.format(listed(earlier, 3)))
+    summary.changed("Rows", added.in_use - outcome.updated, outcome.updated, outcome.gone)

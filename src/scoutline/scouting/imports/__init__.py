@@ -1,0 +1,1 @@
+"""What came into a dataset, and taking it back."""

@@ -1,0 +1,90 @@
+// A shortlist's notes and removals. A note stays in this browser until the server has said that it has it.
+import { Problem, ask, complain, toast } from "./talk.js";
+
+const PREFIX = "scoutline-note:";
+const AUTHOR = "scoutline-author";
+const TYPING_MILLISECONDS = 600;
+const RETRY_MILLISECONDS = 3000;
+const author = document.getElementById("author");
+const boxes = new Map([...document.querySelectorAll("[data-note]")].map((form) => [form.elements.token.value, form]));
+let sending = Promise.resolve(), timer;
+
+const waiting = () => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
+
+function mark(token, text, bad) {
+  const status = boxes.get(token)?.querySelector("[role=status]");
+  if (status) Object.assign(status, { textContent: text, className: bad ? "unsaved" : "" });
+}
+
+async function sendAll() {
+  for (const key of waiting()) {
+    const kept = localStorage.getItem(key);
+    if (!kept) continue;
+    const { action, ...note } = JSON.parse(kept);
+    try {
+      await ask(action, { method: "POST", body: new URLSearchParams(note), keepalive: true });
+      if (localStorage.getItem(key) !== kept) continue;
+      localStorage.removeItem(key);
+      mark(note.token, "Saved");
+    } catch (error) {
+      mark(note.token, `Not saved. ${error instanceof Problem ? error.message : "It is kept here, and sent when Scoutline answers."}`, true);
+      // A refusal would only be repeated. It is tried again when a page is next opened.
+      if (!(error instanceof Problem)) sendSoon(RETRY_MILLISECONDS);
+    }
+  }
+}
+
+/** One round of sending follows another, so that an older text cannot land last. */
+export function notesSaved() {
+  return (sending = sending.then(sendAll));
+}
+
+function sendSoon(wait) {
+  clearTimeout(timer);
+  timer = setTimeout(notesSaved, wait);
+}
+
+function setRemoved(entry, removed) {
+  entry.style.minHeight = `${entry.offsetHeight}px`;
+  entry.classList.toggle("removed", removed);
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (target === author) localStorage.setItem(AUTHOR, author.value);
+  if (!target.form?.matches("[data-note]")) return;
+  const note = { action: target.form.getAttribute("action"), ...Object.fromEntries(new FormData(target.form)), author: author.value };
+  localStorage.setItem(PREFIX + note.token, JSON.stringify(note));
+  mark(note.token, "Not saved yet");
+  sendSoon(TYPING_MILLISECONDS);
+});
+document.addEventListener("focusout", notesSaved);
+addEventListener("pagehide", notesSaved);
+
+// The row keeps its place, so that a second click cannot fall on the next player.
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-remove], [data-restore]");
+  if (!button || button.hasAttribute("aria-busy")) return;
+  const entry = button.closest(".entry");
+  button.setAttribute("aria-busy", "true");
+  try {
+    const body = new URLSearchParams({ player: entry.dataset.entry });
+    await ask(button.dataset.remove ?? button.dataset.restore, { method: "POST", body });
+    setRemoved(entry, "remove" in button.dataset);
+  } catch (error) {
+    complain(error);
+  }
+  button.removeAttribute("aria-busy");
+});
+
+if (author) author.value = localStorage.getItem(AUTHOR) ?? author.value;
+for (const key of waiting()) {
+  const note = JSON.parse(localStorage.getItem(key));
+  const [fresh, form] = [...boxes].find(([, box]) => box.elements.entry.value === note.entry && !box.elements.text.value) ?? [];
+  if (form?.getAttribute("action") !== note.action) continue;
+  boxes.delete(fresh);
+  boxes.set((form.elements.token.value = note.token), form);
+  form.elements.text.value = note.text;
+  document.querySelector(`[data-token="${note.token}"]`)?.remove();
+  mark(note.token, "Not saved yet", true);
+}
+if (waiting().length) notesSaved().then(() => waiting().length || toast("Your unsent notes are now saved"));
