@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from scoutline.cli.main import app
+from scoutline.level.scale import LANDMARKS
 from scoutline.scouting.players.glossary import glossary
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -46,6 +47,10 @@ def glossary_page() -> str:
         f"# Glossary\n\n{GENERATED}\n",
         "A dataset has the metrics that its source can give; the rest are unknown, never 0. "
         "The wording is exact for match events. A provider's table keeps that provider's own definition.",
+        "\n## Level\n",
+        "How good a player is, from 0 to 100, on one scale for every league. See [Levels](level.md).\n",
+        "| Level | Is typical of |\n|---|---|",
+        *(f"| {level} | {who} |" for level, who in LANDMARKS.items()),
     ]
     for (group,), metrics in glossary().group_by("group", maintain_order=True):
         lines += [

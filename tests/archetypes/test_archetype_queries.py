@@ -61,7 +61,7 @@ def test_moving_a_slider_moves_the_type(simulated):
 def test_a_higher_level_scores_more_and_finds_better_players(simulated):
     elite, weak = (simulated.archetype("ST", level=level, top=5) for level in ("elite", "weak"))
     assert odds(elite)["Scores, penalties aside"] > odds(weak)["Scores, penalties aside"]
-    assert elite.rows["level"].mean() > weak.rows["level"].mean() + 25
+    assert elite.rows["level"].mean() > weak.rows["level"].mean() + 5
 
 
 def test_a_constraint_shapes_the_type_its_odds_and_the_list(simulated):
@@ -144,7 +144,7 @@ def test_held_out_matches_reach_neither_the_training_rows_nor_the_levels(simulat
     squad = regulars_of(simulated.view, False, None)
     training, test = split(squad)
     assert len(test.matches) and not set(training.matches) & set(test.matches)
-    whole_season = squad.profiles["level"].to_numpy()[test.profiles]
+    whole_season = squad.profiles["level_rank"].to_numpy()[test.profiles]
     assert 0.5 < np.corrcoef(test.levels, whole_season)[0, 1] < 0.99
 
 

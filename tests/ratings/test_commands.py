@@ -60,13 +60,14 @@ def test_mistakes_are_named(run, command, cause):
     assert cause in result.err
 
 
-def test_too_few_matches_get_a_message_and_no_level(cli):
+def test_too_few_matches_get_a_message_and_wide_intervals(cli):
     cli.workspace.import_plan(EventPlan("simulated", [partial(League().play, 0, 3)]), "small")
     for command in (["ratings"], ["ratings", "--method", "playerank"], ["weights"], ["evaluate", "ratings"]):
         result = cli(*command)
         assert result.code == 2
         assert "needs" in result.err and "matches" in result.err
-    assert cli.workspace.dataset().full_profiles["level"].is_null().all()
+    profiles = cli.workspace.dataset().full_profiles
+    assert (profiles["level_high"] - profiles["level_low"]).min() > 15
 
 
 def test_agreement_with_scouts_by_majority_and_when_unanimous(run, simulated, tmp_path):

@@ -39,7 +39,7 @@ def test_level_counts_beside_style(simulated):
         pl.concat(simulated.replace(star, top=3, level_weight=weight).rows for star in stars["player_id"])
         for weight in (None, 0)
     )
-    assert with_level["level"].mean() > without["level"].mean() + 3
+    assert with_level["level"].mean() > without["level"].mean() + 0.5
     assert with_level["similarity"].mean() < without["similarity"].mean()
 
 

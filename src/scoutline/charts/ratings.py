@@ -49,7 +49,9 @@ def ranking(
     )
     interval = "low" in best.columns and not zones
     unit = (
-        "Threat per 90, with a 90% interval"
+        "Level, with an 80% interval"
+        if interval and "form" not in best.columns
+        else "Threat per 90, with a 90% interval"
         if interval
         else "Presence × rating"
         if zones

@@ -107,7 +107,7 @@ class Regulars:
             lines = self.data.lines
             metrics = columns.match_metrics(self.catalogue.known_in(lines.columns), self.keepers)
             lines = lines.filter(col("minutes") >= MATCH_MINUTES, (col("position") == "GK") == self.keepers)
-            whose = rows.select("player_id", "season", "profile", "position", "level")
+            whose = rows.select("player_id", "season", "profile", "position", "level_rank")
             rows = lines.drop("position").join(whose, on=["player_id", "season"], maintain_order="left")
         else:
             rows = rows.with_columns(m.comparable() for m in metrics).sort("season", maintain_order=True)
@@ -122,7 +122,7 @@ class Regulars:
             np.array(positions),
             values.fill_null(strategy="mean").fill_null(0).to_numpy().astype(np.float32),
             rows["position"].cast(pl.Enum(positions)).to_physical().to_numpy().astype(int),
-            rows["level"].fill_null(50).to_numpy(),
+            rows["level_rank"].fill_null(50).to_numpy(),
             rows["profile"].to_numpy(),
             match_ids.search_sorted(rows["match_id"]).to_numpy() if by_match else np.empty(0, int),
         )

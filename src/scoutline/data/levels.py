@@ -1,45 +1,111 @@
-"""Every profile's level, and the strengths of the leagues behind it."""
+"""Every profile's level, and the strengths of the leagues and clubs behind it."""
 
 import json
-import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import polars as pl
 from polars import col
 
-from scoutline.data import derived, ratings
+from scoutline.data import derived, xg
+from scoutline.data.prices import PRICES, priced_profiles
 from scoutline.data.stored import Stored
-from scoutline.data.xg import XG_MODEL
+from scoutline.domain.competitions import Competition
 from scoutline.domain.errors import InputError, NotFoundError
-from scoutline.domain.positions import PEER_GROUP
-from scoutline.domain.seasons import season_end
+from scoutline.domain.seasons import UNDATED, season_order
 from scoutline.domain.text import fold, listed
-from scoutline.ratings.leagues import STRENGTHS, estimate_strengths
-from scoutline.ratings.levels import peer_mean, peer_spread, standardised, with_levels, with_peers
-from scoutline.ratings.output import output_scores
+from scoutline.level.columns import COLUMNS, KEY, NOBODY, Chosen, Levels
+from scoutline.level.constants import shipped
+from scoutline.profiles.spells import SPELL, event_spells
 
-_KEY = ["player_id", "season"]
-_SET_BY_USER = "league-strengths.json"
+_SET_BY_USER, _AVERAGES = "league-strengths.json", "league-strengths-averages.json"
+_READS = [xg.XG_MODEL, PRICES, _SET_BY_USER, _AVERAGES]
 _LARGEST_STRENGTH = 5
-_HALF_REAL_MINUTES = 200  # At which half of the edge seen in a rating is real.
-_ADDED = dict.fromkeys(["level", "level_score", "league_strength", "league_error"], pl.Float64)
-_SCORES = [*_KEY, "competition", "tournament", "gender", "minutes", "peers", "regular", "raw", "score"]
 
 
 def with_level(data: Stored, profiles: pl.DataFrame) -> pl.DataFrame:
-    if data.kind == "shots":
-        return profiles.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in _ADDED.items())
-    return profiles.drop(_ADDED, strict=False).join(_levels(data), on=_KEY, how="left", maintain_order="left")
+    levels = NOBODY if data.kind == "shots" else _players(data)
+    return profiles.drop(COLUMNS, strict=False).join(levels, on=KEY, how="left", maintain_order="left")
 
 
-def set_strengths(data: Stored, strengths: Mapping[str, float], *, reset: bool) -> None:
-    wanted = {_competition(data, name): _checked(name, value) for name, value in strengths.items()}
+@derived.frame(reads=_READS)
+def league_strengths(data: Stored) -> pl.DataFrame:
+    """One row a competition. `score` is absolute, and `strength` is against the dataset's average league."""
+    return _levels(data).leagues
+
+
+@derived.frame(reads=_READS)
+def club_strengths(data: Stored) -> pl.DataFrame:
+    """One row a club, competition and season. `score` is a typical regular's; `edge` is less the league's."""
+    return _levels(data).clubs
+
+
+def set_strengths(data: Stored, strengths: Mapping[str, float], unset: Sequence[str], *, reset: bool) -> None:
+    wanted = {competition_named(data, name): _checked(name, value) for name, value in strengths.items()}
+    forgotten = [competition_named(data, name) for name in unset]
+    averages = dict.fromkeys(wanted, league_strengths(data).select(pl.first("average")).item())
     with data.change("setting league strengths") as draft:
-        held = {} if reset else json.loads(draft.attachment(_SET_BY_USER) or "{}")
-        draft.attach(_SET_BY_USER, json.dumps(held | wanted, sort_keys=True).encode())
+        for name, new in ((_SET_BY_USER, wanted), (_AVERAGES, averages)):
+            held = {} if reset else json.loads(draft.attachment(name) or "{}")
+            held = {league: figure for league, figure in held.items() if league not in forgotten}
+            draft.attach(name, json.dumps(held | new, sort_keys=True).encode())
 
 
-def _competition(data: Stored, name: str) -> str:
+def levels_of(data: Stored, spells: pl.DataFrame) -> Levels:
+    """From these spells alone, such as some of `level_spells`."""
+    from scoutline.level.levels import from_play
+
+    return from_play(spells, leagues_of(data), shipped(), _chosen(data))
+
+
+def leagues_of(data: Stored) -> dict[str, Competition]:
+    facts = ("country", "tier", "gender", "age_group", "tournament")
+    rows = data.competitions.to_dicts()
+    return {row["competition"]: Competition(**{fact: row[fact] for fact in facts}) for row in rows}
+
+
+def level_spells(data: Stored, matches: pl.Series | None = None) -> pl.DataFrame:
+    """The spells with his position, xG, price and age at that price. From events, of some matches alone."""
+    spells = data.spells
+    if data.kind == "events":
+        from scoutline.xg.finishing import player_totals
+
+        shots = xg.scored_shots(data)
+        if matches is not None:
+            chosen = col("match_id").is_in(matches.to_list())
+            some = event_spells(data.lines.filter(chosen), data.player_table)
+            spells = some.join(spells.select(*SPELL, "club_id"), on=SPELL, maintain_order="left")
+            shots = shots.filter(chosen)
+        spells = spells.join(player_totals(shots, SPELL), on=SPELL, how="left", maintain_order="left")
+        spells = spells.with_columns(col("xg", "xag").fill_null(0))
+    ends = {season: season_order(season) for season in data.seasons}
+    later = (col("value_date") - col("season").replace_strict(ends, return_dtype=pl.Date)).dt.total_days()
+    # An export's price dates from the day of the export, when he was older.
+    age = col("age") + (later / 365.25).clip(0, 5).fill_null(0) * (col("season") != UNDATED)
+    facts = priced_profiles(data).select(*KEY, "position", "value", age=age)
+    return spells.drop("position").join(facts, on=KEY, maintain_order="left")
+
+
+@derived.frame(reads=_READS)
+def _players(data: Stored) -> pl.DataFrame:
+    # While the model is in memory, so that no later question has to run it again.
+    league_strengths(data), club_strengths(data)
+    return _levels(data).players
+
+
+@derived.in_memory(reads=_READS)
+def _levels(data: Stored) -> Levels:
+    from scoutline.level.levels import from_game_ratings
+
+    if data.kind == "attributes":
+        return from_game_ratings(priced_profiles(data), shipped(), _chosen(data))
+    return levels_of(data, level_spells(data))
+
+
+def _chosen(data: Stored) -> Chosen:
+    return Chosen(*(json.loads(data.attachment(name) or "{}") for name in (_SET_BY_USER, _AVERAGES)))
+
+
+def competition_named(data: Stored, name: str) -> str:
     known = league_strengths(data)["competition"].to_list()
     for competition in known:
         if fold(competition) == fold(name):
@@ -47,93 +113,10 @@ def _competition(data: Stored, name: str) -> str:
     raise NotFoundError(f"Dataset '{data.name}' has no competition '{name}'. It has {listed(known, 20)}.")
 
 
-def league_strengths(data: Stored) -> pl.DataFrame:
-    chosen = json.loads(data.attachment(_SET_BY_USER) or "{}")
-    by_user = col("competition").replace_strict(chosen, default=None, return_dtype=pl.Float64)
-    evidence = "overall ratings" if data.kind == "attributes" else "moves"
-    return _estimates(data).select(
-        "competition",
-        strength=pl.coalesce(by_user, "strength"),
-        basis=pl.when(by_user.is_not_null())
-        .then(pl.lit("set by you"))
-        .when(col("strength").is_not_null())
-        .then(pl.lit(evidence))
-        .otherwise(pl.lit("unknown")),
-        estimate="strength",
-        error="error",
-        moves="moves",
-    )
-
-
-@derived.frame(reads=[XG_MODEL, _SET_BY_USER])
-def _levels(data: Stored) -> pl.DataFrame:
-    error = pl.when(col("basis") == "moves").then("error").otherwise(0.0)
-    strengths = league_strengths(data).select("competition", league_strength="strength", league_error=error)
-    scores = _scores(data).join(strengths, on="competition", how="left", maintain_order="left")
-    lift = 0 if data.kind == "attributes" else col("league_strength").fill_null(0)
-    return with_levels(scores.with_columns(level_score=col("score") + lift)).select(*_KEY, *_ADDED)
-
-
-@derived.frame(reads=[XG_MODEL])
-def _scores(data: Stored) -> pl.DataFrame:
-    return _scored_profiles(data).select(_SCORES)
-
-
-def _scored_profiles(data: Stored) -> pl.DataFrame:
-    profiles = with_peers(data.imported_profiles)
-    if data.kind == "tables":
-        return output_scores(profiles)
-    if data.kind == "events" and ratings.can_adjust(data):
-        rated = ratings.adjusted_players(data).select(*_KEY, edge=col("rating") - col("position_mean"))
-        profiles = profiles.join(rated, on=_KEY, how="left", maintain_order="left")
-        return profiles.with_columns(score=standardised(col("edge")), raw="edge")
-    overall = col("overall") if "overall" in profiles.columns else pl.lit(None, pl.Float64)
-    return profiles.with_columns(raw=overall).with_columns(score=standardised(col("raw")))
-
-
-@derived.frame(reads=[XG_MODEL])
-def _estimates(data: Stored) -> pl.DataFrame:
-    scores = _scores(data)
-    if data.kind == "attributes":
-        means = scores.drop_nulls("competition").group_by("competition").agg(strength=col("score").mean())
-        centred = means.sort("competition").with_columns(col("strength") - col("strength").mean())
-        return centred.with_columns(error=None, moves=None).cast(STRENGTHS)
-    # A keeper's numbers over a few matches are nearly all luck, and would drown everyone else's.
-    scores = scores.with_columns(pl.when(col("peers") != PEER_GROUP["GK"]).then("raw"))
-    if data.kind == "events" and ratings.can_adjust(data):
-        return estimate_strengths(_event_spells(data, scores))
-    ends = {season: season_end(season) for season in data.seasons}
-    end = col("season").replace_strict(ends, return_dtype=pl.Date)
-    tournament = col("tournament").fill_null(False)
-    return estimate_strengths(scores.with_columns(tournament, date=end))
-
-
-def _event_spells(data: Stored, scores: pl.DataFrame) -> pl.DataFrame:
-    """Events tell a January move, which a season's profile hides."""
-    minutes = col("minutes")
-    spells = (
-        ratings.performances(data, "adjusted", 0)
-        .group_by(*_KEY, "competition", maintain_order=True)
-        .agg(
-            minutes.sum(),
-            col("date").mean(),
-            col("tournament").all(),
-            seen=(col("rating") * minutes).sum(),
-        )
-    )
-    scale = scores.select(*_KEY, centre=peer_mean(col("raw")), spread=peer_spread(col("raw")))
-    players = ratings.adjusted_players(data).select(*_KEY, "position_mean").join(scale, on=_KEY)
-    raw = (col("seen") / minutes - col("position_mean") - col("centre")) / col("spread")
-    spells = spells.join(players, on=_KEY, maintain_order="left").with_columns(raw=raw.fill_nan(None))
-    return spells.with_columns(
-        score=col("raw") * minutes / (minutes + _HALF_REAL_MINUTES), date=col("date").dt.date()
-    )
-
-
 def _checked(name: str, strength: float) -> float:
-    if not math.isfinite(strength) or abs(strength) > _LARGEST_STRENGTH:
+    if abs(strength) > _LARGEST_STRENGTH:
         raise InputError(
             f"The strength of {name} must be from -{_LARGEST_STRENGTH} to {_LARGEST_STRENGTH} standard "
             f"deviations, with 0 for an average league; {strength:g} is not."
         )
-    return float(strength)
+    return strength

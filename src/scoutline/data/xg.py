@@ -1,9 +1,11 @@
 """A dataset's shots, and their expected goals."""
 
+import numpy as np
 import polars as pl
 
 from scoutline.data import derived
 from scoutline.data.stored import Stored
+from scoutline.domain.arrays import Arrays
 from scoutline.domain.shots import SHOTS, weak_foot_from_habit
 from scoutline.store.files import arrays_from_bytes
 
@@ -37,14 +39,31 @@ def trained_model(data: Stored) -> bytes | None:
 @derived.frame(reads=[XG_MODEL])
 def scored_shots(data: Stored) -> pl.DataFrame:
     """One row a shot, with `xg` from a model that did not train on its match. Null without a location."""
+    from scoutline.xg.adapting import adapted_xg
     from scoutline.xg.model import PENALTY, XgModel
     from scoutline.xg.outcomes import with_moves
     from scoutline.xg.shipped import ShippedModel
     from scoutline.xg.training import TrainedModel
 
     shots, shipped, saved = shot_table(data), ShippedModel(data.source), trained_model(data)
-    model = TrainedModel(XgModel.from_arrays(arrays_from_bytes(saved)), shipped) if saved else shipped
-    return with_moves(shots).with_columns(xg=model.predict(shots), penalty=PENALTY).select(_SCORED)
+    if saved:
+        xg = TrainedModel(XgModel.from_arrays(arrays_from_bytes(saved)), shipped).predict(shots)
+    else:
+        xg = adapted_xg(shipped, shots) if is_adapted(data) else shipped.predict(shots)
+    return with_moves(shots).with_columns(xg=xg, penalty=PENALTY).select(_SCORED)
+
+
+def is_adapted(data: Stored) -> bool:
+    """Whether the shipped model is adapted to this dataset's shots."""
+    return bool(_adapting(data)["adapted"])
+
+
+@derived.arrays(reads=())
+def _adapting(data: Stored) -> Arrays:
+    from scoutline.xg.adapting import can_adapt
+    from scoutline.xg.shipped import ShippedModel
+
+    return {"adapted": np.array(can_adapt(ShippedModel(data.source), shot_table(data)))}
 
 
 def with_xg(data: Stored, profiles: pl.DataFrame) -> pl.DataFrame:

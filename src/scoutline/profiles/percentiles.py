@@ -4,13 +4,18 @@ from typing import Any
 
 import polars as pl
 
+from scoutline.domain.errors import InputError
 from scoutline.domain.metrics import Catalogue, Metric
+from scoutline.domain.notices import Notice
 from scoutline.domain.positions import LINE, PEER_GROUP
-from scoutline.domain.seasons import dated
+from scoutline.domain.seasons import dated, season_order
+from scoutline.domain.text import fold, listed
 
 FULL_SAMPLE_MINUTES = 450
 _FULL_SEASON_MINUTES = 1500
 _FEWEST_PEERS = 8
+_FEW_LEAGUES = 5
+POOLS = {"league": "His own league", "similar": "The five leagues nearest in strength", "all": "All leagues"}
 
 
 def regular_minutes(profiles: pl.DataFrame) -> float:
@@ -36,13 +41,14 @@ def possession_adjusted(metric: Metric) -> pl.Expr:
     return pl.col(metric.key) * 0.5 / (1 - share if metric.group == "defending" else share)
 
 
-def peers_of(profiles: pl.DataFrame, profile: dict[str, Any]) -> tuple[pl.DataFrame, str]:
-    """The regulars of his season and position, and a phrase that says who they are."""
-    season = profiles.filter(
-        pl.col("season") == profile["season"],
-        pl.col("gender").eq_missing(profile["gender"]),
-        pl.col("tournament").eq_missing(profile["tournament"]),
-    )
+def peers_of(
+    profiles: pl.DataFrame, profile: dict[str, Any], pool: str | None = None
+) -> tuple[pl.DataFrame, str]:
+    """
+    The regulars of his season and position, and a phrase that says who they are. `pool` is one of POOLS or a
+    competition. By default it is every league where there are few, and else his own.
+    """
+    season, where = _pool(profiles, profile, pool)
     least = regular_minutes(season)
     regulars = season.filter(pl.col("minutes").is_null() | (pl.col("minutes") >= least))
     peers, who = regulars, "players"
@@ -55,7 +61,55 @@ def peers_of(profiles: pl.DataFrame, profile: dict[str, Any]) -> tuple[pl.DataFr
             if group.height >= _FEWEST_PEERS or position == "GK":
                 peers, who = group, name
     floor = f" with {least:.0f} minutes or more" if least else ""
-    return peers, f"{peers.height:,} {who}{floor} in {dated(profile['season']) or 'the data'}"
+    return peers, f"{peers.height:,} {who}{floor} in {where}"
+
+
+def _pool(profiles: pl.DataFrame, profile: dict[str, Any], pool: str | None) -> tuple[pl.DataFrame, str]:
+    alike = pl.col("gender").eq_missing(profile["gender"]) & pl.col("tournament").eq_missing(
+        profile["tournament"]
+    )
+    editions = _editions_beside(profiles.select(pl.col("competition", "season").filter(alike)), profile)
+    # A game's ratings mean the same in every league. Numbers per 90 do not.
+    pool = pool or ("all" if len(editions) <= _FEW_LEAGUES or "overall" in profile else "league")
+    if pool == "similar":
+        gap = (pl.col("league_score") - (profile["league_score"] or 0)).abs()
+        gaps = profiles.select("competition", gap=gap).group_by("competition").min()
+        editions = editions.join(gaps, on="competition").sort("gap", "competition", nulls_last=True)
+        editions = editions.head(_FEW_LEAGUES).drop("gap")
+    elif pool == "league":
+        editions = editions.filter(pl.col("competition").eq_missing(profile["competition"]))
+    elif pool != "all":
+        names = editions["competition"].drop_nulls().sort().to_list()
+        editions = editions.filter(pl.col("competition").is_in([n for n in names if fold(n) == fold(pool)]))
+        if editions.is_empty():
+            words = "{option:peers} is league, similar, all, or a competition of his season: {names}."
+            raise InputError(Notice("option", words, names=listed(names, 20)))
+    in_pool = (
+        pl.col("competition").is_in(some["competition"].to_list(), nulls_equal=True)
+        & (pl.col("season") == season)
+        for (season,), some in editions.group_by("season")
+    )
+    names = editions["competition"].drop_nulls().to_list()
+    when = dated(editions["season"][0] if len(editions) == 1 else profile["season"])
+    leagues = (
+        listed(names)
+        if len(names) == 1 or pool == "similar"
+        else f"all {len(names)} leagues"
+        if names
+        else ""
+    )
+    return profiles.filter(alike, pl.any_horizontal(in_pool)), ", ".join(
+        filter(None, [leagues, when])
+    ) or "the data"
+
+
+def _editions_beside(rows: pl.DataFrame, profile: dict[str, Any]) -> pl.DataFrame:
+    """For each competition, his season or, on the other calendar, the nearest one that overlaps it."""
+    editions, his = rows.unique(), season_order(profile["season"])
+    apart = {season: abs((season_order(season) - his).days) for season in editions["season"].unique()}
+    near = editions.with_columns(apart=pl.col("season").replace_strict(apart, return_dtype=pl.Int64))
+    near = near.filter(pl.col("apart") < 200).sort("apart", "season", "competition")
+    return near.unique("competition", keep="first", maintain_order=True).drop("apart")
 
 
 def percentile_table(profile: dict[str, Any], peers: pl.DataFrame, metrics: Catalogue) -> pl.DataFrame:

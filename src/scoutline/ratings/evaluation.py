@@ -29,14 +29,14 @@ def compare_methods(lines: pl.DataFrame, methods: Mapping[str, Method]) -> pl.Da
         columns[name] = [
             _correlation(repeated, "peers"),
             _correlation(repeated, "peers", "season", "team"),
-            forecast_loss(_line_up_gaps(before, second)),
+            forecast_loss(line_up_gaps(before, second)),
             _correlation(_with_two_teams(method, lines), "peers"),
         ]
     nothing = (None, 0)
     columns[GOAL_DIFFERENCE] = [
         nothing,
         nothing,
-        forecast_loss(_goal_difference_gaps(first, second)),
+        forecast_loss(goal_difference_gaps(first, second)),
         nothing,
     ]
     return pl.DataFrame(
@@ -122,7 +122,7 @@ def _gaps(sides: pl.DataFrame) -> pl.DataFrame:
     return matches.sort("match_id")
 
 
-def _line_up_gaps(ratings: pl.DataFrame, later: pl.DataFrame) -> pl.DataFrame:
+def line_up_gaps(ratings: pl.DataFrame, later: pl.DataFrame) -> pl.DataFrame:
     starters = later.filter("started", col("position").ne_missing("GK"), len(ratings) > 0)
     rated = starters.join(ratings.select(*KEY, "rating"), on=KEY, how="left", maintain_order="left")
     # A newcomer counts as an average man of his position.
@@ -130,7 +130,7 @@ def _line_up_gaps(ratings: pl.DataFrame, later: pl.DataFrame) -> pl.DataFrame:
     return _gaps(rated.with_columns(strength=col("rating").fill_null(typical)))
 
 
-def _goal_difference_gaps(earlier: pl.DataFrame, later: pl.DataFrame) -> pl.DataFrame:
+def goal_difference_gaps(earlier: pl.DataFrame, later: pl.DataFrame) -> pl.DataFrame:
     side = ("match_id", "team")
     records = earlier.unique(side).group_by("season", "team").agg(strength=col("goal_difference").mean())
     return _gaps(later.unique(side).join(records, on=["season", "team"], how="left"))

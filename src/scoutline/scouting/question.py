@@ -71,6 +71,15 @@ def season_option(help: str = "A season, such as 2017/18 or 2018.") -> Any:
     return option(None, help)
 
 
+def peers_option() -> Any:
+    return option(
+        None,
+        "Whom percentiles are among: league, similar (the five leagues nearest in strength), all, or a "
+        "competition. Default: all if there are five leagues or fewer, else league.",
+        label="Percentiles among",
+    )
+
+
 def seed_option() -> Any:
     return option(0, "Seed of whatever is random.", least=0, most=2**31)
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from scoutline.ratings.evaluation import GOAL_DIFFERENCE
+from scoutline.scouting.ratings.level_tests import AGREEMENT, TIERS
 
 Rows = list[dict[str, Any]]
 _FEWEST_TO_QUOTE = 20
@@ -19,6 +20,7 @@ def findings(subject: str, rows: Rows) -> list[str]:
     readers = {
         "similar": _similar,
         "replace": _replace,
+        "level": _level,
         "ratings": _ratings,
         "xg": _xg,
         "archetype": _archetype,
@@ -55,6 +57,19 @@ def _replace(rows: Rows) -> list[str]:
         "the outgoing player's than those of random picks in that position. Their level was "
         f"{ours['next_level']:.0f}, against {chance['next_level']:.0f}."
     ]
+
+
+def _level(rows: Rows) -> list[str]:
+    tests = {row["test"]: row for row in rows if row["result"] is not None}
+    lines = [
+        f"{among}, levels agree with valuations by {row['result']:.2f}, and minutes played by "
+        f"{row['rival']:.2f}. 1 is perfect and 0 is chance."
+        for key, among in (("overall", "Over all players"), ("team_mates", "Among team-mates"))
+        if (row := tests.get(AGREEMENT[key])) and row["rival"] is not None
+    ]
+    if row := tests.get(TIERS):
+        lines.append(f"A lower tier comes out below the one above it {row['result']:.0%} of the time.")
+    return lines
 
 
 def _ratings(rows: Rows) -> list[str]:

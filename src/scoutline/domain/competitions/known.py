@@ -12,10 +12,12 @@ ESP la liga, laliga, primera division / la liga 2, laliga 2, laliga2, *segunda d
   / primera rfef, primera federacion, primera division rfef, segunda b
   / segunda rfef, segunda federacion, segunda division rfef / tercera rfef
 ITA *serie a / *serie b / *serie c / *serie d
-GER *bundesliga, *1 bundesliga / *2 bundesliga, *bundesliga 2 / *3 liga / *regionalliga / oberliga
+GER *bundesliga, *1 bundesliga / *2 bundesliga, *bundesliga 2 / *3 liga, *3 bundesliga
+  / *regionalliga / oberliga
 FRA *ligue 1 / *ligue 2 / national, *national 1 / *national 2 / *national 3
 NED eredivisie / eerste divisie, keuken kampioen / tweede divisie / derde divisie
-POR *primeira liga, liga portugal, liga nos / *segunda liga, liga portugal 2 / liga 3 / campeonato de portugal
+POR *primeira liga, liga portugal, liga nos, liga zon sagres / *segunda liga, liga portugal 2
+  / liga 3 / campeonato de portugal
 BEL jupiler, pro league, first division a / challenger pro league, first division b
 SCO *premiership / championship / league one, league 1 / league two, league 2
 TUR *super lig / *1 lig / *2 lig / *3 lig
@@ -27,7 +29,7 @@ NOR eliteserien / obos ligaen, 1 division, first division / 2 division, postnord
 FIN veikkausliiga / ykkosliiga, ykkonen / kakkonen
 ISL besta deild, urvalsdeild / 1 deild, lengjudeild / 2 deild
 POL ekstraklasa / i liga, 1 liga / ii liga, 2 liga / iii liga
-CZE fortuna liga, chance liga / fnl
+CZE fortuna liga, gambrinus liga, chance liga / fnl
 SVK super liga, nike liga, fortuna liga / 2 liga
 HUN nb i / nb ii / nb iii
 CRO hnl, 1 hnl / 2 hnl, prva nl
@@ -38,7 +40,7 @@ RUS premier league / first league, fnl / second league, fnl 2
 UKR premier league / persha liga, first league / druha liga
 GRE super league / super league 2
 ISR ligat haal / liga leumit
-IRL premier division, league of ireland / first division
+IRL premier division, league of ireland, airtricity league / first division
 NIR premiership, nifl / championship
 WAL cymru premier
 MLT premier league / challenge league
@@ -52,12 +54,12 @@ EST meistriliiga, premium liiga / esiliiga / esiliiga b
 LVA virsliga / 1 liga
 LTU a lyga / 1 lyga, i lyga
 BRA brasileirao, serie a / serie b, brasileirao serie b / serie c, brasileirao serie c / serie d
-ARG lpf, liga profesional / primera nacional, nacional b / primera b
-CHI primera division / primera b
-COL primera a, liga betplay / primera b, torneo betplay
+ARG lpf, liga profesional / primera nacional, nacional b, primera b nacional / primera b
+CHI primera division, campeonato nacional / primera b
+COL primera a, liga betplay, liga postobon / primera b, torneo betplay
 ECU liga pro, serie a / serie b
 PAR division profesional / intermedia
-BOL lfpb, division profesional
+BOL lfpb, futbol profesional, division profesional
 PAN lpf
 HON liga nacional
 GUA liga nacional
@@ -66,8 +68,9 @@ USA mls, major league soccer / usl championship / usl league one, usl league 1, 
 JPN j1, j league, j1 league / j2, j2 league / j3, j3 league
 KOR k league, k league 1 / k league 2 / k3, k3 league / k4, k4 league
 CHN super league, csl / league one / league two
-KSA pro league / division 1, first division
+KSA pro league, abdul l jameel league / division 1, first division
 QAT stars league
+UAE pro league, arabian gulf league / division 1, first division
 MAR botola, botola pro / botola 2
 AUS *a league / npl / queensland premier league, state league, state league 1
 NZL national league

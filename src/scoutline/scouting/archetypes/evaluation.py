@@ -15,15 +15,14 @@ from scoutline.archetypes.model import Cohort, Model
 from scoutline.archetypes.odds import events_in
 from scoutline.archetypes.settings import METHODS
 from scoutline.calibration import brier_score, calibration_error, reliability
-from scoutline.data import ratings as models
 from scoutline.data.archetypes import Regulars, regulars_of
+from scoutline.data.levels import level_spells, levels_of
 from scoutline.data.view import View
 from scoutline.domain import progress
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.text import listed, plural
-from scoutline.ratings import adjusted
-from scoutline.ratings.levels import standardised, with_levels, with_peers
+from scoutline.level.columns import KEY
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.archetypes.questions import BY_POSITION, HELD_OUT_ODDS, EvaluateArchetypes
 
@@ -149,19 +148,10 @@ def split(regulars: Regulars) -> tuple[Cohort, Cohort]:
 
 def _levels_from(regulars: Regulars, matches: pl.Series) -> Array:
     """A season's level knows how its held-out matches went, so everyone is rated again without them."""
-    key = ["player_id", "season"]
-    lines = models.rating_lines(regulars.data).filter(col("match_id").is_in(matches.to_list()))
-    if not adjusted.can_rate(lines):
-        return np.full(regulars.profiles.height, 50.0)
-    rated = adjusted.rate(models.with_parts(regulars.data, lines)).players.select(
-        *key, edge=col("rating") - col("position_mean")
-    )
-    profiles = with_peers(regulars.data.imported_profiles).join(rated, key, "left", maintain_order="left")
-    return (
-        with_levels(profiles.with_columns(level_score=standardised(col("edge"))))["level"]
-        .fill_null(50)
-        .to_numpy()
-    )
+    data = regulars.data
+    rated = levels_of(data, level_spells(data, matches)).players
+    ranks = regulars.profiles.select(KEY).join(rated, KEY, "left", maintain_order="left")["level_rank"]
+    return ranks.fill_null(50).to_numpy()
 
 
 def _runs(methods: Sequence[str], seeds: int, seed: int) -> list[tuple[str, int]]:

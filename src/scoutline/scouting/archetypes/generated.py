@@ -95,7 +95,7 @@ class Generated:
 
     def similarity(self, profiles: Array, to: Array) -> Array:
         """Of real profiles to a generated one. A level outside the one asked for counts against a man."""
-        levels = self.regulars.profiles["level"][profiles].fill_null(50).to_numpy()
+        levels = self.regulars.profiles["level_rank"][profiles].fill_null(50).to_numpy()
         values = self.regulars.season_values(self.metrics, profiles)
         return self.yardstick.similarity(values, to, portrait.outside(levels, self._levels))
 

@@ -30,7 +30,11 @@ class Sample(_Generating):
     needs = ("performances",)
 
     blend: Texts = argument("Positions and their shares, such as LB=0.7.", metavar="POSITION[=WEIGHT]...")
-    level: str | None = option(None, "world-class, elite, good, average, weak, or 0 to 100. Default: any.")
+    level: str | None = option(
+        None,
+        "His place by level among this dataset's regulars of the position: world-class, elite, good, "
+        "average, weak, or a percentile from 0 to 100. Default: any.",
+    )
     method: str = option(
         "mixture",
         "gan is the projection GAN, and the concats its baselines. Each trains on first use.",

@@ -14,7 +14,8 @@ from scoutline.domain.text import format_money, plural
 from scoutline.profiles.percentiles import peers_of, percentile_table
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.candidates import Candidates
-from scoutline.scouting.players.questions import Matches, Passing, Player, Players
+from scoutline.scouting.players.level import level_notes, level_parts
+from scoutline.scouting.players.questions import LEVEL_PARTS, Matches, Passing, Player, Players
 from scoutline.scouting.thresholds import parse_threshold
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ def players(data: View, asked: Players) -> pl.DataFrame:
             else [goals.round().cast(pl.Int32).alias("goals")]
         ),
         *_MORE_COLUMNS,
-        pl.col("^level$"),
+        pl.col("^level(_low|_high|_percentile)?$"),
         *measures,
     )
     if season:
@@ -60,7 +61,7 @@ def matches(data: View, asked: Matches) -> pl.DataFrame:
 def player(data: View, asked: Player) -> Answer:
     """His metrics as totals, per 90 minutes, and as percentiles within his position."""
     profile = data.find(asked.player, asked.season, full=True)
-    peers, who = peers_of(data.full_profiles, profile)
+    peers, who = peers_of(data.full_profiles, profile, asked.peers)
     rows = percentile_table(profile, peers, data.catalogue.known_in(peers.columns))
     notes = [f"Percentiles are among {who}. Where less is better, such as fouls, high still means good."]
     if profile["minutes"] is not None and profile["minutes"] < data.regular_minutes[profile["season"]]:
@@ -72,7 +73,8 @@ def player(data: View, asked: Player) -> Answer:
         return percentile_bars(rows, describe(profile), f"Among {who}. {data.credit}")
 
     headline = ("group", "label", "value", "unit", "total", "possession_adjusted", "percentile")
-    return Answer(describe(profile), rows, tuple(notes), headline, draw=draw)
+    details = {} if profile["level"] is None else {LEVEL_PARTS: level_parts(profile)}
+    return Answer(describe(profile), rows, (*notes, *level_notes(profile)), headline, details, draw)
 
 
 def describe(profile: dict[str, Any]) -> str:

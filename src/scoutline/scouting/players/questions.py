@@ -2,7 +2,9 @@
 
 from scoutline.scouting.filters import Filters
 from scoutline.scouting.options import Texts, argument, option
-from scoutline.scouting.question import Question, season_option, top_option
+from scoutline.scouting.question import Question, peers_option, season_option, top_option
+
+LEVEL_PARTS = "What his level is made of"
 
 
 class Players(Question):
@@ -22,15 +24,17 @@ class Players(Question):
 
 
 class Player(Question):
-    """Show a player's metrics and percentiles."""
+    """Show a player's level, metrics and percentiles."""
 
     name = command = "player"
     answered_by = "browsing.player"
     by_place = ("season",)
     picture = "his percentile bars"
+    tables = {"level": LEVEL_PARTS}  # noqa: RUF012
 
     player: str = argument("An id or a name.")
     season: str | None = season_option()
+    peers: str | None = peers_option()
 
 
 class Matches(Question):

@@ -14,10 +14,10 @@ if TYPE_CHECKING:
     from scoutline.charts.players import Radar
 
 
-def standings(data: View, rows: Sequence[int]) -> tuple[list[pl.DataFrame], str]:
+def standings(data: View, rows: Sequence[int], pool: str | None = None) -> tuple[list[pl.DataFrame], str]:
     """Each profile's metrics and percentiles, all among the first one's peers, and who those are."""
     profiles = [data.full_profiles.row(int(row), named=True) for row in rows]
-    peers, who = peers_of(data.full_profiles, profiles[0])
+    peers, who = peers_of(data.full_profiles, profiles[0], pool)
     metrics = data.catalogue.known_in(peers.columns)
     return [percentile_table(profile, peers, metrics) for profile in profiles], who
 

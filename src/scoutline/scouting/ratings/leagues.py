@@ -1,29 +1,41 @@
 """The strengths of the leagues. Any that the user gives replace the estimates."""
 
+from polars import col
+
 from scoutline.data.levels import league_strengths, set_strengths
 from scoutline.data.view import View
 from scoutline.domain.notices import Notice
-from scoutline.ratings.leagues import FEWEST_MOVES
+from scoutline.level.scale import INTERVAL_WIDTH, POINTS, to_level
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.ratings.questions import Leagues
+
+_FIRST = ("competition", "strength", "basis", "estimate", "error", "moves")
+_HEADLINE = ("competition", "country", "tier", "level", "strength", "error", "basis", "moves", "prices")
+_UNIT = (
+    "Level is that of a typical regular. Strength is the same figure in standard deviations of the players "
+    f"in one position, with 0 for the average league here; one unit is {POINTS:g} points of level."
+)
+_FROM_GAME = "It is from the game's ratings, which already compare across leagues. Levels do not use it."
+_FROM_PLAY = Notice(
+    "method",
+    "The estimate combines a shipped table of well-known leagues, tier and age group, price levels and "
+    "moves. Where the basis is unknown, the figure is a guess, and nobody from that league is called an "
+    "upgrade or the same level. Your own figure wins: {option:strengths} 'NAME=-0.5'.",
+)
 
 
 def leagues(data: View, asked: Leagues) -> Answer:
     if asked.is_a_change:
-        set_strengths(data, asked.strengths, reset=asked.reset)
+        set_strengths(data, asked.strengths, asked.unset, reset=asked.reset)
         data = data.reopened()
-    unit = "Strength is in standard deviations of the players in one position; 0 is the average league here."
-    method = (
-        "It is the mean overall rating of the league's players. Levels do not use it: the game's ratings "
-        "already compare across leagues."
-        if data.kind == "attributes"
-        else Notice(
-            "method",
-            "It is added to a player's score before his level is found. The estimate assumes that a "
-            "man is as good after a move as before it, so any change in his numbers is the league's doing. "
-            f"A league with under {FEWEST_MOVES} moves counts as average until you "
-            "{option:strengths} 'NAME=-0.5'.",
-        )
+    score, margin = col("score"), INTERVAL_WIDTH * col("error")
+    strengths = league_strengths(data).with_columns(
+        level=to_level(score), low=to_level(score - margin), high=to_level(score + margin)
     )
-    table = league_strengths(data).sort("strength", "competition", descending=[True, False], nulls_last=True)
-    return Answer("League strengths", table, (unit, method))
+    table = strengths.select(*_FIRST, "level", "low", "high", "known", "prices").join(
+        data.competitions, on="competition"
+    )
+    table = table.sort("gender", "strength", "competition", descending=[False, True, False])
+    headline = tuple(name for name in _HEADLINE if table[name].count())
+    notes = (_UNIT, _FROM_GAME if data.kind == "attributes" else _FROM_PLAY)
+    return Answer("League strengths", table, notes, headline)

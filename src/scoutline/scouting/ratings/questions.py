@@ -1,15 +1,19 @@
 """Questions about how good players are."""
 
 from pathlib import Path
+from typing import ClassVar
 
+from scoutline.domain.needs import Need
 from scoutline.scouting.options import Numbers, Texts, argument, option
 from scoutline.scouting.question import Question, season_option, seed_option
 
+MOVES = "Change of level after a move"
+
 
 class _Rated(Question):
-    needs = ("events",)
+    needs: ClassVar[tuple[Need, ...]] = ("events",)
 
-    method: str = option("adjusted", "The rating.", choices=("adjusted", "playerank"))
+    method: str | None = option("adjusted", "The rating.", choices=("adjusted", "playerank"))
     goal_weight: float = option(
         0.0, "For playerank: how much his share of the team's goals counts.", least=0, most=1
     )
@@ -30,8 +34,15 @@ class Ratings(_Rated):
     name = command = "ratings"
     answered_by = "ranking.ranking"
     by_place = ("method",)
+    needs = ("performances",)
     picture = "the top of the table"
 
+    method: str | None = option(
+        None,
+        "What to rank by. Default: adjusted for match events, else level.",
+        choices=("level", "adjusted", "playerank"),
+    )
+    competition: str | None = option(None, "Only the players of this competition.")
     role: str | None = option(None, "Only players of one of the eight roles, such as left-forward.")
     position: str | None = option(None, "Only one position, such as CB, or one line, such as DF.")
     season: str | None = season_option()
@@ -94,7 +105,19 @@ class Leagues(Question):
         metavar="NAME=NUMBER",
         changes=True,
     )
-    reset: bool = option(False, "Forget the strengths that you have set.", changes=True)
+    unset: Texts = option((), "Forget your strength for this league.", metavar="NAME", changes=True)
+    reset: bool = option(False, "Forget all the strengths that you have set.", changes=True)
+
+
+class EvaluateLevel(Question):
+    """Test the level against valuations, the order of tiers, moves and results."""
+
+    name, command = "level.evaluate", "evaluate level"
+    answered_by = "level_tests.evaluate"
+    needs = ("performances",)
+    tables = {"moves": MOVES}  # noqa: RUF012
+
+    season: str | None = season_option("The season to test. Default: the latest that is well priced.")
 
 
 class EvaluateRatings(Question):

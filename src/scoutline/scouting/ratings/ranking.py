@@ -6,13 +6,14 @@ import polars as pl
 from polars import col
 
 from scoutline.data import ratings as models
-from scoutline.data.levels import with_level
+from scoutline.data.levels import competition_named, with_level
 from scoutline.data.ratings import KEY, LINE
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError, UnsupportedError
-from scoutline.domain.notices import Notice
+from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.positions import NAMES, covered_by, parse_position
 from scoutline.domain.seasons import season_order
+from scoutline.level.scale import MEANING
 from scoutline.profiles.percentiles import peers_of, regular_minutes
 from scoutline.ratings import adjusted, playerank, roles
 from scoutline.ratings.actions import PARTS
@@ -25,10 +26,13 @@ if TYPE_CHECKING:
 
 FORM_HALF_LIFE = 5  # Matches.
 _WHO = ["player_id", "player", "team", "competition", "season", "position", "age"]
+_TITLES = {"level": "Levels", "adjusted": "Adjusted ratings", "playerank": "PlayeRank"}
+_SHOWN_BY_LEVEL = ("rank", *_WHO[1:], "minutes", "level", "low", "high", "level_percentile")
 _METHOD_NOTES = {
+    "level": f"{MEANING} Low and high are an 80% interval. The percentile is within his league and position.",
     "adjusted": "The rating is the threat that he adds or stops per 90 minutes, adjusted for opponents, "
     f"venue and team-mates, and shrunk on few minutes. Low and high are a {adjusted.INTERVAL:.0%} interval. "
-    "Positions differ in how much of the ball they see: level, from 0 to 100, ranks him within his own.",
+    "Positions differ in how much of the ball they see, so compare them by level.",
     "playerank": "PlayeRank is the mean of his match ratings, from 0 to 1, with weights learned from which "
     "teams won. It rewards assists and good team-mates, and does not rate goalkeepers.",
 }
@@ -40,16 +44,25 @@ def ranking(data: View, asked: Ratings) -> Answer:
     Players ranked within each season, leagues before tournaments and the latest first.
     With `zones` they are ranked by their rating times their share of actions there.
     """
-    method, season, position = asked.method, asked.season, asked.position
+    method = asked.method or ("adjusted" if data.kind == "events" else "level")
+    season, position = asked.season, asked.position
     role, cells = (
         asked.role and roles.parse_role(asked.role),
         roles.parse_zones(asked.zones) if asked.zones else [],
     )
-    rows = table(data, asked.to(RatingTable))
+    if role or cells or method != "level":
+        data.require("events")
+    rows = _by_level(data) if method == "level" else table(data, asked.to(RatingTable, method=method))
     if season:
         rows = rows.filter(season=data.season(season))
-    rows, floors = _with_enough_minutes(rows, asked.min_minutes)
-    notes = [_METHOD_NOTES[method], f"Players with at least {floors}."]
+    if asked.competition:
+        rows = rows.join(
+            data.spells.filter(competition=competition_named(data, asked.competition)), KEY, "semi"
+        )
+    notes = [_METHOD_NOTES[method]]
+    if rows["minutes"].count():
+        rows, floors = _with_enough_minutes(rows, asked.min_minutes)
+        notes.append(f"Players with at least {floors}.")
     if role:
         rows = rows.filter(col("roles").list.contains(role))
         notes.append(
@@ -77,8 +90,10 @@ def ranking(data: View, asked: Ratings) -> Answer:
         "rating",
     ]
     shown += ["low", "high", "level"] if method == "adjusted" else ["form", "versatility"]
+    if method == "level":
+        shown = [name for name in _SHOWN_BY_LEVEL if rows[name].count() or rows.is_empty()]
     shown += ["presence", "zone_score"] if cells else []
-    title = ("PlayeRank" if method == "playerank" else "Adjusted ratings") + (f": {role}" if role else "")
+    title = _TITLES[method] + (f": {role}" if role else "")
 
     def draw() -> "Figure":
         from scoutline.charts import ratings as charts
@@ -91,11 +106,27 @@ def ranking(data: View, asked: Ratings) -> Answer:
     return Answer(title, rows, tuple(notes), tuple(shown), draw=draw)
 
 
+def _by_level(data: View) -> pl.DataFrame:
+    rows = data.full_profiles.drop_nulls("level").select(
+        *_WHO,
+        *("tournament", "gender", "matches", "minutes", "level", "level_percentile", "league_known"),
+        rating="level",
+        low="level_low",
+        high="level_high",
+    )
+    if data.kind != "events":
+        return rows
+    return rows.join(
+        models.role_summary(data).select(*KEY, "role", "roles"), KEY, "left", maintain_order="left"
+    )
+
+
 def table(data: View, asked: RatingTable) -> pl.DataFrame:
     summary = _performances(data, asked).group_by(KEY, maintain_order=True)
     rated = summary.agg(col("rating").mean(), form=_form().last())
     if asked.method == "adjusted":
         rated = with_level(data, models.adjusted_players(data).join(rated.drop("rating"), on=KEY))
+        rated = rated.drop("^part_.*$")
     held = models.role_summary(data).select(*KEY, "role", "roles", "versatility")
     people = data.imported_profiles.select(*_WHO, "tournament", "matches", "minutes")
     rows = people.join(held, on=KEY, how="left", maintain_order="left")
@@ -104,7 +135,7 @@ def table(data: View, asked: RatingTable) -> pl.DataFrame:
 
 def form(data: View, asked: Form) -> Answer:
     """One player's matches and form. Details: "Rating", "Roles" and, for `adjusted`, "Parts"."""
-    method, rating = asked.method, asked.to(RatingTable)
+    method, rating = asked.method or "adjusted", asked.to(RatingTable)
     matches = _performances(data, rating)
     profile = data.find(asked.player, asked.season)
     his = {key: profile[key] for key in KEY}
@@ -128,8 +159,10 @@ def form(data: View, asked: Form) -> Answer:
         .filter(col("share") > 0)
         .sort("share", descending=True, maintain_order=True),
     }
+    notes = [_METHOD_NOTES[method]]
     if method == "adjusted":
-        details["Parts"] = _parts(everyone, profile)
+        details["Parts"], who = _parts(everyone, profile)
+        notes.append(tagged("peers", f"Percentiles are among {who}."))
     title = f"{profile['player']}, {profile['team']}, {profile['season']}"
 
     def draw() -> "Figure":
@@ -153,7 +186,7 @@ def form(data: View, asked: Form) -> Answer:
         "rating",
         "form",
     )
-    return Answer(title, matches, (_METHOD_NOTES[method], note), shown, details, draw)
+    return Answer(title, matches, (*notes, note), shown, details, draw)
 
 
 def weights(data: View, asked: Weights) -> Answer:
@@ -200,7 +233,9 @@ def _performances(data: View, asked: RatingTable) -> pl.DataFrame:
             "{option:goal_weight} goes with {option:method} playerank. The adjusted rating counts no goals."
         )
         raise InputError(Notice("option", words))
-    matches = models.performances(data, asked.method, asked.seed if asked.method == "playerank" else 0)
+    matches = models.performances(
+        data, asked.method or "adjusted", asked.seed if asked.method == "playerank" else 0
+    )
     return (
         matches.with_columns(playerank.with_goal_weight(asked.goal_weight)) if asked.goal_weight else matches
     )
@@ -214,9 +249,11 @@ def _presence(data: View, cells: list[int]) -> pl.DataFrame:
 def _ranked(rows: pl.DataFrame, by: str, top: int | None) -> pl.DataFrame:
     ends = {season: season_order(season) for season in rows["season"].unique()}
     end = col("season").replace_strict(ends, return_dtype=pl.Date)
-    order = [col("tournament").all().over("season"), end, col(by), col("player_id")]
-    rows = rows.sort(order, descending=[False, True, True, False]).drop("tournament")
-    rows = rows.select(pl.int_range(1, pl.len() + 1).over("season").alias("rank"), pl.all())
+    # Women's levels have a scale of their own.
+    apart = [name for name in ("season", "gender") if name in rows.columns]
+    order = [col("tournament").all().over(apart), end, col(apart[-1]), col(by), col("player_id")]
+    rows = rows.sort(order, descending=[False, True, False, True, False]).drop("tournament")
+    rows = rows.select(pl.int_range(1, pl.len() + 1).over(apart).alias("rank"), pl.all())
     return rows.filter(col("rank") <= top) if top else rows
 
 
@@ -237,9 +274,9 @@ def _with_enough_minutes(rows: pl.DataFrame, least: float | None) -> tuple[pl.Da
     return rows.filter(col("minutes") >= col("season").replace_strict(floors)), ", ".join(said)
 
 
-def _parts(everyone: pl.DataFrame, profile: dict[str, Any]) -> pl.DataFrame:
+def _parts(everyone: pl.DataFrame, profile: dict[str, Any]) -> tuple[pl.DataFrame, str]:
     """His rating's parts, beside those of the regulars of his position."""
-    peers, _ = peers_of(everyone.with_columns(gender=pl.lit(profile["gender"], pl.String)), profile)
+    peers, who = peers_of(everyone.with_columns(gender=pl.lit(profile["gender"], pl.String)), profile)
     his = everyone.filter(**{key: profile[key] for key in KEY}).row(0, named=True)
     in_goal = profile["position"] == "GK"
     rows = [
@@ -253,4 +290,4 @@ def _parts(everyone: pl.DataFrame, profile: dict[str, Any]) -> pl.DataFrame:
         if part not in (("shooting", "receiving", *adjusted.TEAM_PARTS) if in_goal else ("shot_stopping",))
     ]
     columns = {"part": pl.String, "worth": pl.Float64, "position_mean": pl.Float64, "percentile": pl.Float64}
-    return pl.DataFrame(rows, columns, orient="row")
+    return pl.DataFrame(rows, columns, orient="row"), who

@@ -7,11 +7,11 @@ import polars as pl
 
 from scoutline.domain.seasons import season_end, season_order
 from scoutline.domain.text import plural
+from scoutline.level.verdicts import level_verdict, unknown_leagues
 
 _CLOSE_STYLE, LIKE_STYLE = 65, 50
-# In standard deviations of level within a position.
-_OTHER_LEVEL, _WEAKER_LEAGUE, _CLEAR_TREND = 0.35, 0.2, 0.4
-_VISIBLE_LEVELS = 4
+# In units of score.
+_WEAKER_LEAGUE, _CLEAR_TREND = 0.2, 0.4
 _TREND_SEASONS = 3
 _FEWEST_EXPECTED_GOALS = 2
 _STALE_PRICE_DAYS = 365
@@ -24,13 +24,7 @@ def verdict(similarity: float | None, his: Profile, model: Profile) -> str:
     if similarity is None:
         return "not comparable"
     style = "same" if similarity >= _CLOSE_STYLE else "similar" if similarity >= LIKE_STYLE else "different"
-    if his["level_score"] is None or model["level_score"] is None:
-        return f"{style} style, level unknown"
-    gap = his["level_score"] - model["level_score"]
-    # Among the very best, a real gap in the score is no gap in the level that the reader sees.
-    gap *= abs(his["level"] - model["level"]) >= _VISIBLE_LEVELS
-    level = "an upgrade" if gap > _OTHER_LEVEL else "lower level" if gap < -_OTHER_LEVEL else "same level"
-    return f"{style} style, {level}"
+    return f"{style} style, {level_verdict(his, model)}"
 
 
 def career(profiles: pl.DataFrame, his: Profile) -> list[Profile]:
@@ -69,9 +63,12 @@ def finishing(seasons: list[Profile]) -> str | None:
 
 
 def caveats(his: Profile, model: Profile) -> list[str]:
-    found = []
+    found = [
+        f"the strength of {name or 'a league with no name'} is unknown"
+        for name in unknown_leagues(his, model)
+    ]
     # Game ratings already compare across leagues.
-    if "overall" not in his and None not in (his["league_strength"], model["league_strength"]):
+    if "overall" not in his and not found and None not in (his["league_strength"], model["league_strength"]):
         doubt = 2 * hypot(his["league_error"], model["league_error"])
         if model["league_strength"] - his["league_strength"] > _WEAKER_LEAGUE + doubt:
             found.append("a weaker league")

@@ -9,6 +9,7 @@ from scoutline.data.view import View
 from scoutline.domain.arrays import Array
 from scoutline.domain.notices import tagged
 from scoutline.domain.text import listed, plural
+from scoutline.level.scale import MEANING as LEVEL_MEANING
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.candidates import Condition, not_at
 from scoutline.scouting.players.browsing import describe
@@ -25,7 +26,6 @@ _MOST_CREDIT_FOR_AN_UPGRADE = 0.75
 _COST_OF_NO_EVIDENCE = 5.0
 _SAMPLES_IN_A_FULL_SEASON = 3
 _MOST_UNPRICED = 5
-LEVEL_MEANING = "Level: 0 to 100 within his position, where 50 is the middle."
 _HEADLINE = (
     "rank",
     "player",
@@ -125,7 +125,7 @@ class Successors:
         if self.model["level_score"] is None:
             return merit
         # A man of unknown level is taken as average, which for a good player's successor is a handicap.
-        lead = profiles["level_score"].fill_null(0).to_numpy()[rows] - self.model["level_score"]
+        lead = profiles["level_score"].fill_null(strategy="mean").to_numpy()[rows] - self.model["level_score"]
         return np.asarray(merit + self._level_weight * lead.clip(max=_MOST_CREDIT_FOR_AN_UPGRADE))
 
     def _ranked(self) -> Array:

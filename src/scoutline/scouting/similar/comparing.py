@@ -36,7 +36,7 @@ def compare(data: View, asked: Compare) -> Answer:
     if len({*names, "metric", "label", "group", "unit"}) < len(names) + 4:
         names = [f"{p['player']} ({p['player_id']}, {p['season']})" for p in profiles]
 
-    tables, who = standings(data, rows)
+    tables, who = standings(data, rows, asked.peers)
     table = pl.concat(t.select("metric", "label", "group", "unit") for t in tables).unique(
         "metric", maintain_order=True
     )

@@ -2,7 +2,7 @@
 
 from scoutline.scouting.filters import Filters
 from scoutline.scouting.options import Numbers, Options, Size, Texts, argument, option
-from scoutline.scouting.question import Question, season_option, seed_option, top_option
+from scoutline.scouting.question import Question, peers_option, season_option, seed_option, top_option
 
 METHODS = ("style", "som", "kmeans")
 _CONTEXT = "style: what to take out, of season, league, team and possession, or none. Default: season,team."
@@ -72,6 +72,7 @@ class Compare(Question):
 
     player: Texts = argument("Two to four ids or names.", metavar="A B [C [D]]")
     season: Texts = option((), "One season for all, or one for each player.")
+    peers: str | None = peers_option()
 
 
 class Clusters(ClassicSettings, Question):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from scoutline.data.view import View
-from scoutline.data.xg import scored_shots, trained_model
+from scoutline.data.xg import is_adapted, scored_shots, trained_model
 from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import season_order
@@ -149,7 +149,8 @@ def _notes(data: View) -> tuple[str, ...]:
         return ("xG is from the model trained on this dataset.",)
     shots = scored_shots(data).drop_nulls("xg")
     goals, expected = int(shots["goal"].sum()), float(shots["xg"].sum())
-    note = "xG is from the shipped model, fitted on the Wyscout open data."
+    note = "xG is from the shipped model, fitted on the Wyscout open data"
+    note += " and adapted to this dataset's shots." if is_adapted(data) else "."
     if abs(goals - expected) > max(3 * expected**0.5, 0.03 * expected):
         words = f"{note} It expects {expected:,.0f} goals here, not {goals:,}: "
         words += "{command:xg train} will fit better."

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from fastapi import APIRouter, Request, Response
 
+from scoutline.level.scale import LANDMARKS
 from scoutline.scouting.players.glossary import glossary
 from scoutline.store.cache import code_digest
 from scoutline.web import worker
@@ -15,7 +16,7 @@ from scoutline.web.rendering import go_to, page, url
 from scoutline.web.workbench import Data, OpenDataset
 
 router = APIRouter(prefix="/d/{dataset}")
-Subject = Literal["similar", "replace", "ratings", "xg", "archetype"]
+Subject = Literal["similar", "replace", "level", "ratings", "xg", "archetype"]
 
 
 def _cache_name(data: OpenDataset, subject: str) -> str:
@@ -69,5 +70,6 @@ def words(request: Request, data: Data) -> Response:
         request,
         "glossary",
         data,
+        landmarks=LANDMARKS,
         rows=glossary(data.catalogue.known_in(data.full_profiles.columns)).to_dicts(),
     )

@@ -8,6 +8,8 @@ from fastapi import APIRouter, Request, Response
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.seasons import season_order
 from scoutline.profiles.highlights import highlights
+from scoutline.profiles.percentiles import POOLS
+from scoutline.scouting.players.level import level_notes, level_parts
 from scoutline.scouting.players.standings import standings
 from scoutline.scouting.ratings.questions import Form
 from scoutline.scouting.ratings.ranking import FORM_HALF_LIFE
@@ -21,9 +23,11 @@ router = APIRouter(prefix="/d/{dataset}")
 _MOST_COMPARED = 4
 
 
-def side_by_side(data: OpenDataset, profiles: list[dict[str, Any]]) -> dict[str, Any]:
+def side_by_side(
+    data: OpenDataset, profiles: list[dict[str, Any]], pool: str | None = None
+) -> dict[str, Any]:
     """Each metric's row for every player, by group, and those of them that make the first one's radar."""
-    tables, peers = standings(data, [data.row_of(profile) for profile in profiles])
+    tables, peers = standings(data, [data.row_of(profile) for profile in profiles], pool or None)
     each = [{row["metric"]: row for row in table.to_dicts()} for table in tables]
     metrics = {
         key: {**row, "each": [his.get(key) for his in each]} for rows in each for key, row in rows.items()
@@ -33,7 +37,14 @@ def side_by_side(data: OpenDataset, profiles: list[dict[str, Any]]) -> dict[str,
         groups.setdefault(metric["group"], []).append(metric)
     ranked = [key for key, row in each[0].items() if row["percentile"] is not None]
     spokes = [metrics[key] for key in highlights(profiles[0]["position"], ranked)]
-    return {"people": profiles, "groups": groups, "spokes": spokes, "peers": peers}
+    return {
+        "people": profiles,
+        "groups": groups,
+        "spokes": spokes,
+        "peers": peers,
+        "pool": pool,
+        "pools": POOLS,
+    }
 
 
 def _profiles(data: OpenDataset, players: list[str], seasons: list[str]) -> list[dict[str, Any]]:
@@ -55,11 +66,21 @@ def _career(data: OpenDataset, profile: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 @router.get("/player")
-def player(request: Request, data: Data, player: str, season: str | None = None) -> Response:
+def player(
+    request: Request, data: Data, player: str, season: str | None = None, peers: str | None = None
+) -> Response:
     him = data.find(player, season, full=True)
     thin = him["minutes"] is not None and him["minutes"] < data.regular_minutes[him["season"]]
     return page(
-        request, "player", data, him=him, thin=thin, career=_career(data, him), **side_by_side(data, [him])
+        request,
+        "player",
+        data,
+        him=him,
+        thin=thin,
+        career=_career(data, him),
+        level_parts=[] if him["level"] is None else level_parts(him).to_dicts(),
+        level_notes=level_notes(him),
+        **side_by_side(data, [him], peers),
     )
 
 
@@ -68,7 +89,13 @@ def form(request: Request, data: Data, player: str, season: str) -> Response:
     answer = data.ask(Form(player=player, season=season))
     details = {title: table.to_dicts() for title, table in answer.details.items()}
     return page(
-        request, "parts/form", data, matches=answer.rows.to_dicts(), details=details, half_life=FORM_HALF_LIFE
+        request,
+        "parts/form",
+        data,
+        matches=answer.rows.to_dicts(),
+        details=details,
+        peers=answer.note_of("peers"),
+        half_life=FORM_HALF_LIFE,
     )
 
 
@@ -99,13 +126,15 @@ def radar(request: Request, data: Data, player: Several, season: Several) -> Res
 
 
 @router.get("/compare")
-def compare(request: Request, data: Data, player: Several, season: Several) -> Response:
+def compare(
+    request: Request, data: Data, player: Several, season: Several, peers: str | None = None
+) -> Response:
     people = _profiles(data, player, season)
     context: dict[str, Any] = {"people": people, "reasons": []}
     if len(people) > 1:
         ids, seasons = (tuple(his[key] for his in people) for key in ("player_id", "season"))
         answer = data.ask(Compare(player=ids, season=seasons))
         reasons = [row for table in answer.details.values() for row in table.to_dicts()]
-        context = side_by_side(data, people) | {"reasons": reasons}
+        context = side_by_side(data, people, peers) | {"reasons": reasons}
     careers = [[his["season"] for his in _career(data, profile)] for profile in people]
     return page(request, "compare", data, careers=careers, most=_MOST_COMPARED, **context)

@@ -22,6 +22,7 @@ _CELLS = {
 def rankings(request: Request, data: Data, asked: Annotated[Ratings, asking(Ratings, top=30)]) -> Response:
     data.require(*asked.needs)
     season = data.season(asked.season) if asked.season else data.main_season
+    asked = asked.but(method=asked.method or ("adjusted" if data.kind == "events" else "level"))
     # The first use of a method, or of zones, goes through every event.
     zones = ("A1",) if asked.zones else ()
     data.once(

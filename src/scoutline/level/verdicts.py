@@ -1,0 +1,39 @@
+"""Is one player better than another? No more is said than the two intervals allow."""
+
+from collections.abc import Mapping
+from math import hypot
+from typing import Any
+
+from scoutline.level.scale import INTERVAL_WIDTH
+
+Profile = Mapping[str, Any]
+
+# In units of score: a gap that does not matter, and the most doubt with which two men can be called equal.
+_SAME, _MOST_DOUBT_FOR_SAME = 0.45, 1.15
+
+
+def level_verdict(his: Profile, model: Profile) -> str:
+    """`an upgrade` and `lower level` mean that the 80% interval of the gap lies all on that side."""
+    if his["level_score"] is None or model["level_score"] is None:
+        return "level unknown"
+    gap = his["level_score"] - model["level_score"]
+    errors = [his["level_error"], model["level_error"]]
+    if his["competition"] != model["competition"]:
+        errors += [his["league_error"], model["league_error"]]
+    doubt = INTERVAL_WIDTH * hypot(*errors)
+    if gap < -doubt:
+        return "lower level"
+    if unknown_leagues(his, model):
+        return "level unknown"
+    if gap > doubt:
+        return "an upgrade"
+    if abs(gap) > _SAME:
+        return "perhaps better" if gap > 0 else "perhaps lower"
+    return "same level" if doubt <= _MOST_DOUBT_FOR_SAME else "level uncertain"
+
+
+def unknown_leagues(his: Profile, model: Profile) -> list[str | None]:
+    """Those of their two leagues whose strength is unknown. Within one league, none is needed."""
+    if his["competition"] == model["competition"]:
+        return []
+    return [profile["competition"] for profile in (his, model) if profile["league_known"] is False]

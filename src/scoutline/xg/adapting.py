@@ -1,0 +1,37 @@
+"""
+The shipped model, adapted to a dataset. Providers place and count shots differently, so that its total can be
+a sixth too high. Three numbers mend that, and each moves only as far as the dataset's shots support.
+"""
+
+import numpy as np
+import polars as pl
+
+from scoutline.calibration.logistic import fit_logistic
+from scoutline.domain.arrays import Array
+from scoutline.xg.model import FOLDS, MODELLED, chances, unit_keys
+from scoutline.xg.shipped import ShippedModel, load
+
+FEWEST_SHOTS = 500
+# How far providers differ, in log odds: for all shots, for good chances against poor ones, and for headers.
+_SPREADS = np.array([0.2, 0.08, 0.15])
+
+
+def can_adapt(shipped: ShippedModel, shots: pl.DataFrame) -> bool:
+    """Not to the shots that it was fitted on, nor to so few that luck would decide."""
+    return shots.select(MODELLED.sum()).item() >= FEWEST_SHOTS and not shipped.has_seen(shots)
+
+
+def adapted_xg(shipped: ShippedModel, shots: pl.DataFrame) -> pl.Series:
+    """No shot's xG rests on the goals of its own match."""
+
+    def log_odds(modelled: pl.DataFrame) -> Array:
+        plain = shipped.log_odds(modelled).astype(float)
+        headed = modelled["header"].fill_null(False).to_numpy().astype(float)
+        inputs = np.column_stack([np.ones(len(plain)), plain - plain.mean(), headed - headed.mean()])
+        goals, folds = modelled["goal"].to_numpy().astype(float), unit_keys(modelled) % FOLDS
+        adapted = plain.copy()
+        for own in (folds == fold for fold in np.unique(folds)):
+            adapted[own] += inputs[own] @ fit_logistic(inputs[~own], goals[~own], _SPREADS**-2, plain[~own])
+        return adapted
+
+    return chances(shots, log_odds, load("location"))
