@@ -46,6 +46,7 @@ NOT_RUN = [["fetch"], ["demo"], ["serve"], ["evaluate", "archetypes"]]
 DATASETS = {
     "README.md": [],
     "tables.md": [],
+    "leagues.md": [],
     "imports.md": [],
     "events.md": [],
     "prices.md": ["fbref"],
@@ -67,6 +68,8 @@ def users_files(real_data, tmp_path, monkeypatch):
     }
     for name, target in links.items():
         Path(name).symlink_to(real_data / target)
+    Path("exports").mkdir()
+    Path("exports/Island League 23-24.xlsx").symlink_to(real_data / "exports/wyscout-search-results.xlsx")
     shutil.make_archive("fbref-2023-24", "zip", real_data / "fbref/worldfootballR-2023-24")
     shutil.unpack_archive(real_data / "fifa/players_21.csv.zip")
     pl.DataFrame({"Player": ["Harry Kane"], "Value": ["90m"]}).write_excel("prices.xlsx")

@@ -9,7 +9,7 @@ from squad_table import edited, imported, squad_table
 
 from scoutline import InputError
 from scoutline.domain.seasons import parse_season
-from scoutline.domain.text import parse_money
+from scoutline.readers.tables.money import parse_money
 
 
 @pytest.fixture
@@ -108,6 +108,7 @@ def test_seasons_and_money_as_typed():
     with pytest.raises(InputError):
         parse_season("2017/19")
     assert {parse_money(text) for text in ("1.5m", "€1,5M", "1500k", "1,500,000", 1.5e6)} == {1.5e6}
+    assert parse_money("2bn") == 2e9
 
 
 def test_help_loads_no_heavy_library():

@@ -266,3 +266,22 @@ def test_filters_use_the_present_state_and_a_loan_is_no_expiring_contract(data):
     assert "on loan, or probably so: H. Southason" in notes
     cheap, _ = candidates(data, "H. Northason", in_season="2021/22", max_value="8m")
     assert "L. Northason" in cheap["player"] and "D. Northason" not in cheap["player"]
+
+
+def test_corrections_stand_through_a_later_import(tmp_path, cli):
+    files = {"Island League 22-23.csv": league("North", "Wales", 2, height=173)}
+    imported(tmp_path, files)
+
+    def leagues(*arguments):
+        return cli("leagues", *arguments, "--workspace", tmp_path / "workspace", "--format", "json")
+
+    assert leagues("--tier", 2).code == leagues("--competition", "island", "--country", "Narnia").code == 2
+    leagues("--competition", "island", "--rename", "Ours", "--country", "iceland", "--tier", 2)
+    leagues("--competition", "ours", "--gender", "women")
+    data = imported(tmp_path, {"Island League 23-24.csv": league("North", "Wales", 3, height=173)})
+    assert data.competitions.select(pl.exclude("calendar", "tournament")).rows() == [
+        ("Ours", "ISL", 2, "women", False, "senior", ["2022/23", "2023/24"])
+    ]
+    assert data.profiles["competition", "gender"].unique().rows() == [("Ours", "women")]
+    data.ratings.leagues(competition="Ours", forget=True)
+    assert data.competitions["competition", "country", "gender"].rows() == [("Island League", "WAL", "men")]

@@ -16,6 +16,7 @@ from scoutline.domain.text import fold, listed
 from scoutline.level.columns import COLUMNS, KEY, NOBODY, Chosen, Levels
 from scoutline.level.constants import shipped
 from scoutline.profiles.spells import SPELL, event_spells
+from scoutline.store.datasets import Draft
 
 _SET_BY_USER, _AVERAGES = "league-strengths.json", "league-strengths-averages.json"
 _READS = [xg.XG_MODEL, PRICES, _SET_BY_USER, _AVERAGES]
@@ -48,6 +49,14 @@ def set_strengths(data: Stored, strengths: Mapping[str, float], unset: Sequence[
             held = {} if reset else json.loads(draft.attachment(name) or "{}")
             held = {league: figure for league, figure in held.items() if league not in forgotten}
             draft.attach(name, json.dumps(held | new, sort_keys=True).encode())
+
+
+def rename_strength(draft: Draft, old: str, new: str) -> None:
+    """The user's figure follows a league that is renamed."""
+    for name in (_SET_BY_USER, _AVERAGES):
+        if old in (held := json.loads(draft.attachment(name) or "{}")):
+            held.setdefault(new, held.pop(old))
+            draft.attach(name, json.dumps(held, sort_keys=True).encode())
 
 
 def levels_of(data: Stored, spells: pl.DataFrame) -> Levels:

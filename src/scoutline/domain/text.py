@@ -6,29 +6,13 @@ from functools import lru_cache
 
 from anyascii import anyascii
 
-from scoutline.domain.errors import InputError
-
 _NOT_A_WORD = re.compile(r"[^a-z0-9]+")
-_MONEY = re.compile(r"[€£$]?\s*(\d{1,3}(?:,\d{3})+|\d+(?:[.,]\d+)?)\s*(k|m|million)?\s*€?")
 
 
 @lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """Lower-case ASCII words, for comparing names: `N'Golo Kanté` gives `ngolo kante`."""
     return _NOT_A_WORD.sub(" ", anyascii(text).lower().replace("'", "")).strip()
-
-
-def parse_money(amount: str | float) -> float:
-    """`15m`, `€1.5M`, `800k` or `15,000,000` as a number."""
-    if not isinstance(amount, str):
-        return float(amount)
-    found = _MONEY.fullmatch(amount.strip().lower())
-    if not found:
-        raise InputError(f"'{amount}' is not an amount of money. Write it as 15m, 800k or 15000000.")
-    digits, suffix = found.groups()
-    grouped = re.fullmatch(r"\d{1,3}(,\d{3})+", digits)
-    number = float(digits.replace(",", "" if grouped else "."))
-    return number * {None: 1, "k": 1e3, "m": 1e6, "million": 1e6}[suffix]
 
 
 def format_money(amount: float | None) -> str:

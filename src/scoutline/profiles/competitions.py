@@ -26,6 +26,8 @@ def corrected(rows: pl.DataFrame, corrections: Corrections) -> pl.DataFrame:
     def said(fact: str) -> pl.Series:
         return each(rows["competition"], lambda name: corrections.get(fold(name), {}).get(fact))
 
+    if "gender_assumed" in rows.columns:
+        rows = rows.with_columns(pl.col("gender_assumed") & said("gender").is_null())
     if "gender" in rows.columns:
         rows = rows.with_columns(gender=said("gender").fill_null(rows["gender"]))
     return rows.with_columns(competition=said("name").fill_null(rows["competition"]))

@@ -16,9 +16,10 @@ from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.notices import Notice, joined
 from scoutline.domain.seasons import dated
-from scoutline.domain.text import format_money, listed, parse_money, plural
+from scoutline.domain.text import format_money, listed, plural
 from scoutline.profiles.loans import probable_loans
 from scoutline.profiles.tables.present import with_present_state
+from scoutline.readers.tables.money import parse_money
 from scoutline.scouting.filters import Filters
 from scoutline.scouting.seasons import latest_seasons
 from scoutline.scouting.thresholds import parse_threshold
@@ -211,8 +212,11 @@ class Candidates:
         if wanted := list(dict.fromkeys(position for group in groups for position in group)):
             held = [position for position in wanted if position in self._data.positions] or wanted
             named = [position for position in held if positions.LINE[position] != position] or held
+            sided = {positions.SIDELESS.get(position) for position in named}
             line = positions.LINE[named[0]]
-            named = [line] if {line, *named} == set(positions.covered_by(line)) else named
+            is_whole_line = {line, *named, *sided} >= set(positions.covered_by(line))
+            is_whole_line &= all(positions.LINE[position] == line for position in named)
+            named = [line] if is_whole_line else [position for position in named if position not in sided]
             wants = " or ".join(f"{positions.NAMES[position]}s" for position in named)
             yield wants, pl.col("position").is_in(wanted), "position"
 

@@ -9,7 +9,7 @@ from scoutline.domain import schema
 from scoutline.domain.errors import InputError
 from scoutline.domain.seasons import UNDATED
 from scoutline.domain.shots import conform_shots, weak_foot_from_habit
-from scoutline.domain.text import listed, plural
+from scoutline.domain.text import fold, listed, plural
 from scoutline.readers import shots as reader
 from scoutline.readers.plan import ImportOptions
 from scoutline.readers.sources import Source
@@ -32,6 +32,11 @@ def run(
         rows = file.rows.with_columns(index=pl.int_range(pl.len(), dtype=pl.Int32))
         pieces.append(stored_piece(draft.storage, source.label, rows, {"file": files.digest(source.read())}))
         summary.warnings.extend(file.notes)
+        if options.gender:
+            # Shots have no column for it, so it is kept as a fact of their competitions.
+            corrections = draft.manifest.facts.setdefault("competitions", {})
+            for name in rows["competition"].drop_nulls().unique():
+                corrections.setdefault(fold(name), {})["gender"] = options.gender
     if len(providers) > 1:
         raise InputError("Understat's shots and other shot tables cannot share a dataset. Import them apart.")
     return Import(kind="shots", source=providers.pop()), pieces

@@ -133,11 +133,11 @@ def _overrule(tables: list[PlayerTable], column: str, given: str, summary: Impor
     """An option renames the files' one season or competition. It does not fold several into one."""
     own = sorted({name for table in tables for name in table.rows[column].unique()})
     if len(own) > 1:
-        summary.warnings.append(
-            f"The files name their own {column}s, so --{column} only fills in where they do not."
-        )
+        text = f"The files name their own {column}s, so {{option:{column}}} only fills in where they do not."
+        summary.warnings.append(Notice("own_labels", text))
     elif own and own != [given]:
-        summary.read.append(f"The files say {own[0]}. They are filed under {given}, as --{column} says.")
+        text = f"The files say {{own}}. They are filed under {{given}}, as {{option:{column}}} says."
+        summary.read.append(Notice("overruled", text, own=own[0], given=given))
         for table in tables:
             table.rows = table.rows.with_columns(pl.lit(given).alias(column))
 

@@ -10,8 +10,7 @@ from scoutline.domain import progress
 from scoutline.domain.metrics import METRICS, Catalogue, Metric
 from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import ended_by
-from scoutline.domain.text import fold, listed, plural
-from scoutline.profiles.competitions import Corrections, by_shown_name
+from scoutline.domain.text import listed, plural
 from scoutline.profiles.identity import Doubt, find_people
 from scoutline.profiles.identity.ids import give_ids
 from scoutline.profiles.tables import audit, clashes_with_club_season, table_spells
@@ -49,7 +48,7 @@ def rebuild(draft: Draft, summary: ImportSummary, fresh: set[int]) -> None:
     draft.manifest.tables.pop("profiles", None)
 
     _report_people(people.filter(pl.col("fresh").any().over("player_id")), summary)
-    _report_genders(people.filter("fresh"), draft.manifest.facts.get("competitions", {}), summary)
+    _report_genders(people.filter("fresh"), summary)
     summary.warnings += audit.out_of_step(built.joined.out_of_step.filter(is_fresh))
     summary.warnings += audit.audit(people.hstack(built.joined.totals).filter("fresh"), _catalogue(draft))
 
@@ -147,9 +146,8 @@ def _report_people(people: pl.DataFrame, summary: ImportSummary) -> None:
         )
 
 
-def _report_genders(people: pl.DataFrame, corrections: Corrections, summary: ImportSummary) -> None:
+def _report_genders(people: pl.DataFrame, summary: ImportSummary) -> None:
     unknown = people.filter(pl.col("gender_assumed").all().over("competition"))["competition"].drop_nulls()
-    said = {key for key, facts in by_shown_name(corrections).items() if "gender" in facts}
-    if names := [name for name in unknown.unique().sort() if fold(name) not in said]:
+    if names := unknown.unique().sort().to_list():
         text = "Assumed to be men's football: {names} (change it with {option:gender} or {command:leagues})."
         summary.read.append(Notice("assumed_gender", text, names=listed(names, 3)))

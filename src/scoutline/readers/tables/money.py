@@ -4,6 +4,7 @@ import re
 
 import polars as pl
 
+from scoutline.domain.errors import InputError
 from scoutline.domain.text import fold
 from scoutline.readers.grids.values import parse_numbers
 
@@ -30,6 +31,14 @@ def amounts(cells: pl.Series, decimal_comma: bool, weekly: bool = False) -> pl.S
         return numbers / weeks
     has_unit = cells.str.contains(r"(?i)\d\s*[kmbt]").fill_null(False)
     return numbers.zip_with(has_unit, numbers * multiple) / weeks
+
+
+def parse_money(typed: str | float) -> float:
+    """`15m`, `€1.5M`, `800k` or `15,000,000`, read as a table's cell would be."""
+    amount = parse_numbers(pl.Series([str(typed)]))[0]
+    if amount is None or amount < 0 or re.search(r"%|\d[+-]\d", str(typed)):
+        raise InputError(f"'{typed}' is not an amount of money. Write it as 15m, 800k or 15000000.")
+    return float(amount)
 
 
 def is_other_money(cells: pl.Series) -> bool:

@@ -7,10 +7,11 @@ from scoutline.data.view import View
 from scoutline.domain.notices import Notice
 from scoutline.level.scale import INTERVAL_WIDTH, POINTS, to_level
 from scoutline.scouting.answer import Answer
+from scoutline.scouting.ratings.competitions import FACTS, after_corrections, assumptions
 from scoutline.scouting.ratings.questions import Leagues
 
 _FIRST = ("competition", "strength", "basis", "estimate", "error", "moves")
-_HEADLINE = ("competition", "country", "tier", "level", "strength", "error", "basis", "moves", "prices")
+_HEADLINE = ("competition", *FACTS, "level", "strength", "error", "basis", "moves", "prices")
 _UNIT = (
     "Level is that of a typical regular. Strength is the same figure in standard deviations of the players "
     f"in one position, with 0 for the average league here; one unit is {POINTS:g} points of level."
@@ -25,7 +26,10 @@ _FROM_PLAY = Notice(
 
 
 def leagues(data: View, asked: Leagues) -> Answer:
-    if asked.is_a_change:
+    data, only = after_corrections(data, asked)
+    if data.kind == "shots":
+        return Answer("Competitions", data.competitions, tuple(assumptions(data.competitions)))
+    if asked.strengths or asked.unset or asked.reset:
         set_strengths(data, asked.strengths, asked.unset, reset=asked.reset)
         data = data.reopened()
     score, margin = col("score"), INTERVAL_WIDTH * col("error")
@@ -36,6 +40,7 @@ def leagues(data: View, asked: Leagues) -> Answer:
         data.competitions, on="competition"
     )
     table = table.sort("gender", "strength", "competition", descending=[False, True, False])
+    table = table.filter(competition=only) if only else table
     headline = tuple(name for name in _HEADLINE if table[name].count())
-    notes = (_UNIT, _FROM_GAME if data.kind == "attributes" else _FROM_PLAY)
+    notes = (_UNIT, _FROM_GAME if data.kind == "attributes" else _FROM_PLAY, *assumptions(table))
     return Answer("League strengths", table, notes, headline)

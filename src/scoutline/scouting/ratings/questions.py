@@ -91,13 +91,19 @@ class Weights(Question):
 
 
 class Leagues(Question):
-    """Show or set the league strengths that make levels comparable."""
+    """Show or correct the competitions, and the strengths that make levels comparable."""
 
     name, command = "ratings.leagues", "leagues"
     answered_by = "leagues.leagues"
-    needs = ("performances",)
     by_place = ("strengths",)
 
+    competition: str | None = option(None, "Only this one. Name it to correct it.")
+    rename: str | None = option(None, "Its new name. Another's name makes them one.", changes=True)
+    country: str | None = option(None, "Such as Denmark, or DEN.", changes=True)
+    tier: int | None = option(None, "1 is the top.", least=1, most=20, changes=True)
+    gender: str | None = option(None, "Who plays in it.", choices=("men", "women"), changes=True)
+    age_group: str | None = option(None, "senior, reserve, or such as U19.", changes=True)
+    forget: bool = option(False, "Forget your corrections to it.", changes=True)
     strengths: Numbers = option(
         {},
         "Keep your own strength for a league, such as 'Ligue 1=-0.3'.",

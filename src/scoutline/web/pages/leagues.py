@@ -1,10 +1,13 @@
-"""The leagues of a dataset, and their strengths."""
+"""The leagues of a dataset, their strengths, and a form to correct one."""
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Depends, Form, Request, Response
 
+from scoutline.data.competitions import named
+from scoutline.domain.nations import nation_name
 from scoutline.scouting.ratings.questions import Leagues
+from scoutline.web.questions import asking, read
 from scoutline.web.rendering import go_to, page, url
 from scoutline.web.workbench import Data
 
@@ -12,10 +15,35 @@ router = APIRouter(prefix="/d/{dataset}")
 Text = Annotated[str, Form()]
 
 
+async def _form(request: Request) -> dict[str, str]:
+    return {name: str(value).strip() for name, value in (await request.form()).items()}
+
+
 @router.get("/leagues")
-def leagues(request: Request, data: Data) -> Response:
-    answer = data.ask(Leagues())
-    return page(request, "leagues", data, rows=answer.rows.to_dicts(), notes=answer.notes)
+def leagues(request: Request, data: Data, asked: Annotated[Leagues, asking(Leagues)]) -> Response:
+    data.require("performances")
+    answer = data.ask(asked.but(competition=None))
+    rows = answer.rows.to_dicts()
+    name = asked.competition and named(data, asked.competition)["competition"]
+    chosen = next((row for row in rows if row["competition"] == name), None)
+    return page(request, "leagues", data, rows=rows, chosen=chosen, notes=answer.notes, nation=nation_name)
+
+
+@router.post("/leagues")
+def correct(request: Request, data: Data, form: Annotated[dict[str, str], Depends(_form)]) -> Response:
+    """The form holds every fact. Only those that were changed are corrections."""
+    now = named(data, form.get("competition", ""))
+    shown = now | {
+        "rename": now["competition"],
+        "competition": None,
+        "country": now["country"] and nation_name(now["country"]),
+        "gender": None if now["gender_assumed"] else now["gender"],
+    }
+    if "forget" in form:
+        form = {"competition": now["competition"], "forget": "true"}
+    changed = [(name, value) for name, value in form.items() if value != str(shown.get(name))]
+    data.ask(read(Leagues, changed, changing=True))
+    return go_to(request, url("d", data.name, "leagues"))
 
 
 @router.post("/leagues/strength")
