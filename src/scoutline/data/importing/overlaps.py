@@ -65,7 +65,7 @@ def judge(old: Sheet, new: Sheet, seen: Evidence, answer: str | None) -> Verdict
         return "update" if same_season or seen.same_figures > 0.8 else "unrelated"
     if most and enough and seen.same_figures >= 0.8:
         return "update"
-    if not same_season and old.season_trust and new.season_trust:
+    if not same_season and (not most or (old.season_trust and new.season_trust)):
         return "unrelated"
     if (most and answer == "replace") or (same_season and same_competition and new.season != UNDATED):
         return "update"
@@ -76,7 +76,7 @@ def judge(old: Sheet, new: Sheet, seen: Evidence, answer: str | None) -> Verdict
     if seen.pairs < _ENOUGH_FOR_A_TREND or seen.growth is None:
         told_apart = not same_competition and old.competition_trust == new.competition_trust == Trust.STATED
         if not same_season:
-            return "unclear" if most and enough and new.season == UNDATED else "unrelated"
+            return "unclear" if enough and new.season == UNDATED else "unrelated"
         return "update" if most and not told_apart else "unrelated"
     both_named = not same_competition and old.competition_trust and new.competition_trust
     if 0.5 <= seen.growth <= 2 and (seen.correlation >= 0.9 or seen.none_fewer >= 0.97):

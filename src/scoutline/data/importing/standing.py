@@ -19,6 +19,7 @@ _SHEETS = ["sheet_old", "sheet"]
 # A table that has this much of an earlier one's players is the same list, so those that it lacks are gone.
 _SAME_LIST = 2 / 3
 _SAME_COLUMNS = 0.8
+_METRICS_COMPARED = 12  # Enough to know a row that comes again.
 
 
 @dataclass
@@ -41,7 +42,7 @@ def outline(tables: dict[int, pl.LazyFrame], pieces: list[Piece]) -> pl.DataFram
             *LABELS,
             *_FACTS,
             goals=pl.col("goals") if "goals" in facts["metrics"] else pl.lit(None, pl.Float64),
-            figures=pl.sum_horizontal("minutes", *facts["metrics"]).round(4),
+            figures=pl.sum_horizontal("minutes", *sorted(facts["metrics"])[:_METRICS_COMPARED]).round(4),
             table=pl.lit(number, pl.Int64),
             row=pl.int_range(pl.len()),
             edited=False,
