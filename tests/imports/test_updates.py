@@ -69,6 +69,13 @@ def test_an_update_stays_womens_football(bring):
     assert set(bring(later(export()).drop("Height")).profiles["gender"]) == {"women"}
 
 
+def test_a_sheet_that_numbers_its_rows_afresh(bring):
+    bring(squad_table(40).with_row_index("id", 1), **SEASON)
+    newer = squad_table(40).reverse().with_columns(pl.col("Minutes") + 90)
+    data = bring(newer.with_row_index("id", 1), **SEASON)
+    assert minutes(data) == sorted(newer["Player", "Minutes"].rows())
+
+
 def test_a_game_update_replaces_the_ratings(bring):
     ratings = dict.fromkeys(["pace", "shooting", "passing", "dribbling", "defending", "physic"], 70)
     cards = pl.DataFrame({"sofifa_id": [901, 407], "short_name": ["I. Testić", "B. Two"]}).with_columns(

@@ -103,6 +103,16 @@ def test_run_again_moves_on_and_keeps_in_view_those_who_dropped_out(cli, lists):
         assert rows["player", "rank", "note"].row(-1) == (him, None, "Seen twice")
 
 
+def test_a_list_that_names_its_season_moves_on_when_asked(cli, lists):
+    imported(cli.workspace, squad_table(100, luck=5))
+    lists.save("old", STRIKER, season="2022/23", in_season="2022/23")
+    assert "--latest moves it on" in cli("shortlist", "refresh", "old").err
+    assert set(lists.show("old").rows["season"]) == {"2022/23"}
+    cli("shortlist", "refresh", "old", "--latest")
+    assert set(lists.refresh("old").rows["change"]) == {"same"}
+    assert set(lists.show("old").rows["season"]) == {"2023/24"}
+
+
 def test_a_removal_can_be_undone(cli, lists):
     before = lists.show("nine").rows
     lists.remove("nine", before["player"][1])

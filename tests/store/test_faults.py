@@ -7,6 +7,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,7 +17,7 @@ from events.made_up import by_player, files_of
 
 from scoutline import InputError, Workspace
 from scoutline.domain.errors import WorkspaceError
-from scoutline.store import datasets, locks
+from scoutline.store import datasets, locks, records
 
 
 @pytest.fixture
@@ -106,6 +107,25 @@ def test_a_read_only_workspace_answers_and_refuses_changes(held, cli, week):
     for run in refusals:
         assert run.code == 2
         assert f"Cannot write to {workspace.folder}" in run.err
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
+@pytest.mark.parametrize("migrated", [False, True])
+def test_a_read_only_workspace_shows_its_shortlists(migrated):
+    with tempfile.TemporaryDirectory() as scratch:
+        with tarfile.open(Path(__file__).with_name("format-1.tar.xz")) as archive:
+            archive.extractall(scratch, [m for m in archive if "shortlists" in m.name], filter="data")
+        lists = Workspace(scratch).shortlists
+        records.migrations()  # The package itself may be out of an ordinary user's reach.
+        if migrated:
+            lists.show("successors")
+        for path in [Path(scratch), *Path(scratch).rglob("*")]:
+            path.chmod(0o555)
+        with as_an_ordinary_user():
+            noted = lists.show("successors").rows.drop_nulls("note")
+            with pytest.raises(WorkspaceError, match="Nothing was changed"):
+                lists.note("successors", noted["player_id"][0], "More")
+    assert noted["note"].to_list() == ["Watch him again."]
 
 
 def flip_a_bit(path):

@@ -10,6 +10,7 @@ import json
 import tarfile
 from pathlib import Path
 
+import polars as pl
 import pytest
 from made_up_exports import shots
 from squad_table import squad_table
@@ -75,3 +76,13 @@ def test_a_whole_workspace_of_format_1_opens_and_can_be_changed(tmp_path):
     [removed] = workspace.shortlists.open("nine").in_state("removed")
     assert removed.name not in workspace.shortlists.refresh("nine").rows["player"]
     assert "Too dear." in workspace.shortlists.add("nine", removed.name).rows["note"]
+
+
+def test_an_old_list_finds_its_men_after_its_dataset_was_removed(tmp_path):
+    workspace = unpacked("format-1-whole.tar.xz", tmp_path / "ws")
+    workspace.store.remove("tables")
+    squad_table(60, luck=1).with_columns(id=pl.int_range(pl.len()) * 7 + 500).write_csv(tmp_path / "ids.csv")
+    workspace.import_files(tmp_path / "ids.csv", "tables", season="2023/24")
+    workspace.shortlists.refresh("nine")
+    noted = workspace.shortlists.show("nine").rows.filter(note="Ask the agent.")
+    assert noted["player_id", "status"].rows() == [("table:507", "listed")]

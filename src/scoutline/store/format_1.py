@@ -1,5 +1,6 @@
 """In workspace format 1, a shortlist was a JSON file with one anonymous note a player."""
 
+import re
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,6 +11,8 @@ import msgspec
 from scoutline.domain.errors import WorkspaceError
 
 T = TypeVar("T")
+# Of the outgoing player, a file has only his id and a label such as "Ivo Testić (Eastvale, 2023/24)".
+_LABEL = re.compile(r"(?P<player>.+?) \((?P<team>.+?)??(?:, )?(?P<season>\d{4}(?:/\d\d)?)?\)")
 
 
 class _File(msgspec.Struct):
@@ -52,9 +55,10 @@ def _fields(old: _File, path: Path) -> dict[str, Any]:
     written = datetime.fromtimestamp(path.stat().st_mtime, UTC)
     for player_id, text in old.notes.items():
         entries[player_id]["notes"] = [{"text": text, "written": written}]
-    changed = {
-        "name": path.stem,
-        "outgoing": list(map(by_id, old.player_ids)),
-        "entries": [*entries.values()],
-    }
+    outgoing, options = list(map(by_id, old.player_ids)), dict(old.options)
+    if len(outgoing) == 1 and (label := _LABEL.fullmatch(old.player)):
+        outgoing[0] |= label.groupdict()
+        if options.get("in_season") == label["season"]:
+            options.pop("in_season", None)  # The default, which the web form used to send.
+    changed = {"name": path.stem, "outgoing": outgoing, "options": options, "entries": [*entries.values()]}
     return msgspec.structs.asdict(old) | changed

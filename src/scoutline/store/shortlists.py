@@ -189,8 +189,9 @@ def _write(database: sqlite3.Connection, saved: Shortlist) -> None:
 
     [saved.id] = database.execute(
         "INSERT INTO shortlists VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET "
-        "(player, outgoing, updated, revision) = "
-        "(excluded.player, excluded.outgoing, excluded.updated, excluded.revision) RETURNING id",
+        "(player, outgoing, options, updated, revision) = "
+        "(excluded.player, excluded.outgoing, excluded.options, excluded.updated, excluded.revision) "
+        "RETURNING id",
         [
             *(saved.id, saved.name, saved.dataset, saved.player),
             *(json(saved.outgoing), json(saved.options), str(saved.updated), saved.revision),

@@ -187,10 +187,11 @@ def export(name: str | None, output: IO[str]) -> None:
 
 @shortlist.command()
 @name_argument
+@click.option("--latest", is_flag=True, help="If the brief names an older season, move on to the latest.")
 @prints_list
-def refresh(name: str) -> "scoutline.Answer":
+def refresh(name: str, latest: bool) -> "scoutline.Answer":
     """Run the brief again, and see who came, went and moved."""
-    return current_workspace().shortlists.refresh(name)
+    return current_workspace().shortlists.refresh(name, latest)
 
 
 @shortlist.command()

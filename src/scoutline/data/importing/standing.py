@@ -118,13 +118,18 @@ def _same_people(rows: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     # Another season's row matters only if it is the same row under another label.
     comparable = _agree("season") | _agree("figures") | (pl.min_horizontal("^season_trust.*$") == 0)
     facts = _agree("birth_year").fill_null(_agree("age", 1)), _agree("height", 2)
+    # A sheet of one's own may number its rows afresh each week.
+    renumbered = ~_agree("source_id") & _agree("club")
     by_id, by_name = (
         new.lazy()
         .join(old, left_on=key, right_on=f"{key}_old", coalesce=False)
         .filter(earlier, comparable, *conditions)
         for key, conditions in (
-            ("source_id", [_agree("player") | _agree("club") | _agree("birth_year")]),
-            ("player", [_agree("source_id").is_null(), *(fact.fill_null(True) for fact in facts)]),
+            ("source_id", [_agree("player") | (_agree("club") & _agree("age")) | _agree("birth_year")]),
+            (
+                "player",
+                [_agree("source_id").is_null() | renumbered, *(fact.fill_null(True) for fact in facts)],
+            ),
         )
     )
     return pl.concat([by_id, by_name]).collect()

@@ -1,6 +1,7 @@
 """Saved shortlists: the brief that made them, the players in them, and the scouts' notes."""
 
 import getpass
+import statistics
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date
@@ -58,8 +59,8 @@ class Shortlists:
         brief = _successors(self._view_of(dataset), asked)
         given = msgspec.to_builtins(asked.given())
         del given["player"]
-        if asked.in_season and brief.data.season(asked.in_season) == brief.model["season"]:
-            del given["in_season"]  # That is the default, and without it the list moves on with the seasons.
+        if asked.in_season and brief.data.season(asked.in_season) == brief.data.main_season:
+            del given["in_season"]  # It is the latest, and without it the list moves on with the seasons.
         saved = Shortlist(name, brief.data.name, "", [], given, date.today())
         saved.entries = _entries(brief, brief.chosen)
         _stamp(saved, brief)
@@ -149,9 +150,11 @@ class Shortlists:
             raise NotFoundError(f"That player is not in shortlist '{name}'.")
         self.store.put_note(entries[0], note)
 
-    def refresh(self, name: str) -> Answer:
-        """Run the brief again on today's data, and say who came, went and moved."""
+    def refresh(self, name: str, latest: bool = False) -> Answer:
+        """Run the brief again, and say who came, went and moved. `latest` frees it of any season it names."""
         with self._changing(name) as opened:
+            for option in opened.pinned if latest else ():
+                del opened.saved.options[option]
             brief, before = self._brief(opened), opened.in_state("listed")
             by_hand = [line for line in before if line.entry.by_hand]
             rows = _rows_now(brief, by_hand, brief.search.candidates.season)
@@ -175,10 +178,8 @@ class Shortlists:
             opened.saved.entries = fresh + others
             _stamp(opened.saved, brief)
         notes = brief.warnings()
-        if (pinned := {"season", "in_season"} & opened.saved.options.keys()) and (
-            brief.search.candidates.season != brief.data.main_season
-        ):
-            words = f"The brief names a season with {{option:{min(pinned)}}}, so the list stays in it."
+        if opened.pinned:
+            words = "The brief names an older season. {option:latest} moves it on."
             notes.append(Notice("pinned_season", words))
         return Answer(f"{name}: what changed", _changes(before, fresh), tuple(notes))
 
@@ -239,12 +240,12 @@ class Shortlists:
                 "Its players and notes are safe. Import him again, or save a new list."
             )
         options = dict(saved.options)
-        if as_last_run:
+        if as_last_run and saved.revision != data.snapshot.manifest.revision():
             found = [line.now for line in opened.in_state("listed") if line.now and not line.entry.by_hand]
-            for option, people in (("season", outgoing), ("in_season", found)):
-                known = option == "in_season" or saved.outgoing[0].season
-                if known and len(seasons := {man.season for man in people}) == 1:
-                    options[option] = seasons.pop()
+            if found:
+                options["in_season"] = statistics.mode(man.season for man in found)
+            if saved.outgoing[0].season and len({man.season for man in outgoing}) == 1:
+                options["season"] = outgoing[0].season
         removed = [line.player_id for line in opened.in_state("removed") if line.player_id]
         return _successors(data, Replace(player=tuple(man.player_id for man in outgoing), **options), removed)
 

@@ -9,6 +9,7 @@ import polars as pl
 from scoutline.data.recognising import find_again
 from scoutline.data.view import View
 from scoutline.domain.errors import NotFoundError
+from scoutline.domain.seasons import parse_season
 from scoutline.domain.text import fold, listed
 from scoutline.store.people import Person
 from scoutline.store.shortlists import Entry, Note, Shortlist
@@ -64,6 +65,13 @@ class OpenList:
             Line([entry for entry, _ in group], group[0][1], bool(data) and not group[0][1])
             for group in groups.values()
         ]
+
+    @property
+    def pinned(self) -> list[str]:
+        """The options that hold the brief in a season that is no longer the dataset's latest."""
+        named = {option: self.saved.options.get(option) for option in ("season", "in_season")}
+        latest = self.data and self.data.main_season
+        return [option for option, season in named.items() if season and parse_season(season) != latest]
 
     def in_state(self, *states: str) -> list[Line]:
         return [line for line in self.lines if line.entry.state in states]

@@ -47,10 +47,16 @@ def shortlist(request: Request, bench: Bench, name: str) -> Response:
         saved=saved,
         alive=data is not None,
         rows=[
-            row | {"notes": line.notes, "now": line.now and line.now.season, "token": secrets.token_hex(8)}
+            row
+            | {
+                "notes": [(entry.id, note) for entry in line.entries for note in entry.notes],
+                "now": line.now and line.now.season,
+                "token": secrets.token_hex(8),
+            }
             for line, row in zip(lines, opened.rows(lines).to_dicts(), strict=True)
         ],
         removed=opened.in_state("removed"),
+        pinned=opened.pinned,
         author=usual_author(),
         brief=url("d", saved.dataset, "replace", **address_of(Replace(player=ids, **saved.options))),
     )
@@ -93,8 +99,8 @@ def remove(request: Request, bench: Bench, name: str, player: Text) -> Response:
 
 
 @router.post("/shortlists/{name}/refresh")
-def refresh(request: Request, bench: Bench, name: str) -> Response:
-    changes = bench.shortlists.refresh(name).rows
+def refresh(request: Request, bench: Bench, name: str, latest: bool = False) -> Response:
+    changes = bench.shortlists.refresh(name, latest).rows
     came, went = (changes.filter(change=change)["player"].to_list() for change in ("came", "went"))
     return go_to(request, url("shortlists", name, refreshed=1, came=came, went=went))
 
