@@ -39,8 +39,6 @@ def correct(request: Request, data: Data, form: Annotated[dict[str, str], Depend
         "country": now["country"] and nation_name(now["country"]),
         "gender": None if now["gender_assumed"] else now["gender"],
     }
-    if "forget" in form:
-        form = {"competition": now["competition"], "forget": "true"}
     changed = [(name, value) for name, value in form.items() if value != str(shown.get(name))]
     data.ask(read(Leagues, changed, changing=True))
     return go_to(request, url("d", data.name, "leagues"))
