@@ -14,7 +14,7 @@ _DAYS_OF_GRACE = 45
 def probable_loans(profiles: pl.DataFrame) -> pl.Series:
     """`profiles` are in order of player and season."""
     rows = profiles.select(
-        *("player_id", "teams", "age", "value", "contract_until", "on_loan", "tournament"),
+        *("player_id", "club_id", "teams", "age", "value", "contract_until", "on_loan", "tournament"),
         start=each(profiles["season"], season_start, pl.Date),
         end=each(profiles["season"], season_end, pl.Date),
     ).with_row_index("row")
@@ -22,7 +22,9 @@ def probable_loans(profiles: pl.DataFrame) -> pl.Series:
     has_past = (pl.col("player_id") == pl.col("player_id").shift()).fill_null(False)
     at_new_club = pl.col("teams").list.set_difference(pl.col("teams").shift()).list.len() > 0
     is_dear, age = pl.col("value") >= _DEAR, pl.col("age")
-    is_new = (pl.col("teams").list.len() > 1) | (has_past & at_new_club)
+    # If the club's earlier season is known and he has none, he came from elsewhere.
+    came_from_afar = ~has_past & (pl.col("start") > pl.col("start").min().over("club_id"))
+    is_new = (pl.col("teams").list.len() > 1) | (has_past & at_new_club) | came_from_afar
     borrowed = (
         pl.when(is_new).then((age < _VETERAN) | is_dear).when(~has_past).then((age <= _YOUNG) & is_dear)
     )

@@ -88,7 +88,7 @@ class Candidates:
                 "Left out for having only older seasons: {leagues}. Ask for one with {option:competition}."
             )
             notes.append(
-                Notice("leagues_left_out", words, leagues=listed(self._left_out), names=self._left_out)
+                Notice("leagues_left_out", words, leagues=listed(self._left_out, 30), names=self._left_out)
             )
         borrowed = self.profiles.with_columns(on_loan=self._on_loan).filter(
             "on_loan", self.passing_without("contract_ends_by") & among

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 PLAYER_COLUMNS = ["player_id", "player", "team", "competition", "season", "position", "age", "minutes"]
 _MORE_COLUMNS = ["value", "contract_until", "matches", "foot", "nation", "height", "weight", "wage", "teams"]
+_MORE_COLUMNS += ["current_team", "on_loan"]
 
 
 def players(data: View, asked: Players) -> pl.DataFrame:
@@ -83,10 +84,20 @@ def describe(profile: dict[str, Any]) -> str:
         NAMES.get(profile["position"]),
         profile["age"] and f"age {profile['age']}",
         profile["minutes"] and f"{profile['minutes']:,.0f} minutes",
+        moved_on(profile),
         profile["value"] and format_money(profile["value"]),
         profile.get("level") is not None and f"level {profile['level']:.0f}",
     ]
     return f"{labelled(profile)}: {', '.join(filter(None, facts))}".removesuffix(": ")
+
+
+def moved_on(profile: dict[str, Any]) -> str | None:
+    """Where an export says that he is now, if that is not the club shown."""
+    return (
+        f"now at {profile['current_team']}"
+        if profile["current_team"] not in (None, profile["team"])
+        else None
+    )
 
 
 def labelled(profile: dict[str, Any]) -> str:

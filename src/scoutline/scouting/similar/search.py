@@ -15,7 +15,7 @@ from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.positions import MIRROR, covered_by
 from scoutline.domain.text import plural
 from scoutline.scouting.candidates import Candidates, Condition
-from scoutline.scouting.players.browsing import PLAYER_COLUMNS, labelled
+from scoutline.scouting.players.browsing import PLAYER_COLUMNS, labelled, moved_on
 from scoutline.scouting.similar.method import method_of
 from scoutline.scouting.similar.questions import SearchOptions
 from scoutline.similarity.reasons import Explainer, Side
@@ -119,6 +119,8 @@ class Search:
             else []
             for season, minutes in profiles.select("season", "minutes").iter_rows()
         ]
+        for his, profile in zip(caveats, profiles["team", "current_team"].to_dicts(), strict=True):
+            his += filter(None, [moved_on(profile)])
         for his, side in zip(caveats, sides, strict=False):
             if (known := 1 - np.isnan(side.values).mean()) < _LEAST_KNOWN_SHARE:
                 his.append(f"compared on {known:.0%} of the metrics")
