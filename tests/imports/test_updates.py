@@ -53,6 +53,8 @@ def test_an_update_is_known_by_its_rows(bring, weeks, first, name, second, filed
     data = bring(newer := later(export(), weeks), name, **second)
     assert minutes(data) == as_in(newer)
     assert set(data.profiles["season", "competition"].rows()) == {filed_as}
+    assert data.imports().rows["season", "competition"].row(-1) == filed_as
+    assert ("filed as 'undated'" in str(bring.summary)) == ("undated" in filed_as)
 
 
 @pytest.mark.parametrize("weeks", [0, 3])

@@ -13,8 +13,8 @@ from scoutline.data.importing.tables_build import rebuild
 from scoutline.domain.competitions import describe
 from scoutline.domain.errors import InputError
 from scoutline.domain.metrics import METRICS
-from scoutline.domain.notices import Notice
-from scoutline.domain.seasons import UNDATED
+from scoutline.domain.notices import Notice, kind_of
+from scoutline.domain.seasons import UNDATED, season_order
 from scoutline.domain.text import fold, listed
 from scoutline.store.datasets import Draft
 from scoutline.store.manifest import Import, Piece
@@ -69,11 +69,20 @@ def settle(
     assert held is not None
     by_table = held.sort("line").partition_by("table", as_dict=True)
     live = [number for (number,) in by_table]
+    as_read = {*imports[-1].seasons, *imports[-1].competitions}
     for one, tables in zip(imports, numbers, strict=True):
-        one.in_use = sum(by_table[number,].height for number in tables if (number,) in by_table)
+        its = held.filter(pl.col("table").is_between(tables.start, tables.stop, closed="left"))
+        one.in_use = its.height
+        if its.height:
+            one.seasons = sorted(its["season"].unique(), key=season_order)
+            one.competitions = its["competition"].drop_nulls().unique().sort().to_list()
     _declare(draft, [pieces[number] for number in live])
     if added and len(imports) > 1:
         _report(outcome, added, summary)
+        if not as_read.issuperset(added.seasons + added.competitions):
+            # What was assumed from the file's name gave way to the labels of what it updates.
+            summary.read = [line for line in summary.read if kind_of(line) != "assumed"]
+            summary.read.append(f"It is filed under {listed(added.competitions + added.seasons, 6)}.")
 
     manifest = draft.manifest
     for name in manifest.facts.get("tables", []):
