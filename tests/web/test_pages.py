@@ -51,6 +51,7 @@ def test_the_api_gives_what_the_command_line_gives(client, cli, workspace, him):
 def test_every_documented_question_answers(client, simulated, him):
     needed = {"player": him["player_id"], "q": him["player"], "match": simulated.matches()["match_id"][0]}
     more = {"compare": {"player": [him["player_id"], "simulated:9"]}, "archetype": {"blend": "ST:1"}}
+    more["clubs"] = {"q": him["team"]}
     more["thresholds"] = {"where": "passes>1"}
     needed |= {"other": "simulated:9", "blend": "ST:1"}
     paths = {p: o["get"] for p, o in client.get("/openapi.json").json()["paths"].items() if "get" in o}

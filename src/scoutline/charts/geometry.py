@@ -1,9 +1,10 @@
 """The shapes of radars, pitches and shot maps. Matplotlib draws them in figures, and the pages as SVG."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from textwrap import wrap
+from typing import Any
 
 import polars as pl
 
@@ -72,3 +73,13 @@ def shot_radius(xg: float) -> float:
 def open_play(events: pl.DataFrame) -> pl.DataFrame:
     """What a map of a player's actions shows."""
     return events.filter(pl.col("set_piece").is_null()).drop_nulls(["x", "y"])
+
+
+def span_of(projection: Mapping[str, Any]) -> tuple[float, float]:
+    """The ends of the line on which one figure's `last`, `low` and `high` are drawn."""
+    figures = [projection[name] for name in ("last", "low", "high") if projection[name] is not None]
+    if projection["metric"] == "minutes_share":
+        return 0, 1
+    if projection["metric"] == "level" or projection["metric"].endswith("_pct"):
+        return min(figures) - 10, max(figures) + 10
+    return min(0, *figures), 1.1 * max(*figures, 0.01)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import date
 from functools import cached_property, partial
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 import polars as pl
 
@@ -49,8 +49,18 @@ class Stored:
         until = seasons.season_end(self.season(season))
         if until in (None, self.until):
             return self
-        wind_back = partial(type(self), self.store, self.snapshot, until)
-        return self.remember("as of", until, wind_back, _MOST_EARLIER_VIEWS)
+        whole = self.whole()
+
+        def wind_back() -> Any:
+            earlier = type(self)(self.store, self.snapshot, until)
+            earlier.remember("whole", None, lambda: whole)
+            return earlier
+
+        return cast(Self, whole.remember("as of", until, wind_back, _MOST_EARLIER_VIEWS))
+
+    def whole(self) -> Self:
+        """The same state of the dataset, with nothing hidden."""
+        return self.remember("whole", None, lambda: self)
 
     def reopened(self) -> Self:
         """The dataset as it is now, with nothing hidden."""
@@ -153,7 +163,7 @@ class Stored:
 
     @cached_property
     def hides_seasons(self) -> bool:
-        return bool(self.until) and self.seasons != Stored(self.store, self.snapshot).seasons
+        return bool(self.until) and self.seasons != self.whole().seasons
 
     @cached_property
     def aliases(self) -> dict[str, str]:

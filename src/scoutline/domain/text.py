@@ -35,9 +35,9 @@ def format_number(value: float, column: str = "") -> str:
     """As many decimals as a reader can use, given the number's size and what it is."""
     if not math.isfinite(value):
         return "–"
-    if column in ("minutes", "percentile", "level") or abs(value) >= 1000:
+    if column in ("minutes", "percentile") or column.endswith("level") or abs(value) >= 1000:
         return f"{value:,.0f}"
-    if column == "confidence":
+    if column in ("confidence", "chance"):
         return f"{value:.2f}"
     if column.endswith(("log_loss", "brier", "error", "bias")) or column.startswith("gain"):
         return f"{value:.4f}"

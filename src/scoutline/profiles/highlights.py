@@ -25,7 +25,7 @@ _BY_POSITION = {
     "ST": "non_penalty_goals npxg shots npxg_per_shot touches_in_box xag key_passes take_ons_won "
     "aerials_won passes progressive_carries fouls_won xg xa conversion_pct assists",
 }
-_STANDS_FOR = {"DF": "CB", "MF": "CM", "FW": "ST", "RB": "LB", "RW": "LW"}
+_STANDS_FOR = {"DF": "CB", "MF": "CM", "FW": "ST", "RB": "LB", "FB": "LB", "RW": "LW", "W": "LW"}
 _RATINGS = (
     "rating_pace rating_shooting rating_passing rating_dribbling rating_defending rating_physical "
     "rating_heading rating_vision rating_stamina rating_crossing rating_composure rating_aggression"

@@ -48,7 +48,7 @@ class Candidates:
         data.require("players")
         given = filters.in_season
         self.season = data.season(given) if given else self._like.get("season") or data.main_season
-        self.profiles = data.full_profiles if filters.where else data.profiles
+        self.profiles = data.full_profiles if filters.where or more else data.profiles
         if data.present.height and (filters.max_value or filters.max_wage or filters.contract_ends_by):
             self.profiles = with_present_state(self.profiles, data.present, pl.lit(True))
         self._left_out: list[str] = []

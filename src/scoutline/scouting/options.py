@@ -169,7 +169,7 @@ class Options:
     def but(self, **changes: Any) -> Self:
         return type(self)(**self.given() | changes)
 
-    def to(self, other: type[Part], /, **more: Any) -> Part:
+    def into(self, other: type[Part], /, **more: Any) -> Part:
         """Another declaration, filled with the options that the two share."""
         return other(**{name: value for name, value in self.given().items() if name in other.declared} | more)
 

@@ -17,7 +17,7 @@ _RATE_OFFSET = 0.3
 _HABIT_OFFSET = 0.25
 _ATTEMPTS_OF_PRIOR = 8
 _SPILL_TO_NEIGHBOUR = 0.3
-_KEEPER_GROUPS = ("goalkeeping", "passing", "progression", "involvement", "duels", "physical", "other")
+KEEPER_GROUPS = ("goalkeeping", "passing", "progression", "involvement", "duels", "physical", "other")
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def style_metrics(profiles: pl.DataFrame, catalogue: Catalogue, keepers: bool) -
     usable = [
         m
         for m in catalogue
-        if m.style and m.shown and (m.group in _KEEPER_GROUPS if keepers else m.group != "goalkeeping")
+        if m.style and m.shown and (m.group in KEEPER_GROUPS if keepers else m.group != "goalkeeping")
     ]
     if not usable:
         return []
@@ -129,6 +129,17 @@ class Features:
             np.where(kinds == "count", rates, raw + shift * [metric.scale for metric in self.metrics])
         )
 
+    def actions(self, profiles: pl.DataFrame) -> Array:
+        """How many events or attempts each metric's figure rests on. A rating is taken to rest on enough."""
+        counts = (
+            pl.lit(np.inf)
+            if m.kind == "mean"
+            else pl.col(m.stored[-1]) / (size_of_one(m) if m.kind == "count" else 1)
+            for m in self.metrics
+        )
+        named = [count.alias(metric.key) for count, metric in zip(counts, self.metrics, strict=True)]
+        return profiles.with_columns(named).select(m.key for m in self.metrics).fill_null(0).to_numpy()
+
     def chance_variance(self, tallies: Tallies, values: Array) -> Array:
         """How much each metric's feature varies by chance alone in a standard sample."""
         variances = []
@@ -140,7 +151,7 @@ class Features:
                 each = of_one * whole / (whole + _ATTEMPTS_OF_PRIOR) ** 2 * tallies.minutes / STANDARD_MINUTES
             elif metric.kind == "count":
                 rate = values[:, number] ** 2 - _RATE_OFFSET
-                each = _size_of_one(metric) * 90 / STANDARD_MINUTES * rate / (4 * (rate + _RATE_OFFSET))
+                each = size_of_one(metric) * 90 / STANDARD_MINUTES * rate / (4 * (rate + _RATE_OFFSET))
             else:
                 # Nothing is known of how a rating was measured, so a part of its spread is taken as noise.
                 each = 0.2 * (values[:, number] - _overall(values[:, number], np.ones(len(values)))) ** 2
@@ -153,7 +164,7 @@ def _overall(part: Array, whole: Array) -> float:
     return float(part[known].sum() / max(whole[known].sum(), 1e-9))
 
 
-def _size_of_one(metric: Metric) -> float:
+def size_of_one(metric: Metric) -> float:
     """What one event adds to a count: a pass about 15 m, a shot about 0.15 xG."""
     if metric.unit == "m":
         return 15.0

@@ -29,6 +29,12 @@ _VISIBLE_GAP = 0.6  # In the position's standard deviations.
 _SHARED_ABSENCE = 0.25  # What both do says more to a scout than what neither does.
 _NOTABLE = 0.15
 _FEWEST_ACTIONS = 30
+_FEWEST_EVENTS = 12
+# The weight of a topic that is not central to it, and of one that is neither good nor bad as well.
+_BESIDE_THE_JOB, _MERE_DETAIL = 0.15, 0.02
+# Who takes the corners is the coach's choice, and cards are rare. They are named only if the user stresses
+# them.
+_INCIDENTAL = ("set-pieces", "discipline")
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,17 @@ class Side:
     point: Points
     values: Array  # His metrics as a reader sees them; NaN where unknown.
     habit_counts: Array
+    actions: Array  # How many each metric's figure rests on: events for a count, attempts for a ratio.
+
+
+@dataclass(frozen=True)
+class Job:
+    """The model player's position, as the reader sees it."""
+
+    central: Collection[str]  # The metrics that a scout judges it by.
+    # For each metric, the figures that count as low and high among the peers of the percentile bars.
+    low: Array
+    high: Array
 
 
 def gap_by_topic(space: StyleSpace, one: Side, other: Side) -> Array:
@@ -63,8 +80,9 @@ def likeness_by_topic(space: StyleSpace, one: Side, other: Side, usual: Array) -
 class Explainer:
     """Reasons why candidates are like and unlike one model player."""
 
-    def __init__(self, space: StyleSpace, model: Side, position: int) -> None:
-        self._space, self._model = space, model
+    def __init__(self, space: StyleSpace, model: Side, position: int, job: Job) -> None:
+        self._space, self._model, self._job = space, model, job
+        self._importance = np.array([self._weight_of(topic) for topic in space.features.topics])
         self._usual = space.model.position_means[position]
         self._usual_habits = space.model.position_habits[position]
 
@@ -77,9 +95,23 @@ class Explainer:
         likenesses = self._leading(shared, other, True, gaps)
         return list(likenesses.values()), list(gaps.values())
 
+    def _weight_of(self, topic: Metric | Habit) -> float:
+        if (stress := self._space.weights.get(topic.group, 1)) != 1:
+            return stress
+        if (
+            topic.group in _INCIDENTAL
+            or "free_kick" in topic.key
+            or "penalt" in topic.key.removeprefix("non_penalty")
+        ):
+            return 0
+        if isinstance(topic, Habit) or topic.key in self._job.central:
+            return 1
+        is_detail = topic.better == 0 or topic.key.startswith(("back_", "sideways_", "short_"))
+        return _MERE_DETAIL if is_detail else _BESIDE_THE_JOB
+
     def _leading(self, parts: Array, other: Side, alike: bool, taken: Collection[str]) -> dict[str, str]:
         """The largest parts that a reader can see in the numbers, one from each family of topics."""
-        features = self._space.features
+        features, parts = self._space.features, parts * self._importance
         said: dict[str, str] = {}
         habits = 0
         for number in np.argsort(-parts, kind="stable"):
@@ -87,7 +119,7 @@ class Explainer:
             if len(said) == _REASONS or parts[number] <= 0:
                 break
             family = _family(topic)
-            if family in said or family in taken or self._space.weights.get(topic.group, 1) == 0:
+            if family in said or family in taken:
                 continue
             if isinstance(topic, Metric):
                 text = self._about_metric(topic, number, other, alike)
@@ -104,7 +136,11 @@ class Explainer:
         # Judged on the figures that the reader sees, before the team's share was taken out of them.
         spread, usual = self._space.model.spread[number], self._usual[number]
         my_z, his_z = ((side.seen[number] - usual) / spread for side in (self._model, other))
-        if np.isnan(mine + his) or mine == his == 0:
+        actions = (self._model.actions[number], other.actions[number])
+        reliable = (
+            min(actions) >= _FEWEST_ACTIONS if metric.kind == "ratio" else max(actions) >= _FEWEST_EVENTS
+        )
+        if np.isnan(mine + his) or mine == his == 0 or not reliable:
             return None
         unit = "%" if metric.unit == "%" else f" {metric.unit}".rstrip()
         unit += " per 90" if metric.kind == "count" and self._space.model.timed else ""
@@ -116,7 +152,11 @@ class Explainer:
             nearer = min(abs(my_z), abs(his_z))
             if my_z * his_z <= 0 or nearer < _NOTABLE or abs(my_z - his_z) > max(_VISIBLE_GAP, nearer / 2):
                 return None
-            return f"{label}: both {'high' if my_z > 0 else 'low'} {figures}"
+            if min(mine, his) <= self._job.high[number] and max(mine, his) >= self._job.low[number]:
+                return None
+            # Where less is better a low figure has a long bar, so other words are used.
+            high, low = ("many", "few") if metric.better < 0 else ("high", "low")
+            return f"{label}: both {high if mine > self._job.high[number] else low} {figures}"
         if (
             abs(my_z - his_z) < _VISIBLE_GAP
             or (his - mine) * (his_z - my_z) <= 0

@@ -12,7 +12,7 @@ from scipy.linalg import eigh
 from scoutline.domain.arrays import Array, Arrays
 from scoutline.domain.groups import group_numbers, wide_group_sums
 from scoutline.profiles.percentiles import possession_adjusted
-from scoutline.similarity import noise
+from scoutline.similarity import movers, noise
 from scoutline.similarity.classic import per_90
 from scoutline.similarity.features import Features, Tallies, style_metrics
 from scoutline.similarity.samples import Samples
@@ -95,6 +95,9 @@ def fit_style(samples: Samples, keepers: bool, context: Collection[str], seed: i
     total = pool.covariance(scores)
     axes = _axes(total, within, floor, most_axes, features)
 
+    if not features.habits:
+        _learn_from_movers(axes, scores, samples, seed)
+
     # The part of the picture that a profile's blanks leave open.
     overall = axes["projection"][:, axes["axis_groups"] == ""] * axes["stretch"][axes["axis_groups"] == ""]
     doubt = np.zeros(len(scores), np.float32)
@@ -122,6 +125,16 @@ def fit_style(samples: Samples, keepers: bool, context: Collection[str], seed: i
         position_means=pool.means(scores, positions),
         spread=np.sqrt(np.diag(within_position)).clip(1e-6),
     )
+
+
+def _learn_from_movers(axes: Arrays, scores: Array, samples: Samples, seed: int) -> None:
+    first, second, weights = noise.season_pairs(samples.profiles)
+    if len(first) >= movers.FEWEST_PAIRS:
+        teams, overall = group_numbers(samples.profiles, "team"), axes["axis_groups"] == ""
+        weights = weights * np.where(teams[first] == teams[second], 1, movers.MOVER_WEIGHT)
+        stretched = (axes["projection"][:, overall] * axes["stretch"][overall]).astype(np.float32)
+        turn = movers.turning(scores.astype(np.float32) @ stretched, first, second, weights, seed)
+        axes["projection"][:, overall] = stretched @ turn / axes["stretch"][overall]
 
 
 def _noise_scale(

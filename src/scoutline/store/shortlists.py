@@ -26,6 +26,8 @@ class Figures(msgspec.Struct):
     similarity: float | None = None
     level: float | None = None
     confidence: float | None = None
+    projected_level: float | None = None
+    chance: float | None = None
     verdict: str | None = None
 
 

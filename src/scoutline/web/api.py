@@ -8,7 +8,9 @@ import polars as pl
 from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import BaseModel, Field
 
+from scoutline.data.clubs import latest_clubs
 from scoutline.data.view import View
+from scoutline.domain.text import fold
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.options import Options, option, unknown_option
 from scoutline.scouting.question import Question, all_questions
@@ -82,12 +84,22 @@ def search(
     return answered(found.drop("short", "long", "words", "fit", strict=False), "Players", data)
 
 
+@router.get(f"{_IN}/clubs", tags=["Players"])
+def clubs(bench: Bench, dataset: str, q: Annotated[str, Query(max_length=200)], limit: Limit = 8) -> Response:
+    """Clubs by name, each as it was last seen. The shortest names come first."""
+    data = bench.view(dataset)
+    found = latest_clubs(data).filter(pl.col("folded").str.contains(fold(q), literal=True))
+    return answered(
+        found.sort(pl.col("folded").str.len_chars(), "club_id").head(limit).drop("folded"), "Clubs", data
+    )
+
+
 def _add_routes(question: type[Question], path: str) -> None:
     """GET asks. POST, with the options as a JSON object, is for a question that changes the dataset."""
     limited = type(question.__name__, (_Limited, question), {"__module__": question.__module__})
 
     def get(data: Data, asked: Annotated[Any, asking(limited, **_USUAL.get(question.name, {}))]) -> Response:
-        result = data.ask(asked.to(question))
+        result = data.ask(asked.into(question))
         answer = result if isinstance(result, Answer) else Answer(question.__name__, result)
         return answered(replace(answer, rows=answer.rows[: asked.limit]), data=data)
 

@@ -27,6 +27,7 @@ from scoutline.web.pages import (
     leagues,
     matches,
     players,
+    projection,
     rankings,
     shortlists,
     successors,
@@ -35,6 +36,7 @@ from scoutline.web.wording import field_problem, for_scouts
 from scoutline.web.workbench import Workbench
 
 _PAGES = (
+    projection,
     successors,
     players,
     home,

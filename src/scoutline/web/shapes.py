@@ -1,7 +1,8 @@
 """Puts geometry into SVG, where y runs downward."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import polars as pl
 
@@ -54,3 +55,9 @@ class Scale:
     def __call__(self, value: float) -> float:
         share = (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
         return round(self._start + share * (self._end - self._start), 1)
+
+
+def line_of(projection: Mapping[str, Any]) -> Callable[[float], float]:
+    """Where a projected figure's values lie on its line, from 0 to 100."""
+    start, end = geometry.span_of(projection)
+    return lambda value: round(100 * (value - start) / (end - start), 1)

@@ -8,7 +8,7 @@ from typing import Any
 from scoutline.domain.metrics import Catalogue
 from scoutline.domain.notices import Wording
 from scoutline.domain.seasons import dated
-from scoutline.domain.text import format_money, format_number
+from scoutline.domain.text import brief_number, format_money, format_number
 from scoutline.scouting.players.browsing import labelled
 from scoutline.scouting.question import named_options
 
@@ -71,6 +71,10 @@ def number(value: float | date | None, form: str = ",.0f") -> str:
     return UNKNOWN if value is None or value != value else format(value, form)
 
 
+def brief(value: float | None) -> str:
+    return UNKNOWN if value is None else brief_number(value)
+
+
 def cell(value: Any, column: str = "") -> str:
     if value is None:
         return UNKNOWN
@@ -108,6 +112,7 @@ def as_name(text: str) -> str:
 
 FILTERS = (
     as_name,
+    brief,
     cell,
     dated,
     for_scouts,

@@ -12,6 +12,8 @@ from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request
 
+from scoutline.data.clubs import latest_clubs
+from scoutline.data.projection import prospects_of
 from scoutline.data.spaces import Method, pool_of
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError, UnsupportedError
@@ -44,6 +46,8 @@ class OpenDataset(View):
         for keepers in (False, True):
             with suppress(UnsupportedError):
                 pool_of(self, Method(), keepers)
+            if self.kind != "shots":
+                prospects_of(self, keepers)
         if self.kind == "events":
             with suppress(UnsupportedError):
                 self.ask(RatingTable())
@@ -73,6 +77,10 @@ class OpenDataset(View):
     def competition_names(self, season: str | None) -> list[str]:
         played = self.competitions["competition", "seasons"].iter_rows()
         return [name for name, seasons in played if not season or self.season(season) in seasons]
+
+    @cached_property
+    def club_names(self) -> dict[str, str]:
+        return dict(latest_clubs(self)["club_id", "team"].rows())
 
     @cached_property
     def position_list(self) -> list[str]:

@@ -36,6 +36,6 @@ def similar(
     if everyone:
         return dataset.ask(asked)
     if not players:
-        return dataset.ask(asked.to(Passing, in_season=asked.in_season or asked.season))
-    options = asked.to(Similar, player=players).given()
+        return dataset.ask(asked.into(Passing, in_season=asked.in_season or asked.season))
+    options = asked.into(Similar, player=players).given()
     return dataset.similar.why_not(other=why_not, **options) if why_not else dataset.similar(**options)

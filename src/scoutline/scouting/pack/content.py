@@ -4,27 +4,32 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from scoutline.data.prices import is_linked
 from scoutline.domain.positions import NAMES
 from scoutline.domain.seasons import dated
-from scoutline.domain.text import format_money, listed, plural
+from scoutline.domain.text import brief_number, format_money, listed, plural
+from scoutline.level.scale import MEANING
+from scoutline.scouting.projection.figures import STANDING, central, figures
 from scoutline.scouting.replace import evidence
 from scoutline.scouting.replace.successors import Successors
 
-_COLUMNS = ("", "Player", "Age", "Value", "Contract", "Style", "Level", "Certainty", "In short")
+_COLUMNS = ("", "Player", "Age", "Value", "Contract", "Style", "Next level", "Works out", "In short")
 _TERMS = (
     (
         "Style",
         "How alike two players are in what they do. 100 is the same player, 50 any two in one position.",
     ),
-    ("Level", "How good he is in his position, from 0 to 100. 50 is the middle."),
-    ("Certainty", "How often he would stay on this list if the season were played again."),
+    ("Level", MEANING.removeprefix("Level: ")),
+    ("Next level", "The level to expect of him at our club next season."),
+    ("Works out", "The chance that he plays 40% of our minutes next season, at the level of our regulars."),
     ("Value", "A market estimate at the time, not an asking price."),
     ("Percentile", "The share of comparable players whom he beats. Counts are per 90 minutes."),
 )
 _CAREER = ("minutes", "goals", "assists", "level")
+_MOST_PROJECTED = 6
 _UNKNOWN = "–"
 
 
@@ -56,7 +61,10 @@ def pack_text(
             *([f"Also fit the brief, but have no known price: {listed(unpriced)}."] if unpriced else []),
         ],
         "terms": _TERMS,
-        "candidates": [_candidate(his, search.name) | _seasons(successors, his) for his in people],
+        "candidates": [
+            _candidate(his, search.name) | _seasons(successors, his) | _next_season(successors, his)
+            for his in people
+        ],
         "small_print": f"Made on {today.day} {today:%B %Y} with Scoutline, from dataset '{data.name}' "
         f"({listed(data.seasons, 12)}). Percentiles are among {peers}. {data.credit}{prices}",
     }
@@ -76,7 +84,8 @@ def _facts(his: dict[str, Any]) -> list[tuple[str, str]]:
     facts = [
         ("Style", _number(his.get("similarity"))),
         ("Level", _number(his["level"])),
-        ("Certainty", _number(his.get("confidence"), "{:.0%}")),
+        ("Next level", _number(his.get("projected_level"))),
+        ("Works out", _number(his.get("chance"), "{:.0%}")),
         ("Age", _number(his["age"])),
         ("Minutes", _number(his["minutes"])),
         ("Foot", his["foot"] or _UNKNOWN),
@@ -95,8 +104,8 @@ def _summary_row(his: dict[str, Any]) -> tuple[str, ...]:
         format_money(his["value"]),
         _number(his["contract_until"], "{:%b %Y}"),
         _number(his["similarity"]),
-        _number(his["level"]),
-        _number(his["confidence"], "{:.0%}"),
+        _number(his["projected_level"]),
+        _number(his["chance"], "{:.0%}"),
         his["verdict"].capitalize() + "".join(f"\nNote: {caveat}" for caveat in his["caveats"]),
     )
 
@@ -104,7 +113,7 @@ def _summary_row(his: dict[str, Any]) -> tuple[str, ...]:
 def _lead(people: list[dict[str, Any]], outgoing: str) -> str:
     if not people:
         return "Nobody met the brief."
-    sentences = [f"{people[0]['player']} is the best fit on style and level together."]
+    sentences = [f"{people[0]['player']} is the best fit for next season, on style and level together."]
     if len(people) > 1:
         closest = max(people, key=lambda his: his["similarity"])
         if closest is not people[0]:
@@ -131,6 +140,24 @@ def _seasons(successors: Successors, his: dict[str, Any]) -> dict[str, Any]:
         "career_columns": ["Season", "Club", *map(str.capitalize, _CAREER), "Value"],
         "career": rows if len(rows) > 1 else [],
     }
+
+
+def _next_season(successors: Successors, his: dict[str, Any]) -> dict[str, Any]:
+    """A small table of what he did and what he is expected to do, with a column for each main metric."""
+    data, rows = successors.data, []
+    if successors.buyer:
+        table = central(
+            data, figures(data, successors.buyer.moves(np.array([data.row_of(his)]))), his["position"]
+        )
+        rows = table.filter(~pl.col("metric").is_in(list(STANDING))).drop_nulls().to_dicts()
+        rows = rows[:: -(-len(rows) // _MOST_PROJECTED) or 1]
+    lines = [
+        ["Per 90", *(row["label"] for row in rows)],
+        ["Last season", *(brief_number(row["last"]) for row in rows)],
+        ["Expected", *(brief_number(row["projected"]) for row in rows)],
+        ["8 in 10", *(f"{brief_number(row['low'])}–{brief_number(row['high'])}" for row in rows)],
+    ]
+    return {"next": lines if rows else []}
 
 
 def _candidate(his: dict[str, Any], outgoing: str) -> dict[str, Any]:

@@ -42,14 +42,18 @@
   #text(11pt, rgb("0072b2"), strong(man.verdict)) \
   #text(muted, man.who)
   #facts(man.facts)
-  #image("radar-" + man.rank + ".svg", width: 100%)
+  #align(center, image("radar-" + man.rank + ".svg", width: if "maps-" + man.rank + ".svg" in pack.pictures { 80% } else { 100% }))
   #grid(columns: (1fr, 1fr), column-gutter: 14pt, ..man.reasons.map(((heading, lines)) => [*#heading* #list(..lines)]))
   #small(man.key)
 
   #for (label, words) in man.more [*#label:* #words \ ]
+  #if man.next.len() > 0 {
+    let (head, ..rows) = man.next
+    table(columns: (auto,) + (1fr,) * (head.len() - 1), inset: (left: 0pt, right: 6pt, y: 3pt), table.header(..head.map(small)), ..rows.flatten())
+  }
   #if man.career.len() > 0 {
-    table(columns: (auto, 1fr) + (auto,) * 5, table.header(..man.career_columns.map(small)), ..man.career.flatten())
+    table(columns: (auto, 1fr) + (auto,) * 5, inset: (left: 0pt, right: 10pt, y: 3pt), table.header(..man.career_columns.map(small)), ..man.career.flatten())
   }
   #let maps = "maps-" + man.rank + ".svg"
-  #if maps in pack.pictures { image(maps, width: 100%) }
+  #if maps in pack.pictures { block(height: 1fr, width: 100%, image(maps, width: 100%, height: 100%, fit: "contain")) }
 ]

@@ -23,7 +23,9 @@ _SHORTLIST = {
     "contract_until": ("Contract", 12, "mmm yyyy"),
     "similarity": ("Style", 8, "0"),
     "level": ("Level", 8, "0"),
-    "confidence": ("Certainty", 11, "0%"),
+    "projected_level": ("Next level", 8, "0"),
+    "chance": ("Works out", 8, "0%"),
+    "confidence": ("Stays listed", 8, "0%"),
     "verdict": ("In short", 26, "@"),
 }
 _REASONS = {

@@ -52,7 +52,7 @@ def ranking(data: View, asked: Ratings) -> Answer:
     )
     if role or cells or method != "level":
         data.require("events")
-    rows = _by_level(data) if method == "level" else table(data, asked.to(RatingTable, method=method))
+    rows = _by_level(data) if method == "level" else table(data, asked.into(RatingTable, method=method))
     if season:
         rows = rows.filter(season=data.season(season))
     if asked.competition:
@@ -135,7 +135,7 @@ def table(data: View, asked: RatingTable) -> pl.DataFrame:
 
 def form(data: View, asked: Form) -> Answer:
     """One player's matches and form. Details: "Rating", "Roles" and, for `adjusted`, "Parts"."""
-    method, rating = asked.method or "adjusted", asked.to(RatingTable)
+    method, rating = asked.method or "adjusted", asked.into(RatingTable)
     matches = _performances(data, rating)
     profile = data.find(asked.player, asked.season)
     his = {key: profile[key] for key in KEY}

@@ -1,78 +1,54 @@
-"""The back-test of `replace`: recommend with what was known then, and look at the season after."""
+"""The back-test of `replace`: list with what was known then, and look at the season after."""
+
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from scoutline.data.view import View
 from scoutline.domain import progress
+from scoutline.domain.arrays import Array
 from scoutline.domain.errors import UnsupportedError
-from scoutline.domain.seasons import season_order
+from scoutline.projection.succession import KNOWN_MINUTES, real_successions
 from scoutline.scouting.answer import Answer
+from scoutline.scouting.looking_back import tested_seasons
 from scoutline.scouting.replace.questions import EvaluateReplace, Replace
 from scoutline.scouting.replace.successors import Successors
 from scoutline.similarity import classic
 from scoutline.similarity.features import style_metrics
 
-_TOP = 5
-_MINUTES = 900
+_TOP, _LONG_LIST = 5, 100
+_REGULARS = (
+    pl.col("minutes") >= KNOWN_MINUTES,
+    pl.col("position") != "GK",
+    pl.col("tournament").ne_missing(True),
+)
+_NOTES = (
+    f"in_first_100: how often the man whom the club really signed was among the first {_LONG_LIST}, of the "
+    "successions: a regular left, and a newcomer became a regular in his position.",
+    "gap: how far the five picks' next numbers were from the outgoing player's, in standard deviations (root "
+    "mean square over the metrics), with its 95% interval. Lower is better.",
+    f"next_level: their mean level then. still_regular: the share who played {KNOWN_MINUTES} minutes.",
+)
 
 
 def backtest(data: View, asked: EvaluateReplace) -> Answer:
-    season, players, seed = asked.season, asked.players, asked.seed
-    regulars = data.full_profiles.filter(
-        pl.col("minutes") >= _MINUTES, pl.col("position") != "GK", pl.col("tournament").ne_missing(True)
-    )
-    seasons = sorted(regulars["season"].unique(), key=season_order)
-    season = data.season(season) if season else seasons[-2] if len(seasons) > 1 else ""
-    if data.kind != "tables" or season not in seasons[:-1]:
-        raise UnsupportedError(
-            "The back-test needs season tables with minutes, and a season after the one tested."
-        )
-    following = seasons[seasons.index(season) + 1]
-
-    # The judge is plain per-90 values, standardised within each season: near to som's view, far from ours.
-    metrics = style_metrics(regulars, data.metrics, keepers=False)
-    numbers, levels = {}, {}
-    for name in (season, following):
-        theirs = regulars.filter(season=name)
-        scores = classic.standardised(classic.per_90(theirs, metrics), np.ones(theirs.height, bool))
-        numbers[name], levels[name] = (
-            dict(zip(theirs["player_id"], values, strict=True)) for values in (scores, theirs["level"])
-        )
-
-    past, rng, picks = data.as_of(season), np.random.default_rng(seed), []
-    outgoing = rng.permutation(sorted(numbers[season]))[:players].tolist()
-    for player in progress.track(outgoing, "Replacing players as of " + season, len(outgoing)):
-        brief = Replace(player=(player,), season=season, top=_TOP, min_minutes=_MINUTES)
-        briefs = {
-            name: Successors(past, brief.but(method=method, level_weight=weight))
-            for name, method, weight in (
-                ("replace", "style", None),
-                ("style alone", "style", 0),
-                ("som", "som", 0),
-            )
-        }
-        lists = {name: brief.chosen for name, brief in briefs.items()}
-        rivals = briefs["replace"].search.rows
-        same = (past.profiles["position"][rivals] == briefs["replace"].model["position"]).to_numpy()
-        lists["same position"] = rng.permutation(rivals[same])[:_TOP]
-        for name, chosen in lists.items():
-            for pick in past.profiles["player_id"][chosen]:
-                later = numbers[following].get(pick)
-                apart = (
-                    None if later is None else float(np.sqrt(np.mean((later - numbers[season][player]) ** 2)))
-                )
-                picks.append((name, player, apart, levels[following].get(pick)))
-
-    columns = {"method": pl.String, "outgoing": pl.String, "gap": pl.Float64, "level": pl.Float64}
-    by_player = pl.DataFrame(picks, columns, orient="row").group_by("method", "outgoing", maintain_order=True)
+    seasons, rng = tested_seasons(data, asked.season), np.random.default_rng(asked.seed)
+    share = -(-asked.players // len(seasons))
+    lists = [row for pair in seasons.items() for row in _lists(data, *pair, share, rng)]
+    if not lists:
+        raise UnsupportedError(f"The back-test needs players with {KNOWN_MINUTES} minutes in a season.")
     gap = pl.col("gap")
     margin = 1.96 * gap.std() / gap.count().sqrt()
     rows = (
-        by_player.agg(pl.mean("gap", "level"), regular=gap.is_not_null().mean())
+        pl.DataFrame(lists, schema_overrides={"found": pl.Boolean}, infer_schema_length=None)
+        .with_columns(pl.col("gap", "level").cast(pl.Float64))
         .group_by("method", maintain_order=True)
         .agg(
             outgoing=pl.len(),
+            successions=pl.count("found"),
+            in_first_100=pl.mean("found"),
             gap=gap.mean(),
             gap_low=gap.mean() - margin,
             gap_high=gap.mean() + margin,
@@ -80,9 +56,62 @@ def backtest(data: View, asked: EvaluateReplace) -> Answer:
             still_regular=pl.mean("regular"),
         )
     )
-    notes = (
-        f"gap: how far the five picks' {following} numbers were from the outgoing player's {season} numbers, "
-        "in standard deviations (root mean square over the metrics), with its 95% interval. Lower is better.",
-        f"next_level: their mean level then. still_regular: the share who played {_MINUTES} minutes.",
+    title = f"Successors picked after {' and '.join(seasons)}, judged on {' and '.join(seasons.values())}"
+    return Answer(title, rows, _NOTES)
+
+
+def _lists(
+    data: View, season: str, following: str, most: int, rng: np.random.Generator
+) -> Iterator[dict[str, Any]]:
+    """Real successions first, and then other regulars."""
+    past, profiles = data.as_of(season), data.full_profiles
+    before, after = past.full_profiles.filter(season=season), profiles.filter(season=following)
+    signed = dict(real_successions(before, after).rows())
+    before, after = before.filter(*_REGULARS), after.filter(*_REGULARS)
+    if before.is_empty():
+        return
+    # The judge is plain per-90 values, standardised within each season: near to som's view, far from ours.
+    metrics = style_metrics(before, data.metrics, keepers=False)
+    was, became = (
+        dict(
+            zip(
+                some["player_id"],
+                classic.standardised(classic.per_90(some, metrics), np.ones(len(some), bool)),
+                strict=True,
+            )
+        )
+        for some in (before, after)
     )
-    return Answer(f"Successors picked after {season}, judged on {following}", rows, notes)
+    levels = dict(after["player_id", "level"].rows())
+    outgoing = sorted(rng.permutation(sorted(was)).tolist(), key=lambda player: player not in signed)[:most]
+    for player in progress.track(outgoing, f"Replacing players as of {season}", len(outgoing)):
+        brief = Replace(player=(player,), season=season, min_minutes=KNOWN_MINUTES)
+        for method, rows in _orders(past, brief, rng).items():
+            names = past.profiles["player_id"][rows[:_LONG_LIST]].to_list()
+            picks = [name for name in names[:_TOP] if name in became]
+            for signing in signed.get(player, [None])[:1]:
+                yield {
+                    "method": method,
+                    "found": signing and signing in names,
+                    "gap": _mean([np.sqrt(np.mean((became[pick] - was[player]) ** 2)) for pick in picks]),
+                    "level": _mean([levels[pick] for pick in picks if levels[pick] is not None]),
+                    "regular": len(picks) / max(len(names[:_TOP]), 1),
+                }
+
+
+def _orders(past: View, brief: Replace, rng: np.random.Generator) -> dict[str, Array]:
+    """Each method's list, as rows of the profiles."""
+    by_style = brief.but(level_weight=0)
+    ours, style, som = (Successors(past, asked) for asked in (brief, by_style, by_style.but(method="som")))
+    rivals = style.search.rows
+    same = rivals[(past.profiles["position"][rivals] == ours.model["position"]).fill_null(False).to_numpy()]
+    apart = np.abs(past.full_profiles["level"].to_numpy()[same] - (ours.model["level"] or 0))
+    ranked = {"replace": ours, "style alone": style, "som": som}
+    return {name: found.search.rows[found.ranked] for name, found in ranked.items()} | {
+        "nearest level": same[np.argsort(apart, kind="stable")],
+        "same position": rng.permutation(same),
+    }
+
+
+def _mean(values: list[float]) -> float | None:
+    return float(np.mean(values)) if values else None

@@ -4,22 +4,36 @@ from scoutline.scouting.options import Texts, argument, option
 from scoutline.scouting.question import Question, season_option, seed_option
 from scoutline.scouting.similar.questions import SearchOptions
 
+BECAME = "What became of them"
+
 
 class Brief(SearchOptions, Question):
     """What a club wants in a successor."""
 
+    for_team: str | None = option(
+        None,
+        "The club that would sign him. Default: the outgoing player's.",
+        label="For",
+        flag="for",
+        metavar="TEAM",
+    )
+    beyond_reach: bool = option(
+        False, "Also list players who are too good for that club to get.", label="Include those beyond reach"
+    )
     level_weight: float | None = option(
         None,
-        "Points of similarity that a step in level is worth. 0 ignores level. Default: 5.",
+        "How much level counts beside style. 0 ignores level, and the club's reach too. Default: 5.",
         label="Level, against style",
         least=0,
         most=100,
     )
-    own_club: bool = option(False, "Let his team-mates be candidates.", label="Include his team-mates")
+    own_club: bool = option(
+        False, "Let the club's own players be candidates.", label="Include his team-mates"
+    )
 
 
 class Replace(Brief):
-    """Shortlist a player's successors, by style and level."""
+    """Shortlist a player's successors, by what the club would get from each next season."""
 
     name = route = "replace"
     answered_by = "successors.replace"
@@ -38,7 +52,7 @@ class WhyNotASuccessor(Replace):
 
 
 class EvaluateReplace(Question):
-    """Back-test: how did recommended players do the next season?"""
+    """Back-test: did the lists hold the men whom clubs signed, and how did the picks do?"""
 
     name, command = "replace.evaluate", "evaluate replace"
     answered_by = "evaluation.backtest"

@@ -1,43 +1,38 @@
-"""Who can replace him? Filters first, then style and level together."""
+"""Who can replace him? Filters first, then what the club would get."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array
-from scoutline.domain.notices import tagged
+from scoutline.domain.notices import Notice, tagged
+from scoutline.domain.positions import PEER_GROUP
 from scoutline.domain.text import listed, plural
-from scoutline.level.scale import MEANING as LEVEL_MEANING
+from scoutline.level.scale import MEANING
+from scoutline.projection.succession import WEIGHTS
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.candidates import Condition, not_at
+from scoutline.scouting.looking_back import what_became_of
 from scoutline.scouting.players.browsing import describe
+from scoutline.scouting.projection.figures import CHANCE_MEANING
 from scoutline.scouting.replace import evidence
-from scoutline.scouting.replace.questions import Replace, WhyNotASuccessor
+from scoutline.scouting.replace.club import OUTLOOK, Buyer
+from scoutline.scouting.replace.questions import BECAME, Replace, WhyNotASuccessor
 from scoutline.scouting.similar.nearest import MEANINGS, radar_picture, why_not
 from scoutline.scouting.similar.search import ROW_COLUMNS, Search
 
-# Points of similarity that one standard deviation of level is worth.
+# At this setting, level counts as much as it did in clubs' real choices.
 LEVEL_WEIGHT = 5.0
-# Being far better than the man who leaves does not make up for being another kind of player.
-_MOST_CREDIT_FOR_AN_UPGRADE = 0.75
-# Between two equal fits, the man who has been seen more comes first. Also in points of similarity.
-_COST_OF_NO_EVIDENCE = 5.0
-_SAMPLES_IN_A_FULL_SEASON = 3
+# In points of similarity. A judgement: real successions are defined by position, so they cannot weigh it.
+_OUT_OF_POSITION = 10.0
 _MOST_UNPRICED = 5
+_PROJECTED = "Projected level: what to expect of him at that club next season."
 _HEADLINE = (
-    "rank",
-    "player",
-    "team",
-    "position",
-    "age",
-    "value",
-    "contract_until",
-    "similarity",
-    "level",
-    "confidence",
-    "verdict",
+    *("rank", "player", "team", "competition", "age", "minutes", "value", "similarity", "level"),
+    *("projected_level", "chance"),
 )
 
 
@@ -45,16 +40,20 @@ class Successors:
     """One replacement question, and the evidence on any player for it."""
 
     def __init__(self, data: View, asked: Replace, leave_out: Sequence[str] = ()) -> None:
-        self.data, self.top = data, asked.top
+        self.data, self.top, self._asked = data, asked.top, asked
         self._level_weight = LEVEL_WEIGHT if asked.level_weight is None else asked.level_weight
+        self._weights = WEIGHTS | ({"bigger_club": 0.0} if asked.beyond_reach else {})
         self.model = data.find(asked.player[0], asked.season, full=True)
-        club, elsewhere = self.model["team"], []
-        if club and not asked.own_club and not self.model["tournament"]:
-            if asked.not_team:
-                asked = asked.but(not_team=(club, *asked.not_team))
-            else:
-                elsewhere = [Condition("own_club", f"not at {club}", not_at([club]), "team")]
-        self.search = search = Search(data, asked.player, asked, elsewhere)
+        is_rated = self.model["level_score"] is not None
+        self.buyer = Buyer(data, self.model, asked.for_team) if is_rated else None
+        place = self.buyer.place if self.buyer else None
+        self.club = place.team if place else None if self.model["tournament"] else self.model["team"]
+        conditions = []
+        if self.club and not asked.own_club:
+            conditions.append(Condition("own_club", f"not at {self.club}", not_at([self.club]), "team"))
+        if self.buyer and self._level_weight and not asked.beyond_reach:
+            conditions += self.buyer.within_reach()
+        self.search = search = Search(data, asked.player, asked, conditions)
         # His own other seasons are no successors.
         barred_ids = [*leave_out, *(model["player_id"] for model in search.models)]
         search.eligible &= ~data.profiles["player_id"].is_in(barred_ids).to_numpy()
@@ -66,6 +65,8 @@ class Successors:
             search.rows[best[search.similarity[best] >= evidence.LIKE_STYLE]],
             len(search.rows),
         )
+        search.consider(search.candidates.passing_without("beyond_reach") & ~search.candidates.passing)
+        self._beyond_reach = search.rows[np.argsort(-search.similarity, kind="stable")]
         search.consider(search.candidates.passing)
         self.ranked = self._ranked()
 
@@ -97,6 +98,11 @@ class Successors:
             pl.exclude("likenesses", "gaps", "caveats"),
             similarity,
             profiles["level"].round(1),
+            *(
+                self.buyer.outlook(rows)
+                if self.buyer
+                else (pl.lit(None, pl.Float64).alias(n) for n in OUTLOOK)
+            ),
             pl.Series("confidence", [confidence.get(row) for row in rows], pl.Float64).fill_nan(None),
             pl.Series(
                 "verdict",
@@ -113,20 +119,34 @@ class Successors:
         )
 
     def warnings(self) -> list[str]:
-        return [*self.search.model_caveats(), *self.search.candidates.advice(self.top, self.search.eligible)]
+        notes = [*self.search.model_caveats(), *self.search.candidates.advice(self.top, self.search.eligible)]
+        if len(self._beyond_reach):
+            words = (
+                "Left out as beyond the reach of {club}: {count}, such as {names}. See {option:beyond_reach}."
+            )
+            names = listed(self.data.profiles["player"][self._beyond_reach[:3]].to_list())
+            count = plural(len(self._beyond_reach), "player")
+            notes.append(Notice("beyond_reach", words, club=self.club, count=count, names=names))
+        return notes
 
     def _merit(self, candidates: Array, similarity: Array) -> Array:
-        rows, profiles = self.search.rows[candidates], self.data.full_profiles
-        full_sample = _SAMPLES_IN_A_FULL_SEASON * self.data.regular_minutes[self.search.candidates.season]
-        unseen = 1 - (profiles["minutes"].fill_null(np.inf).to_numpy()[rows] / max(full_sample, 1)).clip(
-            max=1
+        """In points of similarity."""
+        if not self.buyer or not self._level_weight or not len(candidates):
+            return similarity
+        worth = self.buyer.terms(self.search.rows[candidates]) @ list(self._weights.values())
+        elsewhere = self._out_of_position[self.search.rows[candidates]]
+        return np.asarray(
+            similarity + self._level_weight / LEVEL_WEIGHT * worth - _OUT_OF_POSITION * elsewhere
         )
-        merit: Array = similarity - _COST_OF_NO_EVIDENCE * unseen
-        if self.model["level_score"] is None:
-            return merit
-        # A man of unknown level is taken as average, which for a good player's successor is a handicap.
-        lead = profiles["level_score"].fill_null(strategy="mean").to_numpy()[rows] - self.model["level_score"]
-        return np.asarray(merit + self._level_weight * lead.clip(max=_MOST_CREDIT_FOR_AN_UPGRADE))
+
+    @cached_property
+    def _out_of_position(self) -> Array:
+        """Who has not played in the position that is wanted. One that the user names is no drawback."""
+        jobs = [
+            position for position, job in PEER_GROUP.items() if job == PEER_GROUP.get(self.model["position"])
+        ]
+        has_played = self.data.profiles["positions"].list.eval(pl.element().is_in(jobs)).list.any()
+        return np.asarray(~has_played.fill_null(False).to_numpy() & bool(jobs) & (not self._asked.position))
 
     def _ranked(self) -> Array:
         return np.argsort(
@@ -142,8 +162,10 @@ def replace(data: View, asked: Replace) -> Answer:
     if rows.height:
         more = pl.concat_list("trend", "finishing", "caveats").list.drop_nulls().alias("also")
         details[f"Why (his figure v {search.name}'s)"] = rows.select(
-            "rank", "player", "likenesses", "gaps", more
+            "rank", "player", "verdict", "likenesses", "gaps", more
         )
+    if data.hides_seasons and rows.height:
+        details[BECAME] = what_became_of(data, rows.select("rank", "player_id", "player", "projected_level"))
     notes = successors.warnings()
     if len(successors.unpriced):
         apart = successors.table(successors.unpriced).select(
@@ -157,9 +179,11 @@ def replace(data: View, asked: Replace) -> Answer:
         notes.append(f"Left out, with no known price and a poorer fit: {plural(unlisted, 'player')}.")
     notes += [
         search.pool_note,
-        tagged("meaning", f"{MEANINGS[search.method.method]} {LEVEL_MEANING}"),
+        tagged("meaning", MEANINGS[search.method.method]),
+        *(tagged("meaning", text) for text in (MEANING, _PROJECTED, CHANCE_MEANING) if successors.buyer),
     ]
     title = f"Successors to {describe(successors.model) if len(search.models) == 1 else search.label}"
+    title += f", for {successors.club}" if asked.for_team else ""
     return Answer(
         title,
         rows,

@@ -14,7 +14,7 @@ _MOST_UNITS = 400
 
 
 def method_of(options: Options, name: str) -> Method:
-    asked = options.to(SearchOptions, method=name)
+    asked = options.into(SearchOptions, method=name)
     weights = {
         group.strip().lower().replace("_", "-").replace(" ", "-"): weight
         for group, weight in asked.weights.items()

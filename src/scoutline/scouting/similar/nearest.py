@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 MEANINGS = {
     "style": "Similarity: 100 is the same profile, 50 a typical pair in one position. "
-    "Confidence: the share of replayed seasons in which he stays in this list.",
+    "Confidence: how often he would stay in a list of this length if the season were played again.",
     "som": "Only players in his unit of the map are listed. Similarity is 100 / (1 + distance).",
     "kmeans": "Only players in his cluster who play his position are listed. "
     "Similarity: 100 is the same profile, 50 a typical pair of players.",
@@ -85,7 +85,7 @@ def for_everyone(data: View, asked: EveryonesSimilar) -> Answer:
     if asked.explain or asked.mirror or (method.method == "kmeans" and not asked.position):
         people = progress.track(queries.select("player_id", "season").iter_rows(), "Searching", len(queries))
         rows = pl.concat(
-            similar(data, asked.to(Similar, player=who, season=when)).rows for who, when in people
+            similar(data, asked.into(Similar, player=who, season=when)).rows for who, when in people
         )
     else:
         rows = everyone.neighbours(data, queries, asked.top, asked, method)

@@ -14,14 +14,17 @@ from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.positions import MIRROR, covered_by
 from scoutline.domain.text import plural
+from scoutline.profiles.highlights import highlights
+from scoutline.profiles.percentiles import peers_of
 from scoutline.scouting.candidates import Candidates, Condition
 from scoutline.scouting.players.browsing import PLAYER_COLUMNS, labelled, moved_on
 from scoutline.scouting.similar.method import method_of
 from scoutline.scouting.similar.questions import SearchOptions
-from scoutline.similarity.reasons import Explainer, Side
+from scoutline.similarity.reasons import Explainer, Job, Side
 from scoutline.similarity.style import StyleSpace
 
 ROW_COLUMNS = [*PLAYER_COLUMNS, "foot", "value"]
+_PEER_FACTS = ("season", "competition", "gender", "tournament", "position", "minutes", "league_score")
 _LEAST_KNOWN_SHARE = 0.8
 
 
@@ -136,9 +139,17 @@ class Search:
         values = model.readable[local]
         scores = model.scores[local].astype(np.float32)
         seen, count = scores.copy(), values.shape[1]
+        actions = self.style.features.actions(self.data.imported_profiles[rows])
         seen[:, :count] -= model.shift[local] / model.scale[:count]
         return [
-            Side(scores[n], seen[n], self.style.points[at : at + 1], values[n], model.habit_counts[at])
+            Side(
+                scores[n],
+                seen[n],
+                self.style.points[at : at + 1],
+                values[n],
+                model.habit_counts[at],
+                actions[n],
+            )
             for n, at in enumerate(local)
         ]
 
@@ -154,14 +165,22 @@ class Search:
             scores, seen = self.style.mirrored(scores), self.style.mirrored(seen)
             readable = readable[self.style.features.mirrored_columns()]
         values, habits = np.split(readable, [len(self.style.features.metrics)])
-        return Side(scores, seen, self.style.place(scores, self.pool.local(self.model_rows)), values, habits)
+        point, actions = self.style.place(scores, self.pool.local(self.model_rows)), sides[0].actions
+        return Side(scores, seen, point, values, habits, actions)
 
     @cached_property
     def explainer(self) -> Explainer:
         assert self.style
-        return Explainer(
-            self.style, self.origin, self.style.model.positions[self.pool.local(self.model_rows)[0]]
-        )
+        profiles, model = self.data.full_profiles, self.style.model
+        # The peers of the percentile bars, so that the words agree with them.
+        facts = profiles.select(*_PEER_FACTS).with_row_index("row")
+        peers = peers_of(facts, profiles.row(int(self.model_rows[0]), named=True))[0]["row"].to_numpy()
+        theirs = model.readable[self.pool.local(np.intersect1d([*peers, *self.model_rows], self.pool.rows))]
+        bands = [
+            pl.DataFrame(theirs, nan_to_null=True, orient="row").quantile(q).to_numpy()[0] for q in (0.4, 0.6)
+        ]
+        job = Job(highlights(self.model["position"], model.keys.tolist()), *bands)
+        return Explainer(self.style, self.origin, model.positions[self.pool.local(self.model_rows)[0]], job)
 
     def model_caveats(self) -> list[str]:
         notes = [

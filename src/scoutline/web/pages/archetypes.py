@@ -27,14 +27,14 @@ def archetype(request: Request, data: Data, asked: Annotated[_Form, asking(_Form
         raise UnsupportedError("Archetypes need players with positions. Import events or player tables.")
     examples = [example for example in _EXAMPLES if data.positions.issuperset(example)]
     usual = next(iter(examples), {data.position_list[-1]: 100.0})
-    question = asked.to(Archetype, blend=asked.blend or usual)
+    question = asked.into(Archetype, blend=asked.blend or usual)
     blend = {position: round(100 * share, 2) for position, share in parse_blend(question.blend).items()}
     method, keeper = asked.method, bool(blend.get("GK"))
 
     def fit() -> None:
         if method == "gan":
             worker.run("train_gan", data.store.workspace, dataset=data.name, blend=blend, gender=asked.gender)
-        data.ask(question.to(Sample))
+        data.ask(question.into(Sample))
 
     data.once(("archetype", method, keeper, asked.gender), "Learning what each position looks like", fit)
     answer = data.ask(question)

@@ -41,7 +41,7 @@ def style_map(request: Request, data: Data, asked: Ask) -> Response:
     passing, candidates = _passing(data, asked)
     pool = int((keeper_rows(data) == asked.keepers).sum())
     k = asked.k or max(2, min(_USUAL_GROUPS, pool // _PLAYERS_A_GROUP))
-    question = asked.to(Clusters, k=k if asked.method == "kmeans" else None)
+    question = asked.into(Clusters, k=k if asked.method == "kmeans" else None)
     answer = data.once(question, "Grouping the players", lambda: data.ask(question))
     places = answer.rows.select("player_id", "season", "x", "y", group="cluster")
     rows = passing.join(places, on=["player_id", "season"], maintain_order="left")

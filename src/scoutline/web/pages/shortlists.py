@@ -124,7 +124,7 @@ def shortlist_pack(bench: Bench, name: str, kind: Kind) -> Response:
 @router.get("/d/{dataset}/pack.{kind}")
 def brief_pack(bench: Bench, data: Data, asked: AskBrief, kind: Kind) -> Response:
     name = f"Replacing {data.find(asked.player[0], asked.season)['player']}"
-    brief = {"dataset": data.name, "players": asked.player, "options": asked.to(Brief).given()}
+    brief = {"dataset": data.name, "players": asked.player, "options": asked.into(Brief).given()}
     return _download(worker.run("brief_pack", bench.folder, kind=kind, **brief), name, kind)
 
 

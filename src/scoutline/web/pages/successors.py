@@ -9,7 +9,7 @@ from scoutline.domain.errors import InputError, WorkspaceError
 from scoutline.domain.notices import kind_of
 from scoutline.scouting.options import option
 from scoutline.scouting.question import Question
-from scoutline.scouting.replace.questions import Replace, WhyNotASuccessor
+from scoutline.scouting.replace.questions import BECAME, Replace, WhyNotASuccessor
 from scoutline.scouting.replace.successors import LEVEL_WEIGHT
 from scoutline.scouting.similar.method import method_of
 from scoutline.scouting.similar.questions import Similar, WhyNotSimilar
@@ -32,12 +32,12 @@ class _Resembling(Similar):
 
 @router.get("/replace")
 def replace(request: Request, data: Data, asked: Annotated[_Replacing, asking(_Replacing)]) -> Response:
-    return _list(request, data, asked.to(Replace), WhyNotASuccessor, asked.other)
+    return _list(request, data, asked.into(Replace), WhyNotASuccessor, asked.other)
 
 
 @router.get("/similar")
 def similar(request: Request, data: Data, asked: Annotated[_Resembling, asking(_Resembling)]) -> Response:
-    return _list(request, data, asked.to(Similar), WhyNotSimilar, asked.other)
+    return _list(request, data, asked.into(Similar), WhyNotSimilar, asked.other)
 
 
 def _list(
@@ -58,7 +58,7 @@ def _list(
     missing: dict[str, Any] | None = None
     if other:
         try:
-            missing = data.ask(asked.to(why_not, other=other)).worded(ON_A_PAGE).rows.row(0, named=True)
+            missing = data.ask(asked.into(why_not, other=other)).worded(ON_A_PAGE).rows.row(0, named=True)
         except WorkspaceError:
             raise
         except InputError as error:
@@ -78,6 +78,7 @@ def _list(
         pool=answer.note_of("pool"),
         meaning=answer.note_of("meaning"),
         missing=missing,
+        became=answer.details[BECAME].to_dicts() if BECAME in answer.details else [],
         groups=list(dict.fromkeys(style.features.groups.tolist())),
         weights=asked.weights,
         usual_level_weight=LEVEL_WEIGHT,

@@ -1,10 +1,12 @@
-// Search as you type. Choosing a player submits the box's form with his id.
+// Search as you type. Choosing a player or a club submits the box's form with its id.
 import { ask, complain, element } from "./talk.js";
 
 function suggestion(him, id) {
-  const facts = [him.full_name !== him.player && him.full_name, him.team, him.age && `age ${him.age}`, him.season];
-  const who = element("span", "who", element("b", "", him.player), element("small", "", facts.filter(Boolean).join(" · ")));
-  const item = element("li", "", element("span", "position", him.position ?? "–"), who);
+  const facts = him.player_id
+    ? [him.full_name !== him.player && him.full_name, him.team, him.age && `age ${him.age}`, him.season]
+    : [him.competition, him.season];
+  const who = element("span", "who", element("b", "", him.player ?? him.team), element("small", "", facts.filter(Boolean).join(" · ")));
+  const item = element("li", "", element("span", "position", him.position ?? him.country ?? "–"), who);
   return Object.assign(item, { id, role: "option" });
 }
 
@@ -39,15 +41,15 @@ export function attachPicker(box) {
     const address = `${box.dataset.picker}?${new URLSearchParams({ q: input.value })}`;
     people = (await ask(address, { signal: asking.signal })).rows;
     list.replaceChildren(...people.map((him, n) => suggestion(him, `${list.id}-${n}`)));
-    if (!people.length) list.append(element("li", "muted", "Nobody has that name. Try a part of it."));
+    if (!people.length) list.append(element("li", "muted", "No match. Try a part of it."));
     open(document.activeElement === input);
     highlight(0);
   }
 
   function choose(him) {
     if (!him) return;
-    input.value = him.player;
-    input.dataset.chosen = him.player_id;
+    input.value = him.player ?? him.team;
+    input.dataset.chosen = him.player_id ?? him.club_id;
     open(false);
     input.form.requestSubmit();
   }

@@ -1,0 +1,124 @@
+"""A dataset's projection models, and the clubs that a player can be projected to."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from scoutline.data import derived
+from scoutline.data.levels import league_strengths
+from scoutline.data.view import View
+from scoutline.domain import progress
+from scoutline.domain.arrays import Array, Arrays
+from scoutline.domain.competitions import describe
+from scoutline.domain.text import fold
+from scoutline.level.leagues import expected_strength
+from scoutline.projection import model
+from scoutline.projection.measures import Measures
+from scoutline.projection.model import Output, Prospects, part_of
+from scoutline.projection.output import OutputModel
+from scoutline.projection.seasons import Moves, Seasons, numbered
+from scoutline.projection.settings import Settings
+from scoutline.projection.standing import StandingModel
+
+
+@derived.in_memory()
+def seasons_of(data: View) -> Seasons:
+    return Seasons(_numbered(data))
+
+
+@derived.in_memory()
+def prospects_of(data: View, keepers: bool) -> Prospects:
+    fitted = _standing(data, keepers)
+    return Prospects(seasons_of(data), part_of(StandingModel, fitted), int(fitted["steps"]))
+
+
+@derived.in_memory()
+def output_of(data: View, keepers: bool) -> Output | None:
+    """None where the dataset has no figures per 90 minutes."""
+    fitted = _output(data, keepers)
+    if not len(fitted["keys"]):
+        return None
+    measures = Measures([data.catalogue[key] for key in fitted["keys"].tolist()])
+    parts = part_of(Settings, fitted), part_of(OutputModel, fitted)
+    return Output(data.full_profiles, seasons_of(data), measures, *parts)
+
+
+@derived.frame()
+def _numbered(data: View) -> pl.DataFrame:
+    return numbered(data.full_profiles)
+
+
+@derived.arrays()
+def _standing(data: View, keepers: bool) -> Arrays:
+    return model.fit_standing(seasons_of(data), keepers)
+
+
+@derived.arrays()
+def _output(data: View, keepers: bool) -> Arrays:
+    progress.report("Learning from this dataset's seasons and moves, once.")
+    return model.fit_output(data.full_profiles, seasons_of(data), data.catalogue, keepers)
+
+
+@dataclass(frozen=True)
+class Destination:
+    """Where a player would play. The dataset may lack the club or the league."""
+
+    team: str | None
+    club_id: str | None
+    competition: str | None
+    league_score: float | None  # None when its strength is unknown.
+
+    @classmethod
+    def of(cls, data: View, club: dict[str, Any], competition: str | None = None) -> "Destination":
+        """
+        `club` is a profile or a club, or holds just a `team`. It plays in `competition`, if one is named.
+        """
+        if not competition:
+            competition = club.get("competition")
+            score, _ = _leagues(data).get(fold(competition or ""), (None, None))
+        elif known := _leagues(data).get(fold(competition)):
+            score, competition = known
+        else:
+            expected, _, is_known = expected_strength(describe(competition))
+            score = expected if is_known else None
+        return cls(club.get("team"), club.get("club_id"), competition, score)
+
+
+def moves_to(data: View, rows: Array, places: list[Destination], by: float = np.inf) -> Moves:
+    """
+    One destination for each of `rows`, as last seen at the time `by`. An unknown league counts as his own.
+    """
+    seasons, (clubs, leagues) = seasons_of(data), _numbers(data)
+    scores = np.array([place.league_score for place in places], float)
+    return seasons.moving(
+        rows,
+        np.array([clubs.get(place.club_id, -1) for place in places], int),
+        np.array([leagues.get(place.competition, -1) for place in places], int),
+        np.where(np.isnan(scores), seasons["league_score"][rows], scores),
+        np.full(len(rows), by),
+    )
+
+
+def all_moving_to(data: View, rows: Array, place: Destination, by: float = np.inf) -> Moves:
+    """The same for many players and one club."""
+    one = moves_to(data, rows[:1], [place] * len(rows[:1]), by)
+    return seasons_of(data).all_to(rows, one, _numbers(data)[0].get(place.club_id, -1))
+
+
+@derived.in_memory()
+def _numbers(data: View) -> tuple[dict[str | None, int], dict[str | None, int]]:
+    """The model's number for each club and each league."""
+    table = seasons_of(data).table
+    firsts = table["squad"].arg_unique()
+    named = data.profiles[firsts, ["club_id", "competition"]].hstack(table[firsts, ["club", "league"]])
+    return dict(named["club_id", "club"].drop_nulls().rows()), dict(named["competition", "league"].rows())
+
+
+@derived.in_memory()
+def _leagues(data: View) -> dict[str, tuple[float, str]]:
+    return {
+        fold(name or ""): (score, name)
+        for name, score in league_strengths(data)["competition", "score"].rows()
+    }

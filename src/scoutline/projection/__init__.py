@@ -1,0 +1,1 @@
+"""What a player will do next season, at his own club or another."""

@@ -1,0 +1,1 @@
+"""What will he do at our club next season?"""

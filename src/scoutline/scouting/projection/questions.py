@@ -1,0 +1,44 @@
+"""Questions about next season."""
+
+from pathlib import Path
+from typing import ClassVar
+
+from scoutline.scouting.options import argument, option
+from scoutline.scouting.question import Question, season_option, seed_option
+
+ALIKE = "The most alike past moves"
+INTERVALS, CHANCES = "Outcomes inside the 80% interval", "The chance of working out, level and minutes"
+
+
+class Project(Question):
+    """Say what a player will do next season, at his own club or another.
+
+    Every metric per 90, his level and his share of the minutes, each with an 80% interval.
+    """
+
+    name = command = "project"
+    answered_by = "forecast.project"
+    needs = ("players", "performances")
+    picture = "now against projected"
+    tables: ClassVar = {"moves": ALIKE}
+
+    player: str | None = argument("An id or a name.", default=None)
+    to: str | None = option(None, "The club that he joins. Default: his own.", label="Club", metavar="TEAM")
+    to_competition: str | None = option(
+        None, "Its league, if that changes or the dataset lacks the club.", label="League"
+    )
+    season: str | None = season_option("Project the season after this one. Default: his latest.")
+    years: int = option(1, "How many seasons ahead.", least=1, most=5)
+    moves: Path | None = option(None, "Project many at once: a table of player_id, team and competition.")
+
+
+class EvaluateProjection(Question):
+    """Back-test: how near did the projections come to the next season?"""
+
+    name, command = "project.evaluate", "evaluate projection"
+    answered_by = "evaluation.evaluate"
+    needs = ("players", "performances")
+    tables: ClassVar = {"intervals": INTERVALS, "chance": CHANCES}
+
+    season: str | None = season_option("Project the season after this one. Default: the last but one.")
+    seed: int = seed_option()

@@ -1,0 +1,70 @@
+"""The club that a successor would join: whom it can get, and what each would give it."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from scoutline.data.clubs import find_club
+from scoutline.data.projection import Destination, all_moving_to, moves_to, prospects_of, seasons_of
+from scoutline.data.view import View
+from scoutline.domain.arrays import Array
+from scoutline.level.scale import to_level
+from scoutline.projection import succession
+from scoutline.projection.seasons import Moves
+from scoutline.scouting.candidates import Condition
+
+_AS_GOOD = 0.25  # In score.
+OUTLOOK = ("projected_level", "projected_low", "projected_high", "projected_minutes_share", "chance")
+
+
+class Buyer:
+    """The outgoing player's club, or another. With no club at all, everyone is projected where he is."""
+
+    def __init__(self, data: View, outgoing: dict[str, Any], team: str | None) -> None:
+        self._data, self._seasons, row = data, seasons_of(data), np.array([data.row_of(outgoing)])
+        self._prospects = prospects_of(data, bool(self._seasons["keeper"][row[0]]))
+        self.place: Destination | None = None
+        self._by, self.reach = np.inf, np.inf
+        if team:
+            self.place = Destination.of(data, find_club(data, team, "for_team", outgoing["gender"]))
+        elif outgoing["club_id"] and not outgoing["tournament"]:
+            self.place, self._by = Destination.of(data, outgoing), float(self._seasons["time"][row[0]])
+        if self.place:
+            self.reach = float(moves_to(data, row, [self.place], self._by).club_score[0]) + succession.REACH
+            # A club that has had a man this good can have another, but need not hope for a stranger's level.
+            self.reach = self.reach if team else max(self.reach, outgoing["level_score"] + _AS_GOOD)
+
+    def within_reach(self) -> list[Condition]:
+        if not self.place or not (self._seasons["score"] > self.reach).any():
+            return []
+        wants = f"within reach (level up to {to_level(self.reach):.0f})"
+        return [
+            Condition("beyond_reach", wants, (pl.col("level_score") <= self.reach).fill_null(True), "level")
+        ]
+
+    def moves(self, rows: Array) -> Moves:
+        return (
+            all_moving_to(self._data, rows, self.place, self._by)
+            if self.place
+            else self._seasons.staying(rows)
+        )
+
+    def terms(self, rows: Array) -> Array:
+        moves = self.moves(rows)
+        return succession.terms(self._seasons, moves, self._prospects.standing(moves))
+
+    def outlook(self, rows: Array) -> pl.DataFrame:
+        """Each one's next season there."""
+        moves = self.moves(rows)
+        forecast = self._prospects.forecast(moves)
+        levels = {
+            "projected_level": forecast.projected,
+            "projected_low": forecast.low,
+            "projected_high": forecast.high,
+        }
+        columns = {name: to_level(values[:, 0]).round(2) for name, values in levels.items()}
+        columns["projected_minutes_share"] = forecast.projected[:, 1].round(2)
+        chance = self._prospects.standing(moves).chance.round(3)
+        columns["chance"] = np.where(np.isnan(forecast.projected[:, 0]), np.nan, chance)
+        return pl.DataFrame(columns, nan_to_null=True)

@@ -1,0 +1,48 @@
+"""A player's next season, at his own club or another."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Request, Response
+
+from scoutline.domain.errors import InputError
+from scoutline.domain.notices import kind_of
+from scoutline.scouting.projection.figures import central
+from scoutline.scouting.projection.questions import ALIKE, Project
+from scoutline.web.questions import asking
+from scoutline.web.rendering import page
+from scoutline.web.workbench import Data, OpenDataset
+
+router = APIRouter(prefix="/d/{dataset}")
+Asked = Annotated[Project, asking(Project)]
+
+
+@router.get("/project")
+def project(request: Request, data: Data, asked: Asked) -> Response:
+    return page(request, "project", data, **_context(data, asked))
+
+
+@router.get("/player/projection")
+def in_brief(request: Request, data: Data, asked: Asked) -> Response:
+    return page(request, "parts/projection", data, **_context(data, asked))
+
+
+def _context(data: OpenDataset, asked: Project) -> dict[str, Any]:
+    if not asked.player:
+        raise InputError("Name a player to project.")
+    answer = data.once(asked, "Projecting next season", lambda: data.ask(asked))
+    first = answer.rows.row(0, named=True)
+    him = data.find(first["player_id"], first["season"], full=True)
+    main = central(data, answer.rows, him["position"])
+    return {
+        "asked": asked,
+        "him": him,
+        "first": first,
+        "main": main.filter(year=1).to_dicts(),
+        "others": answer.rows.filter(year=1)
+        .join(main, on="metric", how="anti", maintain_order="left")
+        .to_dicts(),
+        "levels": answer.rows.filter(metric="level").to_dicts(),
+        "precedents": answer.details[ALIKE].to_dicts() if answer.details else [],
+        "warnings": [note for note in answer.notes if kind_of(note) not in ("chance", "meaning")],
+        "meaning": answer.note_of("meaning"),
+    }
