@@ -108,7 +108,9 @@ def test_one_bad_half_season_is_not_the_whole_story(world):
     poor = {"minutes": 1300, "matches": 17, "goals": 0, "xg": 1, "assists": 0, "progressive_carries": 15}
     spells = WORLD.with_columns(pl.when(slump).then(poor[name]).otherwise(name).alias(name) for name in poor)
     after = his(spells, star["player_id"])
-    assert 0 < star["level_score"] - after["level_score"] < (star["level_score"] - after["season_score"]) / 2
+    assert (
+        0 < star["level_score"] - after["level_score"] < 0.6 * (star["level_score"] - after["season_score"])
+    )
 
 
 def test_a_cameo_of_goals_does_not_make_a_star():

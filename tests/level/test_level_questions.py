@@ -87,6 +87,18 @@ def test_tables_are_ranked_by_level(world):
         world.ratings("playerank")
 
 
+def test_leagues_of_both_calendars_are_ranked_in_one_list(cli):
+    dataset = imported(cli.workspace, ["England3"])
+    path = cli.workspace.folder.parent / "Brazil1 2023.csv"
+    as_an_export(
+        pyramid({"Brazil1": -1}, clubs=4, seed=3).with_columns(player_id="b" + col("player_id"))
+    ).write_csv(path)
+    cli.workspace.import_files(path, dataset.name)
+    rows = cli.workspace.dataset().ratings().rows
+    assert set(rows["season"]) == {"2022/23", "2023"}
+    assert rows["level"].is_sorted(descending=True) and rows["rank"].is_unique().all()
+
+
 def test_nobody_from_an_unknown_league_is_an_upgrade_and_the_row_says_why(world):
     rows = world.replace(regular(world, "England3", best=False), competition="Island League", top=30).rows
     assert len(rows) > 10 and not rows["verdict"].str.contains("upgrade|same level|better").any()

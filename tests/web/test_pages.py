@@ -170,7 +170,7 @@ def test_tables_say_what_would_unlock_the_rest_and_changes_show_at_once(connect,
     workspace = Workspace(tmp_path / "workspace")
     workspace.import_files(squad_file, "my squads", season="2023/24")
     client = connect(workspace)
-    assert "Percentile in his league" in client.page("/d/my squads/rankings").text
+    assert "Likely range" in client.page("/d/my squads/rankings").text
     assert (
         "Import Wyscout, StatsBomb or Opta events"
         in client.page("/d/my squads/rankings?method=playerank").text

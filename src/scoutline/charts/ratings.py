@@ -38,11 +38,11 @@ def _signed_bars(axes: Axes, labels: Sequence[str], values: Sequence[float]) -> 
 def ranking(
     rows: pl.DataFrame, title: str, credit: str, weight_rows: pl.DataFrame | None, zones: Sequence[int]
 ) -> Figure:
-    """The top of the first season, beside the weights or the zones that it rests on."""
+    """The top of the first list, beside the weights or the zones that it rests on."""
     if rows.is_empty():
         raise InputError("No player fits, so there is nothing to draw.")
-    season = rows["season"][0]
-    best = rows.filter(season=season).head(_MOST_PLAYERS)
+    best = rows.filter((pl.col("rank") == 1).cum_sum() == 1).head(_MOST_PLAYERS)
+    season = " and ".join(best["season"].unique(maintain_order=True))
     panels = 2 if zones or weight_rows is not None else 1
     figure = new_figure(
         2 + 5.5 * panels, max(1.8 + 0.26 * len(best), 2.5 * panels), f"{title}, {season}", credit

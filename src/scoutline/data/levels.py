@@ -10,9 +10,8 @@ from scoutline.data import derived, xg
 from scoutline.data.prices import PRICES, priced_profiles
 from scoutline.data.stored import Stored
 from scoutline.domain.competitions import Competition
-from scoutline.domain.errors import InputError, NotFoundError
+from scoutline.domain.errors import InputError
 from scoutline.domain.seasons import UNDATED, season_order
-from scoutline.domain.text import fold, listed
 from scoutline.level.columns import COLUMNS, KEY, NOBODY, Chosen, Levels
 from scoutline.level.constants import shipped
 from scoutline.profiles.spells import SPELL, event_spells
@@ -20,7 +19,7 @@ from scoutline.store.datasets import Draft
 
 _SET_BY_USER, _AVERAGES = "league-strengths.json", "league-strengths-averages.json"
 _READS = [xg.XG_MODEL, PRICES, _SET_BY_USER, _AVERAGES]
-_LARGEST_STRENGTH = 5
+_LARGEST_STRENGTH = 8
 
 
 def with_level(data: Stored, profiles: pl.DataFrame) -> pl.DataFrame:
@@ -41,13 +40,12 @@ def club_strengths(data: Stored) -> pl.DataFrame:
 
 
 def set_strengths(data: Stored, strengths: Mapping[str, float], unset: Sequence[str], *, reset: bool) -> None:
-    wanted = {competition_named(data, name): _checked(name, value) for name, value in strengths.items()}
-    forgotten = [competition_named(data, name) for name in unset]
+    wanted = {name: _checked(name, value) for name, value in strengths.items()}
     averages = dict.fromkeys(wanted, league_strengths(data).select(pl.first("average")).item())
     with data.change("setting league strengths") as draft:
         for name, new in ((_SET_BY_USER, wanted), (_AVERAGES, averages)):
             held = {} if reset else json.loads(draft.attachment(name) or "{}")
-            held = {league: figure for league, figure in held.items() if league not in forgotten}
+            held = {league: figure for league, figure in held.items() if league not in unset}
             draft.attach(name, json.dumps(held | new, sort_keys=True).encode())
 
 
@@ -112,14 +110,6 @@ def _levels(data: Stored) -> Levels:
 
 def _chosen(data: Stored) -> Chosen:
     return Chosen(*(json.loads(data.attachment(name) or "{}") for name in (_SET_BY_USER, _AVERAGES)))
-
-
-def competition_named(data: Stored, name: str) -> str:
-    known = league_strengths(data)["competition"].to_list()
-    for competition in known:
-        if fold(competition) == fold(name):
-            return str(competition)
-    raise NotFoundError(f"Dataset '{data.name}' has no competition '{name}'. It has {listed(known, 20)}.")
 
 
 def _checked(name: str, strength: float) -> float:

@@ -10,7 +10,7 @@ from scoutline.domain.arrays import Array
 from scoutline.domain.groups import group_sums
 
 # Chosen on the seasons that the weights are fitted on. The results change little around these.
-_KEPT_A_YEAR = 0.55
+_KEPT_A_YEAR = 0.5
 # A season in a league this much stronger or weaker counts half: after a big step he is another player.
 _HALF_STEP = 1.5
 # Per-90 numbers start from his peers' with the weight of this many minutes.
@@ -18,7 +18,7 @@ PRIOR_MINUTES = 600
 _USUAL_MINUTES = 1500
 # In his first season at a club he keeps the standing of the clubs that he came from, within a limit.
 _FIRST_SEASON_WEIGHT = 0.08
-_MOST_HELD_BACK = 0.7
+_MOST_HELD_BACK = 0.5
 
 
 @dataclass(frozen=True)

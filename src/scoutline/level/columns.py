@@ -74,7 +74,7 @@ class Chosen:
             error=pl.when(is_own).then(0.0).otherwise("error"),
             known=is_own | col("known"),
             basis=pl.when(is_own).then(pl.lit(SET_BY_USER)).otherwise("basis"),
-            strength=own.fill_null(col("score")) - average,
-            estimate=col("score") - average,
+            strength=(own.fill_null(col("score")) - average).round(9),
+            estimate=(col("score") - average).round(9),
             average=average,
         )

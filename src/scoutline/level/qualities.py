@@ -99,10 +99,12 @@ def quality_scores(spells: pl.DataFrame) -> pl.DataFrame:
     )
     table = table.with_columns(_beside_his_peers(col(name)).alias(name) for name in names)
     table = table.with_columns(_in_deviations(col(name)).alias(name) for name in names)
+    # Threads add in any order. Rounding keeps the last digits, and so the answer, the same in every run.
     in_goal = col("job") == "GK"
     return table.select(
         pl.when((in_goal & quality.keepers) | (~in_goal & quality.outfield))
         .then(pl.mean_horizontal(pl.lit(None, pl.Float64), *(n for n in quality.measures if n in names)))
+        .round(6)
         .alias(label)
         for label, quality in QUALITIES.items()
     ).collect()

@@ -2,6 +2,7 @@
 
 from polars import col
 
+from scoutline.data.competitions import named
 from scoutline.data.levels import league_strengths, set_strengths
 from scoutline.data.view import View
 from scoutline.domain.notices import Notice
@@ -30,13 +31,16 @@ def leagues(data: View, asked: Leagues) -> Answer:
     if data.kind == "shots":
         return Answer("Competitions", data.competitions, tuple(assumptions(data.competitions)))
     if asked.strengths or asked.unset or asked.reset:
-        set_strengths(data, asked.strengths, asked.unset, reset=asked.reset)
+        strengths = {named(data, name)["competition"]: figure for name, figure in asked.strengths.items()}
+        set_strengths(
+            data, strengths, [named(data, name)["competition"] for name in asked.unset], reset=asked.reset
+        )
         data = data.reopened()
     score, margin = col("score"), INTERVAL_WIDTH * col("error")
-    strengths = league_strengths(data).with_columns(
+    found = league_strengths(data).with_columns(
         level=to_level(score), low=to_level(score - margin), high=to_level(score + margin)
     )
-    table = strengths.select(*_FIRST, "level", "low", "high", "known", "prices").join(
+    table = found.select(*_FIRST, "level", "low", "high", "known", "prices").join(
         data.competitions, on="competition"
     )
     table = table.sort("gender", "strength", "competition", descending=[False, True, False])

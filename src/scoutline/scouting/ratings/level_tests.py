@@ -32,9 +32,7 @@ Row = tuple[str, str, float | None, float | None, str | None, int]
 
 def evaluate(data: View, asked: EvaluateLevel) -> Answer:
     if data.kind == "attributes":
-        raise UnsupportedError(
-            "A level from game ratings is only the game's own rating, rescaled: there is nothing to test."
-        )
+        raise UnsupportedError("These tests need match events, or season tables with minutes played.")
     season = data.season(asked.season) if asked.season else _best_priced_season(data)
     progress.report("Rating the players again, without prices")
     then = data.as_of(season)

@@ -6,19 +6,22 @@ import polars as pl
 from polars import col
 
 from scoutline.data import ratings as models
-from scoutline.data.levels import competition_named, with_level
+from scoutline.data.competitions import named
+from scoutline.data.levels import with_level
 from scoutline.data.ratings import KEY, LINE
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.positions import NAMES, covered_by, parse_position
 from scoutline.domain.seasons import season_order
+from scoutline.domain.text import listed
 from scoutline.level.scale import MEANING
-from scoutline.profiles.percentiles import peers_of, regular_minutes
+from scoutline.profiles.percentiles import FULL_SAMPLE_MINUTES, peers_of, regular_minutes
 from scoutline.ratings import adjusted, playerank, roles
 from scoutline.ratings.actions import PARTS
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.ratings.questions import Form, Ratings, RatingTable, Roles, Weights
+from scoutline.scouting.seasons import latest_seasons
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -52,14 +55,24 @@ def ranking(data: View, asked: Ratings) -> Answer:
     )
     if role or cells or method != "level":
         data.require("events")
-    rows = _by_level(data) if method == "level" else table(data, asked.into(RatingTable, method=method))
+    leagues = [named(data, asked.competition)["competition"]] if asked.competition else []
+    # Levels compare across calendars, so by default they are one list of each league's latest season.
+    is_latest = method == "level" and not season and not _only_tournaments(data, leagues)
+    notes = [_METHOD_NOTES[method]]
+    if method != "level":
+        rows = table(data, asked.into(RatingTable, method=method))
+    elif is_latest:
+        enough = data.profiles["minutes"].fill_null(0) >= FULL_SAMPLE_MINUTES
+        latest = latest_seasons(data, data.main_season, None, leagues, enough)
+        rows = _by_level(data, data.full_profiles.filter(latest.chosen))
+        if latest.left_out:
+            notes.append(f"Left out, with only older seasons: {listed(latest.left_out)}.")
+    else:
+        rows = _by_level(data, data.full_profiles)
     if season:
         rows = rows.filter(season=data.season(season))
-    if asked.competition:
-        rows = rows.join(
-            data.spells.filter(competition=competition_named(data, asked.competition)), KEY, "semi"
-        )
-    notes = [_METHOD_NOTES[method]]
+    if leagues:
+        rows = rows.join(data.spells.filter(col("competition").is_in(leagues)), KEY, "semi")
     if rows["minutes"].count():
         rows, floors = _with_enough_minutes(rows, asked.min_minutes)
         notes.append(f"Players with at least {floors}.")
@@ -76,7 +89,7 @@ def ranking(data: View, asked: Ratings) -> Answer:
         notes.append(
             "Presence is the share of his actions in those zones; zone_score is that times his rating."
         )
-    rows = _ranked(rows, "zone_score" if cells else "rating", asked.top)
+    rows = _ranked(rows, "zone_score" if cells else "rating", asked.top, [] if is_latest else ["season"])
     shown = [
         "rank",
         "player",
@@ -106,8 +119,13 @@ def ranking(data: View, asked: Ratings) -> Answer:
     return Answer(title, rows, tuple(notes), tuple(shown), draw=draw)
 
 
-def _by_level(data: View) -> pl.DataFrame:
-    rows = data.full_profiles.drop_nulls("level").select(
+def _only_tournaments(data: View, leagues: list[str]) -> bool:
+    asked = data.competitions.filter(col("competition").is_in(leagues) | (not leagues))
+    return not asked.is_empty() and asked["tournament"].all()
+
+
+def _by_level(data: View, profiles: pl.DataFrame) -> pl.DataFrame:
+    rows = profiles.drop_nulls("level").select(
         *_WHO,
         *("tournament", "gender", "matches", "minutes", "level", "level_percentile", "league_known"),
         rating="level",
@@ -246,14 +264,20 @@ def _presence(data: View, cells: list[int]) -> pl.DataFrame:
     return shares.select(*KEY, presence=shares["zones"].to_numpy()[:, cells].sum(axis=1))
 
 
-def _ranked(rows: pl.DataFrame, by: str, top: int | None) -> pl.DataFrame:
+def _ranked(rows: pl.DataFrame, by: str, top: int | None, apart: list[str]) -> pl.DataFrame:
     ends = {season: season_order(season) for season in rows["season"].unique()}
     end = col("season").replace_strict(ends, return_dtype=pl.Date)
     # Women's levels have a scale of their own.
-    apart = [name for name in ("season", "gender") if name in rows.columns]
-    order = [col("tournament").all().over(apart), end, col(apart[-1]), col(by), col("player_id")]
+    lists = [*apart, "gender"] if "gender" in rows.columns else apart
+    order = [
+        col("tournament").all().over(lists),
+        end.max().over(lists),
+        col(lists[-1]),
+        col(by),
+        col("player_id"),
+    ]
     rows = rows.sort(order, descending=[False, True, False, True, False]).drop("tournament")
-    rows = rows.select(pl.int_range(1, pl.len() + 1).over(apart).alias("rank"), pl.all())
+    rows = rows.select(pl.int_range(1, pl.len() + 1).over(lists).alias("rank"), pl.all())
     return rows.filter(col("rank") <= top) if top else rows
 
 

@@ -30,7 +30,8 @@ def rankings(request: Request, data: Data, asked: Annotated[Ratings, asking(Rati
         "Rating the players",
         lambda: data.ask(Ratings(method=asked.method, zones=zones, top=1)),
     )
-    answer = data.ask(asked.but(season=season))
+    is_latest = asked.method == "level" and not asked.season
+    answer = data.ask(asked if is_latest else asked.but(season=season))
     chosen = parse_zones(asked.zones) if asked.zones else []
     return page(
         request,
@@ -38,6 +39,7 @@ def rankings(request: Request, data: Data, asked: Annotated[Ratings, asking(Rati
         data,
         asked=asked,
         season=season,
+        is_latest=is_latest,
         roles=ROLES,
         cells={name: cell in chosen for name, cell in _CELLS.items()},
         rows=answer.rows.to_dicts(),
