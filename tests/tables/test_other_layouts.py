@@ -29,6 +29,14 @@ def test_a_wyscout_export(load):
     assert back["contract_until"] == date(2027, 6, 30)
 
 
+def test_wyscouts_shots_lose_their_penalties(load):
+    [taker] = load(
+        "Player,Team within selected timeframe,Minutes played,Goals,Non-penalty goals,Shots,"
+        '"Shots on target, %",Penalties taken\nA. Mockley,Eastvale,900,7,4,24,50,4\n'
+    ).to_dicts()
+    assert (taker["shots"], taker["shots_on_target"], taker["penalty_goals"]) == (20, 8, 3)
+
+
 def test_five_hundred_rows_were_probably_cut_off(load):
     load(WYSCOUT + "".join(f"A. Mock{n},X,X,CF,25,0,,900,Wales,left,180,no,1,50,0\n" for n in range(500)))
     assert "exactly 500 rows" in load.said

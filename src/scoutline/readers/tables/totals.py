@@ -50,6 +50,21 @@ def read_totals(grid: Grid, layout: Layout, people: pl.DataFrame) -> tuple[pl.Da
     ), reader.warnings()
 
 
+def without_penalty_shots(rows: pl.DataFrame) -> pl.DataFrame:
+    """For a provider that counts penalties as shots. Nearly all penalties are on target."""
+    known = [key for key in ("penalties", "penalty_goals") if key in rows.columns]
+    if not known or "shots" not in rows.columns:
+        return rows
+    penalties = pl.max_horizontal(*known).fill_null(0)
+    rows = rows.with_columns(shots=(pl.col("shots") - penalties).clip(0))
+    if "shots_on_target" not in rows.columns:
+        return rows
+    on_target = (pl.col("shots_on_target") - penalties).clip(0)
+    if "non_penalty_goals" in rows.columns:
+        on_target = on_target.clip(pl.min_horizontal("non_penalty_goals", "shots_on_target"))
+    return rows.with_columns(shots_on_target=on_target)
+
+
 class _Reader:
     def __init__(self, grid: Grid, layout: Layout) -> None:
         self.grid, self.layout = grid, layout

@@ -19,6 +19,7 @@ from scoutline.readers.tables.layout import (
     without_copy_number,
 )
 from scoutline.readers.tables.positions import read_positions
+from scoutline.readers.tables.totals import without_penalty_shots
 
 _ROW_LIMIT = 500
 _SQUAD = 12
@@ -115,13 +116,13 @@ class Wyscout(Format):
         return None if is_one_league and not _UNNAMED_FILE.match(named or "") else leagues
 
     def finish(self, rows: pl.DataFrame, fields: Fields) -> pl.DataFrame:
-        """30% as a right and 25% as a left midfielder outweigh 40% elsewhere."""
-        grid = fields.grid
+        rows, grid = without_penalty_shots(rows), fields.grid
         if not all(grid.has(f"{slot} position{tail}") for slot in _SLOTS for tail in ("", ", %")):
             return rows
         first, second, third = (grid.numbers(f"{slot} position, %", strict=False) for slot in _SLOTS)
         one, other = (each(grid.text(f"{slot} position"), read_positions) for slot in _SLOTS[1:])
         swapped = pl.col("positions").str.replace(r"^(\w+),(\w+)$", "${2},${1}")
+        # 30% as a right and 25% as a left midfielder outweigh 40% elsewhere.
         outweighed = (one == other) & (second + third > first)
         return rows.with_columns(pl.when(outweighed).then(swapped).otherwise("positions"))
 
