@@ -1,14 +1,13 @@
 """Messages and progress on standard error."""
 
-import re
 import sys
 
 import click
 
 from scoutline.domain.notices import Wording
+from scoutline.domain.text import printable as printable
 from scoutline.scouting.question import named_options
 
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _BAR_WIDTH = 28
 _AS_TYPED = {
     "link set": "link --set PLAYER ID",
@@ -23,11 +22,6 @@ def _flag(name: str) -> str:
 
 
 IN_TERMINAL = Wording(_flag, lambda command: f"`scoutline {_AS_TYPED.get(command, command)}`")
-
-
-def printable(text: str) -> str:
-    """Text from a file must not steer the terminal."""
-    return _CONTROL_CHARACTERS.sub("\ufffd", text)
 
 
 def say(text: str) -> None:

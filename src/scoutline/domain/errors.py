@@ -33,6 +33,10 @@ class NotFoundError(InputError):
     """No dataset, player, match or shortlist has that name."""
 
 
+class ForbiddenError(InputError):
+    """It is not this user's to do."""
+
+
 class UnsupportedError(InputError):
     """The dataset lacks the kind of data that the question needs. The message says what would unlock it."""
 

@@ -7,12 +7,22 @@ from functools import lru_cache
 from anyascii import anyascii
 
 _NOT_A_WORD = re.compile(r"[^a-z0-9]+")
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 @lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """Lower-case ASCII words, for comparing names: `N'Golo Kanté` gives `ngolo kante`."""
     return _NOT_A_WORD.sub(" ", anyascii(text).lower().replace("'", "")).strip()
+
+
+def printable(text: str) -> str:
+    """A control character would steer a terminal, and is not allowed in a drawing or a sheet."""
+    return _UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
 
 
 def format_money(amount: float | None) -> str:

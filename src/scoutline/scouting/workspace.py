@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from scoutline.readers.plan import EventPlan
     from scoutline.scouting.answer import Answer
     from scoutline.scouting.shortlists.lists import Shortlists
+    from scoutline.store.accounts import Accounts
     from scoutline.store.records import Records
 
 
@@ -74,6 +75,12 @@ class Workspace:
         from scoutline.scouting.shortlists.lists import Shortlists
 
         return Shortlists(self.folder, self.view)
+
+    @property
+    def accounts(self) -> "Accounts":
+        from scoutline.store.accounts import Accounts
+
+        return Accounts(self.folder)
 
     @property
     def records(self) -> "Records":

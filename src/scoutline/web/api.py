@@ -15,6 +15,7 @@ from scoutline.scouting.answer import Answer
 from scoutline.scouting.options import Options, option, unknown_option
 from scoutline.scouting.question import Question, all_questions
 from scoutline.scouting.replace.questions import Replace
+from scoutline.web.access import Visitor, question_paths
 from scoutline.web.questions import Body, asking, body_schema, query_schema, read
 from scoutline.web.workbench import Bench, Data
 
@@ -46,18 +47,22 @@ class _Limited(Options):
 
 async def _only_known_options(request: Request) -> None:
     """For the routes that are not made from a question, which checks its own."""
-    operation = request.app.openapi()["paths"][request.scope["route"].path][request.method.lower()]
+    operation = request.app.openapi()["paths"][request.scope["route"].path_format][request.method.lower()]
     known = [option["name"] for option in operation.get("parameters", []) if option["in"] == "query"]
     if unknown := [name for name in request.query_params if name not in known]:
         raise unknown_option(unknown[0], known)
 
 
 questions = APIRouter(prefix="/api/datasets/{dataset}", responses=_RESPONSES)
-router = APIRouter(
-    prefix="/api",
-    dependencies=[Depends(_only_known_options)],
-    responses=_RESPONSES,
-)
+
+
+def plain_router(*tags: Any) -> APIRouter:
+    """For routes that are written by hand."""
+    checks = [Depends(_only_known_options)]
+    return APIRouter(prefix="/api", tags=list(tags), dependencies=checks, responses=_RESPONSES)
+
+
+router = plain_router()
 _IN = "/datasets/{dataset}"
 Limit = Annotated[int, Query(ge=1, le=1_000_000, description="The most rows to return.")]
 
@@ -109,6 +114,7 @@ def _add_routes(question: type[Question], path: str) -> None:
 
     family = question.__module__.split(".")[-2].capitalize()
     about: dict[str, Any] = {"name": question.name, "description": question.__doc__, "tags": [family]}
+    question_paths.add(f"{questions.prefix}/{path}")
     if not question.changes:
         questions.get(f"/{path}", openapi_extra=query_schema(limited), **about)(get)
     if question.changes or any(option.changes for option in question.declared.values()):
@@ -144,10 +150,10 @@ class _Note(Options):
 
 
 @router.put("/shortlists/{name}/note", tags=["Shortlists"], openapi_extra=body_schema(_Note))
-def write_note(bench: Bench, name: str, player: str, body: Body) -> Response:
+def write_note(bench: Bench, user: Visitor, name: str, player: str, body: Body) -> Response:
     """Add a note on one of its players."""
     note = read(_Note, body.items())
-    return answered(bench.shortlists.note(name, player, note.text, note.author))
+    return answered(bench.shortlists.note(name, player, note.text, user.name or note.author))
 
 
 @router.delete("/shortlists/{name}", tags=["Shortlists"])

@@ -4,20 +4,29 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from scoutline.data.names import AmbiguousNameError
-from scoutline.domain.errors import InputError, NotFoundError, UnsupportedError, WorkspaceError
+from scoutline.domain.errors import (
+    ForbiddenError,
+    InputError,
+    NotFoundError,
+    UnsupportedError,
+    WorkspaceError,
+)
 from scoutline.scouting.workspace import Workspace
 from scoutline.version import __version__
-from scoutline.web import api, rendering, uploads
+from scoutline.web import api, api_accounts, rendering, uploads
+from scoutline.web.access import check_role
+from scoutline.web.door import Door, TooManyGuessesError
 from scoutline.web.guard import Guard
 from scoutline.web.jobs import PendingError
 from scoutline.web.pages import (
+    accounts,
     accuracy,
     archetypes,
     corrections,
@@ -36,6 +45,7 @@ from scoutline.web.wording import field_problem, for_scouts
 from scoutline.web.workbench import Workbench
 
 _PAGES = (
+    accounts,
     projection,
     successors,
     players,
@@ -52,26 +62,38 @@ _PAGES = (
 )
 _MOST_NAMESAKES = 20
 _PROBLEMS: dict[type[Exception], tuple[int, str]] = {
+    ForbiddenError: (403, "Not for your role"),
+    TooManyGuessesError: (429, "Please wait"),
     NotFoundError: (404, "Not found"),
     UnsupportedError: (422, "This needs other data"),
     WorkspaceError: (503, "The workspace needs attention"),
 }
 
 
-def create_app(workspace: Workspace, *, token: str | None = None) -> FastAPI:
+def create_app(workspace: Workspace, *, token: str | None = None, shared: bool = False) -> FastAPI:
+    """Visitors must sign in if it is `shared`, or has a `token`, or the workspace has accounts."""
     # FastAPI's own documentation pages load scripts from a CDN.
-    app = FastAPI(title="Scoutline", version=__version__, summary=api.SUMMARY, docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="Scoutline",
+        version=__version__,
+        summary=api.SUMMARY,
+        docs_url=None,
+        redoc_url=None,
+        dependencies=[Depends(check_role)],
+    )
     app.state.workbench = Workbench(workspace.folder)
+    app.state.door = Door(workspace.folder, token, shared)
     for pages in _PAGES:
         app.include_router(pages.router, include_in_schema=False)
     app.include_router(api.router)
     app.include_router(api.questions)
+    app.include_router(api_accounts.router)
     app.include_router(uploads.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     app.add_exception_handler(PendingError, _still_working)
     for kind in (InputError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _failed)
-    app.add_middleware(Guard, token=token)
+    app.add_middleware(Guard, door=app.state.door)
     rendering.compile_templates()
     return app
 
@@ -105,7 +127,8 @@ def _failed(request: Request, error: Exception) -> Response:
             {"problem": for_scouts(message), "field": getattr(error, "field", None)},
             status if status >= 500 else 200,
         )
-    if for_program:
+    # A visitor who is not signed in must not see the menu, which names the datasets.
+    if for_program or not getattr(request.state, "user", None):
         return JSONResponse({"error": message} | _as_data(error), status)
     if people := _namesakes(request, error):
         title, message = "Which one do you mean?", "Several players fit that name."

@@ -67,12 +67,22 @@ def page(
             # Shortlists and the Import page must still open, to put it right.
             context["damage"] = error.notice
     text = templates.get_template(f"{template}.html").render(
-        context, request=request, data=data, datasets=bench.store.names()
+        context, request=request, user=request.state.user, data=data, datasets=bench.store.names()
     )
     response = HTMLResponse(text, status)
     if data and quote(data.name) != request.cookies.get(_LAST_DATASET):
         response.set_cookie(_LAST_DATASET, quote(data.name), max_age=365 * 24 * 3600, httponly=True)
     return response
+
+
+def sign_in_page(
+    request: Request, then: str, problem: str = "", name: str = "", status: int = 200
+) -> Response:
+    door = request.app.state.door
+    text = templates.get_template("sign_in.html").render(
+        then=then, problem=problem, name=name, by_password=door.accounts.exist(), by_token=bool(door.token)
+    )
+    return HTMLResponse(text, status)
 
 
 def go_to(request: Request, address: str) -> Response:

@@ -30,15 +30,19 @@ def serve(
     announce: Callable[[str], None] = print,
 ) -> None:
     """Serve until interrupted. Port 0 takes a free one, and `open_path` is shown in the browser."""
-    if host not in LOCAL_HOSTS and not token:
-        words = "{option:host} {host} lets other machines in, so it needs {option:token}, or SCOUTLINE_TOKEN."
+    shared = host not in LOCAL_HOSTS
+    if shared and not (token or workspace.accounts.exist()):
+        words = (
+            "{option:host} {host} lets other machines in, so it needs {option:token}, SCOUTLINE_TOKEN, "
+            "or an account from {command:accounts add}."
+        )
         raise InputError(Notice("option", words, host=host))
     if token and len(token) < SHORTEST_TOKEN:
         raise InputError(Notice("option", f"{{option:token}} needs at least {SHORTEST_TOKEN} characters."))
     with _listening(host, port) as listener:
         shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
         address = f"http://{shown}:{listener.getsockname()[1]}"
-        app = create_app(workspace, token=token)
+        app = create_app(workspace, token=token, shared=shared)
         app.openapi()  # Every API call is checked against it, and the first search must not wait.
         app.state.workbench.prepare_all()
         announce(f"Scoutline is at {address} (Ctrl-C stops it).")

@@ -11,7 +11,7 @@ from scoutline.cli.app import app, current_workspace, workspace_option
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=8750, show_default=True, help="0 takes any free one."
 )
-@click.option("--host", default="127.0.0.1", show_default=True, help="Any other address needs --token.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="Any other needs accounts or --token.")
 @click.option("--token", envvar="SCOUTLINE_TOKEN", show_envvar=True, help="What visitors must sign in with.")
 @click.option("--open", "show", is_flag=True, help="Open it in the browser.")
 @workspace_option

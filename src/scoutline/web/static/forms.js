@@ -88,6 +88,12 @@ function swap(fresh) {
   document.dispatchEvent(new Event("swapped"));
 }
 
+function goTo(address) {
+  const samePage = new URL(address, location).href.split("#")[0] === location.href.split("#")[0] && address.includes("#");
+  location.assign(address);
+  if (samePage) location.reload();
+}
+
 /** Post a form, and go where the server says. A problem is shown in the form. */
 export async function post(form, prepare) {
   const button = form.querySelector("button.button");
@@ -96,10 +102,9 @@ export async function post(form, prepare) {
   button?.setAttribute("aria-busy", "true");
   try {
     await prepare?.();
-    const { go } = await ask(withBrief(form, form.getAttribute("action")), { method: "POST", body: valuesOf(form) });
-    const samePage = new URL(go, location).href.split("#")[0] === location.href.split("#")[0] && go.includes("#");
-    location.assign(go);
-    if (samePage) location.reload();
+    const { go, say } = await ask(withBrief(form, form.getAttribute("action")), { method: "POST", body: valuesOf(form) });
+    if (say) form.append(Object.assign(element("p", "notice good", say.join("\n")), { role: "alert" }));
+    else goTo(go);
   } catch (error) {
     if (form.matches("[data-with-brief]")) pointAt(error);
     if (form.matches(".stack") && error.name !== "TypeError") {

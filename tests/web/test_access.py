@@ -1,0 +1,149 @@
+"""Every route, for each role and for nobody. Then signing in and out."""
+
+import re
+import time
+
+import pytest
+from fastapi.routing import iter_route_contexts
+
+from scoutline import InputError, Workspace
+from scoutline.store import accounts
+from scoutline.web import access, door
+from scoutline.web.app import create_app
+
+PASSWORD, TOKEN = "correct horse", "a-long-enough-token"
+LADDER = ["anyone", "viewer", "scout", "admin"]
+PAGE = {"Accept": "text/html"}
+
+
+@pytest.fixture
+def club(tmp_path, quick_hashes):
+    workspace = Workspace(tmp_path / "workspace")
+    for role in ("admin", "scout", "viewer"):
+        workspace.accounts.add(role, PASSWORD, role)
+    return workspace
+
+
+def routes(app):
+    for route in iter_route_contexts(app.routes):
+        for method in sorted((route.methods or {"GET"}) - {"HEAD"}):
+            yield method, route.path.replace(":path", "")
+
+
+def without_a_rule(app):
+    return [route for route in routes(app) if not access.role_for(*route)]
+
+
+def sign_in(client, name, password=PASSWORD, **more):
+    return client.post("/sign-in", data={"name": name, "password": password, **more}, follow_redirects=False)
+
+
+def test_every_route_has_a_rule_and_every_rule_a_route(club):
+    app = create_app(club)
+    assert without_a_rule(app) == [], "Add these to RULES in web/access.py."
+    ruled = [rule for rules in access.RULES.values() for rule in rules if access.QUESTION not in rule]
+    assert len(ruled) == len(set(ruled))
+    assert set(ruled) <= {" ".join(route) for route in routes(app)}
+
+
+def test_a_route_with_no_rule_is_found_and_is_for_admins_only(club, connect):
+    client = connect(club)
+    client.app.get("/api/datasets/{dataset}/forgotten")(lambda: "secret")
+    assert without_a_rule(client.app) == [("GET", "/api/datasets/{dataset}/forgotten")]
+    sign_in(client, "scout")
+    assert client.get("/api/datasets/x/forgotten").status_code == 403
+
+
+@pytest.mark.parametrize("role", LADDER)
+def test_each_role_gets_exactly_its_routes(club, connect, role):
+    client = connect(club)
+    headers = {"Authorization": f"Bearer {club.accounts.new_token(role, 'test')}"} if role != "anyone" else {}
+    for method, path in routes(client.app):
+        needed = access.role_for(method, path)
+        if method != "GET" and needed in ("anyone", "viewer"):
+            assert path.startswith(("/sign-", "/account/")), "A viewer changes nothing but his own account."
+        if path.startswith("/account/") and role != "anyone":
+            continue  # These refuse a token, and are tested below.
+        address = re.sub(r"\{\w+\}", "77", path) + "/app.js" * (path == "/static")
+        # A body that no route accepts, so that an admin's walk starts no import.
+        form = None if method == "GET" else {"offline": "neither"}
+        status = client.request(
+            method, address, headers=headers, data=form, follow_redirects=False
+        ).status_code
+        if LADDER.index(role) < LADDER.index(needed):
+            assert status == (401 if role == "anyone" else 403), (method, path)
+        elif (method, path) != ("POST", "/sign-in"):
+            assert status not in (401, 403, 500), (method, path)
+
+
+def test_a_sign_in_ends(club, connect, monkeypatch):
+    def ends_by(name, event):
+        client = connect(club)
+        assert "httponly" in sign_in(client, name).headers["set-cookie"].lower()
+        copied = {"Cookie": f"{door.COOKIE}={client.cookies[door.COOKIE]}"}
+        before = connect(club).get("/api/datasets", headers=copied).status_code
+        event(client)
+        return (before, connect(club).get("/api/datasets", headers=copied).status_code) == (200, 401)
+
+    assert ends_by("Scout", lambda client: client.post("/sign-out"))
+    change = {"old": PASSWORD, "password": "another password"}
+    assert ends_by("scout", lambda client: client.post("/account/password", data=change))
+    assert ends_by("viewer", lambda _: club.accounts.remove("viewer"))
+    later = time.time() + accounts.SIGN_IN_SECONDS + 60
+    assert ends_by("admin", lambda _: monkeypatch.setattr(time, "time", lambda: later))
+    assert PASSWORD.encode() not in club.records.path.read_bytes()
+
+
+def test_guesses_are_limited(club, connect, monkeypatch):
+    client = connect(club, token=TOKEN)
+    assert [sign_in(client, "scout", f"guess {n}").status_code for n in range(6)] == [401] * 5 + [429]
+    assert (sign_in(client, "scout").status_code, sign_in(client, "viewer").status_code) == (429, 303)
+
+    def as_program(token):
+        return client.get("/api/datasets", headers={"Authorization": f"Bearer {token}"}).status_code
+
+    assert [as_program(token) for token in ["old"] * 12 + [TOKEN]] == [401] * 12 + [200]
+    assert [as_program(token) for token in [*range(12), TOKEN]][-2:] == [429, 429]
+    monkeypatch.setattr(door, "WAIT_SECONDS", 0)
+    assert (sign_in(client, "scout").status_code, as_program(TOKEN)) == (303, 200)
+
+
+def test_a_token_acts_as_its_account_until_it_is_revoked(club, connect):
+    scout, viewer, program = connect(club), connect(club), connect(club)
+    sign_in(scout, "scout"), sign_in(viewer, "viewer")
+    token = scout.post("/account/tokens", data={"purpose": "sheets"}).json()["say"][-1]
+    program.headers["Authorization"] = f"Bearer {token}"
+    assert program.get("/api/shortlists").status_code == 200
+    assert program.post("/account/tokens", data={"purpose": "another"}).status_code == 403
+    assert viewer.post("/account/tokens/1/revoke").status_code == 403
+    assert scout.post("/account/tokens/1/revoke").status_code == 200
+    assert program.get("/api/shortlists").status_code == 401
+
+
+def test_no_token_stays_in_the_address_and_a_new_one_ends_sign_ins(club, connect):
+    client = connect(club, token=TOKEN)
+    for typed in ("wrong", TOKEN, TOKEN, "wrong"):
+        assert typed not in str(client.get(f"/shortlists?token={typed}", headers=PAGE).url).replace(
+            "wrong=", ""
+        )
+    for token, status in ((TOKEN, 200), ("another-long-token", 401), (None, 401)):
+        restarted = connect(club, token=token)
+        restarted.cookies = client.cookies
+        assert restarted.get("/api/accounts").status_code == status
+
+
+@pytest.mark.parametrize("then", ["//elsewhere.example", "/\\elsewhere.example", "https://elsewhere.example"])
+def test_signing_in_leads_only_here(club, connect, then):
+    assert sign_in(connect(club), "scout", then=then).headers["location"] == "/"
+
+
+def test_the_first_account_shuts_the_door_and_the_last_does_not_open_it(tmp_path, connect, quick_hashes):
+    workspace = Workspace(tmp_path)
+    owner, other = connect(workspace), connect(workspace)
+    assert other.get("/shortlists").status_code == 200
+    assert owner.post("/accounts", data={"name": "Zoë", "password": PASSWORD}).status_code == 200
+    assert other.get("/shortlists").status_code == 401
+    with pytest.raises(InputError, match="must be an admin"):
+        workspace.accounts.edit("ZOË", role="viewer")
+    workspace.accounts.remove("zoë")
+    assert other.get("/shortlists").status_code == owner.get("/shortlists").status_code == 401
