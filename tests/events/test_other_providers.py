@@ -1,6 +1,7 @@
 """The providers that kloppy reads, on the matches that come with it."""
 
 import json
+import re
 import shutil
 import sys
 
@@ -155,3 +156,85 @@ def test_what_is_missing_is_said(workspace, samples, monkeypatch):
     monkeypatch.setitem(sys.modules, "kloppy", None)
     with pytest.raises(InputError, match=r'pip install "\.\[kloppy\]"'):
         workspace.import_files(samples / FILES["datafactory"], "test")
+
+
+def rewritten(samples, tmp_path, name, change):
+    """The dataset of a sample whose events file went through `change`."""
+    paths = [shutil.copy(samples / file, tmp_path / file) for file in FILES[name].split()]
+    paths[0].write_text(change(paths[0].read_text("utf-8")), "utf-8")
+    workspace = Workspace(tmp_path / "rewritten")
+    workspace.import_files(paths, name)
+    return workspace.dataset(name)
+
+
+@pytest.mark.parametrize("name", ["wyscout3", "impect", "sportec"])
+def test_a_ground_duel_has_one_winner(opened, name):
+    totals = opened(name).imported_profiles.sum().row(0, named=True)
+    assert totals["attacking_duels"] == totals["defensive_duels"] > 0
+    assert totals["attacking_duels_won"] + totals["defensive_duels_won"] == totals["attacking_duels"]
+
+
+def test_wyscout_v3_keeps_every_pass_carry_and_foot(opened, samples):
+    raw, events = json.loads((samples / FILES["wyscout3"]).read_bytes())["events"], opened("wyscout3").events
+    assert events.filter(type="pass").height == sum(
+        bool(e["pass"]) and e["type"]["primary"] != "fairplay" for e in raw
+    )
+    assert events.filter("interception", type="pass").height == 34
+    assert events.filter(type="carry").height == sum(bool(e["carry"]) for e in raw) == 135
+    assert events.filter("sliding").height == sum("sliding_tackle" in e["type"]["secondary"] for e in raw)
+    assert events.filter(type="shot", set_piece="free_kick")["body_part"].to_list() == ["right_foot"] * 3
+
+
+def test_wyscout_v3_as_hudl_publishes_it(opened, samples, tmp_path):
+    def change(text):
+        file = json.loads(text.replace('"AMF"', '"LWF"').replace("3-4-2-1", "2-2-6"))
+        del file["formations"], file["substitutions"]
+        file["teams"] = dict(reversed(file["teams"].items()))
+        booking = next(e for e in file["events"] if "yellow_card" in e["type"]["secondary"])
+        booking["type"]["secondary"].remove("foul")
+        return json.dumps(file)
+
+    bare, whole = rewritten(samples, tmp_path, "wyscout3", change), opened("wyscout3")
+    assert bare.match_table.select("home", "home_goals").row(0) == ("Juventus FC", 3)
+    assert bare.find("ramsey")["position"] == "LW"
+    ours, theirs = bare.imported_profiles, whole.imported_profiles
+    assert (ours["yellow_cards"].sum(), ours["fouls"].sum()) == (2, theirs["fouls"].sum() - 1)
+    assert (ours["minutes"] - theirs["minutes"]).abs().max() < 1.5
+
+
+def test_sportec_events_filed_late_keep_their_half(opened, samples, tmp_path):
+    def change(text):
+        start = text.index("<Event", text.index("17364900000007"))
+        end = text.index("</Event>", start) + len("</Event>")
+        interval = text[start:end].replace("20:30:14", "21:25:14")
+        return (text[:start] + text[end:]).replace("</Put", text[start:end] + interval + "</Put")
+
+    late, whole = rewritten(samples, tmp_path, "sportec", change), opened("sportec")
+    assert late.match_table["minutes"].item() == pytest.approx(96.25, abs=0.02)
+    assert late.imported_profiles.equals(whole.imported_profiles)
+    assert late.imported_profiles.select("crosses", "interceptions", "tackles").sum().row(0) == (1, 1, 2)
+
+
+@pytest.mark.parametrize(
+    ("formation", "wingers", "full_backs"), [("433", 2, 2), ("4231", 2, 2), ("352", 0, 2)]
+)
+def test_opta_positions_follow_the_formation(samples, tmp_path, formation, wingers, full_backs):
+    def change(text):
+        return re.sub(r'"formationUsed":\s*"\w+"', f'"formationUsed": "{formation}"', text)
+
+    starters = rewritten(samples, tmp_path, "statsperform", change).lines.filter("started")["position"]
+    assert starters.is_in(["LW", "RW"]).sum() == 2 * wingers
+    assert starters.is_in(["LB", "RB"]).sum() == 2 * full_backs
+
+
+def test_impect_duels_meet_at_one_spot_and_crosses_count(opened, samples, tmp_path):
+    duels = opened("impect").events.filter(type="duel")
+    raw = json.loads((samples / "impect_events.json").read_bytes())
+    assert duels.height == 2 * sum(bool(event["duel"]) for event in raw)
+    assert (duels["x"].mean(), duels["y"].mean()) == pytest.approx((52.5, 34), abs=0.01)
+    assert 10 < opened("impect").imported_profiles["crosses"].sum() < 45
+
+    for number, event in enumerate(event for event in raw if event["actionType"] == "PASS"):
+        event["action"] = "HIGH_CROSS" if 5 <= number < 8 else "LOW_PASS"
+    named = rewritten(samples, tmp_path, "impect", lambda text: json.dumps(raw))
+    assert named.imported_profiles["crosses"].sum() == 3

@@ -1,18 +1,23 @@
 """What kloppy's common model drops or blurs, taken from each provider's own event."""
 
-from collections.abc import Callable
 from typing import Any
 
-from scoutline.readers.other_providers.events import OWN_GOAL, Row
+from scoutline.domain import pitch
+from scoutline.readers.other_providers.events import (
+    DISPOSSESSED,
+    OFFSIDE,
+    OWN_GOAL,
+    Row,
+    both_sides,
+    player_number,
+)
 
-_DISPOSSESSED: Row = {"type": "duel", "subtype": "attacking", "success": False, "won": False, "tackle": False}
 _BLOCK: Row = {"type": "touch", "block": True}
-_OFFSIDE: Row = {"type": "offside"}
 
 _OPTA_TYPES: dict[int, Row] = {
     7: {"tackle": True, "success": True},  # Its outcome says only who has the ball afterwards.
     45: {"type": "duel", "subtype": "defending", "take_on": True, "success": False},
-    50: _DISPOSSESSED,
+    50: DISPOSSESSED,
     52: {"type": "touch"},
     59: {"type": "keeper_action", "subtype": "sweep", "success": True},
     61: {"type": "touch"},
@@ -24,7 +29,7 @@ _OPTA_KICK_OFF_MINUTES = {1: 0, 2: 45, 3: 90, 4: 105}
 _OPTA_FLAGS = {195: "cut_back", 214: "big_chance", 328: "first_time"}
 
 
-def _opta(event: Any, row: Row) -> list[Row]:
+def opta(event: Any, row: Row) -> list[Row]:
     raw = event.raw_event
     # kloppy times events by when they were logged. For one added later, only the match clock is right.
     on_clock = (raw.time_min - _OPTA_KICK_OFF_MINUTES.get(row["period"], 0)) * 60 + raw.time_sec
@@ -40,71 +45,23 @@ def _opta(event: Any, row: Row) -> list[Row]:
     return [row]
 
 
-_WYSCOUT_TYPES: dict[str, Row] = {
-    "touch": {"type": "touch"},
-    "acceleration": {"type": "touch"},
-    "offside": _OFFSIDE,
-    "goalkeeper_exit": {"type": "keeper_action"},
-}
-
-
-def _wyscout(event: Any, row: Row) -> list[Row]:
-    if (raw := event.raw_event) is None:
-        return []
-    kinds, duel = raw["type"]["secondary"], raw.get("groundDuel") or {}
-    if "type" not in row:
-        row |= _WYSCOUT_TYPES.get(raw["type"]["primary"], {})
-    row["player"] = row["player"] or _id((raw["player"] or {}).get("id"))
-    if row.get("type") == "duel" and "offensive_duel" in kinds:
-        kept = bool(duel.get("keptPossession"))
-        row |= _DISPOSSESSED | {
-            "success": kept,
-            "won": bool(duel.get("progressedWithBall") or row["won"]) and kept,
-        }
-        row["take_on"] = bool(duel.get("takeOn"))
-    elif row.get("type") == "duel" and "defensive_duel" in kinds:
-        row |= {
-            "success": bool(duel.get("stoppedProgress")) or row["won"],
-            "take_on": bool(duel.get("takeOn")),
-        }
-    elif row.get("subtype") == "loose":
-        row |= dict.fromkeys(["success", "won"], "recovery" in kinds)
-    # kloppy splits off the carry, or the interception, that is part of an event. What they share counts once.
-    if str(event.event_id) == str(raw["id"]) and row.get("type") != "carry":
-        row |= {"recovery": "recovery" in kinds, "block": "shot_block" in kinds}
-    foul = raw.get("infraction") or {}
-    if row.get("type") == "foul":
-        row["card"] = "red" if foul.get("redCard") else "yellow" if foul.get("yellowCard") else None
-        row["recipient"] = _id((foul.get("opponent") or {}).get("id"))
-    return [] if row.get("type") == "card" and raw["type"]["primary"] == "infraction" else [row]
-
-
-def _sportec(event: Any, row: Row) -> list[Row]:
-    raw = event.raw_event or {}
-    if row.get("type") == "foul":
-        row["recipient"] = raw.get("Fouled")
-    if row.get("type") == "shot" and raw.get("xG"):
-        row["provider_xg"] = float(raw["xG"])
-    return [row | {"Offside": _OFFSIDE, "OtherBallAction": {"type": "touch"}}.get(event.event_name, {})]
-
-
 _DATAFACTORY_OWN_GOAL = 10
 _DATAFACTORY_TYPES: dict[str, Row] = {
     "clearances": {"type": "clearance"},
-    "offsides": _OFFSIDE,
+    "offsides": OFFSIDE,
     "goalkick": {"type": "pass", "subtype": "simple", "set_piece": "goal_kick"},
 }
 
 
-def _datafactory(event: Any, row: Row) -> list[Row]:
+def datafactory(event: Any, row: Row) -> list[Row]:
     if row.get("type") == "shot" and event.raw_event["type"] == _DATAFACTORY_OWN_GOAL:
         return [row | OWN_GOAL]
     if row.get("type") == "foul":
-        row["recipient"] = _id(event.raw_event.get("recvId"))
+        row["recipient"] = player_number(event.raw_event.get("recvId"))
     return [row | _DATAFACTORY_TYPES.get(event.event_name, {})]
 
 
-def _metrica(event: Any, row: Row) -> list[Row]:
+def metrica(event: Any, row: Row) -> list[Row]:
     raw = event.raw_event
     subtypes = raw["subtypes"] if isinstance(raw["subtypes"], list) else [raw["subtypes"]]
     marks = {subtype["name"] for subtype in subtypes if subtype}
@@ -136,34 +93,43 @@ def _metrica(event: Any, row: Row) -> list[Row]:
     return [row]
 
 
-def _impect(event: Any, row: Row) -> list[Row]:
+def impect(event: Any, row: Row) -> list[Row]:
     raw = event.raw_event or {}
-    row |= {"BLOCK": _BLOCK, "OFFSIDE": _OFFSIDE, "RECEPTION": {"type": "touch"}}.get(event.event_name, {})
+    row |= {"BLOCK": _BLOCK, "OFFSIDE": OFFSIDE, "RECEPTION": {"type": "touch"}}.get(event.event_name, {})
     # kloppy reads a foot of unknown side as the right one.
     if raw.get("bodyPartExtended") == "FOOT":
         row["body_part"] = None
-    if row.get("type") == "pass" and "CROSS" in (raw.get("action") or ""):
+    if row.get("type") == "pass" and ("CROSS" in raw["action"] if raw.get("action") else _looks_crossed(row)):
         row["subtype"] = "cross"
-    if row.get("subtype") == "defending" and not row["won"]:
-        row |= _DISPOSSESSED
-    return [row]
+    if row.get("type") == "duel" and row["team_id"] != str(raw["squadId"]):
+        # kloppy gives the loser the winner's place, though he attacks the other way.
+        return [_mirrored(row | (DISPOSSESSED if row["subtype"] == "defending" else {}))]
+    has_own_duel = raw.get("actionType") in ("GROUND_DUEL", "LOOSE_BALL_REGAIN")
+    if not raw.get("duel") or has_own_duel or str(event.event_id) != str(raw["id"]):
+        return [row]
+    # He won a duel as he took, carried or played the ball.
+    [others] = [team.team_id for team in event.dataset.metadata.teams if team.team_id != row["team_id"]]
+    subtype = "aerial" if raw["duel"]["duelType"] == "AERIAL_DUEL" else "attacking"
+    winner, loser = both_sides(row, subtype, others, player_number(raw["duel"]["playerId"]))
+    return [_mirrored(loser), winner, row]
 
 
-def _id(number: object) -> str | None:
-    return str(number) if number else None
+def _looks_crossed(row: Row) -> bool:
+    """From beside the penalty area into it, for a file that does not name its passes."""
+    if row.get("x") is None or row.get("end_x") is None:
+        return False
+    is_wide = abs(row["y"] - pitch.WIDTH / 2) > pitch.BOX_WIDTH / 2 and row["x"] > 2 * pitch.LENGTH / 3
+    into_box = (
+        abs(row["end_y"] - pitch.WIDTH / 2) < pitch.BOX_WIDTH / 2
+        and row["end_x"] > pitch.LENGTH - pitch.BOX_DEPTH
+    )
+    return bool(is_wide and into_box and not row["set_piece"])
+
+
+def _mirrored(row: Row) -> Row:
+    return row if row.get("x") is None else row | {"x": pitch.LENGTH - row["x"], "y": pitch.WIDTH - row["y"]}
 
 
 def _following(row: Row, **facts: Any) -> Row:
     when = {key: row[key] for key in ("period", "second", "team_id")}
     return {**when, "x": row.get("end_x"), "y": row.get("end_y"), **facts}
-
-
-DIALECTS: dict[str, Callable[[Any, Row], list[Row]]] = {
-    "opta": _opta,
-    "statsperform": _opta,
-    "wyscout v3": _wyscout,
-    "sportec": _sportec,
-    "datafactory": _datafactory,
-    "metrica": _metrica,
-    "impect": _impect,
-}

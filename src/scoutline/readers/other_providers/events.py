@@ -49,6 +49,21 @@ _PASSES = {
 }
 _KEEPER_ACTIONS = {"CLAIM": "claim", "PUNCH": "punch", "SMOTHER": "sweep"}
 _CARDS = {"FIRST_YELLOW": "yellow", "SECOND_YELLOW": "second_yellow", "RED": "red"}
+DISPOSSESSED: Row = {"type": "duel", "subtype": "attacking", "success": False, "won": False, "tackle": False}
+OFFSIDE: Row = {"type": "offside"}
+_OPPOSITE = {"attacking": "defending", "defending": "attacking"}
+
+
+def player_number(number: object) -> str | None:
+    return str(number) if number else None
+
+
+def both_sides(at: Row, subtype: str, losers: str, loser: str | None) -> tuple[Row, Row]:
+    """A duel that is logged once, as the winner's event and the loser's. `at` is the winner's moment."""
+    duel = {key: at.get(key) for key in ("period", "second", "x", "y", "take_on")} | {"type": "duel"}
+    won = {"team_id": at["team_id"], "player": at["player"], "subtype": subtype, "success": True, "won": True}
+    lost = {"team_id": losers, "player": loser, "success": False, "won": False}
+    return duel | won, duel | lost | {"subtype": _OPPOSITE.get(subtype, subtype)}
 
 
 def translated(event: Any) -> Row:

@@ -10,20 +10,29 @@ from typing import Any
 
 import msgspec
 import polars as pl
-from kloppy import datafactory, impect, metrica, opta, sportec, statsperform, wyscout
+from kloppy import datafactory, impect, metrica, opta, statsperform
 from lxml import etree
 
 from scoutline.domain import schema
 from scoutline.readers import json_files
 from scoutline.readers.other_providers.files import MatchFiles
 from scoutline.readers.sources import Source
-from scoutline.readers.wyscout.events import PERIODS
-from scoutline.readers.wyscout.matches import COMPETITIONS
-from scoutline.readers.wyscout.players import players_table
-from scoutline.readers.wyscout.single_matches import Extras
 
 _STATSPERFORM_FACTS = ("competition", "tournamentCalendar", "ruleset")
 _DATAFACTORY_LINES = {1: "GK", 2: "DF", 3: "MF", 4: "FW"}  # A fifth is the coach.
+# kloppy names Opta's places by where they stand in a line, whatever the job is in that formation.
+_NARROW = {"LeftMidfield": "CM", "RightMidfield": "CM", "CenterMidfield": "DM", "CentralMidfield": "DM"}
+_WING_BACKS = {"LeftMidfield": "LB", "RightMidfield": "RB"}
+_OPTA_JOBS = {
+    **dict.fromkeys(["433", "4321", "4312", "41212"], _NARROW),
+    **dict.fromkeys(["352", "343", "3511", "3412", "31213"], _WING_BACKS),
+    "3421": _WING_BACKS | {"LeftForward": "AM", "RightForward": "AM"},
+    "3142": _WING_BACKS | {"LeftWing": "ST"},
+    "4222": {"LeftCentralMidfield": "AM", "RightCentralMidfield": "AM"},
+    "4231": {"LeftAttackingMidfield": "LW", "RightAttackingMidfield": "RW"}
+    | {"LeftCentralMidfield": "DM", "RightCentralMidfield": "DM"},
+}
+Change = tuple[str, str, int, float]  # Player, on or off, period and second.
 
 
 @dataclass
@@ -36,24 +45,29 @@ class Feed:
     women: bool = False
     tournament: bool = False
     score: list[int | None] | None = None
-    changes: list[tuple[str, str, int, float]] = field(default_factory=list)  # Player, on or off, and when.
+    changes: list[Change] = field(default_factory=list)
     people: pl.DataFrame = field(default_factory=schema.PLAYERS.to_frame)
     staff: set[str] = field(default_factory=set)
+    positions: dict[str, str] = field(default_factory=dict)  # Ours, where kloppy's would mislead.
 
 
-def _stream(source: Source | None) -> io.BytesIO:
+def stream_of(source: Source | None) -> io.BytesIO:
     # kloppy is given bytes and never a name, which it might take for an address to download.
     assert source is not None
     return io.BytesIO(json_files.content_of(source) if source.suffix == ".json" else source.read())
 
 
-def _json(source: Source | None) -> Any:
+def json_in(source: Source | None) -> Any:
     assert source is not None
     return json_files.decode(source, object, "JSON")
 
 
-def _xml_text(source: Source | None) -> Callable[[str], str | None]:
-    tree = etree.parse(_stream(source), etree.XMLParser(resolve_entities=False))
+def xml_in(source: Source | None) -> Any:
+    return etree.parse(stream_of(source), etree.XMLParser(resolve_entities=False))
+
+
+def xml_text(source: Source | None) -> Callable[[str], str | None]:
+    tree = xml_in(source)
     return lambda path: str(tree.xpath(f"string({path})")).strip() or None
 
 
@@ -62,26 +76,50 @@ def _day(text: str | None) -> date | None:
     return date(*map(int, found.groups())) if found else None
 
 
-def _opta(files: MatchFiles) -> Feed:
-    text = _xml_text(files.sheet)
+def _opta_positions(dataset: Any, formations: dict[str, str]) -> dict[str, str]:
+    positions = {}
+    for team in dataset.metadata.teams:
+        jobs = _OPTA_JOBS.get(formations.get(team.team_id, "").replace("-", "").replace("343d", "31213"), {})
+        for man in team.players:
+            if man.starting and (job := jobs.get(getattr(man.starting_position, "name", ""))):
+                positions[man.player_id] = job
+    # Of a substitute only the line is given, and kloppy takes every forward for a striker.
+    for change in dataset.find_all("substitution"):
+        if change.replacement_player and getattr(change.position, "name", "") == "Striker":
+            positions[change.replacement_player.player_id] = "FW"
+    return positions
+
+
+def load_opta(files: MatchFiles) -> Feed:
+    text, dataset = xml_text(files.sheet), opta.load(stream_of(files.sheet), stream_of(files.events))
+    formations = {
+        team.team_id: getattr(team.starting_formation, "value", "") for team in dataset.metadata.teams
+    }
     return Feed(
-        opta.load(_stream(files.sheet), _stream(files.events)),
+        dataset,
+        positions=_opta_positions(dataset, formations),
         day=_day(text("//MatchInfo/Date")),
         competition=text("//Competition/Name"),
         season=text("//Competition/Stat[@Type='season_name']"),
     )
 
 
-def _statsperform(files: MatchFiles) -> Feed:
-    feed = Feed(statsperform.load_event(_stream(files.sheet), _stream(files.events)))
+def load_statsperform(files: MatchFiles) -> Feed:
+    feed = Feed(statsperform.load_event(stream_of(files.sheet), stream_of(files.events)))
+    if files.sheet and files.sheet.suffix == ".xml":
+        sheets = xml_in(files.sheet).xpath("//*[local-name()='lineUp']")
+    else:
+        sheets = json_in(files.sheet)["liveData"].get("lineUp", [])
+    formations = {sheet.get("contestantId"): sheet.get("formationUsed", "") for sheet in sheets}
+    feed.positions = _opta_positions(feed.dataset, formations)
     if files.events.suffix == ".xml":
-        text = _xml_text(files.events)
+        text = xml_text(files.events)
         competition, season, rules = (f"//*[local-name()='{tag}']" for tag in _STATSPERFORM_FACTS)
         names = [text(f"{competition}/@name"), text(season), text(rules)]
         feed.day = _day(text("//*[local-name()='matchInfo']/@date"))
         form = text(f"{competition}/@competitionFormat")
     else:
-        info = _json(files.events)["matchInfo"]
+        info = json_in(files.events)["matchInfo"]
         names = [info.get(key, {}).get("name") for key in _STATSPERFORM_FACTS]
         form = info.get("competition", {}).get("competitionFormat")
     feed.competition, feed.season, feed.women = names[0], names[1], names[2] == "Women"
@@ -90,31 +128,20 @@ def _statsperform(files: MatchFiles) -> Feed:
     return feed
 
 
-def _sportec(files: MatchFiles) -> Feed:
-    text = _xml_text(files.sheet)
-    competition = text("//General/@CompetitionName")
-    return Feed(
-        sportec.load_event(_stream(files.events), _stream(files.sheet)),
-        competition=competition,
-        season=text("//General/@Season"),
-        women="Frauen" in (competition or ""),
-    )
-
-
-def _metrica(files: MatchFiles) -> Feed:
-    events = _stream(files.events)
+def load_metrica(files: MatchFiles) -> Feed:
+    events = stream_of(files.events)
     return Feed(
         match_id=hashlib.sha256(events.getvalue()).hexdigest()[:8],
-        dataset=metrica.load_event(events, _stream(files.sheet)),
-        day=_day(_xml_text(files.sheet)("//Session/Start")),
+        dataset=metrica.load_event(events, stream_of(files.sheet)),
+        day=_day(xml_text(files.sheet)("//Session/Start")),
     )
 
 
-def _datafactory(files: MatchFiles) -> Feed:
-    file = _json(files.events)
+def load_datafactory(files: MatchFiles) -> Feed:
+    file = json_in(files.events)
     lines = {number: _DATAFACTORY_LINES.get(man.get("posnId")) for number, man in file["players"].items()}
     return Feed(
-        datafactory.load(_stream(files.events)),
+        datafactory.load(stream_of(files.events)),
         competition=file["match"].get("competition"),
         women=file["match"].get("competitionGender") == "f",
         people=pl.DataFrame({"player_id": [f"datafactory:{n}" for n in lines], "line": list(lines.values())}),
@@ -122,10 +149,10 @@ def _datafactory(files: MatchFiles) -> Feed:
     )
 
 
-def _impect(files: MatchFiles) -> Feed:
-    sheet = _json(files.sheet)
+def load_impect(files: MatchFiles) -> Feed:
+    sheet = json_in(files.sheet)
     squads, players = (
-        [entry for file in some for entry in _json(file)] for some in (files.squads, files.players)
+        [entry for file in some for entry in json_in(file)] for some in (files.squads, files.players)
     )
     lists = [io.BytesIO(msgspec.json.encode(entries)) if entries else None for entries in (squads, players)]
     home: Any = next((squad for squad in squads if squad["id"] == sheet["squadHome"]["id"]), {})
@@ -138,51 +165,10 @@ def _impect(files: MatchFiles) -> Feed:
         for man in players
     ]
     return Feed(
-        impect.load(_stream(files.events), _stream(files.sheet), *lists),
+        impect.load(stream_of(files.events), stream_of(files.sheet), *lists),
         match_id=str(sheet["id"]),
         day=_day(sheet.get("dateTime")),
         women=home.get("gender") == "FEMALE",
         tournament=home.get("type") == "NATIONAL_TEAM",
         people=pl.DataFrame(people, schema.PLAYERS),
     )
-
-
-def _wyscout(files: MatchFiles) -> Feed:
-    file = _json(files.events)
-    if lacking := [key for key in ("match", "teams", "players", "formations") if not file.get(key)]:
-        raise ValueError(f"it lacks {', '.join(lacking)}: fetch those and substitutions with the events")
-    extras = msgspec.convert(file, Extras, strict=False)
-    assert extras.match is not None
-    dataset = wyscout.load(_stream(files.events), data_version="V3")
-    home = extras.teams[dataset.metadata.teams[0].team_id].team
-    changes = [
-        (str(man["playerId"]), way, PERIODS[period], float(second))
-        for periods in (file.get("substitutions") or {}).values()
-        for period, moments in (periods or {}).items()
-        for second, change in moments.items()
-        for key, way in (("in", "on"), ("out", "off"))
-        for man in change.get(key, [])
-        if period in PERIODS
-    ]
-    return Feed(
-        dataset,
-        competition=COMPETITIONS.get(
-            extras.match.competition_id, f"Competition {extras.match.competition_id}"
-        ),
-        women=home.gender == "female",
-        tournament=home.type == "national",
-        score=[extras.match.teams_data[team.team_id].goals for team in dataset.metadata.teams],
-        changes=changes,
-        people=players_table(extras.people()),
-    )
-
-
-LOADERS: dict[str, Callable[[MatchFiles], Feed]] = {
-    "opta": _opta,
-    "statsperform": _statsperform,
-    "wyscout v3": _wyscout,
-    "sportec": _sportec,
-    "datafactory": _datafactory,
-    "metrica": _metrica,
-    "impect": _impect,
-}

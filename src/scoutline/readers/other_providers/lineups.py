@@ -58,11 +58,12 @@ def lineups(feed: Feed, events: pl.DataFrame) -> list[Row]:
     ].rows():
         if number in squads and number not in stints:
             stints[number] = {"on_period": period, "on_second": second}
-    return [times | _described(squads[number], positions[number]) for number, times in stints.items()]
+    ours = {number: _POSITIONS.get(theirs.name) for number, theirs in positions.items() if theirs}
+    ours |= feed.positions
+    return [times | _described(squads[number], ours.get(number)) for number, times in stints.items()]
 
 
-def _described(man: Any, theirs: Any) -> Row:
-    position = _POSITIONS.get(theirs.name) if theirs else None
+def _described(man: Any, position: str | None) -> Row:
     return {
         "number": man.player_id,
         "team_id": man.team.team_id,

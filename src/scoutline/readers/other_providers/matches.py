@@ -14,14 +14,23 @@ from scoutline.domain.competitions import gender_of
 from scoutline.domain.errors import InputError
 from scoutline.domain.schema import MatchData
 from scoutline.readers import assembly, inference
-from scoutline.readers.other_providers import completion
-from scoutline.readers.other_providers.dialects import DIALECTS
+from scoutline.readers.other_providers import completion, dialects, feeds, sportec, wyscout_v3
 from scoutline.readers.other_providers.events import translated
-from scoutline.readers.other_providers.feeds import LOADERS, Feed
+from scoutline.readers.other_providers.feeds import Feed
 from scoutline.readers.other_providers.files import MatchFiles
 from scoutline.readers.other_providers.lineups import lineups
 from scoutline.readers.plan import ImportOptions
 
+# How each is loaded, and how one of its events becomes our rows.
+_PROVIDERS = {
+    "opta": (feeds.load_opta, dialects.opta),
+    "statsperform": (feeds.load_statsperform, dialects.opta),
+    "wyscout v3": (wyscout_v3.load, wyscout_v3.dialect),
+    "sportec": (sportec.load, sportec.dialect),
+    "datafactory": (feeds.load_datafactory, dialects.datafactory),
+    "metrica": (feeds.load_metrica, dialects.metrica),
+    "impect": (feeds.load_impect, dialects.impect),
+}
 _LONGEST_PERIOD_SECONDS = {1: 70 * 60, 2: 70 * 60, 3: 25 * 60, 4: 25 * 60}
 _TEXTS = dict.fromkeys(["team_id", "player", "recipient", "name"], pl.String())
 _ROWS = pl.Schema({**schema.EVENTS, **_TEXTS, "fouled": pl.Boolean()})
@@ -40,9 +49,10 @@ def read(provider: str, matches: Sequence[MatchFiles], options: ImportOptions) -
 
 
 def _read(provider: str, files: MatchFiles, options: ImportOptions) -> MatchData:
+    load, _ = _PROVIDERS[provider]
     try:
         with warnings.catch_warnings(action="ignore"):
-            feed = LOADERS[provider](files)
+            feed = load(files)
         return _tables(provider, feed, files.match_id, options)
     except InputError:
         raise
@@ -62,7 +72,8 @@ def _tables(provider: str, feed: Feed, match_id: str | None, options: ImportOpti
         "team": pl.col("team_id").replace_strict(names, default=None),
     }
 
-    rows = [row for event in feed.dataset.events for row in DIALECTS[provider](event, translated(event))]
+    _, dialect = _PROVIDERS[provider]
+    rows = [row for event in feed.dataset.events for row in dialect(event, translated(event))]
     events = pl.DataFrame([row for row in rows if row["period"] <= assembly.LAST_PERIOD], _ROWS)
     events = _timed(events).with_columns(
         **context, player_id=prefix + pl.col("player"), recipient_id=prefix + pl.col("recipient")

@@ -28,19 +28,11 @@ UNRECORDED: dict[str, tuple[str, ...]] = {
     "opta": _OPTA,
     "statsperform": _OPTA,
     "wyscout v3": (*_PRESSURES, "miscontrols"),
-    "impect": (
-        *_FINE_DETAIL,
-        *_TAKE_ONS,
-        *_LOOSE_BALLS,
-        *_CROSSES,
-        *_ATTACKING_DUELS,
-        "shots_blocked",
-        "keeper_throws",
-    ),
+    "impect": (*_FINE_DETAIL, *_TAKE_ONS, *_LOOSE_BALLS, "shots_blocked", "keeper_throws"),
     "metrica": (*_FINE_DETAIL, *_TAKE_ONS, *_KEEPING, *_ATTACKING_DUELS, "clearances", "offsides"),
     "sportec": (
-        *(*_FINE_DETAIL, *_CARRIES, *_TAKE_ONS, *_AERIALS, *_LOOSE_BALLS, *_GROUND_DUELS, *_INTERCEPTIONS),
-        *(*_KEEPING, "headed_passes", "blocks", "clearances"),
+        *(*_PRESSURES, *_CARRIES, "sliding_tackles", "miscontrols", "through_balls"),
+        *("keeper_exits", "headed_passes", "blocks", "clearances"),
     ),
     "datafactory": (
         *(*_FINE_DETAIL, *_CARRIES, *_TAKE_ONS, *_AERIALS, *_LOOSE_BALLS, *_GROUND_DUELS, *_INTERCEPTIONS),
