@@ -76,7 +76,7 @@ class Measures:
         of_a_count = one_event * typical.clip(0) / (4 * (typical.clip(0) + _OFFSET))
         of_a_ratio = np.where(self.shares, typical * (100 - typical), 0.4 * typical**2).clip(0)
         is_ratio = [metric.kind == "ratio" for metric in self.metrics]
-        return np.where(self.rooted, of_a_count, np.where(is_ratio, of_a_ratio, 5 * spread**2))
+        return np.asarray(np.where(self.rooted, of_a_count, np.where(is_ratio, of_a_ratio, 5 * spread**2)))
 
     def _table(self, profiles: pl.DataFrame, columns: list[pl.Expr]) -> Array:
         if not columns:
