@@ -33,7 +33,7 @@ def enlarged(space: StyleSpace, size: int) -> StyleSpace:
     rows = rng.integers(len(space.model.minutes), size=size)
     model = replace(space.model, **{name: getattr(space.model, name)[rows] for name in _PER_PROFILE})
     model.scores[:] += rng.standard_normal(model.scores.shape, np.float32)
-    return StyleSpace(model, space.features, {}, space.points.reach[rows])
+    return StyleSpace(model, space.features, {}, space.reach[rows])
 
 
 def with_scipy(vectors: Array) -> None:

@@ -53,12 +53,12 @@ def people(profiles: pl.DataFrame) -> pl.DataFrame:
     return default.with_columns(
         short=pl.Series([fold(name or "") for name in default["player"]], dtype=pl.String),
         long=pl.Series([fold(name or "") for name in default["full_name"]], dtype=pl.String),
-    )
+    ).with_columns(words=" " + pl.col("short") + " " + pl.col("long") + " ")
 
 
 class NameIndex:
     def __init__(self, everyone: pl.DataFrame) -> None:
-        self._people = everyone.with_columns(words=" " + pl.col("short") + " " + pl.col("long") + " ")
+        self._people = everyone
 
     @property
     def default_seasons(self) -> pl.DataFrame:
@@ -99,7 +99,10 @@ class NameIndex:
         found = found.filter(fit == fit.min())
         if found.height > 1 and season:
             played = found.join(
-                profiles.filter(season=season), on="player_id", how="semi", maintain_order="left"
+                profiles.select("player_id", "season").filter(season=season),
+                on="player_id",
+                how="semi",
+                maintain_order="left",
             )
             found = played if played.height else found
         if found.height > 1:

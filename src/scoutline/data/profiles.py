@@ -4,8 +4,14 @@ import polars as pl
 
 from scoutline.data import derived, levels, prices, xg
 from scoutline.data.stored import Stored
+from scoutline.level.columns import KEY
 
 
 @derived.in_memory()
 def full_profiles(data: Stored) -> pl.DataFrame:
-    return levels.with_level(data, xg.with_xg(data, prices.priced_profiles(data)))
+    return xg.with_xg(data, prices.priced_profiles(data)).with_columns(_level_columns(data))
+
+
+@derived.frame()
+def _level_columns(data: Stored) -> pl.DataFrame:
+    return levels.with_level(data, data.imported_profiles.select(KEY)).drop(KEY)

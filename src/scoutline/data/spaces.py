@@ -67,7 +67,7 @@ def fit(samples: Samples, method: Method, keepers: bool) -> Arrays:
         if not (model := fit_style(samples, keepers, method.context, method.seed)):
             raise nothing
         arrays = dict(vars(model))
-        return arrays | {"reach": StyleSpace(model, _features(model, samples.metrics), {}).points.reach}
+        return arrays | {"reach": StyleSpace(model, _features(model, samples.metrics), {}).reach}
     if not (metrics := classic_metrics(samples, method, keepers)):
         raise nothing
     values = classic.per_90(samples.profiles, metrics)

@@ -196,7 +196,9 @@ class Stored:
         """One row a club, season and competition."""
         from scoutline.profiles.competitions import club_seasons
 
-        return club_seasons(self._whole_spells, self.competitions)
+        return self.cache.frame(
+            self.key("clubs"), lambda: club_seasons(self._whole_spells, self.competitions)
+        )
 
     @cached_property
     def present(self) -> pl.DataFrame:

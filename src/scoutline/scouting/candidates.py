@@ -21,7 +21,7 @@ from scoutline.profiles.loans import probable_loans
 from scoutline.profiles.tables.present import with_present_state
 from scoutline.readers.tables.money import parse_money
 from scoutline.scouting.filters import Filters
-from scoutline.scouting.seasons import latest_seasons
+from scoutline.scouting.seasons import enough_minutes, latest_seasons, spells_in
 from scoutline.scouting.thresholds import parse_threshold
 
 # What a filter asks for, in words and as a test; then the column that it reads, if it declares none.
@@ -152,29 +152,14 @@ class Candidates:
         return UnsupportedError(Notice("unknown_fact", words, dataset=self._data.name, fact=fact))
 
     @cached_property
-    def _competitions(self) -> list[str]:
+    def _competitions(self) -> tuple[str, ...]:
         typed = self._filters.competition
-        return spelt_as_in(self._data.competitions["competition"], "competition", typed) if typed else []
+        return tuple(spelt_as_in(self._data.competitions["competition"], "competition", typed))
 
     @cached_property
     def _spells(self) -> pl.DataFrame | None:
         """For each profile, his `team`, `competition` and `minutes` in the competitions asked for."""
-        if not self._competitions:
-            return None
-        key, minutes = ["player_id", "season"], pl.col("minutes")
-        spells = self._data.spells.filter(pl.col("competition").is_in(self._competitions))
-        there = spells.group_by(key).agg(
-            pl.col("team", "competition").first(), pl.when(minutes.count() > 0).then(minutes.sum())
-        )
-        return self.profiles.select(key).join(there, on=key, how="left", maintain_order="left").drop(key)
-
-    @cached_property
-    def _enough_minutes(self) -> pl.Series:
-        minutes = (self.profiles if self._spells is None else self._spells)["minutes"]
-        usual = self.profiles["season"].replace_strict(self._data.regular_minutes, default=0.0)
-        return (
-            minutes >= (usual if self._filters.min_minutes is None else self._filters.min_minutes)
-        ).fill_null(True)
+        return spells_in(self._data, self._competitions) if self._competitions else None
 
     def _in_season(self, given: str | None) -> Tests:
         """A tournament's players are compared within it."""
@@ -188,14 +173,15 @@ class Candidates:
             self.season,
             None if gender == "any" else gender,
             self._competitions,
-            self._enough_minutes,
+            self._filters.min_minutes,
         )
         self.season, self._left_out = next(iter(latest.seasons), self.season), latest.left_out
         yield " or ".join(latest.seasons) or self.season, pl.lit(latest.chosen), "season"
 
     def _min_minutes(self, least: float | None) -> Tests:
         if least := self._data.regular_minutes[self.season] if least is None else least:
-            yield f"{least:,.0f} minutes or more", pl.lit(self._enough_minutes), "minutes"
+            enough = enough_minutes(self._data, self._competitions, self._filters.min_minutes)
+            yield f"{least:,.0f} minutes or more", pl.lit(enough), "minutes"
 
     def _gender(self, gender: str | None) -> Tests:
         if (gender := gender or self._like.get("gender") or "any") != "any":
@@ -254,7 +240,11 @@ class Candidates:
 
     def _competition(self, typed: Sequence[str]) -> Tests:
         if self._spells is not None:
-            yield listed(self._competitions), pl.lit(self._spells["competition"].is_not_null()), "competition"
+            yield (
+                listed(list(self._competitions)),
+                pl.lit(self._spells["competition"].is_not_null()),
+                "competition",
+            )
 
     def _not_team(self, typed: Sequence[str]) -> Tests:
         if typed:

@@ -50,15 +50,6 @@ class StyleModel:
     seasons: Array
     positions: Array
 
-    @cached_property
-    def exact_scores(self) -> Array:
-        """Scores are stored in half precision where they are many, which is too slow to compute with."""
-        return self.scores.astype(np.float32, copy=False)
-
-    @cached_property
-    def projected(self) -> Array:
-        return np.asarray(self.exact_scores @ self.projection)
-
 
 @dataclass(frozen=True)
 class Points:
@@ -92,11 +83,28 @@ class StyleSpace:
         self.model, self.features, self.weights = model, features, weights
         stress = np.array([max(weights.get(group, 1) - 1, 0) if group else 1 for group in model.axis_groups])
         used = stress > 0
-        self.projection, raw = self._without_muted(model.projection[:, used], model.projected[:, used])
+        self.projection = self._without_muted(model.projection[:, used])
         self._signal = model.signal[used].astype(np.float32)
         self._stretch = (model.stretch[used] * np.sqrt(stress[used])).astype(np.float32)
-        self.points = self._placed(raw, model.minutes, model.doubt)
-        self.points = replace(self.points, reach=self._reaches() if reach is None else reach)
+        self.reach = self._reaches() if reach is None else reach
+
+    def at(self, rows: Array) -> Points:
+        """
+        Some profiles. They are placed when asked for, since a search looks at a small part of a library.
+        """
+        return replace(self._unreached(rows), reach=self.reach[rows])
+
+    @cached_property
+    def units(self) -> Array:
+        """Everyone's `unit`, for many queries. Once it is here, single queries use it too."""
+        rows = np.arange(len(self.model.scores))
+        return np.concatenate(
+            [self._unreached(some).unit for some in np.array_split(rows, 1 + len(rows) // 4000)]
+        )
+
+    def _unreached(self, rows: Array) -> Points:
+        raw = self.model.scores[rows].astype(np.float32, copy=False) @ self.projection
+        return self._placed(raw, self.model.minutes[rows], self.model.doubt[rows])
 
     def weighted(self, weights: Mapping[str, float]) -> "StyleSpace":
         """How crowded a player's neighbourhood is stays as it was, which makes a new weight quick."""
@@ -107,7 +115,7 @@ class StyleSpace:
         if not any(weights.get(group, 1) for group in groups):
             text = "{option:weights} mutes every group, which leaves nothing to compare."
             raise InputError(Notice("all_groups_muted", text))
-        return StyleSpace(self.model, self.features, weights, self.points.reach)
+        return StyleSpace(self.model, self.features, weights, self.reach)
 
     def place(self, scores: Array, like: Array) -> Points:
         """Scores that are no profile's own, such as a blend of the profiles `like`."""
@@ -116,22 +124,25 @@ class StyleSpace:
             self.model.doubt[like].mean(keepdims=True),
         )
         point = self._placed(scores[None] @ self.projection, minutes, doubt)
-        return replace(point, reach=self.points.reach[like].mean(keepdims=True))
+        return replace(point, reach=self.reach[like].mean(keepdims=True))
 
     def mirrored(self, scores: Array) -> Array:
         centre, scale = self.model.centre, self.model.scale
         return np.asarray(((scores * scale + centre)[self.features.mirrored_columns()] - centre) / scale)
 
     def distances(self, queries: Array, candidates: Array) -> Array:
-        return self.distances_from(self.points[queries], candidates)
+        return self.distances_from(self.at(queries), candidates)
 
     def distances_from(self, origins: Points, candidates: Array) -> Array:
-        unit = self.points.unit
-        # For one query among many, picking from the products is cheaper than copying the candidates.
-        few = len(origins.unit) == 1 and 8 * len(candidates) > len(unit)
-        distances = (unit @ origins.unit[0])[None, candidates] if few else origins.unit @ unit[candidates].T
+        if len(origins.unit) == 1 and "units" not in vars(self):
+            distances = origins.unit @ self._unreached(candidates).unit.T
+        elif len(origins.unit) == 1 and 8 * len(candidates) > len(self.units):
+            # Picking from the products is then cheaper than copying the candidates.
+            distances = (self.units @ origins.unit[0])[None, candidates]
+        else:
+            distances = origins.unit @ self.units[candidates].T
         np.subtract(1, distances, out=distances)
-        distances *= self.points.reach[candidates]
+        distances *= self.reach[candidates]
         distances *= origins.reach[:, None]
         return np.asarray(distances)
 
@@ -152,7 +163,7 @@ class StyleSpace:
         true style given what we saw, then new luck. `merit` turns similarities into the list's order.
         """
         draws = _normal_draws(seed, len(rivals) + 1, len(self._signal))
-        others = self.points[rivals]
+        others = self.at(rivals)
         cosines = np.einsum(
             "rcd,rd->rc", self._replayed(others, draws[:, 1:]), self._replayed(origin, draws[:, :1])[:, 0]
         )
@@ -182,22 +193,20 @@ class StyleSpace:
         unit = (raw * gain).astype(np.float32)
         return Points(raw, gain, unit, thinness, doubt, np.ones(len(raw), np.float32))
 
-    def _without_muted(self, projection: Array, raw: Array) -> tuple[Array, Array]:
+    def _without_muted(self, projection: Array) -> Array:
         """A muted feature is treated as a blank: replaced by what the others predict."""
         groups, of_column = np.unique(self.features.groups, return_inverse=True)
         kept = np.array([min(self.weights.get(group, 1), 1) for group in groups], np.float32)[of_column]
         muted = np.flatnonzero(kept < 1)
         if not len(muted):
-            return projection, raw
+            return projection
         precision = self.model.precision
         removed = (1 - np.sqrt(kept[muted, None])) * projection[muted]
-        projection = projection - precision[:, muted] @ np.linalg.solve(
-            precision[np.ix_(muted, muted)], removed
-        )
-        return projection, self.model.exact_scores @ projection
+        filled: Array = precision[:, muted] @ np.linalg.solve(precision[np.ix_(muted, muted)], removed)
+        return projection - filled
 
     def _reaches(self) -> Array:
-        unit = self.points.unit
+        unit = self.units
         directions = unit / np.linalg.norm(unit, axis=1, keepdims=True).clip(1e-9)
         radius = np.ones(len(unit), np.float32)
         for season in np.unique(self.model.seasons):
@@ -221,6 +230,6 @@ class StyleSpace:
         rows = np.flatnonzero(self.model.regular)
         rows = np.random.default_rng(0).permutation(rows)[:4000]
         rows = rows[np.argsort(self.model.positions[rows], kind="stable")]
-        one, other = self.points[rows[:-1]], self.points[rows[1:]]
+        one, other = (points := self.at(rows))[:-1], points[1:]
         distances = (1 - np.sum(one.unit * other.unit, axis=1)) * one.reach * other.reach
         return max(float(np.median(distances)), 1e-6)

@@ -1,8 +1,8 @@
 """What can be recomputed. A cache file that is missing, damaged or unwritable costs time and nothing else."""
 
 import io
+import mmap
 import os
-import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,7 +10,9 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+import msgspec
 import polars as pl
+from isal import isal_zlib
 
 from scoutline.domain.errors import WorkspaceError
 from scoutline.store import files
@@ -20,7 +22,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _PRESENTATION = ("charts", "scouting", "web", "cli")
-_UNREADABLE = (OSError, ValueError, EOFError, zipfile.BadZipFile, pl.exceptions.PolarsError)
+_MAPPED_FROM_BYTES, _ALIGNMENT = 2**23, 64
+_UNREADABLE = (OSError, ValueError, pl.exceptions.PolarsError)
 
 
 @cache
@@ -40,30 +43,65 @@ def code_digest(presentation: bool = False) -> str:
 
 @dataclass(frozen=True)
 class Cache:
+    """Each file ends in a checksum of the rest."""
+
     folder: Path
 
     def frame(self, name: str, build: Callable[[], pl.DataFrame]) -> pl.DataFrame:
-        def decode(content: bytes) -> pl.DataFrame:
-            return pl.read_parquet(io.BytesIO(content))
-
-        return self._load_or_build(f"{name}.parquet", build, files.frame_to_bytes, decode)
+        return self._load_or_build(f"{name}.parquet", build, files.frame_to_bytes, _frame_from)
 
     def arrays(self, name: str, build: Callable[[], "Arrays"]) -> "Arrays":
-        return self._load_or_build(f"{name}.npz", build, files.arrays_to_bytes, files.arrays_from_bytes)
+        """Those that come from a file are read-only."""
+        return self._load_or_build(f"{name}.arrays", build, _arrays_to_bytes, _arrays_from)
 
     def has(self, name: str) -> bool:
-        return any((self.folder / f"{name}{suffix}").exists() for suffix in (".parquet", ".npz"))
+        return any((self.folder / f"{name}{suffix}").exists() for suffix in (".parquet", ".arrays"))
 
     def _load_or_build(
-        self, file: str, build: Callable[[], T], encode: Callable[[T], bytes], decode: Callable[[bytes], T]
+        self,
+        file: str,
+        build: Callable[[], T],
+        encode: Callable[[T], bytes],
+        decode: Callable[[memoryview], T],
     ) -> T:
         path = self.folder / file
-        with suppress(*_UNREADABLE):
-            content, checksum = (stored := path.read_bytes())[:-20], stored[-20:]
-            if files.digest(content).encode() == checksum:
-                return decode(content)
+        with suppress(*_UNREADABLE), path.open("rb") as stream:
+            # A query touches few rows of a large model, so the file is mapped and not copied.
+            is_large = path.stat().st_size > _MAPPED_FROM_BYTES
+            stored = memoryview(
+                mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) if is_large else stream.read()
+            )
+            if _checksum(stored[:-4]) == stored[-4:] and len(stored) > 4:
+                return decode(stored[:-4])
         value = build()
         content = encode(value)
         with suppress(WorkspaceError):
-            files.write_atomically(path, content + files.digest(content).encode())
+            files.write_atomically(path, content + _checksum(content))
         return value
+
+
+def _checksum(content: bytes | memoryview) -> bytes:
+    return int(isal_zlib.crc32(content)).to_bytes(4)
+
+
+def _frame_from(content: memoryview) -> pl.DataFrame:
+    return pl.read_parquet(content.tobytes()).rechunk()
+
+
+def _arrays_to_bytes(arrays: "Arrays") -> bytes:
+    """A line that lists them, then their contents, each padded so that it can be used where it lies."""
+    contents = [msgspec.json.encode([(name, a.dtype.str, a.shape) for name, a in arrays.items()]) + b"\n"]
+    contents += [array.tobytes() for array in arrays.values()]
+    return b"".join(part for content in contents for part in (content, bytes(-len(content) % _ALIGNMENT)))
+
+
+def _arrays_from(content: memoryview) -> "Arrays":
+    import numpy as np
+
+    listing = io.BytesIO(content[: 2**16]).readline()
+    arrays, end = {}, len(listing)
+    for name, dtype, shape in msgspec.json.decode(listing):
+        start = end + -end % _ALIGNMENT
+        arrays[name] = np.ndarray(shape, dtype, content, start)
+        end = start + arrays[name].nbytes
+    return arrays

@@ -136,7 +136,7 @@ class Search:
     def sides(self, rows: Array) -> list[Side]:
         assert self.style
         model, local = self.style.model, self.pool.local(rows)
-        values = model.readable[local]
+        values, points = model.readable[local], self.style.at(local)
         scores = model.scores[local].astype(np.float32)
         seen, count = scores.copy(), values.shape[1]
         actions = self.style.features.actions(self.data.imported_profiles[rows])
@@ -145,7 +145,7 @@ class Search:
             Side(
                 scores[n],
                 seen[n],
-                self.style.points[at : at + 1],
+                points[n : n + 1],
                 values[n],
                 model.habit_counts[at],
                 actions[n],
