@@ -62,8 +62,7 @@ def ranking(data: View, asked: Ratings) -> Answer:
     if method != "level":
         rows = table(data, asked.into(RatingTable, method=method))
     elif is_latest:
-        enough = data.profiles["minutes"].fill_null(0) >= FULL_SAMPLE_MINUTES
-        latest = latest_seasons(data, data.main_season, None, leagues, enough)
+        latest = latest_seasons(data, data.main_season, None, tuple(leagues), FULL_SAMPLE_MINUTES)
         rows = _by_level(data, data.full_profiles.filter(latest.chosen))
         if latest.left_out:
             notes.append(f"Left out, with only older seasons: {listed(latest.left_out)}.")
