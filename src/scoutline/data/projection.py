@@ -103,8 +103,16 @@ def moves_to(data: View, rows: Array, places: list[Destination], by: float = np.
 
 def all_moving_to(data: View, rows: Array, place: Destination, by: float = np.inf) -> Moves:
     """The same for many players and one club."""
-    one = moves_to(data, rows[:1], [place] * len(rows[:1]), by)
-    return seasons_of(data).all_to(rows, one, _numbers(data)[0].get(place.club_id, -1))
+    # Only a league of unknown strength makes the move depend on who makes it.
+    first = int(rows[0]) if place.league_score is None and len(rows) else 0
+    return seasons_of(data).all_to(
+        rows, _one_move(data, first, place, by), _numbers(data)[0].get(place.club_id, -1)
+    )
+
+
+@derived.in_memory()
+def _one_move(data: View, row: int, place: Destination, by: float) -> Moves:
+    return moves_to(data, np.array([row]), [place], by)
 
 
 @derived.in_memory()

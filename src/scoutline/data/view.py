@@ -45,7 +45,7 @@ class View(Stored):
         self.require("players")
         season = self.season(season) if season else None
         person = self.names.one(self.current_id(player), self.imported_profiles, season or prefer)
-        his = self._rows_of(person["player_id"])
+        his = _rows_by_season(self, person["player_id"])
         if season and season not in his:
             played = listed(sorted(his, key=season_order))
             raise NotFoundError(f"{person['player']} has no profile in {season}. He has {played}.")
@@ -54,11 +54,13 @@ class View(Stored):
 
     def row_of(self, profile: dict[str, Any]) -> int:
         """A profile's row, which is the same in every profile table of the view."""
-        return self._rows_of(profile["player_id"])[profile["season"]]
+        return _rows_by_season(self, profile["player_id"])[profile["season"]]
 
-    def _rows_of(self, player_id: str) -> dict[str, int]:
-        rows = (self.imported_profiles["player_id"] == player_id).arg_true()
-        return dict(zip(self.imported_profiles["season"][rows], rows, strict=True))
+
+@derived.in_memory(reads=())
+def _rows_by_season(data: Stored, player_id: str) -> dict[str, int]:
+    rows = (data.imported_profiles["player_id"] == player_id).arg_true()
+    return dict(zip(data.imported_profiles["season"][rows], rows, strict=True))
 
 
 @derived.frame(reads=[prices.PRICES])

@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from scoutline.data import derived
 from scoutline.data.names import spelt_as_in
+from scoutline.data.prices import PRICES
 from scoutline.data.view import View
 from scoutline.domain import positions
 from scoutline.domain.arrays import Array
@@ -50,7 +52,7 @@ class Candidates:
         self.season = data.season(given) if given else self._like.get("season") or data.main_season
         self.profiles = data.full_profiles if filters.where or more else data.profiles
         if data.present.height and (filters.max_value or filters.max_wage or filters.contract_ends_by):
-            self.profiles = with_present_state(self.profiles, data.present, pl.lit(True))
+            self.profiles = self.profiles.with_columns(_as_now(data))
         self._left_out: list[str] = []
         self._on_loan = pl.lit(False)
         self.conditions = [*self._conditions(), *more]
@@ -231,7 +233,7 @@ class Candidates:
             words = "{option:contract_ends_by}: '{text}' is not a date. Write it as 2025-06-30, or as 2025."
             raise InputError(Notice("option", words, text=text)) from None
         ending = pl.col("contract_until") <= day
-        self._on_loan = ending & pl.col("on_loan").fill_null(pl.lit(probable_loans(self.profiles)))
+        self._on_loan = ending & pl.col("on_loan").fill_null(pl.lit(_probable_loans(self._data)))
         yield f"contract ending by {day}", ending
         yield "not on loan", ~self._on_loan.fill_null(False), "on_loan"
 
@@ -256,9 +258,21 @@ class Candidates:
             yield threshold.text, threshold.test
 
 
+@derived.frame(reads=[PRICES])
+def _as_now(data: View) -> pl.DataFrame:
+    """For each profile, the club, price and contract that the player has today."""
+    shown = [name for name in data.present.columns if name in data.profiles.columns]
+    return with_present_state(data.profiles.select(shown), data.present, pl.lit(True)).drop("player_id")
+
+
+@derived.in_memory(reads=[PRICES])
+def _probable_loans(data: View) -> pl.Series:
+    return probable_loans(data.profiles.with_columns(_as_now(data)))
+
+
 def not_at(teams: Sequence[str]) -> pl.Expr:
     """Neither that season nor now."""
-    then = pl.col("teams").list.eval(pl.element().is_in(list(teams))).list.any()
+    then = pl.any_horizontal(pl.col("teams").list.contains(pl.lit(team)) for team in teams)
     return ~(then.fill_null(False) | pl.col("current_team").is_in(list(teams)).fill_null(False))
 
 

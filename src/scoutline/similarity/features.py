@@ -131,14 +131,12 @@ class Features:
 
     def actions(self, profiles: pl.DataFrame) -> Array:
         """How many events or attempts each metric's figure rests on. A rating is taken to rest on enough."""
-        counts = (
-            pl.lit(np.inf)
-            if m.kind == "mean"
-            else pl.col(m.stored[-1]) / (size_of_one(m) if m.kind == "count" else 1)
-            for m in self.metrics
-        )
-        named = [count.alias(metric.key) for count, metric in zip(counts, self.metrics, strict=True)]
-        return profiles.with_columns(named).select(m.key for m in self.metrics).fill_null(0).to_numpy()
+        stored = list(dict.fromkeys(metric.stored[-1] for metric in self.metrics))
+        totals = np.nan_to_num(profiles[stored].to_numpy())[
+            :, [stored.index(m.stored[-1]) for m in self.metrics]
+        ]
+        sizes = [size_of_one(metric) if metric.kind == "count" else 1 for metric in self.metrics]
+        return np.where([metric.kind == "mean" for metric in self.metrics], np.inf, totals / sizes)
 
     def chance_variance(self, tallies: Tallies, values: Array) -> Array:
         """How much each metric's feature varies by chance alone in a standard sample."""

@@ -22,6 +22,7 @@ from scoutline.scouting.dataset import Dataset
 from scoutline.scouting.question import Question
 from scoutline.scouting.ratings.questions import RatingTable
 from scoutline.scouting.workspace import Workspace
+from scoutline.similarity.style import StyleSpace
 from scoutline.store.datasets import DatasetStore, Snapshot
 from scoutline.web.jobs import Job, Jobs
 
@@ -45,7 +46,9 @@ class OpenDataset(View):
             return
         for keepers in (False, True):
             with suppress(UnsupportedError):
-                pool_of(self, Method(), keepers)
+                space = pool_of(self, Method(), keepers).space
+                assert isinstance(space, StyleSpace)
+                space.units  # noqa: B018  A server answers many searches, so it places everyone once.
             if self.kind != "shots":
                 prospects_of(self, keepers)
         if self.kind == "events":

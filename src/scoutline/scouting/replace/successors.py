@@ -1,11 +1,11 @@
 """Who can replace him? Filters first, then what the club would get."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 import polars as pl
 
+from scoutline.data import derived
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array
 from scoutline.domain.notices import Notice, tagged
@@ -134,24 +134,25 @@ class Successors:
         if not self.buyer or not self._level_weight or not len(candidates):
             return similarity
         worth = self.buyer.terms(self.search.rows[candidates]) @ list(self._weights.values())
-        elsewhere = self._out_of_position[self.search.rows[candidates]]
+        # A position that the user names is no drawback.
+        wanted = None if self._asked.position else self.model["position"]
+        elsewhere = _out_of_position(self.data, wanted)[self.search.rows[candidates]]
         return np.asarray(
             similarity + self._level_weight / LEVEL_WEIGHT * worth - _OUT_OF_POSITION * elsewhere
         )
-
-    @cached_property
-    def _out_of_position(self) -> Array:
-        """Who has not played in the position that is wanted. One that the user names is no drawback."""
-        jobs = [
-            position for position, job in PEER_GROUP.items() if job == PEER_GROUP.get(self.model["position"])
-        ]
-        has_played = self.data.profiles["positions"].list.eval(pl.element().is_in(jobs)).list.any()
-        return np.asarray(~has_played.fill_null(False).to_numpy() & bool(jobs) & (not self._asked.position))
 
     def _ranked(self) -> Array:
         return np.argsort(
             -self._merit(np.arange(len(self.search.rows)), self.search.similarity), kind="stable"
         )
+
+
+@derived.in_memory(reads=())
+def _out_of_position(data: View, wanted: str | None) -> Array:
+    """Who has not played in the position that is wanted."""
+    jobs = [position for position, job in PEER_GROUP.items() if job == PEER_GROUP.get(wanted or "")]
+    has_played = data.imported_profiles["positions"].list.eval(pl.element().is_in(jobs)).list.any()
+    return np.asarray(~has_played.fill_null(False).to_numpy() & bool(jobs))
 
 
 def replace(data: View, asked: Replace) -> Answer:

@@ -1,13 +1,15 @@
 """One search: a model player, the candidates who pass the filters, and their distances from him."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from scoutline.data.spaces import keeper_rows, pool_of
+from scoutline.data import derived
+from scoutline.data.spaces import Method, keeper_rows, pool_of
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError
@@ -32,6 +34,25 @@ def usual_positions(profile: dict[str, Any]) -> list[str]:
     """His main position. `FW, MF` is all that a coarse source can say of a winger, so there both count."""
     main = profile["position"]
     return list(profile["positions"] or [main]) if main in ("DF", "MF", "FW") else [main] if main else []
+
+
+@derived.in_memory()
+def _job(data: View, method: Method, rows: tuple[int, ...]) -> Job:
+    """
+    What matters in the first one's position. His peers are those of the percentile bars, to agree with them.
+    """
+    profile, pool = (
+        data.full_profiles.row(rows[0], named=True),
+        pool_of(data, method, keeper_rows(data)[rows[0]].item()),
+    )
+    assert isinstance(pool.space, StyleSpace)
+    peers = peers_of(data.full_profiles.select(*_PEER_FACTS).with_row_index("row"), profile)[0][
+        "row"
+    ].to_numpy()
+    among = np.union1d(peers[keeper_rows(data)[peers] == keeper_rows(data)[rows[0]]], rows)
+    theirs = pl.DataFrame(pool.space.model.readable[pool.local(among)], nan_to_null=True, orient="row")
+    bands = (theirs.quantile(share).to_numpy()[0] for share in (0.4, 0.6))
+    return Job(highlights(profile["position"], pool.space.model.keys.tolist()), *bands)
 
 
 class Search:
@@ -171,16 +192,9 @@ class Search:
     @cached_property
     def explainer(self) -> Explainer:
         assert self.style
-        profiles, model = self.data.full_profiles, self.style.model
-        # The peers of the percentile bars, so that the words agree with them.
-        facts = profiles.select(*_PEER_FACTS).with_row_index("row")
-        peers = peers_of(facts, profiles.row(int(self.model_rows[0]), named=True))[0]["row"].to_numpy()
-        theirs = model.readable[self.pool.local(np.intersect1d([*peers, *self.model_rows], self.pool.rows))]
-        bands = [
-            pl.DataFrame(theirs, nan_to_null=True, orient="row").quantile(q).to_numpy()[0] for q in (0.4, 0.6)
-        ]
-        job = Job(highlights(self.model["position"], model.keys.tolist()), *bands)
-        return Explainer(self.style, self.origin, model.positions[self.pool.local(self.model_rows)[0]], job)
+        job = _job(self.data, replace(self.method, weights=()), tuple(self.model_rows.tolist()))
+        position = self.style.model.positions[self.pool.local(self.model_rows)[0]]
+        return Explainer(self.style, self.origin, position, job)
 
     def model_caveats(self) -> list[str]:
         notes = [
