@@ -14,9 +14,9 @@ from scoutline.projection.seasons import Moves, Seasons
 from scoutline.projection.standing import Standing
 
 # In points of similarity, for one unit of each.
-WEIGHTS = {"chance": 18.0, "years_over": -2.9, "bigger_club": -53.0}
+WEIGHTS = {"chance": 23.5, "years_over": -3.2, "bigger_club": -48.5}
 # Nineteen in twenty of the regulars whom clubs sign are no further above the club's usual regular, in score.
-REACH = 0.96
+REACH = 0.94
 SUCCESSOR_MINUTES, KNOWN_MINUTES = 1500, 900
 _PRIME_ENDS = 28
 

@@ -73,11 +73,13 @@ def next_season(
     profiles = profiles.filter(_OUTFIELD, ~pl.col("tournament").fill_null(False))
     seasons = sorted(profiles["season"].unique(), key=season_order)
     seasons = seasons[: seasons.index(season) + 1] if season in seasons else seasons
+    # In a library of both calendars, the season before 2023/24 is 2022/23 and not 2023.
+    alike = [name for name in seasons if ("/" in name) == ("/" in seasons[-1])]
     if len(seasons) < 2:
         raise UnsupportedError(
             "This test needs two samples of each player: match events, or two seasons of tables."
         )
-    first, second = seasons[-2:]
+    first, second = (alike if len(alike) > 1 else seasons)[-2:]
     hidden = pl.col("player_id") + pl.when(pl.col("season") == second).then(pl.lit("@")).otherwise(pl.lit(""))
     profiles = profiles.filter(pl.col("season").is_in(seasons if pairs else [first, second]))
     profiles = profiles.with_columns(person="player_id", player_id=hidden)
