@@ -97,7 +97,7 @@ def test_a_shortlist_is_never_overwritten_or_put_elsewhere(cli):
         cli("shortlist", "note", "nine", cli.workspace.shortlists.show("nine").rows["player"][0], "mine").code
         == 0
     )
-    for name in ("nine", "NINE", "../nine"):
+    for name in ("nine", "NINE", ".."):
         assert cli("shortlist", "save", name, "Made Up005").code == 2
     assert cli("shortlist", "show", "nine", "--format", "csv").rows()["note"][0] == "mine"
 

@@ -137,11 +137,8 @@ def action_maps(players: Sequence[tuple[str, pl.DataFrame]]) -> Figure:
     return figure
 
 
-def radar_and_bars(radar: Radar, bars: pl.DataFrame, name: str) -> Figure:
-    figure = new_figure(9.2, 4.1)
+def lone_radar(radar: Radar) -> Figure:
+    figure = new_figure(4.8, 4.1)
     figure.set_layout_engine("none")
-    draw_radar(figure.add_axes((0, 0.11, 0.5, 0.89)), radar, 8.5)
-    axes = figure.add_axes((0.5, 0.08, 0.5, 0.82))
-    draw_bars(axes, bars, ORANGE)
-    axes.set_title(plain(f"{name}: his figure, and its percentile"), fontsize=9, color=MUTED)
+    draw_radar(figure.add_axes((0, 0.11, 1, 0.89)), radar, 9.5)
     return figure

@@ -3,6 +3,8 @@
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from scoutline.domain.text import printable
+
 INK = "#16202a"
 MUTED = "#5b6875"
 GRID = "#dfe4e9"
@@ -12,7 +14,7 @@ PALETTE = (BLUE, ORANGE, GREEN, PURPLE, "#e69f00", "#56b4e9", "#6b4c9a", "#7a7a7
 
 def plain(text: str) -> str:
     """Users' text for a label: Matplotlib reads what stands between dollar signs as a formula."""
-    return text.replace("$", r"\$")
+    return printable(text).replace("$", r"\$")
 
 
 def new_figure(width: float, height: float, title: str = "", credit: str = "") -> Figure:

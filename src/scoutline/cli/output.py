@@ -13,7 +13,7 @@ from scoutline.scouting import export
 from scoutline.scouting.answer import Answer
 
 MAX_TABLE_ROWS = 200
-_MONEY_COLUMNS = {"value", "wage"}
+_MONEY_COLUMNS = {"value", "asking_price", "wage"}
 _PIPE_WIDTH = 240
 
 

@@ -102,16 +102,22 @@ class Candidates:
         return notes
 
     def failed(self, row: int) -> list[str]:
+        words = "{{option:{}}} asks for {{wants}}; his is {{his}}"
+        return [
+            Notice("filtered_out", words.format(condition.option), wants=condition.wants, his=his)
+            for condition, his in self.failures(row)
+        ]
+
+    def failures(self, row: int) -> list[tuple[Condition, Any]]:
         """The filters that keep one profile out, each with what he has."""
         profile = self.profiles.row(row, named=True)
-        failures: list[str] = []
+        failures = []
         for condition, passes in zip(self.conditions, self._passes[row], strict=True):
             if not passes:
                 his = profile.get(condition.column, "short of it")
                 his = format_money(his) if condition.column in ("value", "wage") else his
                 his = "unknown" if his is None else f"{his:,.0f}" if isinstance(his, float) else his
-                words = f"{{option:{condition.option}}} asks for {{wants}}; his is {{his}}"
-                failures.append(Notice("filtered_out", words, wants=condition.wants, his=his))
+                failures.append((condition, his))
         return failures
 
     def advice(self, wanted: int, among: Array | bool = True) -> list[str]:

@@ -4,12 +4,13 @@ import io
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 import polars.selectors as cs
 
 from scoutline.domain.errors import InputError
+from scoutline.domain.text import printable
 from scoutline.store import files
 
 if TYPE_CHECKING:
@@ -36,12 +37,21 @@ def to_json(rows: pl.DataFrame) -> str:
     return rows.write_json() + "\n"
 
 
+def write_text(sheet: Any, row: int, column: int, text: str, look: Any = None) -> Any:
+    """Left to itself, XlsxWriter runs `{=1+1}` as a formula and takes `<r>x</r>` for its own XML."""
+    if text.startswith("<r>") and text.endswith("</r>"):
+        return sheet.write_rich_string(row, column, text[0], text[1], text[2:], *filter(None, [look]))
+    return sheet.write_string(row, column, printable(text), look)
+
+
 def to_xlsx(rows: pl.DataFrame) -> bytes:
     from xlsxwriter import Workbook
 
     buffer = io.BytesIO()
     with Workbook(buffer, TEXT_STAYS_TEXT) as workbook:
-        flattened(rows).write_excel(workbook, autofit=True, freeze_panes=(1, 0))
+        sheet = workbook.add_worksheet()
+        sheet.add_write_handler(str, write_text)
+        flattened(rows).write_excel(workbook, sheet, autofit=True, freeze_panes=(1, 0))
     return buffer.getvalue()
 
 
@@ -66,6 +76,14 @@ def figure_to_bytes(figure: "Figure", kind: str) -> bytes:
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure.savefig(buffer, format=kind, dpi=130)
     return buffer.getvalue()
+
+
+def svg_with_live_text(figure: "Figure") -> bytes:
+    """Whatever shows it sets the text, and so can use any font of the machine for any script."""
+    from matplotlib import rc_context
+
+    with rc_context({"svg.fonttype": "none"}):
+        return figure_to_bytes(figure, "svg")
 
 
 def save_figure(draw: "Callable[[], Figure]", path: Path) -> None:

@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from scoutline.data.importing.summary import ImportSummary
     from scoutline.readers.plan import EventPlan
     from scoutline.scouting.answer import Answer
+    from scoutline.scouting.board.targets import Board
+    from scoutline.scouting.department.desk import Desk
+    from scoutline.scouting.reports.filing import Reports
     from scoutline.scouting.shortlists.lists import Shortlists
     from scoutline.store.accounts import Accounts
     from scoutline.store.records import Records
@@ -75,6 +78,36 @@ class Workspace:
         from scoutline.scouting.shortlists.lists import Shortlists
 
         return Shortlists(self.folder, self.view)
+
+    @property
+    def reports(self) -> "Reports":
+        from scoutline.scouting.reports.filing import Reports
+
+        return Reports(self.desk())
+
+    @property
+    def board(self) -> "Board":
+        from scoutline.scouting.board.targets import Board
+
+        return Board(self.desk())
+
+    def desk(self, account: str | None = None, is_admin: bool = True) -> "Desk":
+        from scoutline.scouting.department.desk import Desk
+
+        return Desk(self.folder, self.view, account, is_admin)
+
+    def backup(self, path: str | Path) -> None:
+        """Save the datasets and all that people wrote as one file. It is safe while a server runs."""
+        from scoutline.store import backups
+
+        self.shortlists.store.names()  # Takes in the lists of format 1, whose notes are dated by their files.
+        backups.backup(self.folder, Path(path).expanduser())
+
+    def restore(self, path: str | Path, *, replace: bool = False) -> Path | None:
+        """With `replace`, what the workspace held is set aside, in the folder that is returned."""
+        from scoutline.store import backups
+
+        return backups.restore(self.folder, Path(path).expanduser(), replace)
 
     @property
     def accounts(self) -> "Accounts":

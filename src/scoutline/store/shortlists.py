@@ -1,5 +1,6 @@
 """Shortlists and their notes, among the records."""
 
+import re
 import secrets
 import sqlite3
 from collections.abc import Iterator
@@ -11,9 +12,8 @@ from typing import Any, Literal
 import msgspec
 
 from scoutline.domain.errors import InputError, NotFoundError, WorkspaceError
-from scoutline.domain.text import listed
+from scoutline.domain.text import listed, one_line
 from scoutline.store import format_1
-from scoutline.store.datasets import check_name
 from scoutline.store.locks import locked
 from scoutline.store.people import Person
 from scoutline.store.records import Records
@@ -48,6 +48,14 @@ class Entry(msgspec.Struct):
     id: int | None = None
 
 
+class Recommendation(msgspec.Struct):
+    """What the club says on the first page of the pack."""
+
+    headline: str | None = None
+    pick: int | None = None  # An entry's id.
+    budget: float | None = None
+
+
 class Shortlist(msgspec.Struct):
     name: str
     dataset: str
@@ -57,6 +65,7 @@ class Shortlist(msgspec.Struct):
     updated: date
     revision: str = ""  # Of the data that it was run on.
     entries: list[Entry] = []
+    recommendation: Recommendation = msgspec.field(default_factory=Recommendation)
     id: int | None = None
 
 
@@ -75,7 +84,9 @@ class ShortlistStore:
 
     def open(self, name: str) -> Shortlist:
         with self._reading() as database:
-            if row := database.execute("SELECT * FROM shortlists WHERE name = ?", [name]).fetchone():
+            if row := database.execute(
+                "SELECT * FROM shortlists WHERE name = ?", [one_line(name)]
+            ).fetchone():
                 return _read(database, row)
             for path in self._waiting(database):
                 if path.stem == name:
@@ -84,7 +95,8 @@ class ShortlistStore:
         raise NotFoundError(f"There is no shortlist '{name}'. {known}")
 
     def create(self, shortlist: Shortlist) -> None:
-        with self._locked(check_name(shortlist.name, "shortlist")):
+        shortlist.name = _checked(shortlist.name)
+        with self._locked(shortlist.name):
             if shortlist.name.lower() in map(str.lower, self.names()):
                 raise InputError(
                     f"There is already a shortlist '{shortlist.name}'. Refresh it, or choose another name."
@@ -113,8 +125,8 @@ class ShortlistStore:
 
     def delete(self, name: str) -> None:
         with self._locked(name):
-            if name.lower() not in map(str.lower, self.names()):
-                self.open(name)
+            if name not in self.names():
+                name = self.open(name).name
             with self.records.writing() as database:
                 database.execute("DELETE FROM shortlists WHERE name = ?", [name])
                 database.execute("INSERT OR IGNORE INTO migrated_files VALUES (?)", [name])
@@ -125,6 +137,9 @@ class ShortlistStore:
         self.names()
         with self.records.writing() as database:
             database.execute("UPDATE shortlists SET dataset = ? WHERE dataset = ?", [new_name, dataset])
+            database.execute(
+                "UPDATE OR REPLACE identities SET dataset = ? WHERE dataset = ?", [new_name, dataset]
+            )
             names = [msgspec.json.encode(name).decode() for name in (new_name, dataset)]
             database.execute("UPDATE settings SET value = ? WHERE key = 'dataset' AND value = ?", names)
             yield
@@ -162,6 +177,14 @@ class ShortlistStore:
         )
 
 
+def _checked(typed: str) -> str:
+    """Any text will do that can stand in an address, and is not the address of another list's download."""
+    name = one_line(typed)
+    if len(name) > 100 or not name.strip("./ ") or re.search(r"/(pack\.[^/]*|export\.json)$", name):
+        raise InputError(f"'{name}' cannot name a shortlist. Use up to 100 characters, such as DM 2024/25.")
+    return name
+
+
 def _read(database: sqlite3.Connection, row: sqlite3.Row) -> Shortlist:
     def decoded(row: sqlite3.Row, *columns: str) -> dict[str, Any]:
         return dict(row) | {column: msgspec.json.decode(row[column]) for column in columns}
@@ -177,7 +200,7 @@ def _read(database: sqlite3.Connection, row: sqlite3.Row) -> Shortlist:
             [row["id"]],
         ):
             entries[note["entry"]]["notes"].append(dict(note))
-        fields = decoded(row, "outgoing", "options") | {"entries": list(entries.values())}
+        fields = decoded(row, "outgoing", "options", "recommendation") | {"entries": list(entries.values())}
         return msgspec.convert(fields, Shortlist, strict=False)
     except msgspec.DecodeError as error:
         raise WorkspaceError(
@@ -190,13 +213,14 @@ def _write(database: sqlite3.Connection, saved: Shortlist) -> None:
         return msgspec.json.encode(value).decode()
 
     [saved.id] = database.execute(
-        "INSERT INTO shortlists VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET "
-        "(player, outgoing, options, updated, revision) = "
-        "(excluded.player, excluded.outgoing, excluded.options, excluded.updated, excluded.revision) "
+        "INSERT INTO shortlists VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET "
+        "(player, outgoing, options, updated, revision, recommendation) = (excluded.player, "
+        "excluded.outgoing, excluded.options, excluded.updated, excluded.revision, excluded.recommendation) "
         "RETURNING id",
         [
             *(saved.id, saved.name, saved.dataset, saved.player),
             *(json(saved.outgoing), json(saved.options), str(saved.updated), saved.revision),
+            json(saved.recommendation),
         ],
     ).fetchone()
     for place, entry in enumerate(saved.entries):

@@ -13,9 +13,11 @@ from scoutline.data.view import View
 from scoutline.domain.text import fold
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.options import Options, option, unknown_option
+from scoutline.scouting.pack.questions import Recommend
 from scoutline.scouting.question import Question, all_questions
 from scoutline.scouting.replace.questions import Replace
 from scoutline.web.access import Visitor, question_paths
+from scoutline.web.desks import changes
 from scoutline.web.questions import Body, asking, body_schema, query_schema, read
 from scoutline.web.workbench import Bench, Data
 
@@ -132,13 +134,13 @@ def shortlists(bench: Bench) -> Response:
     return answered(bench.shortlists(), "Shortlists")
 
 
-@router.get("/shortlists/{name}", tags=["Shortlists"])
+@router.get("/shortlists/{name:path}", tags=["Shortlists"])
 def shortlist(bench: Bench, name: str) -> Response:
     """A shortlist as it was last run, with its notes."""
     return answered(bench.shortlists.show(name))
 
 
-@router.post("/shortlists/{name}", tags=["Shortlists"], openapi_extra=body_schema(Replace))
+@router.post("/shortlists/{name:path}", tags=["Shortlists"], openapi_extra=body_schema(Replace))
 def save_shortlist(bench: Bench, name: str, dataset: str, body: Body) -> Response:
     """Run a brief and save it. The body is a JSON object with the options of replace."""
     return answered(bench.shortlists.save(name, dataset=dataset, **read(Replace, body.items()).given()))
@@ -149,14 +151,22 @@ class _Note(Options):
     author: str | None = option(None, "Who wrote it.")
 
 
-@router.put("/shortlists/{name}/note", tags=["Shortlists"], openapi_extra=body_schema(_Note))
+@router.put("/shortlists/{name:path}/note", tags=["Shortlists"], openapi_extra=body_schema(_Note))
 def write_note(bench: Bench, user: Visitor, name: str, player: str, body: Body) -> Response:
     """Add a note on one of its players."""
     note = read(_Note, body.items())
     return answered(bench.shortlists.note(name, player, note.text, user.name or note.author))
 
 
-@router.delete("/shortlists/{name}", tags=["Shortlists"])
+@router.put(
+    "/shortlists/{name:path}/recommendation", tags=["Shortlists"], openapi_extra=body_schema(Recommend)
+)
+def recommend(bench: Bench, name: str, body: Body) -> Response:
+    """Set what the first page of its pack says. A null clears a field."""
+    return answered(bench.shortlists.recommend(name, **changes(Recommend, body.items())))
+
+
+@router.delete("/shortlists/{name:path}", tags=["Shortlists"])
 def delete_shortlist(bench: Bench, name: str) -> Response:
     """Delete a shortlist, and list those that remain."""
     bench.shortlists.delete(name)

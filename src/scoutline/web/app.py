@@ -20,7 +20,7 @@ from scoutline.domain.errors import (
 )
 from scoutline.scouting.workspace import Workspace
 from scoutline.version import __version__
-from scoutline.web import api, api_accounts, rendering, uploads
+from scoutline.web import api, api_accounts, api_department, rendering, uploads
 from scoutline.web.access import check_role
 from scoutline.web.door import Door, TooManyGuessesError
 from scoutline.web.guard import Guard
@@ -29,6 +29,7 @@ from scoutline.web.pages import (
     accounts,
     accuracy,
     archetypes,
+    board,
     corrections,
     explore,
     home,
@@ -38,6 +39,7 @@ from scoutline.web.pages import (
     players,
     projection,
     rankings,
+    reports,
     shortlists,
     successors,
 )
@@ -46,6 +48,8 @@ from scoutline.web.workbench import Workbench
 
 _PAGES = (
     accounts,
+    board,
+    reports,
     projection,
     successors,
     players,
@@ -87,7 +91,8 @@ def create_app(workspace: Workspace, *, token: str | None = None, shared: bool =
         app.include_router(pages.router, include_in_schema=False)
     app.include_router(api.router)
     app.include_router(api.questions)
-    app.include_router(api_accounts.router)
+    for router in (*api_department.ROUTERS, api_accounts.router):
+        app.include_router(router)
     app.include_router(uploads.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     app.add_exception_handler(PendingError, _still_working)

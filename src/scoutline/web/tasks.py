@@ -84,8 +84,12 @@ def train_gan(bench: Workbench, dataset: str, blend: dict[str, float], gender: s
     bench.dataset(dataset).archetype.sample(blend, method="gan", gender=gender)
 
 
-def shortlist_pack(bench: Workbench, name: str, kind: str) -> bytes:
-    return bench.shortlists.report(name).render(kind)
+def shortlist_pack(bench: Workbench, name: str | list[str], kind: str, **cover: Any) -> bytes:
+    return bench.shortlists.report(name, **cover).render(kind)
+
+
+def board_pack(bench: Workbench, players: list[str], kind: str, **cover: Any) -> bytes:
+    return bench.board.report(players, **cover).render(kind)
 
 
 def brief_pack(

@@ -13,7 +13,7 @@ from scoutline.scouting.players.browsing import labelled
 from scoutline.scouting.question import named_options
 
 UNKNOWN = "–"
-_LABELS = {"mapping": "Columns", "overlap": "Where they overlap"}
+_LABELS = {"mapping": "Columns", "overlap": "Where they overlap", "new": "Add a player who is in no dataset"}
 _PLACES = dict.fromkeys(["import", "link", "demo", "identity", "imports", "undo"], "the Import page") | {
     "matches": "“Matches and xG”"
 }
@@ -105,13 +105,13 @@ def threshold(text: str, metrics: Catalogue) -> str:
     return f"{label} {text.removeprefix(key).replace('>=', '≥ ').replace('<=', '≤ ')}"
 
 
-def as_name(text: str) -> str:
-    """Text that can name a shortlist."""
-    return re.sub(r"[^\w .+-]", "", text)[:64].strip(" .")
+def amount(value: float | None) -> str:
+    """Exact, for a box in which it can be changed."""
+    return "" if value is None else f"{value:,.0f}" if value else "free"
 
 
 FILTERS = (
-    as_name,
+    amount,
     brief,
     cell,
     dated,

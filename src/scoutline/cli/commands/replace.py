@@ -16,17 +16,13 @@ from scoutline.cli.app import (
     prints_rows,
     workspace_option,
 )
+from scoutline.cli.packs import pack_files, save_pack
 from scoutline.cli.questions import options_of
 from scoutline.cli.terminal import say
+from scoutline.scouting.pack.questions import Cover, Recommend
 from scoutline.scouting.replace.questions import Brief, Replace
 
 brief_options = options_of(Brief)
-
-
-def _save(pack: Any, paths: tuple[Path, ...]) -> None:
-    for path in paths:
-        pack.save(path)
-        say(f"Saved {path}")
 
 
 @app.command()
@@ -60,7 +56,7 @@ def replace(
         return dataset.replace.why_not(players, why_not, **options)
     answer = dataset.replace(players, **options)
     if reports:
-        _save(dataset.replace.report(players, **options), reports)
+        save_pack(dataset.replace.report(players, **options), reports)
     if save is not None:
         current_workspace().shortlists.save(save, players, dataset.name, **options)
         say(f"Saved shortlist '{save}'.")
@@ -68,28 +64,23 @@ def replace(
 
 
 @app.command()
-@click.argument("subject", metavar="SHORTLIST|PLAYER")
-@click.option(
-    "--output",
-    "paths",
-    type=FILE,
-    multiple=True,
-    default=["pack.html"],
-    show_default=True,
-    help=".html, .pdf or .xlsx. May be repeated.",
-)
+@click.argument("subjects", metavar="SHORTLIST...|PLAYER", nargs=-1, required=True)
+@pack_files
+@options_of(Cover)
 @click.option("--dataset", help="For a PLAYER: the dataset, if there are several.")
 @brief_options
 @workspace_option
-def report(subject: str, paths: tuple[Path, ...], dataset: str | None, **options: Any) -> None:
-    """Write the director's pack for a shortlist, or for a player and a brief."""
+def report(subjects: tuple[str, ...], paths: tuple[Path, ...], dataset: str | None, **options: Any) -> None:
+    """Write the director's pack for one shortlist, for several under one budget, or for a player."""
     workspace = current_workspace()
-    if subject not in workspace.shortlists.store.names():
-        _save(workspace.dataset(dataset).replace.report(subject, **options), paths)
+    cover = {name: options.pop(name) for name in Cover.declared}
+    if len(subjects) == 1 and subjects[0] not in workspace.shortlists.store.names():
+        options |= {"recommendation": cover["headline"], "budget": cover["budget"]}
+        save_pack(workspace.dataset(dataset).replace.report(subjects[0], **options), paths)
     elif Brief(**options).given():
-        raise click.UsageError(f"Shortlist '{subject}' has its own brief, so it takes no search options.")
+        raise click.UsageError(f"Shortlist '{subjects[0]}' has its own brief, so it takes no search options.")
     else:
-        _save(workspace.shortlists.report(subject), paths)
+        save_pack(workspace.shortlists.report(subjects, **cover), paths)
 
 
 @app.group()
@@ -171,6 +162,16 @@ def note(name: str, player: str, text: str, author: str | None) -> "scoutline.An
 def restore(name: str, player: str) -> "scoutline.Answer":
     """Put a removed player back."""
     return current_workspace().shortlists.restore(name, player)
+
+
+@shortlist.command()
+@name_argument
+@options_of(Recommend)
+@workspace_option
+def recommend(name: str, **said: Any) -> None:
+    """Set what the first page of the list's pack says. An empty value clears one."""
+    current_workspace().shortlists.recommend(name, **said)
+    click.echo("Saved the recommendation.")
 
 
 @shortlist.command()

@@ -1,8 +1,10 @@
-"""The director's pack: one summary page, then a page a candidate, as HTML, PDF or an Excel workbook."""
+"""The director's pack: the recommendation, each list, and a page a player, as HTML, PDF or a workbook."""
 
 import base64
 import json
 from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from importlib import resources
 from pathlib import Path
@@ -10,39 +12,79 @@ from typing import Any
 
 import polars as pl
 
-from scoutline.data.view import View
-from scoutline.domain.arrays import Array
+from scoutline.data.prices import is_linked
+from scoutline.domain import progress
 from scoutline.domain.errors import InputError
-from scoutline.domain.notices import Notice
-from scoutline.scouting import export
-from scoutline.scouting.pack import content, workbook
-from scoutline.scouting.pack.questions import Report
-from scoutline.scouting.players.standings import radar, standings
-from scoutline.scouting.replace.successors import Successors
+from scoutline.domain.text import listed, printable
+from scoutline.level.scale import MEANING
+from scoutline.scouting.pack import people, workbook
+from scoutline.scouting.pack.cover import Choice, cover
+from scoutline.scouting.pack.people import Man
 from scoutline.store import files
 
-MAX_CANDIDATES = 30
+_LIST_TERMS = {
+    "Style": "How alike two players are in what they do. 100 is the same player, 50 any two in one position.",
+    "Next level": "The level to expect of him at our club next season.",
+    "Works out": "The chance that he plays 40% of our minutes next season, at the level of our regulars.",
+}
+_TERMS = {
+    "Level": MEANING.removeprefix("Level: "),
+    "Value": "A market estimate at the time, not an asking price.",
+    "Scouts": "Their mean grade against his league, where a regular is 5 or 6, and their latest advice.",
+    "Percentile": "The share of comparable players whom he beats. Counts are per 90 minutes.",
+}
+
+
+@dataclass(frozen=True)
+class Part:
+    """One list."""
+
+    text: dict[str, Any]
+    rows: pl.DataFrame
+    men: list[Man]
+    outgoing: Man
+    peers: str
+    next_seasons: list[list[list[str]]]
 
 
 class Pack:
     def __init__(
         self,
-        successors: Successors,
-        rows: Array,
-        shown: pl.DataFrame | None = None,
-        warnings: Sequence[str] = (),
+        title: str,
+        choices: Sequence[Choice],
+        parts: Sequence[Part] = (),
+        *,
+        headline: str | None = None,
+        budget: float | None = None,
+        sales: float = 0,
+        notes: Sequence[str] = (),
     ) -> None:
-        """`shown` has a saved list's own figures and notes, row for row. They stand over today's."""
-        if len(rows) > MAX_CANDIDATES:
-            raise InputError(
-                Notice("option", f"A pack holds at most {MAX_CANDIDATES} players. Lower {{option:top}}.")
-            )
-        self._successors, self._rows = successors, rows
-        self.rows = successors.table(rows).with_columns(note=pl.lit(None, pl.String))
-        if shown is not None:
-            self.rows = self.rows.with_columns(shown.get_columns())
-        self._standings, peers = standings(successors.data, [successors.search.model_rows[0], *rows])
-        self._text = content.pack_text(successors, self.rows, peers, warnings)
+        """With no lists, the pages are those of the men who are chosen."""
+        self._choices, self._parts = choices, parts
+        self._alone = [] if parts else [choice.man for choice in choices]
+        self.rows = (
+            pl.concat([part.rows for part in parts], how="diagonal_relaxed") if parts else pl.DataFrame()
+        )
+        men = [*self._alone, *(part.outgoing for part in parts)]
+        views = list({man.data.name: man.data for man in men if man.data}.values())
+        sources = [
+            f"Dataset '{data.name}' ({listed(data.seasons, 12)}). {data.credit}"
+            + " Values: Transfermarkt, or the club's own sheet." * is_linked(data)
+            for data in views
+        ]
+        today = date.today()
+        text = cover(choices, headline, budget, sales) | {
+            "title": title,
+            "banner": next((data.credit for data in views if data.made_up), ""),
+            "notes": list(notes),
+            "lists": [self._list(part, number) for number, part in enumerate(parts)],
+            "alone": [
+                self._page(man, f"alone-{n}", man.his.get("peers", "")) for n, man in enumerate(self._alone)
+            ],
+            "terms": list(((_LIST_TERMS if parts else {}) | _TERMS).items()),
+            "small_print": " ".join([f"Made on {today.day} {today:%B %Y} with Scoutline.", *sources]),
+        }
+        self._text: dict[str, Any] = _printable(text)
 
     def save(self, path: str | Path) -> None:
         """As `.html`, `.pdf` or `.xlsx`."""
@@ -54,6 +96,16 @@ class Pack:
         if kind not in renderers:
             raise InputError(f"A pack is saved as .html, .pdf or .xlsx, not as .{kind}.")
         return renderers[kind]()
+
+    def _list(self, part: Part, number: int) -> dict[str, Any]:
+        pages = [
+            self._page(man, f"{number}-{place}", part.peers, part.outgoing, part.next_seasons[place])
+            for place, man in enumerate(part.men)
+        ]
+        return part.text | {"pages": pages}
+
+    def _page(self, man: Man, key: str, peers: str, *against: Any) -> dict[str, Any]:
+        return people.page(man, key, *against) | {"peers": f"His figure, and its percentile among {peers}."}
 
     def _html(self) -> bytes:
         from jinja2 import Template
@@ -69,36 +121,34 @@ class Pack:
         # The text goes in as data, so nothing in a name or a note is ever read as markup.
         sources: Any = {"main.typ": _template("pack.typ"), **self._pictures}
         text = json.dumps(self._text | {"pictures": list(self._pictures)})
+        # Typst takes the machine's own fonts for any script that this one lacks.
         fonts = [str(Path(matplotlib.get_data_path()) / "fonts" / "ttf")]
         return bytes(typst.compile(sources, font_paths=fonts, sys_inputs={"pack": text}))
 
     def _xlsx(self) -> bytes:
-        return workbook.render(self._text, self.rows, self._standings, self._successors.search.name)
+        lists = [(part.rows, part.outgoing, part.men) for part in self._parts]
+        return workbook.render(self._text, self._choices, lists)
 
     @cached_property
     def _pictures(self) -> dict[str, bytes]:
-        from scoutline.charts.players import action_maps, radar_and_bars
-
-        data, model = self._successors.data, self._successors.model
-        profiles = [model, *self.rows.to_dicts()]
-        events = data.actions_of(profiles) if data.kind == "events" else []
-        figures = {}
-        for number, row in enumerate(self._rows, 1):
-            pair = [self._successors.search.model_rows[0], row]
-            shape = radar(data, pair, [self._standings[0], self._standings[number]])
-            shown = pl.col("label").is_in(list(shape.labels))
-            bars = self._standings[number].filter(shown)
-            figures[f"radar-{number}.svg"] = radar_and_bars(shape, bars, profiles[number]["player"])
-            if events:
-                figures[f"maps-{number}.svg"] = action_maps(
-                    [(profiles[n]["player"], events[n]) for n in (0, number)]
-                )
-        return {name: export.figure_to_bytes(figure, "svg") for name, figure in figures.items()}
+        wanted: list[tuple[Man, str, Man | None]] = [
+            (man, f"alone-{n}", None) for n, man in enumerate(self._alone)
+        ]
+        for number, part in enumerate(self._parts):
+            wanted += [(man, f"{number}-{place}", part.outgoing) for place, man in enumerate(part.men)]
+        drawn: dict[str, bytes] = {}
+        for done, each in enumerate(wanted, 1):
+            drawn |= people.pictures(*each)
+            progress.report("Drawing the pack", done, len(wanted))
+        return drawn
 
 
-def report(data: View, asked: Report) -> Pack:
-    successors = Successors(data, asked)
-    return Pack(successors, successors.chosen)
+def _printable(text: Any) -> Any:
+    if isinstance(text, dict):
+        return {key: _printable(value) for key, value in text.items()}
+    if isinstance(text, list | tuple):
+        return list(map(_printable, text))
+    return printable(text) if isinstance(text, str) else text
 
 
 def _template(name: str) -> bytes:

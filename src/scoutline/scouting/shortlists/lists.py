@@ -1,7 +1,5 @@
 """Saved shortlists: the brief that made them, the players in them, and the scouts' notes."""
 
-import getpass
-import statistics
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date
@@ -16,13 +14,17 @@ from scoutline.data.recognising import person_of
 from scoutline.data.view import View
 from scoutline.domain import progress
 from scoutline.domain.arrays import Array
-from scoutline.domain.errors import InputError, NotFoundError, WorkspaceError
+from scoutline.domain.errors import ForbiddenError, InputError, NotFoundError, WorkspaceError
 from scoutline.domain.notices import Notice, joined
-from scoutline.domain.text import listed
+from scoutline.domain.text import listed, printable
+from scoutline.readers.tables.money import parse_money
 from scoutline.scouting.answer import Answer
+from scoutline.scouting.department.desk import usual_author
+from scoutline.scouting.pack.questions import Recommend
 from scoutline.scouting.replace.questions import Replace
 from scoutline.scouting.replace.successors import Successors
 from scoutline.scouting.shortlists.opened import Line, OpenList
+from scoutline.scouting.shortlists.running import brief_of, for_the_pack, rows_now, successors_for
 from scoutline.store.shortlists import Entry, Figures, Note, Shortlist, ShortlistStore
 
 if TYPE_CHECKING:
@@ -56,7 +58,7 @@ class Shortlists:
     ) -> Answer:
         """Run a brief and keep it with its result. Takes the options of `replace`."""
         asked = Replace(player=tuple([player] if isinstance(player, str) else player), **options)
-        brief = _successors(self._view_of(dataset), asked)
+        brief = successors_for(self._view_of(dataset), asked)
         given = msgspec.to_builtins(asked.given())
         del given["player"]
         if asked.in_season and brief.data.season(asked.in_season) == brief.data.main_season:
@@ -65,7 +67,7 @@ class Shortlists:
         saved.entries = _entries(brief, brief.chosen)
         _stamp(saved, brief)
         self.store.create(saved)
-        return self.show(name)
+        return self.show(saved.name)
 
     def open(self, name: str) -> OpenList:
         return self._opened(self.store.open(name))
@@ -93,7 +95,14 @@ class Shortlists:
             for note in line.notes
         ]
         details = {"Notes": pl.DataFrame(written, _NOTES, orient="row")} if written else {}
-        headline = _HEADLINE + ("status",) * bool((rows["status"] != "listed").any())
+        own = saved.recommendation
+        notes += [f"Headline: {own.headline}"] * bool(own.headline)
+        notes += [f"The club's pick: {line.name}." for line in [opened.pick] if line]
+        headline = (
+            _HEADLINE
+            + ("by_hand",) * rows["by_hand"].any()
+            + ("status",) * bool((rows["status"] != "listed").any())
+        )
         return Answer(f"{name}: successors to {saved.player}", rows, tuple(notes), headline, details)
 
     def add(self, name: str, player: str, note: str | None = None, author: str | None = None) -> Answer:
@@ -103,6 +112,8 @@ class Shortlists:
             brief = self._brief(opened, as_last_run=True)
             him = brief.data.find(player, prefer=brief.search.candidates.season)
             row = brief.data.row_of(him)
+            if him["player_id"] in (model["player_id"] for model in brief.search.models):
+                raise InputError(f"{him['player']} is the man whom this list replaces.")
             if row not in brief.search.pool.rows:
                 raise InputError("Keepers and outfield players cannot share a shortlist.")
             entry = next((line.entry for line in opened.lines if line.player_id == him["player_id"]), None)
@@ -142,12 +153,16 @@ class Shortlists:
                 self.store.put_note(entry, Note("", token=own.token))
         return self.show(name)
 
-    def keep_draft(self, name: str, handle: str, token: str, text: str, author: str | None) -> None:
+    def keep_draft(
+        self, name: str, handle: str, token: str, text: str, author: str | None, only_own: bool = False
+    ) -> None:
         """Keep a note that is still being typed. Each later text under its token takes its place."""
         note = msgspec.structs.replace(_note(text, author), token=token)
         entries = [entry for entry in self.store.open(name).entries if handle == f"entry:{entry.id}"]
         if not entries:
             raise NotFoundError(f"That player is not in shortlist '{name}'.")
+        if only_own and any(held.token == token and held.author != author for held in entries[0].notes):
+            raise ForbiddenError("Only its author or an admin can change a note.")
         self.store.put_note(entries[0], note)
 
     def refresh(self, name: str, latest: bool = False) -> Answer:
@@ -157,7 +172,7 @@ class Shortlists:
                 del opened.saved.options[option]
             brief, before = self._brief(opened), opened.in_state("listed")
             by_hand = [line for line in before if line.entry.by_hand]
-            rows = _rows_now(brief, by_hand, brief.search.candidates.season)
+            rows = rows_now(brief, by_hand, brief.search.candidates.season)
             fresh = _entries(brief, np.array(list(dict.fromkeys([*brief.chosen, *rows.values()])), int))
             known = {line.player_id: line.entry for line in opened.lines}
             for entry in fresh:
@@ -192,23 +207,36 @@ class Shortlists:
             msgspec.to_builtins(self.store.open(each)) for each in ([name] if name else self.store.names())
         ]
 
-    def report(self, name: str) -> "Pack":
-        """The director's pack: the list as it is shown, with the evidence for its seasons."""
-        from scoutline.scouting.pack.document import Pack
+    def recommend(self, name: str, **said: Any) -> Answer:
+        """Set the `headline`, the `pick` and the `budget` of the list's pack. An empty text clears one."""
+        asked = Recommend(**said)
+        with self._changing(name) as opened:
+            own = opened.saved.recommendation
+            if asked.headline is not None:
+                own.headline = _note(asked.headline, None).text or None
+            if asked.budget is not None:
+                own.budget = parse_money(asked.budget) if asked.budget.strip() else None
+            if asked.pick is not None:
+                own.pick = (
+                    opened.named(asked.pick, opened.in_state("listed")).entry.id if asked.pick else None
+                )
+        return self.show(name)
 
-        opened = self.open(name)
-        brief, lines = self._brief(opened, as_last_run=True), opened.in_state("listed")
-        rows = _rows_now(brief, lines)
-        warnings = []
-        if lost := [line.name for line in lines if line not in rows]:
-            warnings.append(f"No longer in the data: {listed(lost)}.")
-        if opened.saved.revision not in ("", brief.data.snapshot.manifest.revision()):
-            warnings.append(
-                f"The list and its scores are from {opened.saved.updated}. The data has changed since, "
-                "and the other figures and the pictures are today's."
-            )
-        shown = opened.rows(list(rows)).select("rank", "team", "age", *Figures.__struct_fields__, "note")
-        return Pack(brief, np.array(list(rows.values()), int), shown, warnings)
+    def report(self, name: str | Sequence[str], headline: str | None = None, budget: Any = None) -> "Pack":
+        """The director's pack for one list, or for several under one budget."""
+        from scoutline.scouting.pack.lists import lists_pack
+
+        lists = [self.open(each) for each in dict.fromkeys([name] if isinstance(name, str) else name)]
+        if not lists:
+            raise InputError("Choose a shortlist for the pack.")
+        own = [opened.saved.recommendation for opened in lists]
+        budgets = [each.budget for each in own if each.budget is not None]
+        usual = sum(budgets) if len(budgets) == len(own) else None
+        return lists_pack(
+            [for_the_pack(opened, self._brief(opened, as_last_run=True)) for opened in lists],
+            headline or "\n".join(each.headline for each in own if each.headline),
+            usual if budget in (None, "") else parse_money(budget),
+        )
 
     def remember_players(self, dataset: str) -> list[str]:
         """Before a dataset goes, its lists take down who their players are. Returns their names."""
@@ -232,26 +260,7 @@ class Shortlists:
             yield opened
 
     def _brief(self, opened: OpenList, as_last_run: bool = False) -> Successors:
-        saved, data = opened.saved, opened.data or self._view_of(opened.saved.dataset)
-        outgoing = [man for man in opened.outgoing if man]
-        if len(outgoing) < len(saved.outgoing):
-            raise NotFoundError(
-                f"Shortlist '{saved.name}' replaces {saved.player}, who is no longer in the data. "
-                "Its players and notes are safe. Import him again, or save a new list."
-            )
-        options = dict(saved.options)
-        if as_last_run and saved.revision != data.snapshot.manifest.revision():
-            found = [line.now for line in opened.in_state("listed") if line.now and not line.entry.by_hand]
-            if found:
-                options["in_season"] = statistics.mode(man.season for man in found)
-            if saved.outgoing[0].season and len({man.season for man in outgoing}) == 1:
-                options["season"] = outgoing[0].season
-        removed = [line.player_id for line in opened.in_state("removed") if line.player_id]
-        return _successors(data, Replace(player=tuple(man.player_id for man in outgoing), **options), removed)
-
-
-def _successors(data: View, asked: Replace, leave_out: Sequence[str] = ()) -> Successors:
-    return Successors(data.as_of(asked.as_of) if asked.as_of else data, asked, leave_out)
+        return brief_of(opened, opened.data or self._view_of(opened.saved.dataset), as_last_run)
 
 
 def _stamp(saved: Shortlist, brief: Successors) -> None:
@@ -266,27 +275,10 @@ def _entries(brief: Successors, rows: Array) -> list[Entry]:
     ]
 
 
-def _rows_now(brief: Successors, lines: list[Line], season: str | None = None) -> dict[Line, int]:
-    """Where they are in today's profiles. Those whom it no longer holds are left out."""
-    data, rows = brief.data, {}
-    for line in lines:
-        if line.now and line.player_id in data.profiles["player_id"]:
-            row = data.row_of(data.find(line.now.player_id, prefer=season or line.now.season))
-            if row in brief.search.pool.rows:
-                rows[line] = row
-    return rows
-
-
 def _note(text: str, author: str | None) -> Note:
     if len(text) > MAX_NOTE_CHARACTERS:
         raise InputError(f"A note holds at most {MAX_NOTE_CHARACTERS:,} characters.")
-    return Note(text.strip(), (author or "").strip()[:80] or usual_author())
-
-
-def usual_author() -> str | None:
-    with suppress(OSError, KeyError):  # An account may have no name.
-        return getpass.getuser()
-    return None
+    return Note(printable(text).strip(), (author or "").strip()[:80] or usual_author())
 
 
 def _changes(before: list[Line], after: list[Entry]) -> pl.DataFrame:

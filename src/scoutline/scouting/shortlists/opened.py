@@ -73,6 +73,12 @@ class OpenList:
         latest = self.data and self.data.main_season
         return [option for option, season in named.items() if season and parse_season(season) != latest]
 
+    @property
+    def pick(self) -> Line | None:
+        """Whom the club recommends, if it has said."""
+        wanted = self.saved.recommendation.pick
+        return next((line for line in self.lines if wanted in (entry.id for entry in line.entries)), None)
+
     def in_state(self, *states: str) -> list[Line]:
         return [line for line in self.lines if line.entry.state in states]
 

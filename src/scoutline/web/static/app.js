@@ -1,7 +1,9 @@
 // What every page does: parts that load later, downloads, menus and tips.
-import { withBrief } from "./forms.js";
+import "./files.js";
+import { addressOf, withBrief } from "./forms.js";
 import { notesSaved } from "./notes.js";
 import { attachPicker } from "./picker.js";
+import "./reports.js";
 import { Problem, ask, complain, element, showProgress, showTip, toast } from "./talk.js";
 
 async function load(box) {
@@ -25,12 +27,19 @@ function loadAll() {
   document.querySelectorAll("[data-load]").forEach(load);
 }
 
-async function download(link) {
+/** A pack says what the form on the page says, even if Save was not pressed. */
+async function recommendationSaved() {
+  const form = document.querySelector("[data-recommendation][data-edited]");
+  if (form) await ask(form.getAttribute("action"), { method: "POST", body: new URLSearchParams(new FormData(form)) });
+}
+
+async function download(link, address) {
   link.setAttribute("aria-busy", "true");
   toast("Preparing the file…", { stay: true });
   try {
     await notesSaved();
-    const response = await ask(withBrief(link, link.href));
+    await recommendationSaved();
+    const response = await ask(withBrief(link, address));
     const name = decodeURIComponent(response.headers.get("content-disposition").split("''")[1]);
     const href = URL.createObjectURL(await response.blob());
     Object.assign(element("a", ""), { href, download: name }).click();
@@ -50,7 +59,12 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest("[data-download]");
   if (!link) return;
   event.preventDefault();
-  if (!link.hasAttribute("aria-busy")) download(link);
+  if (!link.hasAttribute("aria-busy")) download(link, link.href);
+});
+document.addEventListener("submit", (event) => {
+  if (!event.target.matches("[data-download-form]")) return;
+  event.preventDefault();
+  download(event.target.querySelector("button"), addressOf(event.target));
 });
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") {
@@ -69,6 +83,7 @@ document.addEventListener("toggle", ({ target }) => {
   loadAll();
   if (target.matches(".menu[open]")) target.querySelector("input")?.select();
 }, true);
+document.addEventListener("input", ({ target }) => target.closest("[data-recommendation]")?.setAttribute("data-edited", ""));
 document.addEventListener("swapped", loadAll);
 addEventListener("scroll", () => document.activeElement.matches("canvas") || showTip(""), { passive: true });
 

@@ -21,7 +21,7 @@ function valuesOf(form) {
   return values;
 }
 
-function addressOf(form) {
+export function addressOf(form) {
   const query = String(valuesOf(form)).replaceAll("%3A", ":").replaceAll("%2F", "/");
   return (form.getAttribute("action") ?? location.pathname) + (query && `?${query}`);
 }
@@ -142,7 +142,7 @@ document.addEventListener("input", ({ target }) => {
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (form.matches("[data-upload]")) return;
+  if (form.matches("[data-upload], [data-put], [data-report], [data-download-form]")) return;
   event.preventDefault();
   if (form.matches("[data-live]")) update(form);
   else if (!isPosted(form)) location.assign(addressOf(form));

@@ -1,7 +1,8 @@
 // A shortlist's notes and removals. A note stays in this browser until the server has said that it has it.
 import { Problem, ask, complain, toast } from "./talk.js";
 
-const PREFIX = "scoutline-note:";
+// Kept apart for each account, so that nobody sends a colleague's note.
+const PREFIX = `scoutline-note:${encodeURIComponent(document.querySelector("main").dataset.user)}:`;
 const AUTHOR = "scoutline-author";
 const TYPING_MILLISECONDS = 600;
 const RETRY_MILLISECONDS = 3000;
@@ -52,7 +53,7 @@ function setRemoved(entry, removed) {
 document.addEventListener("input", ({ target }) => {
   if (target === author) localStorage.setItem(AUTHOR, author.value);
   if (!target.form?.matches("[data-note]")) return;
-  const note = { action: target.form.getAttribute("action"), ...Object.fromEntries(new FormData(target.form)), author: author.value };
+  const note = { action: target.form.getAttribute("action"), ...Object.fromEntries(new FormData(target.form)), author: author?.value ?? "" };
   localStorage.setItem(PREFIX + note.token, JSON.stringify(note));
   mark(note.token, "Not saved yet");
   sendSoon(TYPING_MILLISECONDS);

@@ -13,6 +13,8 @@ function suggestion(him, id) {
 export function attachPicker(box) {
   const input = box.querySelector("input");
   const list = box.querySelector("ul");
+  // One field of a longer form, which also takes a name that it cannot suggest.
+  const stays = "stays" in box.dataset;
   let people = [], active = 0, asking, answered = Promise.resolve();
 
   function open(on) {
@@ -41,6 +43,7 @@ export function attachPicker(box) {
     const address = `${box.dataset.picker}?${new URLSearchParams({ q: input.value })}`;
     people = (await ask(address, { signal: asking.signal })).rows;
     list.replaceChildren(...people.map((him, n) => suggestion(him, `${list.id}-${n}`)));
+    if (!people.length && stays) return open(false);
     if (!people.length) list.append(element("li", "muted", "No match. Try a part of it."));
     open(document.activeElement === input);
     highlight(0);
@@ -51,10 +54,11 @@ export function attachPicker(box) {
     input.value = him.player ?? him.team;
     input.dataset.chosen = him.player_id ?? him.club_id;
     open(false);
-    input.form.requestSubmit();
+    if (stays) input.dispatchEvent(new CustomEvent("chosen", { detail: him, bubbles: true }));
+    else input.form.requestSubmit();
   }
 
-  input.addEventListener("input", () => (answered = suggest().catch(complain)));
+  input.addEventListener("input", () => (answered = suggest().catch(stays ? () => open(false) : complain)));
   input.addEventListener("blur", () => open(false));
   input.addEventListener("keydown", async (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];

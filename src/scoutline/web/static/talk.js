@@ -31,7 +31,8 @@ export async function ask(address, { onProgress, ...options } = {}) {
       return response;
     }
     const body = await response.json();
-    if (body.problem) throw Object.assign(new Problem(body.problem), { field: body.field });
+    if (body.problem) throw Object.assign(new Problem(body.problem), { field: body.field, refused: response.ok });
+    if (!response.ok) throw new Problem(body.error);
     if (response.status !== 202) return body;
     onProgress?.(body);
     await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS));

@@ -1,0 +1,172 @@
+"""A list of successors, as a part of a pack."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from scoutline.data.view import View
+from scoutline.domain.arrays import Array
+from scoutline.domain.text import brief_number, format_money, listed, plural
+from scoutline.readers.tables.money import parse_money
+from scoutline.scouting.pack import people
+from scoutline.scouting.pack.cover import Choice, without_empty_columns
+from scoutline.scouting.pack.document import Pack, Part
+from scoutline.scouting.pack.people import UNKNOWN, Man, money, number
+from scoutline.scouting.pack.questions import Report
+from scoutline.scouting.players.standings import standings
+from scoutline.scouting.projection.figures import STANDING, central, figures
+from scoutline.scouting.replace.questions import Replace
+from scoutline.scouting.replace.successors import Successors
+from scoutline.scouting.reports.dossiers import dossiers
+from scoutline.scouting.reports.views import summary
+
+_COLUMNS = (
+    "",
+    "Player",
+    "Age",
+    "Value",
+    "Contract",
+    "Style",
+    "Next level",
+    "Works out",
+    "Scouts",
+    "In short",
+)
+_MOST_PROJECTED = 6
+
+
+def report(data: View, asked: Report) -> Pack:
+    successors = Successors(data, asked.into(Replace))
+    budget = parse_money(asked.budget) if asked.budget else None
+    return lists_pack([("", part_of(successors, successors.chosen), None)], asked.recommendation, budget)
+
+
+def lists_pack(
+    lists: Sequence[tuple[str, Part, int | None]], headline: str | None, budget: float | None
+) -> Pack:
+    """Each list comes with its name, and the place in it of the club's pick, if it has made one."""
+    taken = {part.men[pick].his["player_id"] for _, part, pick in lists if pick is not None}
+    choices, notes = [], []
+    for name, part, pick in lists:
+        free = (
+            man for man in part.men if not (man.added or man.is_rejected or man.his["player_id"] in taken)
+        )
+        if man := (next(free, None) if pick is None else part.men[pick]):
+            taken.add(man.his["player_id"])
+            choices.append(Choice(name if len(lists) > 1 else "", man))
+        elif len(lists) > 1:
+            notes.append(f"Nobody is recommended for {name}, so the total has nothing for it.")
+    parts = [part for _, part, _ in lists]
+    title = parts[0].text["title"] if len(parts) == 1 else f"Signings for {len(parts)} positions"
+    return Pack(title, choices, parts, headline=headline, budget=budget, notes=notes)
+
+
+def part_of(
+    successors: Successors, rows: Array, shown: pl.DataFrame | None = None, warnings: Sequence[str] = ()
+) -> Part:
+    """`shown` has a saved list's own figures and notes, row for row. They stand over today's."""
+    data, search = successors.data, successors.search
+    table = successors.table(rows).with_columns(note=pl.lit(None, pl.String), by_hand=False)
+    if shown is not None:
+        table = table.with_columns(shown.get_columns())
+    [his_own, *theirs], peers = standings(data, [search.model_rows[0], *rows])
+    outgoing, profiles = (
+        Man(successors.model, data=data, standing=his_own),
+        data.full_profiles[rows].to_dicts(),
+    )
+    men = [
+        Man(profile | his, dossier, data, standing, _added(successors, row) if his["by_hand"] else "")
+        for row, profile, his, dossier, standing in zip(
+            rows, profiles, table.to_dicts(), dossiers(data, profiles), theirs, strict=True
+        )
+    ]
+    unpriced = [
+        f"{name} ({team or 'no club'})"
+        for name, team in data.profiles[successors.unpriced].select("player", "team").iter_rows()
+    ]
+    [head, *lines] = without_empty_columns([_COLUMNS, *map(_summary_row, men)])
+    groups = [
+        (title, [line for line, man in zip(lines, men, strict=True) if bool(man.added) == is_added])
+        for title, is_added in (("", False), ("Added by hand, and not found by the brief", True))
+    ]
+    text = {
+        "title": f"Replacing {search.name}",
+        "outgoing": people.described(outgoing.his) if len(search.models) == 1 else search.label,
+        "facts": people.facts(outgoing),
+        "brief": f"{plural(len(search.rows), 'player')} met the brief: {search.candidates.summary}.",
+        "lead": _lead([man.his for man in men if not man.added], search.name, len(search.rows)),
+        "tables": [(title, [head, *group]) for title, group in groups if group],
+        "warnings": [
+            *warnings,
+            *search.model_caveats(),
+            *([f"Also fit the brief, but have no known price: {listed(unpriced)}."] if unpriced else []),
+        ],
+    }
+    table = table.with_columns(added=pl.Series([man.added or None for man in men], dtype=pl.String))
+    return Part(text, table, men, outgoing, peers, [_next_season(successors, man.his) for man in men])
+
+
+def _added(successors: Successors, row: int) -> str:
+    if row in successors.chosen:  # The brief finds him too.
+        return ""
+    failed = successors.search.candidates.failures(int(row))
+    reasons = "; ".join(f"{condition.wants} (his: {his})" for condition, his in failed)
+    return "Added by hand." + f" Outside the brief, which asks for {reasons}." * bool(failed)
+
+
+def _summary_row(man: Man) -> tuple[str, ...]:
+    his, target = man.his, man.dossier.target
+    asked = f"\nasking {money(target.asking_price)}" if target and target.asking_price is not None else ""
+    remarks = [
+        man.added,
+        target and f"Board: {target.stage}",
+        *(f"Note: {caveat}" for caveat in his["caveats"]),
+    ]
+    return (
+        str(his["rank"]),
+        f"{man.name}\n{his['team'] or 'No club'}",
+        number(his["age"]),
+        money(his["value"] or None) + asked,
+        number(his["contract_until"], "{:%b %Y}"),
+        number(his["similarity"]),
+        number(his["projected_level"]),
+        number(his["chance"], "{:.0%}"),
+        summary(man.dossier.reports, short=True).replace(": ", "\n") or UNKNOWN,
+        "\n".join([(his["verdict"] or "").capitalize(), *(str(remark) for remark in remarks if remark)]),
+    )
+
+
+def _lead(found: list[dict[str, Any]], outgoing: str, met: int) -> str:
+    if not found:
+        return "" if met else "Nobody met the brief."
+    sentences = [f"{found[0]['player']} is the best fit for next season, on style and level together."]
+    if len(found) > 1:
+        closest = max(found, key=lambda his: his["similarity"] or 0)
+        if closest is not found[0]:
+            sentences.append(f"{closest['player']} plays most like {outgoing}.")
+        if priced := [his for his in found if his["value"]]:
+            cheapest = min(priced, key=lambda his: his["value"])
+            sentences.append(
+                f"The lowest value is {cheapest['player']}'s, {format_money(cheapest['value'])}."
+            )
+    return " ".join(sentences)
+
+
+def _next_season(successors: Successors, his: dict[str, Any]) -> list[list[str]]:
+    """A small table of what he did and what he is expected to do, with a column for each main metric."""
+    if not successors.buyer:
+        return []
+    data = successors.data
+    table = central(
+        data, figures(data, successors.buyer.moves(np.array([data.row_of(his)]))), his["position"]
+    )
+    rows = table.filter(~pl.col("metric").is_in(list(STANDING))).drop_nulls().to_dicts()
+    rows = rows[:: -(-len(rows) // _MOST_PROJECTED) or 1]
+    return [
+        ["Per 90", *(row["label"] for row in rows)],
+        ["Last season", *(brief_number(row["last"]) for row in rows)],
+        ["Expected", *(brief_number(row["projected"]) for row in rows)],
+        ["8 in 10", *(f"{brief_number(row['low'])}–{brief_number(row['high'])}" for row in rows)],
+    ] * bool(rows)

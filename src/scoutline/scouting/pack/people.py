@@ -1,0 +1,150 @@
+"""One player's page: its words and its pictures."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import polars as pl
+
+from scoutline.data.view import View
+from scoutline.domain.positions import NAMES
+from scoutline.domain.seasons import dated
+from scoutline.domain.text import brief_number, format_money
+from scoutline.profiles.highlights import highlights
+from scoutline.scouting import export
+from scoutline.scouting.players.standings import radar
+from scoutline.scouting.replace import evidence
+from scoutline.scouting.reports.dossiers import Dossier
+from scoutline.scouting.reports.views import disagreements, summary
+from scoutline.store.department import Report
+
+UNKNOWN = "–"
+_CAREER = ("minutes", "goals", "assists", "level")
+
+
+@dataclass(frozen=True)
+class Man:
+    his: dict[str, Any]  # His profile, with what a list says of him. A name alone, if the data lacks him.
+    dossier: Dossier = field(default_factory=Dossier)
+    data: View | None = None
+    standing: pl.DataFrame | None = None  # His percentiles.
+    added: str = ""  # For a man whom the brief did not find: that, and what he fails.
+
+    @property
+    def name(self) -> str:
+        return str(self.his["player"])
+
+    @property
+    def is_rejected(self) -> bool:
+        return bool(self.dossier.target and self.dossier.target.outcome == "rejected")
+
+
+def number(value: Any, form: str = "{:,.0f}") -> str:
+    return UNKNOWN if value is None else form.format(value)
+
+
+def money(amount: float | None) -> str:
+    return UNKNOWN if amount is None else format_money(amount) if amount else "Free"
+
+
+def described(his: dict[str, Any]) -> str:
+    position = NAMES.get(his.get("position") or "", "").capitalize()
+    season = dated(his["season"]) if his.get("season") else ""
+    return " · ".join(filter(None, [position, his["team"], his.get("competition"), season]))
+
+
+def facts(man: Man) -> list[tuple[str, str]]:
+    his, target = man.his.get, man.dossier.target
+    valued = f" ({his('value_date'):%b %Y})" if his("value_date") else ""
+    known = [
+        ("Style", number(his("similarity"))),
+        ("Level", number(his("level"))),
+        ("Next level", number(his("projected_level"))),
+        ("Works out", number(his("chance"), "{:.0%}")),
+        ("Age", number(his("age"))),
+        ("Minutes", number(his("minutes"))),
+        ("Foot", his("foot") or UNKNOWN),
+        ("Value" + valued, money(his("value") or None)),
+        ("Asking price", money(target.asking_price if target else None)),
+        ("Wage a week", money((target and target.wage) or his("wage") or None)),
+        ("Contract", number(his("contract_until"), "{:%b %Y}")),
+    ]
+    return [(name, value) for name, value in known if value != UNKNOWN]
+
+
+def signature(report: Report) -> str:
+    day = report.date and f"{report.date.day} {report.date:%b %Y}"
+    grade = report.grade and f"{report.grade:g}/10"
+    # The words come last: after a name in Arabic or Hebrew, a number would be drawn on its wrong side.
+    parts = [day, grade, (report.recommendation or "").capitalize(), report.author or "No name", report.match]
+    return " · ".join(str(part) for part in parts if part)
+
+
+def page(man: Man, key: str, outgoing: Man | None = None, next_season: Sequence[Any] = ()) -> dict[str, Any]:
+    """`key` names his pictures."""
+    his, reports = man.his.get, man.dossier.reports
+    other = outgoing.name if outgoing else ""
+    reasons = [(f"Like {other}", his("likenesses")), (f"Unlike {other}", his("gaps"))]
+    more = [("Why", his("why")), ("Trend", his("trend")), ("Finishing", his("finishing"))]
+    more += [("Take care", "; ".join(his("caveats") or [])), ("Scout's note", his("note"))]
+    return {
+        "key": key,
+        "name": man.name,
+        "heading": f"{his('rank')}. {man.name}" if his("rank") else man.name,
+        "who": described(man.his),
+        "verdict": (his("verdict") or "").capitalize(),
+        "added": man.added if man.data else "He is in no dataset, so there are no figures on him.",
+        "facts": facts(man),
+        "bars": _bars(man, outgoing or man),
+        "reasons": [(title, lines) for title, lines in reasons if lines],
+        "pairs": f"Pairs of figures give {man.name} first, then {other}."
+        * bool(his("likenesses") or his("gaps")),
+        "more": [(label, text) for label, text in more if text],
+        "scouts": " ".join([f"{summary(reports)}.", *disagreements(reports, man.his)]) if reports else "",
+        "reports": [(signature(report), report.text or "", report.links) for report in reports],
+        "tables": [table for table in (next_season, _seasons(man)) if len(table) > 2],
+    }
+
+
+def pictures(man: Man, key: str, outgoing: Man | None = None) -> dict[str, bytes]:
+    from scoutline.charts.players import action_maps, lone_radar
+
+    if not (data := man.data):
+        return {}
+    both, figures = [each for each in (outgoing, man) if each], {}
+    tables = [each.standing for each in both if each.standing is not None]
+    shape = radar(data, [data.row_of(each.his) for each in both], tables)
+    if len(shape.labels) > 2:
+        figures[f"radar-{key}.svg"] = lone_radar(shape)
+    if data.kind == "events":
+        events = data.actions_of([each.his for each in both])
+        figures[f"maps-{key}.svg"] = action_maps([(e.name, own) for e, own in zip(both, events, strict=True)])
+    return {name: export.svg_with_live_text(figure) for name, figure in figures.items()}
+
+
+def _bars(man: Man, model: Man) -> list[tuple[str, str, float, str]]:
+    """For the metrics of the radar: the label, his figure, and its percentile as a length and in words."""
+    if man.standing is None or model.standing is None:
+        return []
+    keys = highlights(model.his["position"], model.standing.drop_nulls("percentile")["metric"].to_list())
+    rows = man.standing.filter(pl.col("metric").is_in(keys)).select("label", "value", "percentile").rows()
+    return [
+        (label, UNKNOWN if value is None else brief_number(value), round(share or 0), number(share))
+        for label, value, share in rows
+    ]
+
+
+def _seasons(man: Man) -> list[list[str]]:
+    if not man.data:
+        return []
+    profiles = man.data.full_profiles
+    career = evidence.career(profiles, profiles.row(man.data.row_of(man.his), named=True))
+    return [["Season", "Club", *map(str.capitalize, _CAREER), "Value"]] + [
+        [
+            s["season"],
+            ", ".join(s["teams"] or []),
+            *(number(s.get(k)) for k in _CAREER),
+            money(s["value"] or None),
+        ]
+        for s in career
+    ]

@@ -1,0 +1,75 @@
+"""A saved list's brief, run on today's data, and its place in a pack."""
+
+import statistics
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from scoutline.data.view import View
+from scoutline.domain.errors import NotFoundError
+from scoutline.domain.text import listed
+from scoutline.scouting.replace.questions import Replace
+from scoutline.scouting.replace.successors import Successors
+from scoutline.scouting.shortlists.opened import Line, OpenList
+from scoutline.store.shortlists import Figures
+
+if TYPE_CHECKING:
+    from scoutline.scouting.pack.document import Part
+
+
+def brief_of(opened: OpenList, data: View, as_last_run: bool = False) -> Successors:
+    saved = opened.saved
+    outgoing = [man for man in opened.outgoing if man]
+    if len(outgoing) < len(saved.outgoing):
+        raise NotFoundError(
+            f"Shortlist '{saved.name}' replaces {saved.player}, who is no longer in the data. "
+            "Its players and notes are safe. Import him again, or save a new list."
+        )
+    options = dict(saved.options)
+    if as_last_run and saved.revision != data.snapshot.manifest.revision():
+        found = [line.now for line in opened.in_state("listed") if line.now and not line.entry.by_hand]
+        if found:
+            options["in_season"] = statistics.mode(man.season for man in found)
+        if saved.outgoing[0].season and len({man.season for man in outgoing}) == 1:
+            options["season"] = outgoing[0].season
+    removed = [line.player_id for line in opened.in_state("removed") if line.player_id]
+    return successors_for(data, Replace(player=tuple(man.player_id for man in outgoing), **options), removed)
+
+
+def successors_for(data: View, asked: Replace, leave_out: Sequence[str] = ()) -> Successors:
+    return Successors(data.as_of(asked.as_of) if asked.as_of else data, asked, leave_out)
+
+
+def rows_now(brief: Successors, lines: list[Line], season: str | None = None) -> dict[Line, int]:
+    """Where they are in today's profiles. Those whom it no longer holds are left out."""
+    data, rows = brief.data, {}
+    for line in lines:
+        if line.now and line.player_id in data.profiles["player_id"]:
+            row = data.row_of(data.find(line.now.player_id, prefer=season or line.now.season))
+            if row in brief.search.pool.rows:
+                rows[line] = row
+    return rows
+
+
+def for_the_pack(opened: OpenList, brief: Successors) -> tuple[str, "Part", int | None]:
+    """The list as it is shown, with the evidence for its seasons, and the place of the club's pick."""
+    from scoutline.scouting.pack.lists import part_of
+
+    saved, lines = opened.saved, opened.in_state("listed")
+    rows = rows_now(brief, lines)
+    warnings = []
+    if lost := [line.name for line in lines if line not in rows]:
+        warnings.append(f"No longer in the data: {listed(lost)}.")
+    if saved.revision not in ("", brief.data.snapshot.manifest.revision()):
+        warnings.append(
+            f"The list and its scores are from {saved.updated}. The data has changed since, "
+            "and the other figures and the pictures are today's."
+        )
+    if opened.pick and opened.pick not in rows:
+        warnings.append(f"The club's pick, {opened.pick.name}, is no longer on the list.")
+    shown = opened.rows(list(rows)).select(
+        "rank", "team", "age", *Figures.__struct_fields__, "note", "by_hand"
+    )
+    part = part_of(brief, np.array(list(rows.values()), int), shown, warnings)
+    return saved.name, part, list(rows).index(opened.pick) if opened.pick in rows else None

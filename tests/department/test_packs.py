@@ -1,0 +1,78 @@
+import io
+
+import openpyxl
+import pytest
+from lxml import html
+from pypdf import PdfReader
+from squad_table import edited, imported
+
+from scoutline import InputError
+
+STRIKER, BACK = "Made Up000", "Made Up004"
+
+
+def pages(pack):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(pack.render("pdf"))).pages]
+
+
+def test_the_first_page_has_the_headline_the_scouts_and_the_cost(cli, club, tmp_path):
+    lists = club.shortlists
+    nine = lists.save("ST 2024/25", STRIKER, top=2).rows.row(1, named=True)
+    back = lists.save("Rodri's heirs", BACK, top=1).rows.row(0, named=True)
+    club.board.add(nine["player_id"], asking_price="30m", wage="50k")
+    club.reports.add(nine["player_id"], "Bullies his marker.", grade=8, recommendation="sign", author="Ana")
+    said = ["--pick", nine["player"], "--headline", "Sign him now", "--budget", "35m"]
+    assert cli("shortlist", "recommend", "ST 2024/25", *said).code == 0
+    first = pages(lists.report("ST 2024/25"))[0]
+    assert all(
+        words in first for words in ("Sign him now", "Bullies his marker.", "Total cost €30m", "Left €5m")
+    )
+
+    both = ["ST 2024/25", "Rodri's heirs", "--budget", "30m", "--output", tmp_path / "both.html"]
+    assert cli("report", *both).code == 0
+    cover = html.fromstring((tmp_path / "both.html").read_text("utf-8")).xpath("//section")[0].text_content()
+    millions = back["value"] / 1e6
+    assert f"Total cost€{30 + millions:g}m" in cover and f"Over budget by€{millions:g}m" in cover
+    assert "Wages a year, at least€2.6m" in cover
+
+
+def test_two_lists_do_not_pick_one_man_or_a_rejected_one(club):
+    names = club.shortlists.save("a", STRIKER, top=3).rows["player"].to_list()
+    club.shortlists.save("b", STRIKER, top=3)
+    club.board.add(names[0], stage="rejected")
+    book = openpyxl.load_workbook(io.BytesIO(club.shortlists.report(["a", "b"]).render("xlsx")))
+    assert [cell.value for cell in book["Recommendation"]["B"]][1:] == names[1:]
+
+
+def test_a_man_added_by_hand_is_not_counted_as_meeting_the_brief(club):
+    lists = club.shortlists
+    lists.save("cheap", STRIKER, top=1, max_value="10m", min_age=20)
+    lists.add("cheap", "Made Up020")  # Worth €21m.
+    lists.add("cheap", "Made Up069")  # The cheapest, but a centre-back.
+    first = pages(lists.report("cheap"))[0]
+    found, added = first.split("Added by hand, and not found by the brief")
+    assert "Made Up020" not in found and "Made Up069" not in found and "(his: €21m)" in added
+    with pytest.raises(InputError, match="whom this list replaces"):
+        lists.add("cheap", STRIKER)
+
+
+def test_any_length_and_any_character(club, table):
+    imported(club, edited(table, "David Oakwood", Player="Bell\x07 Ωμέγα محمد 孫"))
+    club.shortlists.save("long", STRIKER, top=31, position="any", beyond_reach=True)
+    club.shortlists.add("long", "bell", note="\x00 Игрок\x1b" + " word" * 900)
+    pack = club.shortlists.report("long")
+    text = " ".join(pages(pack))
+    assert pack.rows.height > 30 and all(f"{n}. " in text for n in pack.rows["rank"])
+    assert "Ωμέγα" in text and "Игрок" in text and text.count("word") == 900
+    assert (
+        openpyxl.load_workbook(io.BytesIO(pack.render("xlsx")))["Shortlist"].max_row == pack.rows.height + 1
+    )
+
+
+def test_the_boards_pack_has_a_man_whom_the_data_lacks(club):
+    club.board.add("oakwood", stage="approach")
+    club.board.add("Davy Trialist", new=True, stage="signed")
+    club.board.add("Made Up010")
+    cover, *theirs = pages(pack := club.board.report(budget="10m"))
+    assert "Total cost, at least €6m" in cover and "leaves out Davy Trialist" in cover
+    assert len(theirs) == 2 and pack.render("xlsx") and pack.render("html")

@@ -1,0 +1,125 @@
+"""Reports, the board and lists over HTTP, and a server that is killed while twenty people write."""
+
+import itertools
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from urllib.parse import quote
+
+import httpx
+import pytest
+from lxml import html
+from squad_table import imported, squad_table
+
+from scoutline import Workspace
+
+MARKUP = '<img src=x onerror="alert(1)">'
+
+
+@pytest.fixture
+def club(tmp_path, quick_hashes):
+    imported(workspace := Workspace(tmp_path / "workspace"), squad_table(60))
+    return workspace
+
+
+def bearer(club, name, role):
+    club.accounts.add(name, "correct horse", role)
+    return {"Authorization": f"Bearer {club.accounts.new_token(name, 'test')}"}
+
+
+@pytest.mark.parametrize("name", ["DM 2024/25", "Rodri's heirs", "50% off? #1 & <b>", "後継者/add"])
+def test_a_list_takes_an_ordinary_name(club, connect, name):
+    client, address = connect(club), f"/shortlists/{quote(name, safe='')}"
+    assert (
+        client.post(f"/api{address}?dataset=squad", json={"player": "Made Up000", "top": 2}).status_code
+        == 200
+    )
+    page = client.post(f"{address}/add", data={"player": "Made Up004"})
+    assert html.fromstring(page.text).findtext(".//h1") == name
+    assert client.get(f"{address}/export.json").json()[0]["name"] == name
+    assert client.delete(f"/api{address}").json()["rows"] == []
+
+
+def test_users_text_stays_text_on_every_page(club, connect):
+    client = connect(club)
+    club.board.stages(add=MARKUP)
+    for him in ({"player": MARKUP, "new": True, "team": MARKUP}, {"player": "Made Up005"}):
+        terms = dict.fromkeys(["stage", "owner", "note", "position"], MARKUP)
+        assert client.post("/api/board", json=him | terms).status_code == 200
+        said = dict.fromkeys(["text", "match", "author"], MARKUP) | {"links": ['https://a.example/"><img>']}
+        assert client.post("/api/reports", json=him | said).status_code == 200
+    for address in (
+        *("/board", "/board/history", "/board/target?player=own:1", "/board/target?player=own:2"),
+        *("/reports", "/reports/1", "/reports/on?player=own:1", "/reports/new?player=own:1"),
+        "/d/squad/player/reports?player=Made Up005&season=2023/24",
+    ):
+        page = html.fromstring(client.page(address).text)
+        assert MARKUP in page.text_content() and not page.xpath("//img[not(@width)]"), address
+
+
+def test_an_account_signs_what_it_writes_and_changes_only_its_own(club, connect):
+    client, admin = connect(club), bearer(club, "Boss", "admin")
+    ana, bo = bearer(club, "Ana", "scout"), bearer(club, "Bo", "scout")
+    filed = client.post(
+        "/api/reports", json={"player": "Made Up005", "grade": 7, "author": "Bo"}, headers=ana
+    )
+    assert filed.json()["rows"][0]["author"] == "Ana"
+    edits = [client.put("/api/reports/1", json={"text": "x"}, headers=who) for who in (bo, ana, admin)]
+    assert [edit.status_code for edit in edits] == [403, 200, 200]
+    entry = club.shortlists.save("nine", "Made Up000", top=1).rows["entry"][0]
+    note = {"entry": entry, "token": "0" * 16, "text": "Mine", "author": "Bo"}
+    notes = [client.post("/shortlists/nine/note", data=note, headers=who) for who in (ana, bo)]
+    assert [sent.status_code for sent in notes] == [200, 403]
+    assert club.shortlists.show("nine").details["Notes"]["author"].to_list() == ["Ana"]
+
+
+def test_a_stale_form_does_not_undo_a_colleagues_change(club, connect):
+    club.board.add("Made Up005", asking_price="4m", note="Call\nthe agent")
+    client = connect(club)
+    form = html.fromstring(client.page("/board/target?player=own:1").text).xpath("//main//form")[0]
+    club.board.edit("Made Up005", asking_price="6m", stage="approach", note="Called")
+    client.post(form.action, data=dict(form.form_values()) | {"owner": "Ana"})
+    assert club.board().rows["asking_price", "stage", "owner", "note"].row(0) == (
+        6e6,
+        "Approach",
+        "Ana",
+        "Called",
+    )
+
+
+def test_every_acknowledged_write_outlives_a_killed_server(club):
+    scouts = [bearer(club, f"Scout {n}", "scout" if n else "admin") for n in range(20)]
+    him = club.shortlists.save("nine", "Made Up000", top=1).rows["player_id"][0]
+    command = [sys.executable, "-m", "scoutline", "serve", "--port", "0", "--workspace", club.folder]
+    acknowledged, enough = [], threading.Event()
+
+    def write(number):
+        with httpx.Client(base_url=address, headers=scouts[number], timeout=60, verify=False) as client:
+            for turn in itertools.count(number):
+                text = f"w{number}x{turn}"
+                method, path, body = [
+                    ("POST", "/api/reports", {"player": "Made Up005", "text": text}),
+                    ("POST", "/api/board", {"player": text, "new": True}),
+                    ("PUT", f"/api/shortlists/nine/note?player={quote(him)}", {"text": text}),
+                ][turn % 3]
+                client.request(method, path, json=body).raise_for_status()
+                acknowledged.append(text)
+                if len(acknowledged) >= 120:
+                    enough.set()
+
+    with (
+        subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server,
+        ThreadPoolExecutor(20) as pool,
+    ):
+        address = server.stdout.readline().split()[3]
+        writers = [pool.submit(write, number) for number in range(20)]
+        enough.wait(90)
+        server.kill()
+    for writer in writers:
+        with suppress(httpx.TransportError):  # Any refusal is raised.
+            writer.result()
+    reports, notes = club.reports("Made Up005").rows, club.shortlists.show("nine").details["Notes"]
+    kept = [*reports["text"], *club.board().rows["player"], *notes["text"]]
+    assert len(acknowledged) >= 120 and set(acknowledged) <= set(kept) and len(kept) == len(set(kept))
