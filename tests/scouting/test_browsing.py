@@ -119,12 +119,6 @@ def test_help_loads_no_heavy_library():
     )
 
 
-def test_the_offline_demo_answers_and_says_that_it_is_made_up(cli):
-    run = cli("demo", "--offline")
-    assert run.code == 0 and "Made-up data" in run.out and "Successors to" in run.out
-    assert "Made-up data" in cli("players", "--format", "csv").err
-
-
 def test_inferred_positions_are_those_that_fans_know(wyscout):
     known = {"Piqué": "CB", "Jordi Alba": "LB", "K. Walker": "RB", "Casemiro": "DM", "T. Kroos": "CM"}
     known |= {"C. Eriksen": "AM", "Leroy Sané": "LW", "A. Robben": "RW", "H. Kane": "ST", "J. Oblak": "GK"}

@@ -1,11 +1,22 @@
 """The demo's datasets, and the player whom it replaces."""
 
+from typing import TYPE_CHECKING
+
 import polars as pl
 
 from scoutline.data.view import View
 
+if TYPE_CHECKING:
+    from scoutline.simulation import League
+
 REAL, MADE_UP = "demo", "demo-made-up"
 _MODRIC = "wyscout:8287"
+
+
+def made_up_world() -> "League":
+    from scoutline.simulation import League
+
+    return League(teams=10, leagues=3, seasons=3, first_year=2023, transfers=0.3, careers=True)
 
 
 def demo_player(data: View) -> str:

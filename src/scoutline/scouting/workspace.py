@@ -14,7 +14,7 @@ from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import parse_season
 from scoutline.domain.text import listed, plural
 from scoutline.scouting.dataset import Dataset
-from scoutline.scouting.demo import MADE_UP, REAL
+from scoutline.scouting.demo import MADE_UP, REAL, made_up_world
 from scoutline.store import files
 from scoutline.store.datasets import DatasetStore, Draft, check_name
 
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from scoutline.scouting.department.desk import Desk
     from scoutline.scouting.reports.filing import Reports
     from scoutline.scouting.shortlists.lists import Shortlists
+    from scoutline.simulation import League
     from scoutline.store.accounts import Accounts
     from scoutline.store.records import Records
 
@@ -207,7 +208,7 @@ class Workspace:
         return self.import_files(paths, dataset or provider)
 
     def demo(self, *, offline: bool = False) -> Dataset:
-        """A dataset to try things on: the Wyscout open data or, failing that, a made-up league."""
+        """A dataset to try things on: the Wyscout open data or, failing that, a made-up world."""
         held = self.store.names()
         if not offline:
             try:
@@ -216,12 +217,20 @@ class Workspace:
                 return self.dataset(REAL)
             except UnreachableError as error:
                 progress.report(error.notice)
-        progress.report("Working offline, so the demo uses a made-up league.")
+        progress.report("Working offline, so the demo uses a made-up world.")
         if MADE_UP not in held:
-            from scoutline.simulation import League
-
-            self.import_plan(League(teams=18, seasons=2).plan(), MADE_UP)
+            self.import_league(made_up_world(), MADE_UP)
         return self.dataset(MADE_UP)
+
+    def import_league(self, league: "League", dataset: str) -> None:
+        """Store a made-up league's matches, with each season's prices and wages."""
+        from tempfile import TemporaryDirectory
+
+        self.import_plan(league.plan(), dataset)
+        with TemporaryDirectory() as folder:
+            sheet = Path(folder, "made-up prices.csv")
+            league.true_seasons().select("player_id", "season", "value", "wage").write_csv(sheet)
+            self.dataset(dataset).link(sheet)
 
     def import_plan(self, plan: "EventPlan", dataset: str) -> "ImportSummary":
         """Store matches that come from a program, such as the simulator, and not from files."""

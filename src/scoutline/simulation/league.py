@@ -12,11 +12,11 @@ from scoutline.domain.errors import InputError
 from scoutline.domain.positions import LINE
 from scoutline.domain.seasons import spanning
 from scoutline.readers.plan import EventPlan
-from scoutline.simulation import engine, names, squads, tables
+from scoutline.simulation import careers, engine, names, squads, tables
 from scoutline.simulation.state import Matches
 
 COMPETITION = "Made-up League"
-BATCH = 400
+BATCH = 420
 _SEASON_DAYS = 280
 _LEAST = {"teams": 2, "seasons": 1, "leagues": 1, "seed": 0, "luck": 0, "twins": 0}
 
@@ -34,6 +34,7 @@ class League:
     transfers: float = 0.15  # The share of players who move each summer.
     stars: tuple[tuple[int, str], ...] = ()  # Team numbers and positions: see `with_star`.
     first_year: int = 2024
+    careers: bool = False  # Players grow and fade with age, and the best of those who move go up.
 
     def __post_init__(self) -> None:
         for setting, least in _LEAST.items():
@@ -117,8 +118,6 @@ class League:
         """Everyone's ability, skills and style, his twin if he has one, and the club that he starts at."""
         people = pl.DataFrame(self._world().players).with_row_index("number")
         last_year = self.first_year + self.seasons
-        age = pl.col("first_age") + self.seasons - 1
-        price = 5e6 * (0.85 * pl.col("ability") - ((age - 24) / 8) ** 2 + 0.35 * pl.col("price_noise")).exp()
         name = pl.Series(names.player_names(np.random.default_rng([self.seed, 2]), len(people)))
         return people.select(
             tables.player_id(pl.col("number")).alias("player_id"),
@@ -136,8 +135,33 @@ class League:
             line=pl.col("position").replace_strict(LINE),
             foot=pl.when("left_footed").then(pl.lit("left")).otherwise(pl.lit("right")),
             birth_date=pl.date(self.first_year + 1, 6, 30) - pl.duration(days=pl.col("first_age") * 365.25),
-            value=price.clip(1e5, 2e8).round_sig_figs(2),
+            value=self.true_seasons()["value"].tail(len(people)),
             contract_until=pl.date(last_year + pl.col("contract_years"), 6, 30),
+        )
+
+    def true_seasons(self) -> pl.DataFrame:
+        """A row a season and player: his club and ability, what he is worth, and what the market says."""
+        world = self._world()
+        season, number = np.indices(world.growth.shape).reshape(2, -1)
+        club = world.squads.reshape(self.seasons, -1).argsort(axis=1).ravel() // squads.SQUAD
+        ability, age = (
+            world.players["ability"][number] + world.growth.ravel(),
+            world.players["first_age"][number] + season,
+        )
+        worth = 5e6 * np.exp(0.85 * ability - ((age - 24) / 8) ** 2)
+        rows = {
+            "season": [spanning(self.first_year + year) for year in season.tolist()],
+            "team": self._team_names().gather(club),
+            "competition": [self._competition(league) for league in world.teams["league"][club]],
+            "ability": ability,
+            "worth": worth,
+            "value": (worth * np.exp(0.35 * world.price_errors.ravel())).clip(1e5, 2e8),
+            "wage": 15e3 * np.exp(0.6 * ability),
+        }
+        return (
+            pl.select(player_id=tables.player_id(pl.lit(pl.Series(number))))
+            .hstack(pl.DataFrame(rows))
+            .with_columns(pl.col("value", "wage").round_sig_figs(2))
         )
 
     def true_teams(self) -> pl.DataFrame:
@@ -165,6 +189,8 @@ class League:
         )
         for team, position in self.stars:
             squads.make_star(world, team, position)
+        if self.careers:
+            return careers.with_careers(world, np.random.default_rng([self.seed, 4]), self.transfers)
         return world
 
     def _team_names(self) -> pl.Series:

@@ -53,6 +53,8 @@ class World:
     players: Arrays
     teams: Arrays
     squads: Array  # Player numbers by season, team, slot, and first choice or deputy.
+    growth: Array  # By season and player: what he has gained in every skill since the first season.
+    price_errors: Array  # By season and player: how far the market overrates him, in standard deviations.
 
 
 def create_world(
@@ -76,7 +78,8 @@ def create_world(
     squads = [np.arange(clubs * SQUAD)]
     for _ in range(1, seasons):
         squads.append(_after_transfers(rng, squads[-1], players, transfers))
-    return World(players, club_table, np.reshape(squads, (seasons, clubs, SLOTS, 2)))
+    errors = np.tile(players["price_noise"], (seasons, 1))
+    return World(players, club_table, np.reshape(squads, (seasons, clubs, SLOTS, 2)), 0 * errors, errors)
 
 
 def make_star(world: World, team: int, position: str) -> None:

@@ -68,7 +68,7 @@ class Matches:
         count = len(teams)
         self.rng = rng
         self.teams = teams
-        self._world = world
+        self._world, self._season = world, season
         self._demands = np.array([_POSITIONS[name] for name in world.players["position"]])
         squads = world.squads[season[:, None], teams]
         rested = rng.random((count, 2, SLOTS)) > _FIRST_CHOICE_STARTS + 0.15 * (np.arange(SLOTS) == KEEPER)
@@ -102,7 +102,7 @@ class Matches:
         people, clubs = self._world.players, self._world.teams
         traits = {name: values[player] for name, values in people.items() if values.dtype.kind in "fb"}
         for skill in SKILLS:
-            traits[skill] += _HOME_ADVANTAGE * (0.5 - side)
+            traits[skill] += _HOME_ADVANTAGE * (0.5 - side) + self._world.growth[self._season[m], player]
         for style in TEAM_STYLES:
             traits[style] += _TEAM_STYLE_WEIGHT * clubs[style][team]
         for column, name in enumerate(_DEMANDS):
