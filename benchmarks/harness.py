@@ -1,6 +1,7 @@
 """What every benchmark module is handed: inputs, stopwatches and a table of results."""
 
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -15,6 +16,7 @@ REAL_DATASETS = {
     "wyscout": ("wyscout", None),
     "statsbomb": ("statsbomb", None),
     "fbref": ("fbref/soccerdata", None),
+    "understat": ("understat/*epl*", None),
     "fifa": ("fifa/players_21.csv.zip", "2020/21"),
 }
 
@@ -36,7 +38,7 @@ class Usage:
     peak_mb: float  # Of the largest single process.
 
 
-@dataclass
+@dataclass(frozen=True)
 class Bench:
     data: Path  # The real data.
     scratch: Path
@@ -46,11 +48,25 @@ class Bench:
         return scoutline.Workspace(self.scratch / "workspace")
 
     def dataset(self, name: str) -> scoutline.Dataset:
-        """One of REAL_DATASETS, imported on first use."""
+        """`world` or one of REAL_DATASETS, imported on first use."""
         if name not in self.workspace.store.names():
-            path, season = REAL_DATASETS[name]
-            self.workspace.import_files([self.data / path], name, season=season)
+            pattern, season = REAL_DATASETS.get(name, (None, None))
+            paths = sorted(self.data.glob(pattern)) if pattern else self.world_files()
+            self.workspace.import_files(paths, name, season=season)
         return self.workspace.dataset(name)
+
+    def priced(self, name: str) -> scoutline.Dataset:
+        """A second copy of one of REAL_DATASETS, with Transfermarkt's prices."""
+        if (copy := f"{name}-priced") not in self.workspace.store.names():
+            pattern, season = REAL_DATASETS[name]
+            self.workspace.import_files(sorted(self.data.glob(pattern)), copy, season=season)
+            self.workspace.dataset(copy).link(self.data / "transfermarkt")
+        return self.workspace.dataset(copy)
+
+    def world_files(self) -> list[Path]:
+        if not (self.scratch / "exports").exists():
+            shutil.unpack_archive(self.data / "world/exports.tar.xz", self.scratch)
+        return sorted((self.scratch / "exports").glob("*.csv"))
 
     def seconds(self, work: Callable[[], object], repeat: int = 1) -> float:
         """The median wall time of a library call."""

@@ -1,5 +1,5 @@
 """
-Fit the model that reads a position from a season's numbers, and test it on the last season.
+Fit the model that reads a position from a season's numbers. The last season is left for testing.
 
     python scripts/fit_shipped_roles.py FBREF_FOLDER TRANSFERMARKT_FOLDER
 """
@@ -77,15 +77,6 @@ def main() -> None:
     rows = regulars(*sys.argv[1:])
     earlier = rows.filter(pl.col("season") < TEST_SEASON)
     np.savez_compressed(Path(roles.__file__).with_suffix(".npz"), **asdict(fit(earlier)))
-    roles._shipped.cache_clear()
-    usual = earlier.group_by("listing").agg(usual=pl.col("role").mode().first())
-    test = rows.filter(season=TEST_SEASON).filter(pl.col("role") != "GK").join(usual, on="listing")
-    unseen = test.join(earlier, on="player_id", how="anti")
-    unlisted = test.with_columns(pl.col("positions").list.head(0))
-    for name, part in (("all", test), ("players never seen", unseen), ("with no listing", unlisted)):
-        agree = roles.with_roles(part).select(pl.col("positions").list.first() == pl.col("role")).mean()
-        rival = (part["usual"] == part["role"]).mean()
-        print(f"{name}: {agree.item():.1%} of {part.height:,} outfield regulars; listing alone {rival:.1%}")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ import pytest
 from scoutline.simulation import League, write_wyscout
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
@@ -30,7 +30,13 @@ def test_generated_pages_are_current():
         assert (ROOT / "docs" / name).read_text(encoding="utf-8") == page(), "run scripts/write_reference.py"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_accuracy_page_has_a_place_for_each_measured_table():
+    places = re.findall(r"^<!-- (\w+) -->", (ROOT / "docs/accuracy.md").read_text("utf-8"), re.M)
+    sources = "".join(path.read_text("utf-8") for path in (ROOT / "accuracy").glob("*.py"))
+    assert sorted(places) == sorted(re.findall(r"^@table\ndef (\w+)", sources, re.M))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         target = page.parent / file if file else page

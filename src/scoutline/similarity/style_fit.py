@@ -18,7 +18,7 @@ from scoutline.similarity.features import Features, Tallies, style_metrics
 from scoutline.similarity.samples import Samples
 from scoutline.similarity.style import StyleModel
 
-# Chosen on Spain, Italy and France (events) and on seasons up to 2022/23 (tables): see docs/similarity.md.
+# Chosen on Spain, Italy and France (events) and on seasons up to 2022/23 (tables): see docs/accuracy.md.
 TEAM_SHARE = 0.3  # Of his team-mates' common tendencies, the part taken to be in his numbers too.
 DIAGONAL_SHARE = 0.65  # Events have a thousand features, too many to trust their full covariance.
 NESTING_SHARE = 0.5

@@ -21,7 +21,10 @@ from scoutline.scouting.ratings import ranking
 from scoutline.scouting.ratings.questions import EvaluateRatings, RatingTable
 
 CLASSIFIER = "PlayeRank's outcome classifier, on held-out matches"
+PASSES = "completed passes"
 _NOTES = (
+    "Completed passes per 90 repeat well and say little of quality, so a steady rating "
+    "need not be a good one.",
     "Outfield players only. Each half of a league season is rated from that half alone, and a player needs "
     f"{evaluation.HALF_MINUTES} minutes in each. Results are forecast from the starters' first-half ratings.",
     f"Another team is a second club or his country, with {evaluation.OTHER_TEAM_MINUTES} minutes or more. "
@@ -49,8 +52,10 @@ def evaluate(data: View, asked: EvaluateRatings) -> Answer:
         how="left",
         maintain_order="left",
     )
+    passes = data.lines.select("match_id", "player_id", completed="passes_completed")
     rows = evaluation.compare_methods(
-        both, {"adjusted": _by_adjusted, "playerank": lambda some: _by_playerank(some, seed)}
+        both.join(passes, on=["match_id", "player_id"], how="left", maintain_order="left"),
+        {"adjusted": _by_adjusted, "playerank": lambda some: _by_playerank(some, seed), PASSES: _by_passes},
     )
     notes: tuple[str, ...] = _NOTES
     if votes is not None:
@@ -77,6 +82,10 @@ def _with_classifier(rows: pl.DataFrame, classifier: pl.DataFrame) -> pl.DataFra
 
 def _by_adjusted(lines: pl.DataFrame) -> pl.DataFrame | None:
     return adjusted.rate(lines).players if adjusted.can_rate(lines) else None
+
+
+def _by_passes(lines: pl.DataFrame) -> pl.DataFrame:
+    return lines.group_by(KEY).agg(rating=90 * col("completed").sum() / col("minutes").sum().clip(1))
 
 
 def _by_playerank(lines: pl.DataFrame, seed: int) -> pl.DataFrame | None:

@@ -14,13 +14,13 @@ from scoutline.scouting.answer import Answer
 from scoutline.scouting.similar.method import method_of
 from scoutline.scouting.similar.questions import METHODS, EvaluateSimilarity
 from scoutline.similarity import classic, evaluation, player_vectors
-from scoutline.similarity.features import style_metrics
+from scoutline.similarity.features import Features, style_metrics
 from scoutline.similarity.ranking import Space
 
 
 def evaluate(data: View, asked: EvaluateSimilarity) -> Answer:
     methods, season, seed = asked.methods, asked.season, asked.seed
-    known = [*METHODS, "cosine", *(["player-vectors"] if data.kind == "events" else [])]
+    known = [*METHODS, "cosine", "same-features", *(["player-vectors"] if data.kind == "events" else [])]
     if unknown := [name for name in methods if name not in known]:
         words = f"{{option:methods}}: this dataset can test {listed(known)}, not {listed(unknown)}."
         raise InputError(Notice("option", words))
@@ -32,21 +32,9 @@ def evaluate(data: View, asked: EvaluateSimilarity) -> Answer:
     else:
         trial = evaluation.half_seasons(samples.lines, samples.metrics, season, competitions)
 
-    def fitted(name: str) -> Space:
-        samples = trial.samples
-        if name == "cosine":
-            values = classic.per_90(samples.profiles, style_metrics(samples.profiles, samples.metrics, False))
-            return classic.CosineSpace(classic.standardised(values, samples.regular))
-        if name == "player-vectors":
-            return player_vectors.fit_player_vectors(
-                samples, data.per_part("cells", player_vectors.action_cells), seed
-            )
-        method = method_of(asked, name)
-        return spaces.restored(spaces.fit(samples, method, keepers=False), samples.metrics, method)
-
     rows = []
     for name in progress.track(methods or known, "Testing each method", len(methods or known)):
-        space = fitted(name)
+        space = fitted(data, trial, asked, name)
         bias = evaluation.minutes_bias(trial, space)
         rows += [
             {"method": name, **row, "minutes_correlation": bias}
@@ -56,6 +44,24 @@ def evaluate(data: View, asked: EvaluateSimilarity) -> Answer:
         "Given one sample of an outfield player, where does his other sample rank in the pool? "
         "MRR is the mean of 1 / rank, with its 95% interval: 1 is perfect.",
         "Movers played their second sample for another team, so recognising the team does not help.",
+        "cosine compares the figures per 90. same-features is that plain cosine on all that style reads.",
         "minutes_correlation: how far a method pairs players for having like minutes. Lower is better.",
     )
     return Answer(f"Finding a player again: {trial.description}", pl.DataFrame(rows), notes)
+
+
+def fitted(data: View, trial: evaluation.Trial, asked: EvaluateSimilarity, name: str) -> Space:
+    samples = trial.samples
+    metrics = style_metrics(samples.profiles, samples.metrics, False)
+    if name == "cosine":
+        values = classic.per_90(samples.profiles, metrics)
+    elif name == "same-features":
+        features = Features.of(metrics, samples.lines is not None)
+        values = features.values(samples.tallies(features.stored))
+    elif name == "player-vectors":
+        cells = data.per_part("cells", player_vectors.action_cells)
+        return player_vectors.fit_player_vectors(samples, cells, asked.seed)
+    else:
+        method = method_of(asked, name)
+        return spaces.restored(spaces.fit(samples, method, keepers=False), samples.metrics, method)
+    return classic.CosineSpace(classic.standardised(values, samples.regular))

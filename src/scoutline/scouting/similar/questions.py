@@ -94,7 +94,7 @@ class EvaluateSimilarity(Question):
     answered_by = "evaluation.evaluate"
 
     methods: Texts = option(
-        (), "Default: all.", flag="method", choices=(*METHODS, "cosine", "player-vectors")
+        (), "Default: all.", flag="method", choices=(*METHODS, "cosine", "same-features", "player-vectors")
     )
     season: str | None = season_option("The season to split in halves; for tables, the later of the two.")
     competition: Texts = option((), "Test only this competition's players, against the whole pool.")

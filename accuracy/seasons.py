@@ -1,0 +1,184 @@
+"""What is judged from season to season: level, style, projection and successors."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import polars as pl
+
+from accuracy.page import by, percent, shown, table
+from scoutline.data.spaces import samples_of
+from scoutline.scouting.ratings.level_tests import AGREEMENT, TIERS
+from scoutline.scouting.similar.evaluation import fitted
+from scoutline.scouting.similar.questions import EvaluateSimilarity
+from scoutline.similarity import evaluation
+
+TABLE_DATA = {"World": "world", "FBref": "fbref"}
+RIVALS = {
+    "same-features": "Cosine, same features",
+    "cosine": "Cosine, per 90",
+    "som": "`som`",
+    "kmeans": "`kmeans`",
+}
+
+
+@cache
+def _level_tests(bench, name, season):
+    dataset = bench.dataset(name) if name == "world" else bench.priced(name)
+    return dataset.level.evaluate(season=season)
+
+
+@table
+def level(bench):
+    for label, name, season in (
+        ("FBref 2022/23", "fbref", "2022/23"),
+        ("FBref 2023/24", "fbref", "2023/24"),
+        ("Wyscout events 2017/18", "wyscout", "2017/18"),
+    ):
+        tests = by(_level_tests(bench, name, season).rows, "test")
+        overall, mates, equal, equal_mates = (tests[test] for test in AGREEMENT.values())
+        yield {
+            "Data": label,
+            "Players": overall["sample"],
+            "Level": f"{overall['result']:.2f} / {mates['result']:.2f}",
+            "Minutes played": f"{overall['rival']:.2f} / {mates['rival']:.2f}",
+            "Level, at equal minutes": f"{equal['result']:.2f} / {equal_mates['result']:.2f}",
+        }
+
+
+@table
+def level_checks(bench):
+    for label, name, season, wanted in (
+        ("World", "world", "2023/24", (TIERS, "points by", "correlation with his")),
+        ("FBref", "fbref", "2023/24", ("correlation with his",)),
+        ("Wyscout events", "wyscout", "2017/18", ("log loss",)),
+    ):
+        for row in _level_tests(bench, name, season).rows.to_dicts():
+            if row["test"].startswith(wanted):
+                digits = 3 if row["test"].startswith("log loss") else 2
+                yield {
+                    "Test": row["test"].capitalize(),
+                    "Data": label,
+                    "Cases": row["sample"],
+                    "Level": shown(row["result"], digits),
+                    "Rival": row["rival_is"] and f"{row['rival']:.{digits}f}, {row['rival_is']}",
+                }
+
+
+@table
+def level_after_a_move(bench):
+    for label, name in TABLE_DATA.items():
+        [steps] = _level_tests(bench, name, "2023/24").details.values()
+        for row in steps.to_dicts():
+            yield {"Data": label} | {key.replace("_", " ").capitalize(): cell for key, cell in row.items()}
+
+
+@table
+def style(bench):
+    methods = ["style", *RIVALS]
+    trials = {
+        "Wyscout half-seasons": ("wyscout", {"competition": ["Premier League", "Bundesliga"]}),
+        "FBref, next season": ("fbref", {}),
+        "FBref, no earlier seasons": ("fbref", {"pairs": False}),
+    }
+    for label, (name, options) in trials.items():
+        yield _style_row(label, bench.dataset(name).similar.evaluate(methods=methods, **options).rows)
+    data = bench.dataset("world").view
+    samples = samples_of(data)
+    trial = evaluation.next_season(samples.profiles, samples.metrics, "2023/24", (), pairs=True)
+    spaces = {method: fitted(data, trial, EvaluateSimilarity(), method) for method in methods}
+    for label, one in (
+        ("World, leagues with both seasons", _in_older_leagues(trial)),
+        ("World, all leagues", trial),
+    ):
+        scores = [
+            row | {"method": m} for m, space in spaces.items() for row in evaluation.scored(one, space, 0)
+        ]
+        yield _style_row(label, pl.DataFrame(scores))
+
+
+def _in_older_leagues(trial):
+    profiles = trial.samples.profiles
+    older = profiles.filter(season="2022/23")["competition"].unique().to_list()
+    pool = np.intersect1d(trial.pool, profiles["competition"].is_in(older).arg_true())
+    return replace(trial, pool=pool, queries=trial.queries.filter(pl.col("target").is_in(pool.tolist())))
+
+
+def _style_row(label, rows):
+    scores = by(rows, "method", "players")
+    movers = scores["style", "movers"]
+    return {
+        "Data": label,
+        "Pool": movers["pool"],
+        "Movers": movers["tested"],
+        **{
+            heading: f"{scores[method, 'all']['mrr']:.2f} / {scores[method, 'movers']['mrr']:.2f}"
+            for method, heading in ({"style": "`style`"} | RIVALS).items()
+        },
+        "`style` for movers, 95% interval": f"{movers['mrr_low']:.2f} to {movers['mrr_high']:.2f}",
+    }
+
+
+def _with_prices(bench, name):
+    return bench.dataset(name) if name == "world" else bench.priced(name)
+
+
+@cache
+def _projected(bench, name):
+    return _with_prices(bench, name).project.evaluate()
+
+
+@table
+def projection(bench):
+    for label, name in TABLE_DATA.items():
+        for row in _projected(bench, name).rows.to_dicts():
+            yield {
+                "Data": label,
+                "Players": row["players"],
+                "Tested": row["tested"],
+                "Projection": row["projection"],
+                "Weighted history": row["weighted_history"],
+                "Inside the 80% interval": percent(row["inside"]),
+            }
+
+
+@table
+def projection_intervals(bench):
+    groups = {
+        label: by(next(iter(_projected(bench, n).details.values())), "group")
+        for label, n in TABLE_DATA.items()
+    }
+    for group in groups["World"]:
+        yield {"Group": group} | {
+            label: percent(rows[group]["inside"]) for label, rows in groups.items() if group in rows
+        }
+
+
+@table
+def chance(bench):
+    for label, name in TABLE_DATA.items():
+        for row in list(_projected(bench, name).details.values())[1].to_dicts():
+            yield {
+                "Data": label,
+                "Players": row["players"],
+                "Tested": row["tested"],
+                "Calibration error": shown(row["calibration_error"], 3),
+                "Log loss": shown(row["log_loss"], 3),
+                "Rival": shown(row["rival_log_loss"], 3),
+                "Gain, 95% interval": f"{row['gain_low']:.3f} to {row['gain_high']:.3f}",
+                "Level inside": percent(row["level_inside"], 0),
+                "Minutes inside": percent(row["share_inside"], 0),
+            }
+
+
+@table
+def successors(bench):
+    for label, name in TABLE_DATA.items():
+        for row in _with_prices(bench, name).replace.evaluate().rows.to_dicts():
+            yield {
+                "Data": f"{label}, {row['successions']} successions",
+                "Method": row["method"],
+                "Signing in the first 100": percent(row["in_first_100"], 0),
+                "Gap": row["gap"],
+                "Still a regular": percent(row["still_regular"], 0),
+            }
