@@ -36,10 +36,10 @@ def test_every_change_is_in_the_history(cli, club):
     assert club.board.history().rows["change", "was", "now"].rows()[::-1] == [
         ("added", None, "Longlist"),
         ("owner", None, "Ana"),
-        ("asking price", None, "4,500,000"),
+        ("asking price", None, "€4,500,000"),
         ("stage renamed", "Watching", "Seen live"),
         ("owner", "Ana", None),
-        ("asking price", "4,500,000", "0"),
+        ("asking price", "€4,500,000", "€0"),
         ("stage", "Longlist", "Seen live"),
         ("removed", None, None),
         ("put back", None, None),

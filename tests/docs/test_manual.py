@@ -79,6 +79,8 @@ def users_files(real_data, tmp_path, monkeypatch):
     shutil.make_archive("fbref-2023-24", "zip", real_data / "fbref/worldfootballR-2023-24")
     shutil.unpack_archive(real_data / "fifa/players_21.csv.zip")
     pl.DataFrame({"Player": ["Harry Kane"], "Value": ["90m"]}).write_excel("prices.xlsx")
+    speeds = {"Player": ["Harry Kane", "Jonny Castro", "Kyle Walker"], "Top speed": [31.5, 32.0, 36.1]}
+    pl.DataFrame(speeds).write_csv("physical.csv")
     Path("table.csv").write_text(
         "Spieler,Minuten,Schüsse,Note,Kommentar\nA Muster,900,2.1,7,gut\n", encoding="utf-8"
     )

@@ -218,7 +218,7 @@ def test_an_imported_price_column_keeps_its_unit_and_is_no_metric(cli, write):
     table = "Player,Minutes,Goals,Shots,Tackles,Market value (€m),Wage\nIvo Testić,900,1,9,7,4.5,£900\n"
     result = cli("import", write("mine.csv", table + "Abe Mockley,800,2,8,5,2,£800\n"), "--dataset", "d")
     assert cli.workspace.dataset().find("testic")["value"] == 4.5e6
-    assert "Wage is not in euros" in result.out + result.err
+    assert "'£' is not in euros" in result.out + result.err
 
 
 def test_a_birthday_alone_links_nobody_and_a_swapped_one_hides_nobody(cli, write):

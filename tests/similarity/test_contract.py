@@ -83,7 +83,7 @@ def test_too_few_players_names_the_filter_to_loosen(squad):
         ({"where": ["elegance>3"]}, "no metric"),
         ({"max_wage": "5k"}, "nobody's wage"),
         ({"method": "kmeans", "k": 5000}, "100 at most"),
-        ({"max_value": "£15m"}, "in euros"),
+        ({"max_value": "£15m"}, "no rate"),
         ({"max_value": 15}, "write 15m"),
         ({"min_age": 30, "max_age": 20}, "above max_age"),
         ({"top": 0}, "top must be"),

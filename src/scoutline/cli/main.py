@@ -1,6 +1,8 @@
 """The program's entry point."""
 
+import errno
 import gc
+import io
 import os
 import pkgutil
 import sys
@@ -26,6 +28,10 @@ def main(arguments: list[str] | None = None) -> None:
     gc.set_threshold(200_000)
     # NumPy's idle threads would otherwise spin for a tenth of a second before they sleep.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
+    for stream in (sys.stdout, sys.stderr):
+        # Windows gives a redirected stream its own code page, which cannot write most players' names.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     display = ProgressDisplay()
     try:
         with progress.listening(display):
@@ -33,6 +39,11 @@ def main(arguments: list[str] | None = None) -> None:
     except InputError as error:
         say(f"Error: {IN_TERMINAL(error.notice)}")
         sys.exit(2)
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. Python must not flush to it again on the way out.
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        # Python must not flush to the same place again on the way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno != errno.EPIPE:  # That is only a reader, such as `head`, that has seen enough.
+            say(f"Error: the output could not be written ({error.strerror}).")
+            sys.exit(2)

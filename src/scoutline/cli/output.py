@@ -8,12 +8,12 @@ import click
 import polars as pl
 
 from scoutline.cli.terminal import IN_TERMINAL, printable, say
+from scoutline.domain.currency import is_money_column
 from scoutline.domain.text import format_money, format_number
 from scoutline.scouting import export
 from scoutline.scouting.answer import Answer
 
 MAX_TABLE_ROWS = 200
-_MONEY_COLUMNS = {"value", "asking_price", "wage"}
 _PIPE_WIDTH = 240
 
 
@@ -31,7 +31,7 @@ def show(result: Answer | pl.DataFrame, style: str, output: Path | None, plot: P
             _print_table(title, table)
     else:
         encode = export.to_csv if style == "csv" else export.to_json
-        click.echo(encode(answer.rows).encode(), nl=False)
+        click.echo(encode(export.with_currencies(answer.rows)).encode(), nl=False)
     for note in answer.notes:
         say(note)
 
@@ -42,8 +42,7 @@ def _print_table(title: str, rows: pl.DataFrame) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    # `value` is a price only beside a player; beside a metric it is that metric's value.
-    money = _MONEY_COLUMNS if "player" in rows.columns else set()
+    money = {name for name in rows.columns if is_money_column(name, rows.columns)}
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for name, dtype in rows.schema.items():
         # In a narrow terminal, text wraps and numbers stay whole.

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from scoutline.data import measures
 from scoutline.data.importing import ImportSummary, file_names, history, price_files
 from scoutline.data.importing.pieces import stored_piece
 from scoutline.data.prices import brought, links
@@ -16,7 +17,8 @@ from scoutline.domain.seasons import season_order
 from scoutline.domain.text import listed, plural
 from scoutline.market.prices import last_days
 from scoutline.readers.sources import gathered
-from scoutline.readers.tables.prices import read_prices
+from scoutline.readers.tables.prices import is_a_sheet, read_prices
+from scoutline.readers.tables.reader import PlayerTable
 from scoutline.store import files
 from scoutline.store.datasets import Draft
 from scoutline.store.manifest import Import
@@ -30,10 +32,12 @@ def apply(
     corrections: Mapping[str, int | str | None],
     season: str | None,
     clear: bool,
+    mapping: Path | None = None,
+    encoding: str | None = None,
 ) -> list[str]:
     """Returns notes on what was read."""
-    given, labels, notes = _read(paths) if paths else ({}, [], [])
-    if season and "sheet" not in given:
+    given, tables, labels, notes = _read(paths, mapping, encoding) if paths else ({}, [], [], [])
+    if season and "sheet" not in given and not tables:
         words = "{option:season} dates a sheet of your own. Transfermarkt's valuations have their dates."
         raise InputError(Notice("option", words))
     names = file_names(labels)
@@ -46,7 +50,7 @@ def apply(
             """Each step sees those before it."""
             return View(data.store, draft)
 
-        pieces = []
+        pieces = measures.pieces_of(tables, changed(), draft, season, notes) if tables else []
         for kind in (kind for kind in price_files.KEYS if kind in given):
             rows = _dated(given[kind], changed(), season, notes) if kind == "sheet" else given[kind]
             facts = {"file": files.digest(files.frame_to_bytes(given[kind]))}
@@ -55,6 +59,7 @@ def apply(
                 pieces[-1].facts["seasons"] = [changed().season(season)]
         if pieces:
             source = "own sheet" if [piece.label for piece in pieces] == ["sheet"] else "transfermarkt"
+            source = "measures" if tables else source
             history.add(
                 draft, Import(kind="prices", source=source, files=names), pieces, ImportSummary(data.name)
             )
@@ -76,25 +81,30 @@ def apply(
     return notes
 
 
-def _read(paths: list[str | Path]) -> tuple[dict[str, pl.DataFrame], list[str], list[str]]:
-    """The rows of each kind, the files that had them, and notes."""
+def _read(
+    paths: list[str | Path], mapping: Path | None, encoding: str | None
+) -> tuple[dict[str, pl.DataFrame], list[PlayerTable], list[str], list[str]]:
+    """The prices of each kind, or else tables of measures; the files that had them; and notes."""
     found: dict[str, list[pl.DataFrame]] = {}
+    notes: list[str] = []
     skipped, used = [], []
-    with gathered(paths) as sources:
+    with gathered(paths, encoding=encoding) as sources:
         for source in sources:
-            if read := read_prices(source):
+            if not mapping and (read := read_prices(source, notes)):
                 found.setdefault(read[0], []).append(read[1])
                 used.append(source.label)
             else:
                 skipped.append(source.label)
+        if not found and (tables := measures.read_measures([s for s in sources if is_a_sheet(s)], mapping)):
+            return {}, tables, [table.label for table in tables], []
     if not found:
         raise InputError(
-            f"{listed(skipped, 3)}: there are no prices in it. Give Transfermarkt's players and "
+            f"{listed(skipped, 3)}: there are no prices or measures in it. Give Transfermarkt's players and "
             "player_valuations tables, or a sheet with a column player or player_id and one of value, wage "
-            "and contract_until."
+            "and contract_until, or a table of players and numbers."
         )
-    notes = [f"Skipped, with no prices in them: {listed(skipped)}."] if skipped else []
-    return {kind: pl.concat(frames) for kind, frames in found.items()}, used, notes
+    notes += [f"Skipped, with no prices in them: {listed(skipped)}."] if skipped else []
+    return {kind: pl.concat(frames) for kind, frames in found.items()}, [], used, notes
 
 
 def _dated(sheet: pl.DataFrame, data: View, season: str | None, notes: list[str]) -> pl.DataFrame:

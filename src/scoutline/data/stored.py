@@ -1,5 +1,6 @@
 """The stored tables of one dataset, as they were when it was opened or at the end of an earlier season."""
 
+import json
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -21,6 +22,7 @@ from scoutline.profiles.percentiles import regular_minutes_by_season
 from scoutline.profiles.spells import event_spells, in_common_form, with_clubs
 from scoutline.store.datasets import DatasetStore, Draft, Snapshot
 from scoutline.store.files import digest
+from scoutline.store.manifest import MEASURES
 
 T = TypeVar("T")
 
@@ -173,7 +175,7 @@ class Stored:
 
     @cached_property
     def imported_profiles(self) -> pl.DataFrame:
-        return self.cache.frame(self.key("profiles"), self._build_profiles)
+        return self.cache.frame(self.key("profiles"), lambda: self._with_measures(self._build_profiles()))
 
     @cached_property
     def spells(self) -> pl.DataFrame:
@@ -224,7 +226,14 @@ class Stored:
     def catalogue(self) -> Catalogue:
         """Every metric that this dataset could have: ours, and those of its own tables."""
         own: list[dict[str, Any]] = self.snapshot.manifest.facts.get("metrics", [])
-        return Catalogue([*METRICS, *(Metric(**fields) for fields in own)])
+        return Catalogue([*self.linked_metrics, *METRICS, *(Metric(**fields) for fields in own)])
+
+    @cached_property
+    def linked_metrics(self) -> list[Metric]:
+        """Those that a second source added."""
+        return [
+            Metric(**fields) for fields in json.loads(self.snapshot.attachment(f"{MEASURES}.json") or "[]")
+        ]
 
     @cached_property
     def metrics(self) -> Catalogue:
@@ -343,6 +352,14 @@ class Stored:
             warnings=(),
             **{t: self.snapshot.storage.get_frame(f) for t, f in stored.items()},
         )
+
+    def _with_measures(self, profiles: pl.DataFrame) -> pl.DataFrame:
+        if (content := self.snapshot.attachment(f"{MEASURES}.parquet")) is None:
+            return profiles
+        from scoutline.market.measures import with_measures
+
+        rows = pl.read_parquet(content).with_columns(pl.col("player_id").replace(self.aliases))
+        return with_measures(profiles, rows, self.linked_metrics)
 
     def _build_profiles(self) -> pl.DataFrame:
         spells = self._whole_spells

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 # For a table that names no season, imported without one.
 UNDATED = "undated"
 
-_SEASON = re.compile(r"(\d{4})(?:\s*[-/–_]\s*(\d{2}|\d{4}))?")
+_SEASON = re.compile(r"((?:18|19|20|21)\d\d)(?:\s*[-/–_]\s*(\d{2}|\d{4}))?")
 
 
 def spanning(start_year: int) -> str:

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from anyascii import anyascii
 
+from scoutline.domain import currency
+
 _NOT_A_WORD = re.compile(r"[^a-z0-9]+")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -25,10 +27,19 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
-def format_money(amount: float | None) -> str:
-    if amount is None:
+def format_money(euros: float | None) -> str:
+    """In the workspace's currency."""
+    if euros is None:
         return "unknown"
-    return f"€{round(amount / 1e6, 1):g}m" if amount >= 1e6 else f"€{round(amount / 1e3, 1):g}k"
+    money = currency.current()
+    amount = money.from_euros(abs(euros))
+    size = f"{round(amount / 1e6, 1):g}m" if amount >= 999_950 else f"{round(amount / 1e3, 1):g}k"
+    return "−" * (euros < 0) + money.symbol + size
+
+
+def exact_money(euros: float) -> str:
+    money = currency.current()
+    return f"{money.symbol}{money.from_euros(euros):,.0f}"
 
 
 def plural(count: int, noun: str, nouns: str | None = None) -> str:

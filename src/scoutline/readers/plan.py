@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 
+from scoutline.domain.currency import Currency
 from scoutline.domain.schema import MatchData
 
 # Reads some whole matches. It may run in another process or on another machine, so it must pickle.
@@ -37,6 +38,7 @@ class ImportOptions:
     competition: str | None = None
     mapping: Path | None = None
     gender: str | None = None
+    currency: Currency = field(default_factory=Currency, kw_only=True)  # The workspace's.
     mapping_remembered: bool = field(default=False, kw_only=True)  # From an earlier import.
     # Runs jobs wherever this import runs them, for a reader that has heavy work to do before it can plan.
     run_all: Callable[[Sequence[Callable[[], Any]]], Iterator[Any]] = in_turn

@@ -1,5 +1,6 @@
 """From the paths that a user gives to the files in them: folders walked, archives opened, sizes checked."""
 
+import codecs
 import errno
 import shutil
 import tarfile
@@ -17,6 +18,7 @@ from typing import IO, cast
 from isal import igzip, isal_zlib
 
 from scoutline.domain.errors import InputError, WorkspaceError
+from scoutline.domain.notices import Notice
 
 MAX_FILE_BYTES = 1024**3
 MAX_UNPACKED_BYTES = 64 * 1024**3
@@ -47,6 +49,7 @@ class Source:
     path: Path
     member: str | None = None
     size: int = 0  # In bytes. A guess, for a gzipped file.
+    encoding: str | None = None  # The user's word, for text that is not UTF-8.
 
     @property
     def name(self) -> str:
@@ -106,8 +109,16 @@ def _zip_archive(path: Path, *version: int) -> zipfile.ZipFile:
 
 
 @contextmanager
-def gathered(paths: Iterable[str | Path], scratch: Path | None = None) -> Iterator[list[Source]]:
+def gathered(
+    paths: Iterable[str | Path], scratch: Path | None = None, encoding: str | None = None
+) -> Iterator[list[Source]]:
     """Every file under the paths. What has to be unpacked lives in `scratch` until the block ends."""
+    try:
+        encoding = encoding and codecs.lookup(encoding).name
+        b" ".decode(encoding or "utf-8", "ignore")  # Some codecs, such as zip, are not for text.
+    except (LookupError, ValueError):
+        text = "{option:encoding} '{name}' is not an encoding. Try cp1250, cp1251, cp1252 or cp1254."
+        raise InputError(Notice("option", text, name=encoding)) from None
     with tempfile.TemporaryDirectory(dir=scratch, prefix="unpacked-") as folder:
         gatherer = _Gatherer(Path(folder))
         for path in map(Path, paths):
@@ -117,7 +128,8 @@ def gathered(paths: Iterable[str | Path], scratch: Path | None = None) -> Iterat
             raise InputError("There is nothing to read: the paths hold no files.")
         try:
             # The same file, reached by two paths, counts once.
-            yield list({(source.path, source.member): source for source in gatherer.sources}.values())
+            found = {(source.path, source.member): source for source in gatherer.sources}.values()
+            yield [replace(source, encoding=encoding) for source in found] if encoding else list(found)
         finally:
             _zip_archive.cache_clear()
 

@@ -284,14 +284,11 @@ def not_at(teams: Sequence[str]) -> pl.Expr:
 
 def parse_amount(option: str, given: str, *, is_fee: bool = True) -> float:
     named = f"{{option:{option}}}"
-    if any(sign in given for sign in "£$"):
-        words = f"{named}: prices are in euros, so '{{given}}' needs converting first."
-        raise InputError(Notice("option", words, given=given))
     try:
         amount = parse_money(given)
     except InputError as error:
         raise InputError(joined([Notice("option", named), error.notice], ": ")) from None
     if is_fee and 0 < amount < 1000:
-        words = f"{named} {{given}} is {amount:g} euros. For millions, write {amount:g}m."
+        words = f"{named} {{given}} is too small to be meant. For millions, write {{given}}m."
         raise InputError(Notice("option", words, given=given))
     return amount

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from scoutline.data.currency import use_currency_of
 from scoutline.data.view import View
 from scoutline.data.xg import shot_table
 from scoutline.scouting.options import UnknownOptionError
@@ -27,6 +28,7 @@ class Dataset:
         """The typed way to ask: `dataset.ask(Replace(player=("modric",), max_age=25))`."""
         view = self.view.as_of(question.as_of) if question.as_of else self.view
         view.require(*question.needs)
+        use_currency_of(view.store.workspace)
         answer = question.function()(view, question)
         if question.is_a_change and view.name in view.store.names():
             self.view = view.reopened()

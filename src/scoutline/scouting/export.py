@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 import polars.selectors as cs
 
+from scoutline.domain.currency import current, is_money_column
 from scoutline.domain.errors import InputError
 from scoutline.domain.text import printable
 from scoutline.store import files
@@ -18,6 +19,21 @@ if TYPE_CHECKING:
 
 # XlsxWriter would otherwise turn a name like `=1+1` into a formula.
 TEXT_STAYS_TEXT = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
+
+
+def with_currencies(rows: pl.DataFrame) -> pl.DataFrame:
+    """Money is in euros. In a workspace of pounds, `value` becomes `value_gbp` and `value_eur`."""
+    amounts = [
+        name for name in rows.columns if is_money_column(name, rows.columns) and rows[name].dtype.is_numeric()
+    ]
+    if not amounts or (money := current()).code == "EUR":
+        return rows
+    columns: list[pl.Series] = []
+    for column in rows:
+        if column.name in amounts:
+            columns.append(money.from_euros(column).round(2).alias(f"{column.name}_{money.code.lower()}"))
+        columns.append(column.alias(column.name + "_eur" * (column.name in amounts)))
+    return pl.DataFrame(columns)
 
 
 def flattened(rows: pl.DataFrame) -> pl.DataFrame:
@@ -66,7 +82,7 @@ _ENCODERS: dict[str, Callable[[pl.DataFrame], bytes]] = {
 def save_rows(rows: pl.DataFrame, path: Path) -> None:
     if path.suffix.lower() not in _ENCODERS:
         raise InputError(f"{path}: rows are saved as .csv, .json, .xlsx or .parquet.")
-    files.write_atomically(path, _ENCODERS[path.suffix.lower()](rows))
+    files.write_atomically(path, _ENCODERS[path.suffix.lower()](with_currencies(rows)))
 
 
 def figure_to_bytes(figure: "Figure", kind: str) -> bytes:

@@ -9,10 +9,11 @@ from typing import Any
 import polars as pl
 from xlsxwriter import Workbook
 
+from scoutline.domain.currency import current
 from scoutline.scouting.export import TEXT_STAYS_TEXT, write_text
 
 Look = tuple[str, int, str]  # A column's heading, width and number format.
-MONEY = "€#,##0"
+MONEY = "money"  # Euros, to be shown in the workspace's currency.
 _HEADING = {"bold": True, "font_color": "white", "bg_color": "#16202a", "text_wrap": True, "valign": "top"}
 _LINE_POINTS, _TALLEST_ROW = 15, 409
 
@@ -33,6 +34,8 @@ def table_sheet(
 def add_sheet(book: Workbook, title: str, columns: list[tuple[str, int, str, pl.Series]], frozen: int) -> Any:
     sheet, lines = book.add_worksheet(title), [1] * (1 + len(columns[0][3]))
     for number, (name, width, form, values) in enumerate(columns):
+        if form == MONEY:
+            values, form = current().from_euros(values.cast(pl.Float64)), f'"{current().symbol}"#,##0'
         side = {"align": "left" if form == "@" else "right", "indent": 1}
         heading = book.add_format(_HEADING | side)
         look = book.add_format({"num_format": form, "text_wrap": True, "valign": "top"} | side)

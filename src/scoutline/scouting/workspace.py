@@ -1,12 +1,13 @@
 """A workspace: a folder of datasets and shortlists."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from scoutline.data.currency import currency_of, set_currency, use_currency_of
 from scoutline.data.view import View
 from scoutline.domain import progress
 from scoutline.domain.errors import InputError, NotFoundError, UnreachableError, WorkspaceError
@@ -41,12 +42,14 @@ class Workspace:
             folder = user_data_path("scoutline")
         self.folder = Path(folder).expanduser().resolve()
         self.store = DatasetStore(self.folder)
+        use_currency_of(self.folder)
 
     def dataset(self, name: str | None = None) -> Dataset:
         """The name may be left out when there is only one."""
         return Dataset(self.view(name))
 
     def view(self, name: str | None = None) -> View:
+        use_currency_of(self.folder)
         if name is not None:
             return View(self.store, self.store.open(name))
         names = self.store.names()
@@ -122,6 +125,24 @@ class Workspace:
 
         return Records(self.folder)
 
+    def currency(
+        self, code: str | None = None, rate: float | Mapping[str, float] | None = None
+    ) -> pl.DataFrame:
+        """
+        Work in another currency. `rate` is the euros that one unit buys, or such rates by their codes.
+        Returns the rates, and which currency is in use.
+        """
+        if code or rate is not None:
+            code = code or currency_of(self.folder).code
+            set_currency(
+                self.folder, code, {} if rate is None else rate if isinstance(rate, Mapping) else {code: rate}
+            )
+        money = currency_of(self.folder)
+        rows = [(name, euros, name == money.code) for name, euros in {"EUR": 1.0, **money.rates}.items()]
+        return pl.DataFrame(
+            rows, {"currency": pl.String, "euros": pl.Float64, "in_use": pl.Boolean}, orient="row"
+        )
+
     def remove(self, dataset: str) -> list[str]:
         """Delete a dataset. The shortlists that were made from it stay, and their names are returned."""
         lists = self.shortlists.remember_players(dataset)
@@ -156,6 +177,7 @@ class Workspace:
         competition: str | None = None,
         mapping: str | Path | None = None,
         gender: str | None = None,
+        encoding: str | None = None,
         scheduler: str | None = None,
         overlap: str | None = None,
         instead_of: int | None = None,
@@ -175,7 +197,11 @@ class Workspace:
                 Notice("option", "{option:gender} is men or women, not '{given}'.", given=gender)
             )
         options = ImportOptions(
-            season and parse_season(season), competition, Path(mapping) if mapping else None, gender
+            season and parse_season(season),
+            competition,
+            Path(mapping) if mapping else None,
+            gender,
+            currency=currency_of(self.folder),
         )
         if overlap not in (None, "replace", "add"):
             raise InputError(Notice("option", "{option:overlap} is replace or add."))
@@ -189,7 +215,7 @@ class Workspace:
                 if instead_of is not None:
                     history.remove(draft, instead_of, importing.ImportSummary(dataset))
                 # Archives are unpacked beside the dataset, where a cluster's workers can see them.
-                with gathered(paths, draft.storage.scratch()) as sources:
+                with gathered(paths, draft.storage.scratch(), encoding) as sources:
                     importing.run(draft, sources, options, summary, scheduler, overlap)
                 self._finish(draft, summary)
         except importing.PricesError:

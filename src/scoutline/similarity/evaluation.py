@@ -63,7 +63,14 @@ def half_seasons(
     )
     pooled = (pl.col("season") == _SECOND) & (pl.col("minutes") >= least)
     description = f"the first half of {season} against the second, {least:.0f} minutes a side"
-    return _trial(Samples(profiles, metrics, lines), counted, away, pooled, competitions, description)
+    return _trial(
+        Samples(profiles, metrics.known_in(profiles.columns), lines),
+        counted,
+        away,
+        pooled,
+        competitions,
+        description,
+    )
 
 
 def next_season(

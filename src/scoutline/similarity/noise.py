@@ -22,7 +22,9 @@ def between_match_halves(samples: Samples, features: Features, seed: int) -> Arr
     chosen = np.sort(rng.permutation(samples.profiles.height)[:_MOST_PROFILES_SPLIT])
     rows, owners = samples.subset(chosen).line_owners
     assert samples.lines is not None
-    counts = samples.lines.select("minutes", *features.stored)[rows].to_numpy()
+    # A second source's measures are of whole seasons, and do not differ between the piles.
+    in_lines = (pl.col(k) if k in samples.lines.columns else pl.lit(0.0).alias(k) for k in features.stored)
+    counts = samples.lines.select("minutes", *in_lines)[rows].to_numpy()
     habits = samples.lines["habits"].to_numpy()
     products, pairs = np.zeros((features.starts[-1],) * 2), 0
     for _ in range(_SPLITS):

@@ -75,6 +75,9 @@ def fit_style(samples: Samples, keepers: bool, context: Collection[str], seed: i
         values = features.values(replace(tallies, totals=totals.to_numpy()))
 
     halves = noise.between_match_halves(samples, features, seed) if features.habits else None
+    if halves is not None and samples.lines is not None:
+        unsplit = np.flatnonzero([metric.stored[0] not in samples.lines.columns for metric in metrics])
+        halves[unsplit, unsplit] = features.chance_variance(tallies, values)[unsplit] if len(unsplit) else 0
     scale = _noise_scale(features, tallies, values, halves, samples.regular)
     pool = _Pool((np.minimum(tallies.minutes, _FULL_WEIGHT_MINUTES) * samples.regular).astype(np.float32))
     known = ~np.isnan(values)

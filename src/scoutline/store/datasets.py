@@ -135,6 +135,8 @@ class Draft(Snapshot):
             text = (
                 "Dataset '{name}' holds {held}, and these are {new}. "
                 "Their numbers cannot be compared: choose another name with {option:dataset}."
+            ) + " To add these columns to its players, use {command:link}." * (
+                kind in ("tables", "attributes")
             )
             values = {"name": self.name, "held": f"{held.source} {held.kind}", "new": f"{source} {kind}"}
             raise InputError(Notice("other_kind", text, **values))

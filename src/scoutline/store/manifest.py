@@ -13,6 +13,7 @@ from scoutline.store import files
 FORMAT = 2
 REPAIR = "Restore it from a backup, or remove the dataset and import its files again."
 Kind = Literal["events", "tables", "attributes", "shots"]
+MEASURES = "measures"  # How the names of their attachments start.
 
 
 class Piece(msgspec.Struct):
@@ -64,7 +65,11 @@ class Manifest(msgspec.Struct):
         return stored_files(self) | set(self.attachments.values())
 
     def revision(self) -> str:
-        return files.digest(msgspec.json.encode([self.tables, self.parts, self.facts], order="sorted"))
+        """Linked measures count with the imports, since they are part of every profile."""
+        measures = [file for name, file in sorted(self.attachments.items()) if name.startswith(MEASURES)]
+        return files.digest(
+            msgspec.json.encode([self.tables, self.parts, self.facts, *measures], order="sorted")
+        )
 
 
 def stored_files(holder: Manifest | Piece) -> set[str]:

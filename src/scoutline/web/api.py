@@ -71,7 +71,7 @@ Limit = Annotated[int, Query(ge=1, le=1_000_000, description="The most rows to r
 
 def answered(result: Answer | pl.DataFrame, title: str = "", data: View | None = None) -> Response:
     answer = result if isinstance(result, Answer) else Answer(title, result)
-    content = answer.to_dict() | {"credit": data.credit if data else None}
+    content = answer.to_dict() | {"credit": data.credit if data else None, "currency": "EUR"}
     return Response(msgspec.json.encode(content), media_type="application/json")
 
 

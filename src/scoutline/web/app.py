@@ -1,5 +1,6 @@
 """The application: its routes, and what each kind of failure looks like."""
 
+import mimetypes
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -9,7 +10,9 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
 
+from scoutline.data.currency import use_currency_of
 from scoutline.data.names import AmbiguousNameError
 from scoutline.domain.errors import (
     ForbiddenError,
@@ -94,13 +97,25 @@ def create_app(workspace: Workspace, *, token: str | None = None, shared: bool =
     for router in (*api_department.ROUTERS, api_accounts.router):
         app.include_router(router)
     app.include_router(uploads.router, include_in_schema=False)
+    # Some Windows machines call these plain text, and a browser then refuses them.
+    for suffix, media_type in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
+        mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     app.add_exception_handler(PendingError, _still_working)
     for kind in (InputError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _failed)
+    app.add_middleware(_in_currency, workspace.folder)
     app.add_middleware(Guard, door=app.state.door)
     rendering.compile_templates()
     return app
+
+
+def _in_currency(app: ASGIApp, workspace: Path) -> ASGIApp:
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        use_currency_of(workspace)
+        await app(scope, receive, send)
+
+    return answer
 
 
 def _still_working(request: Request, pending: Exception) -> Response:

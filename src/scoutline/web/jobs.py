@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable
+from contextvars import copy_context
 from typing import Any, Generic, TypeVar
 
 from scoutline.domain import progress
@@ -22,7 +23,7 @@ class Job(Generic[T]):
         self._step = ("", 0, 0)
         self._cancelled = False
         self._ended = threading.Event()
-        threading.Thread(target=self._run, args=[work], daemon=True).start()
+        threading.Thread(target=copy_context().run, args=[self._run, work], daemon=True).start()
 
     @property
     def running(self) -> bool:

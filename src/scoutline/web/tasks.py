@@ -9,6 +9,7 @@ from typing import Any
 from scoutline.data.importing import PricesError
 from scoutline.domain import progress
 from scoutline.domain.errors import InputError, UnsupportedError
+from scoutline.domain.notices import Notice
 from scoutline.readers.grids import read_grids
 from scoutline.readers.sources import gathered
 from scoutline.readers.tables.fields import HEADER_WORDS
@@ -30,6 +31,10 @@ def import_files(bench: Workbench, folder: Path, dataset: str, **options: Any) -
         if isinstance(error, PricesError) and len(held := bench.store.names()) == 1:
             return import_files(bench, folder, held[0])
         result = {"problem": error.notice}
+        if isinstance(error.notice, Notice) and error.notice.kind == "unclear_columns":
+            # The page has a form for the guesses, so the advice about a file is left out.
+            asked = error.notice.values["part0"]
+            result = {"problem": asked, "mapping": asked.values["mapping"]}
     else:
         _fit_models(bench, dataset)
     said = [result.get("problem"), *(line for part in _PARTS for line in result.get(part, []))]

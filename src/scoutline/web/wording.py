@@ -8,7 +8,7 @@ from typing import Any
 from scoutline.domain.metrics import Catalogue
 from scoutline.domain.notices import Wording
 from scoutline.domain.seasons import dated
-from scoutline.domain.text import brief_number, format_money, format_number
+from scoutline.domain.text import brief_number, exact_money, format_money, format_number
 from scoutline.scouting.players.browsing import labelled
 from scoutline.scouting.question import named_options
 
@@ -107,7 +107,7 @@ def threshold(text: str, metrics: Catalogue) -> str:
 
 def amount(value: float | None) -> str:
     """Exact, for a box in which it can be changed."""
-    return "" if value is None else f"{value:,.0f}" if value else "free"
+    return "" if value is None else exact_money(value) if value else "free"
 
 
 FILTERS = (

@@ -19,6 +19,7 @@ from scoutline.cli.terminal import IN_TERMINAL, printable, say
 )
 @click.option("--audit", is_flag=True, help="Show every remark, and what was assumed for each file.")
 @click.option("--mapping", type=FILE, help="A mapping file that says what a table's columns mean.")
+@click.option("--encoding", help="The encoding of text files that are not UTF-8, such as cp1250.")
 @click.option(
     "--scheduler", metavar="ADDRESS", help="Read matches on this Dask cluster, over a shared folder."
 )
@@ -58,6 +59,29 @@ def fetch(provider: str, dataset: str | None, **choice: Any) -> None:
 def datasets() -> Any:
     """List the datasets."""
     return current_workspace().datasets()
+
+
+@app.command()
+@click.argument("code", required=False)
+@click.option(
+    "--rate",
+    multiple=True,
+    metavar="EUROS",
+    help="The euros that one unit buys, such as 1.17. For another currency, write SEK=0.088. May be "
+    "repeated.",
+)
+@workspace_option
+@prints_rows()
+def currency(code: str | None, rate: tuple[str, ...]) -> Any:
+    """Show or set the currency that prices are typed and shown in, such as GBP."""
+    workspace, rates = current_workspace(), {}
+    for name, _, euros in (typed.rpartition("=") for typed in rate):
+        name = name or code or workspace.currency().filter("in_use")["currency"].item()
+        try:
+            rates[name] = float(euros.replace(",", "."))
+        except ValueError:
+            raise click.BadParameter(f"'{euros}' is not a number.", param_hint="--rate") from None
+    return workspace.currency(code, rates or None)
 
 
 @app.command()

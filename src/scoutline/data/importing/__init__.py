@@ -105,7 +105,7 @@ def run(
             options = mappings.with_remembered(options, draft, found, summary)
         new, pieces = reader.run(draft, found, options, summary)
         if options.mapping:
-            new.mapping = decoded(options.mapping.read_bytes(), str(options.mapping))
+            new.mapping = decoded(options.mapping.read_bytes(), str(options.mapping))[0]
             new.headers = mappings.headers_of(found)
     else:
         options = replace(options, run_all=partial(workers.run_all, scheduler=scheduler))

@@ -24,12 +24,18 @@ def run(
     draft: Draft, sources: list[Source], options: ImportOptions, summary: ImportSummary
 ) -> tuple[Import, list[Piece]]:
     pieces, providers = [], set()
-    for source in sources:
-        file = reader.read_shots(source, options)
+    read = [reader.read_shots(source, options) for source in sources]
+    # An option renames the files' one season or competition. It does not fold several into one.
+    labels = {
+        label: given
+        for label, given in (("season", options.season), ("competition", options.competition))
+        if given and len({name for file in read for name in file.rows[label].unique()}) == 1
+    }
+    for source, file in zip(sources, read, strict=True):
         if file.rows["own_goal"].all():
             raise InputError(f"{source.label}: there are no shots.")
         providers.add(file.provider)
-        rows = file.rows.with_columns(index=pl.int_range(pl.len(), dtype=pl.Int32))
+        rows = with_labels(file.rows, labels).with_columns(index=pl.int_range(pl.len(), dtype=pl.Int32))
         pieces.append(stored_piece(draft.storage, source.label, rows, {"file": files.digest(source.read())}))
         summary.warnings.extend(file.notes)
         if options.gender:

@@ -4,7 +4,7 @@ Importing tables of players.
 Each table is stored as it was read. `tables_settle` then works out which rows stand.
 """
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import polars as pl
 
@@ -13,13 +13,14 @@ from scoutline.data.importing.summary import ImportSummary, about
 from scoutline.data.importing.tables_settle import about_table
 from scoutline.domain import progress
 from scoutline.domain.errors import InputError
-from scoutline.domain.notices import Notice
+from scoutline.domain.notices import Notice, joined
 from scoutline.domain.seasons import UNDATED, season_order
 from scoutline.domain.text import listed, plural
 from scoutline.profiles.tables import audit
-from scoutline.readers.grids import peek_header
+from scoutline.readers.grids import column_key, peek_header
 from scoutline.readers.plan import ImportOptions
 from scoutline.readers.sources import Source
+from scoutline.readers.tables.fields import HEADER_WORDS
 from scoutline.readers.tables.layout import ColumnRule, name_key
 from scoutline.readers.tables.mapping import read_mapping, write_mapping
 from scoutline.readers.tables.reader import NotPlayersError, PlayerTable, read_tables
@@ -27,16 +28,14 @@ from scoutline.store import files
 from scoutline.store.datasets import Draft
 from scoutline.store.manifest import Import, Piece
 
-_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".html", ".htm")
+_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".html", ".htm", ".rtf")
+_HEADERS = set(map(column_key, HEADER_WORDS))
 _MOST_ASSUMPTIONS = 3
 
 
 def recognises(source: Source) -> bool:
     """Any table. One that lists no players is refused later, with the reason."""
-    return (
-        source.suffix in _SUFFIXES
-        or len(peek_header(source) & {"player", "name", "squad", "team", "age"}) > 1
-    )
+    return source.suffix in _SUFFIXES or len(peek_header(source) & _HEADERS) > 1
 
 
 def run(
@@ -46,6 +45,8 @@ def run(
     tables = _read_all(sources, options, mapping, summary)
     if not options.mapping_remembered:
         _check_mapping_fits(mapping, list(tables.values()), options)
+    ask_about_columns(draft, list(tables.values()))
+    _share_kind(list(tables.values()))
     _share_season(list(tables.values()))
     summary.details += [about(table.label, line) for table in tables.values() for line in table.assumed]
     for column, given in (("season", options.season), ("competition", options.competition)):
@@ -115,6 +116,13 @@ def _check_mapping_fits(
         )
 
 
+def _share_kind(tables: list[PlayerTable]) -> None:
+    """A sheet of ratings beside one with minutes adds columns to the same players."""
+    if any(table.layout.kind == "tables" for table in tables) and len({t.format for t in tables}) == 1:
+        for table in tables:
+            table.layout = replace(table.layout, kind="tables")
+
+
 def _share_season(tables: list[PlayerTable]) -> None:
     """A table too small to date, such as the keepers', takes the season of those that it came with."""
     dated = {season for table in tables for season in table.rows["season"].unique()} - {UNDATED}
@@ -167,17 +175,55 @@ def _describe(tables: list[PlayerTable]) -> list[str]:
     return lines
 
 
+def _guessed_rules(tables: list[PlayerTable]) -> dict[str, ColumnRule]:
+    return {
+        column.label: ColumnRule(rule.role) if rule.key in table.layout.metrics else rule
+        for table in tables
+        if not table.format.known
+        for column, rule in table.layout.rules.items()
+    }
+
+
+def _saved(draft: Draft, mapping: str) -> str:
+    path = draft.storage.folder.parents[1] / "mappings" / f"{draft.name}.toml"
+    # The file that is there may hold the user's corrections.
+    if path.exists() and path.read_bytes() != mapping.encode():
+        path = path.with_stem(f"{draft.name}-{files.digest(mapping.encode())[:6]}")
+    files.write_atomically(path, mapping.encode())
+    return str(path)
+
+
+def ask_about_columns(draft: Draft, tables: list[PlayerTable]) -> None:
+    """Stop, where a guess would change the answers and the evidence for it is weak."""
+    doubtful = [table for table in tables if table.layout.unsure and not table.format.known]
+    if not doubtful:
+        return
+    rules, labels = (
+        _guessed_rules(tables),
+        list(dict.fromkeys(c.label for t in doubtful for c in t.layout.unsure)),
+    )
+    mapping = write_mapping(rules, labels)
+    text = (
+        "{file}: its headers and numbers do not show what these columns hold: {guesses}. A total, a rate per "
+        "90 and a rate per match give different answers, so nothing was imported."
+    )
+    guesses = listed([f"{label} (perhaps {rules[label].role})" for label in labels], 12)
+    asked = Notice(
+        "unclear_columns", text, field="mapping", file=doubtful[0].label, guesses=guesses, mapping=mapping
+    )
+    advice = Notice(
+        "mapping_file",
+        "Check them in {path}, and give that file as {option:mapping}.",
+        path=_saved(draft, mapping),
+    )
+    raise InputError(joined([asked, advice], kind="unclear_columns"))
+
+
 def _write_assumptions(
     draft: Draft, tables: list[PlayerTable], options: ImportOptions, summary: ImportSummary
 ) -> None:
-    layouts = [table.layout for table in tables if not table.format.known]
-    if not layouts:
+    if not (rules := _guessed_rules(tables)):
         return
-    rules = {
-        column.label: ColumnRule(rule.role) if rule.key in layout.metrics else rule
-        for layout in layouts
-        for column, rule in layout.rules.items()
-    }
     by_role: dict[str, list[str]] = {}
     for label, rule in rules.items():
         by_role.setdefault(rule.role, []).append(label)
@@ -185,17 +231,6 @@ def _write_assumptions(
     text = "The layout is not a known one. Its columns were taken as:{taken}"
     summary.read.append(Notice("columns_taken", text, taken=taken))
     summary.mapping = write_mapping(rules)
-    if options.mapping:
-        return
-    path = draft.storage.folder.parents[1] / "mappings" / f"{draft.name}.toml"
-    # The file that is there may hold the user's corrections.
-    if path.exists() and path.read_bytes() != summary.mapping.encode():
-        path = path.with_stem(f"{draft.name}-{files.digest(summary.mapping.encode())[:6]}")
-    files.write_atomically(path, summary.mapping.encode())
-    summary.read.append(
-        Notice(
-            "mapping_file",
-            "To correct that, edit {path} and import again with {option:mapping} and that path.",
-            path=str(path),
-        )
-    )
+    if not options.mapping:
+        text = "To correct that, edit {path} and import again with {option:mapping} and that path."
+        summary.read.append(Notice("mapping_file", text, path=_saved(draft, summary.mapping)))

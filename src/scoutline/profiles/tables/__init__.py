@@ -38,7 +38,7 @@ def table_profiles(spells: pl.DataFrame, catalogue: Catalogue, until: date | Non
     """From what `table_spells` gives. `until` hides a present state that dates from later."""
     metrics = [m for m in catalogue if m.kind != "ratio" and m.key in spells.columns]
     stints = as_in_the_season(spells)
-    weight = pl.col("minutes").fill_null(1).clip(1e-9)
+    weight = pl.coalesce("minutes", 90 * pl.col("matches"), 1).clip(1e-9)
 
     def mean(key: str) -> pl.Expr:
         return ((pl.col(key) * weight).sum() / weight.filter(pl.col(key).is_not_null()).sum()).fill_nan(None)

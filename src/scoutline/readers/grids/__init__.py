@@ -17,6 +17,7 @@ import polars as pl
 
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice
 from scoutline.domain.text import fold, listed
 from scoutline.readers.grids.sheets import TOP_ROWS, Sheet, read_sheets
 from scoutline.readers.grids.values import (
@@ -62,6 +63,7 @@ class Grid:
     title: str = ""
     separator: str = ""
     cut_short: bool = False  # The file ends in the middle of its last row.
+    assumed_encoding: str = ""
 
     @cached_property
     def keys(self) -> Row:
@@ -81,6 +83,19 @@ class Grid:
         values = plain_numbers(text, self.decimal_comma).to_numpy().reshape(shape)
         is_read = np.isfinite(values) | text.is_null().to_numpy().reshape(shape)
         return [column if read else None for column, read in zip(values, is_read.all(axis=1), strict=True)]
+
+    def encoding_remarks(self, names: pl.Series) -> list[str]:
+        """Windows' code pages cannot be told apart, so the user is shown some names that depend on it."""
+        if self.assumed_encoding == "utf_16":
+            return ["it is not UTF-8, and was read as UTF-16."]
+        if not self.assumed_encoding:
+            return []
+        text = (
+            "it is not UTF-8, and was read as Windows-1252{names}. If that is wrong, import it again with "
+            "{option:encoding}: cp1250 for Central Europe, cp1251 for Cyrillic, cp1254 for Turkish."
+        )
+        odd = names.filter(names.str.contains(r"[^\x00-\x7f]")).unique(maintain_order=True).to_list()
+        return [Notice("assumed_encoding", text, names=f", with names such as {listed(odd, 4)}" * bool(odd))]
 
     def has(self, name: str) -> bool:
         return column_key(name) in self.keys
@@ -199,6 +214,7 @@ def _headed(sheet: Sheet, expected: set[str]) -> Grid | None:
         title=sheet.title,
         separator=sheet.separator,
         cut_short=sheet.cut_short,
+        assumed_encoding=sheet.assumed_encoding,
     )
     if sheet.separator:
         _check_overflow(grid)

@@ -5,12 +5,13 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import polars as pl
 
 from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice
 from scoutline.readers.sources import Source
 
 MAX_COLUMNS = 2_000
@@ -21,15 +22,17 @@ _TOP_BYTES = 128 * 1024
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PARQUET = b"PAR1"
 _SEPARATOR_LINE = re.compile(r'"?sep=.\W*?\n')
+_RULED_LINE = re.compile(r"(?m)^\|( ?:?-{3,}:? ?\|)+[ \r]*$")  # Between the rows of a table drawn in text.
 
 
 @dataclass(frozen=True)
 class Sheet:
     label: str
     cells: pl.DataFrame  # Every row of the file, header included.
-    title: str = ""  # A worksheet's name or a page's title.
+    title: str = ""  # A worksheet's name, or a table's caption and its page's title.
     separator: str = ""
     cut_short: bool = False  # The file ends in the middle of a row.
+    assumed_encoding: str = ""  # If the text is not UTF-8, and the user did not say what it is.
 
 
 def read_sheets(source: Source, top_only: bool = False) -> list[Sheet]:
@@ -45,21 +48,36 @@ def read_sheets(source: Source, top_only: bool = False) -> list[Sheet]:
     content = (
         start[: line_end + line_end % 2 * (b"\0" in start)] if partial and not is_page else source.read()
     )
-    text = decoded(content, source.label)
-    return list(_page_tables(text, source.label)) if is_page else [_delimited(text, source.label, partial)]
+    text, encoding = decoded(content, source.label, source.encoding)
+    sheets = _page_tables(text, source.label) if is_page else [_delimited(text, source.label, partial)]
+    return [replace(sheet, assumed_encoding="" if source.encoding else encoding) for sheet in sheets]
 
 
-def decoded(content: bytes, label: str) -> str:
+def decoded(content: bytes, label: str, otherwise: str | None = None) -> tuple[str, str]:
+    """The text, and the name of its encoding if that is not UTF-8."""
     try:
-        text = content.decode("utf-8-sig")
+        text, encoding = content.decode("utf-8-sig"), ""
     except UnicodeDecodeError:
         from charset_normalizer import from_bytes
 
-        # Given every code page to choose from, it takes Western names for Baltic ones.
-        text = str(from_bytes(content, cp_isolation=["utf_16", "cp1252"], threshold=1).best() or "\0")
+        # Given more code pages to choose from, it takes Spanish and French names for Czech ones.
+        found = from_bytes(
+            content, cp_isolation=[otherwise] if otherwise else ["utf_16", "cp1252"], threshold=1
+        ).best()
+        text, encoding = (str(found), found.encoding) if found else ("\0", "")
     if "\0" in text:
-        raise InputError(f"{label}: this is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
-    return text
+        words = (
+            "{file}: this is not text in UTF-8, {tried}. Save it as CSV UTF-8, or give its {option:encoding}."
+        )
+        raise InputError(
+            Notice(
+                "encoding",
+                words,
+                file=label,
+                tried=f"or {otherwise}" if otherwise else "UTF-16 or Windows-1252",
+            )
+        )
+    return text, encoding
 
 
 def _delimited(text: str, label: str, partial: bool) -> Sheet:
@@ -67,6 +85,8 @@ def _delimited(text: str, label: str, partial: bool) -> Sheet:
         text = text[announced.end() :]
     if "\n" not in text[:_TOP_BYTES]:
         text = text.replace("\r", "\n")
+    if text.startswith("|"):
+        text = _RULED_LINE.sub("", text)
     if text.lstrip().startswith(("{", "[")):
         raise InputError(f"{label}: this is JSON, not a table.")
     try:
@@ -161,7 +181,8 @@ def _page_tables(text: str, label: str) -> Iterator[Sheet]:
             if any(ids):
                 # A player's id is in the markup alone. It becomes a last column, with no header.
                 cells_read = cells_read.with_columns(link=pl.Series(list(map(str, ids))))
-            yield Sheet(label, cells_read, title=page.findtext(".//title") or "")
+            caption = " ".join(table.xpath("string(caption)").split())
+            yield Sheet(label, cells_read, title=f"{caption}\n{page.findtext('.//title') or ''}".strip())
 
 
 def _frame(rows: list[list[str]]) -> pl.DataFrame:

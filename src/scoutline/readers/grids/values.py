@@ -1,10 +1,13 @@
 """Numbers and dates as people and spreadsheets write them. What cannot be read comes back as null."""
 
+import re
+from calendar import monthrange
 from datetime import date
 
 import polars as pl
 
 from scoutline.domain.errors import InputError
+from scoutline.domain.text import fold
 
 BLANKS = [
     "",
@@ -34,6 +37,11 @@ _PROVES_POINT = _PROVES.replace("MARK", r"\.").replace("GROUP", ",")
 _NUMBER = r"^(-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)(?:[+-]\d+)?(k|th\.|tsd\.|m|mio\.?|million|bn)?$"
 _MULTIPLES = {"k": 1e3, "th.": 1e3, "tsd.": 1e3, "m": 1e6, "mio": 1e6, "mio.": 1e6, "million": 1e6, "bn": 1e9}
 _DATE_FORMATS = ("%Y-%m-%d", "%Y%m%d", "%b-%d-%Y", "%d-%b-%Y", "%B-%d-%Y", "%d-%B-%Y")
+# How each month's name starts in English, German, Spanish, French, Italian and Portuguese.
+_MONTHS = (
+    "jan ene gen, feb fev, mar mrz, apr abr avr, may mai mag, jun juin giu, jul juil lug, aug ago "
+    "aou, sep set, oct okt ott out, nov, dec dez dic"
+)
 _EXCEL_EPOCH = (date(1899, 12, 30) - date(1970, 1, 1)).days
 
 
@@ -88,6 +96,24 @@ def parse_dates(cells: pl.Series, where: str) -> pl.Series:
     counted = (cell.str.extract(r"^(\d{5})(?:-\d+)?$").cast(pl.Int32) + _EXCEL_EPOCH).cast(pl.Date)
     dates = text.to_frame().select(pl.coalesce(counted, written)).to_series()
     return cells.replace_strict(distinct, dates, default=None, return_dtype=pl.Date).cast(pl.Date)
+
+
+def month_named(word: str) -> int | None:
+    starts = enumerate(_MONTHS.split(", "), 1)
+    return next((month for month, names in starts if fold(word).startswith(tuple(names.split()))), None)
+
+
+def end_of_month(text: str) -> date | None:
+    """The last day of `Dec 2026`, `Dec-26`, `12/2026` or `2026-12`."""
+    if found := re.fullmatch(r"([^\W\d]+)\W+(?:20)?(\d\d)|(\d\d?)[-/. ]20(\d\d)", text):
+        month, year = int(found[3]) if found[3] else month_named(found[1]), found[2] or found[4]
+    elif found := re.fullmatch(r"20(\d\d)-([01]\d)", text):
+        month, year = int(found[2]), found[1]
+    else:
+        return None
+    if not month or month > 12:
+        return None
+    return date(2000 + int(year), month, monthrange(2000 + int(year), month)[1])
 
 
 def _day_order(text: pl.Series, written: pl.Series, where: str) -> str:

@@ -1,21 +1,22 @@
 """Shot tables: Understat's, Opta's, and any other with a location and an outcome."""
 
 import hashlib
-import re
 from dataclasses import dataclass
 
 import polars as pl
 
 from scoutline.domain.errors import InputError
-from scoutline.domain.seasons import UNDATED, parse_season, spanning
+from scoutline.domain.notices import joined
+from scoutline.domain.seasons import UNDATED, parse_season
 from scoutline.domain.shots import conform_shots
 from scoutline.domain.text import fold, plural
 from scoutline.readers.grids import peek_header, read_grid
 from scoutline.readers.plan import ImportOptions
-from scoutline.readers.shots import layout
+from scoutline.readers.shots import layout, soccerdata
 from scoutline.readers.shots.cells import Cells, read_mapping, translated, word
 from scoutline.readers.shots.pitch import PITCHES, facing_goal, guess_pitch
 from scoutline.readers.sources import Source
+from scoutline.readers.tables.periods import season_in, understat_season
 
 _FLAGS = ("solo", "first_time", "under_pressure", "counter_attack", "one_on_one", "big_chance")
 
@@ -44,7 +45,11 @@ def read_shots(source: Source, options: ImportOptions) -> ShotFile:
             raise InputError(
                 f"{source.label}: a shot table needs a filled {name} column, such as {examples}."
             )
-    understat = layout.UNDERSTAT_HEADERS.issubset(cells.grid.keys)
+    if layout.SOCCERDATA_HEADERS.issubset(cells.grid.keys):
+        cells = soccerdata.restored(cells)
+    understat = any(
+        names.issubset(cells.grid.keys) for names in (layout.UNDERSTAT_HEADERS, layout.SOCCERDATA_HEADERS)
+    )
     provider = "understat" if understat else "shots"
     cells.refuse(
         translated(cells.text("event"), word) == "pass", "event", "is no shot. Keep only the shots' rows"
@@ -65,7 +70,10 @@ def read_shots(source: Source, options: ImportOptions) -> ShotFile:
     rows = rows.filter(~shoot_out)
     shots = conform_shots(rows)
     rows = shots.hstack(rows.drop(shots.columns, strict=False))
-    return ShotFile(provider, rows, tuple(f"{source.label}: {note}." for note in notes))
+    encoding = (
+        joined([f"{source.label}:", remark]) for remark in cells.grid.encoding_remarks(rows["player"])
+    )
+    return ShotFile(provider, rows, (*(f"{source.label}: {note}." for note in notes), *encoding))
 
 
 def _gaps(rows: pl.DataFrame) -> list[str]:
@@ -166,8 +174,7 @@ def _circumstances(cells: Cells) -> pl.DataFrame:
 def _match_facts(cells: Cells, options: ImportOptions, understat: bool) -> pl.DataFrame:
     def season(text: str) -> str:
         try:
-            # Understat names a season by the year in which it began.
-            return spanning(int(text)) if understat and re.fullmatch(r"\d{4}", text) else parse_season(text)
+            return parse_season(understat_season(text, False) if understat else season_in(text) or text)
         except InputError as error:
             raise InputError(f"{cells.grid.label}: {error}") from error
 

@@ -51,6 +51,7 @@ HEADERS = {
     "big_chance": "bigchance isbigchance",
 }
 UNDERSTAT_HEADERS = {"x", "y", "result", "situation", "shottype", "lastaction"}
+SOCCERDATA_HEADERS = {"locationx", "locationy", "result", "situation", "bodypart", "xg", "gameid", "shotid"}
 
 
 def _meanings(**spellings: str) -> dict[str, str]:

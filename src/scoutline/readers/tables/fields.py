@@ -8,19 +8,20 @@ from typing import Any
 
 import polars as pl
 
-from scoutline.domain.notices import Notice
+from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice, joined
 from scoutline.domain.text import fold, plural
 from scoutline.readers.grids import Grid
-from scoutline.readers.grids.values import parse_dates, parse_numbers
+from scoutline.readers.grids.values import end_of_month, parse_dates, parse_numbers
 from scoutline.readers.tables.layout import Column, ColumnRule, Layout, name_key, without_copy_number
-from scoutline.readers.tables.money import amounts, is_other_money
-from scoutline.readers.tables.positions import read_positions
+from scoutline.readers.tables.money import in_euros
+from scoutline.readers.tables.positions import in_one_language, read_positions
 
 # Where a table has several columns for a field, the one named first here is used first.
 _NAMES = {
     "player": "player, short name, known as, player name, name, common name, web name, footballer, jugador, "
     "nombre, spieler, joueur, nom, giocatore, nome, jogador, speler, naam, zawodnik",
-    "full_name": "long name, full name",
+    "full_name": "long name, full name, nombre completo",
     "first_name": "first name, firstname, given name",
     "last_name": "last name, second name, surname, family name",
     "id": "player id, sofifa id, wyscout id, wy id, fbref id, uid, id",
@@ -28,37 +29,51 @@ _NAMES = {
     "player face url, image link",
     "team": "team within selected timeframe, squad, team, team name, team title, club name, club, "
     "current club, team & contract, equipo durante el período seleccionado, equipo, verein, mannschaft, "
-    "équipe, squadra, equipa, clube",
+    "équipe, squadra, equipa, clube, klub",
     "current_team": "",
     "current_competition": "",
     "competition": "comp, competition, competition name, league, league name, division, tournament, liga, "
-    "ligue",
-    "season": "season, season name, year, temporada, saison, stagione",
+    "ligue, wettbewerb, competición, compétition, campionato, competição",
+    "season": "season, season name, year, temporada, saison, stagione, spielzeit, época",
     "season_end": "season end year",
     "gender": "gender, sex",
     "position": "player positions, positions, positions played, preferred positions, preffered position, "
-    "pos, best position, bp, primary position, position, club position, team position, role, "
-    "posición específica, posición, poste, posizione, ruolo, posição, positie",
+    "pos, best position, best pos, bp, primary position, position, club position, team position, role, "
+    "posición específica, posición, poste, posizione, ruolo, posição, positie, pozycja, demarcación",
     "other_positions": "alternative positions, secondary position, third position",
     "nation": "nation, nationality, nationality name, passport country, citizenship, country, "
-    "country name, nat, birth country, nacionalidad, pasaporte, nationalität, nationalité",
-    "born": "dob, date of birth, birth date, birthday, born, birth year, year of birth, geburtsdatum",
+    "country name, nat, birth country, nacionalidad, pasaporte, nationalität, nationalité, nazionalità, "
+    "passaporto, passeport, "
+    "país de nacionalidade, nacionalidade, país de nacimiento, paese di nascita, pays de naissance, "
+    "naturalidade, geburtsland",
+    "born": "dob, date of birth, birth date, birthday, born, birth year, year of birth, geburtsdatum, "
+    "jahrgang, "
+    "fecha de nacimiento, fecha nac, date de naissance, data di nascita, data de nascimento",
     "age": "age, edad, alter, età, idade, leeftijd",
-    "foot": "foot, preferred foot, preffered foot, pie, fuß, pied",
-    "height": "height, height cm, height in cm, altura, größe",
-    "weight": "weight, weight kg, weight in kg, weight kgs, peso, gewicht",
+    "foot": "foot, preferred foot, preffered foot, pie, fuß, pied, piede, pé",
+    "height": "height, height cm, height in cm, altura, größe, taille, altezza",
+    "weight": "weight, weight kg, weight in kg, weight kgs, peso, gewicht, poids",
     "matches": "mp, matches played, games played, appearances, apps, games, matches, gp, partidos jugados, "
-    "partidos, spiele, einsätze, matchs, presenze, jogos",
+    "partidos, spiele, einsätze, matchs, presenze, jogos, matchs joués, partite disputate, partidas "
+    "jogadas, pj, wedstrijden, mecze",
     "minutes": "min, minutes played, minutes, mins, mins played, total minutes, time played, time, "
-    "minutos jugados, minutos, minuten, spielminuten, minutes jouées, minuti, minutos jogados",
+    "minutos jugados, minutos, minuten, spielminuten, minutes jouées, minuti, minutos jogados, "
+    "minuti giocati, gespielte minuten, einsatzminuten, minuty",
+    "minutes_per_match": "minutes per match, minutes per game, mins per game, min per game, min per "
+    "match, mins per gm, "
+    "avg minutes, average minutes, mpg",
     "nineties": "90s, x90s, mins per 90, minutes 90s, nineties, 90s played",
     "value": "market value, value eur, value, value euro, value in euro, market value in eur, "
-    "market value eur, transfer value, price, valor de mercado, marktwert",
+    "market value eur, transfer value, price, valor de mercado, marktwert, valeur marchande, valore di "
+    "mercato",
     "wage": "wage eur, wage, wage euro, wage in euro, weekly wage, wages, wage per week",
+    "currency": "currency, währung, moneda, devise, valuta",
     "contract": "contract expires, contract until, contract valid until, club contract valid until, "
     "club contract valid until year, contract expiry, contract end, contract expiration date, contract, "
-    "vencimiento contrato, vertrag bis",
-    "on_loan": "on loan, loaned from, club loaned from, loan date end",
+    "vencimiento contrato, vertrag bis, vertragsende, scadenza contratto, contrato termina, contrat "
+    "expiration, expires",
+    "on_loan": "on loan, loaned from, club loaned from, loan date end, en préstamo, emprestado, in "
+    "prestito, en prêt, ausgeliehen",
 }
 FIELDS = tuple(_NAMES)
 _FIELD = {name_key(name): field for field, names in _NAMES.items() for name in names.split(", ") if name}
@@ -75,15 +90,15 @@ _CHECKED |= {
     "contract": "contract_until",
     "position": "positions",
 }
-_SAYS_NOTHING = r"(?i)^\W*0([.,]0+)?\W*$|^(free|unknown|none)$|\b(sub|res|on loan)$"
+_SAYS_NOTHING = r"(?i)^\W*0([.,]0+)?\W*(p/.)?$|^(free|unknown|none|not for sale)$|\b(sub|res|on loan)$"
 # A spreadsheet may format a year as it does any number.
 _YEAR = r"([12])[^0-9A-Za-z]?([0-9]{3})(?:[.,]0+)?$"
 _NAME_FOR_LINKS = re.compile(r"\\[\w-]+(\\[\w-]+)?$")
 _POUND_KG, _INCH_CM = 0.45359237, 2.54
 _FEET = {
-    "left": "l left links gauche izquierdo",
-    "right": "r right rechts droit derecho",
-    "both": "both either",
+    "left": "l left links gauche izquierdo izquierda sinistro esquerdo",
+    "right": "r right rechts droit derecho derecha destro direito",
+    "both": "both either ambos ambidiestro ambidestro entrambi beidfussig beide",
 }
 
 
@@ -115,6 +130,7 @@ class Fields:
 
     def __init__(self, grid: Grid, layout: Layout) -> None:
         self.grid, self.layout = grid, layout
+        self.refusals: dict[str, str] = {}  # Why a field's money could not be turned into euros.
 
     def cells(self, field: str) -> list[pl.Series]:
         ranked = sorted(
@@ -141,11 +157,14 @@ class Fields:
         born = self.read("born", lambda cells: self._dates(cells.str.replace(f"^{_YEAR}", "")))
         year = self.read("born", lambda cells: _years(cells, "^"))
         minutes = self.read("minutes", self._whole_numbers)
+        matches = self.read("matches", self._matches).cast(pl.Int32, strict=False)
+        if self.cells("minutes_per_match"):
+            minutes = minutes.fill_null((self.number("minutes_per_match") * matches).round(6))
         in_full = self.read("full_name", _names)
-        joined = pl.concat_str(
+        both = pl.concat_str(
             self.read("first_name"), self.read("last_name"), separator=" ", ignore_nulls=True
         )
-        in_full = pl.select(pl.coalesce(in_full, joined.replace("", None))).to_series()
+        in_full = pl.select(pl.coalesce(in_full, both.replace("", None))).to_series()
         contract = self.read("contract")
         on_loan = self.read("on_loan", lambda cells: each(cells, _says_yes, pl.Boolean))
         if self.cells("on_loan"):
@@ -165,7 +184,7 @@ class Fields:
                 "age": self.read("age", self._ages),
                 "height": self.read("height", lambda cells: each(cells, _centimetres, pl.Float64)),
                 "weight": self.read("weight", lambda cells: each(cells, _kilograms, pl.Float64)),
-                "matches": self.read("matches", self._matches).cast(pl.Int32, strict=False),
+                "matches": matches,
                 "minutes": minutes.fill_null((self.number("nineties") * 90).round(6)),
                 "exact_minutes": minutes.is_not_null(),
                 "value": self._money("value"),
@@ -177,18 +196,13 @@ class Fields:
 
     def unread(self, people: pl.DataFrame) -> list[str]:
         """Warnings about the cells that say something, of which `frame` could make nothing."""
-        warnings = [
-            f"{cells.name} is not in euros, but is shown and filtered as if it were. Convert it first."
-            for field in _MONEY
-            for cells in self.cells(field)
-            if is_other_money(cells)
+        warnings: list[str] = [
+            joined([why, "It is left unknown."], kind="unread_money") for why in self.refusals.values()
         ]
         for field, column in _CHECKED.items():
-            if people[column].has_nulls() and self.cells(field):
+            if people[column].has_nulls() and self.cells(field) and field not in self.refusals:
                 cells = self.cells(field)[0]
-                rows = (people[column].is_null() & cells.is_not_null()).arg_true()
-                rows = rows.filter(each(cells[rows], _says_something, pl.Boolean))
-                if len(rows):
+                if len(rows := self.unread_rows(field, people[column])):
                     text = "{count} under {column} not understood, and left unknown, such as {example}."
                     example = f"'{cells[rows[0]][:20]}' in row {self.grid.row_numbers[rows[0]]:,}"
                     count = plural(len(rows), "cell")
@@ -197,16 +211,29 @@ class Fields:
                     )
         return warnings
 
+    def unread_rows(self, field: str, values: pl.Series) -> pl.Series:
+        cells = next(iter(self.cells(field)), values.clear(len(values)))
+        rows = (values.is_null() & cells.is_not_null()).arg_true()
+        return rows.filter(each(cells[rows], _says_something, pl.Boolean))
+
     def _numbers(self, cells: pl.Series) -> pl.Series:
         return parse_numbers(cells, self.grid.decimal_comma)
 
     def _money(self, field: str) -> pl.Series:
-        read = self.read(field, lambda cells: amounts(cells, self.grid.decimal_comma, weekly=field == "wage"))
-        return read.replace(0, None)
+        def euros(cells: pl.Series) -> pl.Series:
+            if signs := self.cells("currency"):
+                cells = (signs[0].fill_null("") + " " + cells).alias(cells.name)
+            try:
+                return in_euros(cells, self.grid.decimal_comma, self.layout.currency, is_wage=field == "wage")
+            except InputError as error:
+                self.refusals[field] = error.notice
+                return cells.clear(len(cells)).cast(pl.Float64)
+
+        return (self.read(field, euros) if self.cells(field) else self.number(field)).replace(0, None)
 
     def _whole_numbers(self, cells: pl.Series) -> pl.Series:
         """In a count, a mark before three last digits can only group thousands."""
-        return self._numbers(cells.str.replace(r"^(\d{1,2})[.,](\d{3})$", "${1}${2}"))
+        return self._numbers(cells.str.replace(r"^(\d{1,2})[.,](\d{3})'?$", "${1}${2}"))
 
     def _ages(self, cells: pl.Series) -> pl.Series:
         """`26-078` is years and days."""
@@ -224,17 +251,24 @@ class Fields:
 
     def _contract_ends(self, cells: pl.Series) -> pl.Series:
         """A bare year means the end of June. The end of a loan is not the end of his contract."""
-        cells = cells.str.replace(r"(?i)^(?:june?|summer)\W+(\d{4})$", "${1}")
-        cells = cells.str.replace(r"(?i)^(?:june?\W+|20\d\d/(?:20)?)([2-9]\d)$", "20${1}")
-        years = _years(cells, r"(?:^|~\s*)")
-        return self._dates(cells).fill_null(each(years, lambda year: date(year, 6, 30), pl.Date))
+        if cells.str.contains(r"^[12]\d{3}-\d\d-\d\d$").all():
+            return self._dates(cells)
+        cells = cells.str.replace(r"(?i)^(?:summer\W+(?:20)?|20\d\d/(?:20)?)([2-9]\d)$", "20${1}")
+        years = each(_years(cells, r"(?:^|~\s*)"), lambda year: date(year, 6, 30), pl.Date)
+        return each(cells, end_of_month, pl.Date).fill_null(self._dates(cells)).fill_null(years)
 
     def _positions(self) -> pl.Series:
-        main = self.read("position", lambda cells: each(cells, read_positions))
+        main = self.read("position", _positions_in)
         if others := self.cells("other_positions"):
             listed = pl.select(pl.concat_str(main, *others, separator=",", ignore_nulls=True)).to_series()
             return each(listed, read_positions)
         return main
+
+
+def _positions_in(cells: pl.Series) -> pl.Series:
+    for code, meant in in_one_language(cells.drop_nulls().unique().to_list()).items():
+        cells = cells.str.replace_all(code, meant)
+    return each(cells, read_positions)
 
 
 def _nation(text: str) -> str | None:
@@ -270,7 +304,7 @@ def _says_something(text: str) -> bool:
 
 
 def _says_yes(text: str) -> bool:
-    return fold(text) not in ("no", "false", "0", "n", "none", "nein", "non")
+    return fold(text) not in ("no", "false", "0", "n", "none", "nein", "non", "nao")
 
 
 def _first_number(text: str) -> float | None:

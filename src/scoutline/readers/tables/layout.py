@@ -8,6 +8,7 @@ from typing import Literal
 
 import polars as pl
 
+from scoutline.domain.currency import Currency
 from scoutline.domain.metrics import METRICS, Metric
 from scoutline.domain.text import fold
 from scoutline.readers.grids import Grid
@@ -41,6 +42,8 @@ class Layout:
     kind: Literal["tables", "attributes"] = "tables"
     metrics: dict[str, Metric] = field(default_factory=dict)  # Those that only this table has.
     unsure: tuple[Column, ...] = ()  # Their names can mean several things, and nothing said which.
+    unordered_positions: bool = False  # A player's positions are not listed by importance.
+    currency: Currency = field(default_factory=Currency)  # Of the amounts that have no sign.
 
     def metric(self, key: str) -> Metric:
         return self.metrics[key] if key in self.metrics else METRICS[key]
@@ -76,6 +79,18 @@ def metric_rule(key: str, per90: bool = False, factor: float = 1.0) -> ColumnRul
     if metric.kind == "count":
         return ColumnRule("per90" if per90 else "total", key, factor)
     return ColumnRule("percent" if metric.unit == "%" else "average", key, factor)
+
+
+def rules_of(entries: str) -> dict[str, ColumnRule]:
+    """From `G|Gls=goals; Sh90=shots/90; KP=key_passes/match; Rk=`: rules by their headers' `name_key`."""
+    rules: dict[str, ColumnRule] = {}
+    for names, _, target in (entry.strip().rpartition("=") for entry in entries.split(";")):
+        key, _, per = target.partition("/")
+        rule = metric_rule(key, per90=per == "90") if key in METRICS else ColumnRule(key or "ignore")
+        rules |= dict.fromkeys(
+            map(name_key, names.split("|")), ColumnRule("per_match", key) if per == "match" else rule
+        )
+    return rules
 
 
 def named_columns(grid: Grid) -> tuple[Grid, list[Column]]:

@@ -1,7 +1,9 @@
 """The mapping file: what each column holds, in a form that the user can correct."""
 
 import json
+import re
 import tomllib
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,10 +16,13 @@ from scoutline.readers.tables.fields import FIELDS
 from scoutline.readers.tables.layout import FORMS, Column, ColumnRule, Layout
 
 _COUNTED = ("total", "per90", "per_match")
+_PHYSICAL = re.compile(
+    r"sprint|speed|accel|decel|\b(hsr|km|jump|cmj|vo2|yo yo)|distance covered|total distance"
+)
 _PREAMBLE = """\
 # What each column holds. Correct it, then import again with --mapping.
 #   Who he is:  player, team, competition, season, position, nation, born, age, minutes, matches, id,
-#               value, wage, contract, foot, height, weight
+#               minutes_per_match, value, wage, contract, foot, height, weight
 #   A number:   total, per90, per_match, percent or average
 #               Add "-> key" to name the metric, as in "per90 -> shots".
 #   Neither:    ignore
@@ -26,17 +31,18 @@ _PREAMBLE = """\
 """
 
 
-def write_mapping(rules: dict[str, ColumnRule]) -> str:
+def write_mapping(rules: dict[str, ColumnRule], doubtful: Collection[str] = ()) -> str:
     def line(label: str, rule: ColumnRule) -> str:
         meaning = f"{rule.role} -> {rule.key}" if rule.key else rule.role
-        return f'{json.dumps(label, ensure_ascii=False)} = "{meaning}"\n'
+        remark = "  # Check this." if label in doubtful else ""
+        return f'{json.dumps(label, ensure_ascii=False)} = "{meaning}"{remark}\n'
 
     return _PREAMBLE + "".join(line(label, rule) for label, rule in rules.items())
 
 
 def read_mapping(path: Path) -> dict[str, ColumnRule]:
     try:
-        columns = tomllib.loads(decoded(path.read_bytes(), str(path))).get("columns")
+        columns = tomllib.loads(decoded(path.read_bytes(), str(path))[0]).get("columns")
     except OSError as error:
         raise InputError(f"{path}: the mapping file cannot be read ({error.strerror}).") from error
     except tomllib.TOMLDecodeError as error:
@@ -61,17 +67,17 @@ def _rule(text: str, where: str) -> ColumnRule:
 
 def with_own_metrics(layout: Layout) -> Layout:
     """Define a metric for each column of numbers that is none of ours."""
-    rules, metrics = dict(layout.rules), {}
+    rules, metrics = dict(layout.rules), dict(layout.metrics)
     for column, rule in layout.rules.items():
-        if rule.role in FORMS and rule.key not in METRICS:
-            key = _own_key(rule.key or column.label)
+        if rule.role in FORMS and rule.key not in METRICS and rule.key not in layout.metrics:
+            key = own_key(rule.key or column.label)
             while not rule.key and key in metrics:
                 key += "_again"
             rules[column], metrics[key] = replace(rule, key=key), _own_metric(key, column, rule)
     return replace(layout, rules=rules, metrics=metrics)
 
 
-def _own_key(name: str) -> str:
+def own_key(name: str) -> str:
     key = (
         fold(name.replace("%", " pct").replace("/", " per ").replace("+", " plus ")).replace(" ", "_")
         or "metric"
@@ -94,4 +100,5 @@ def _own_key(name: str) -> str:
 def _own_metric(key: str, column: Column, rule: ColumnRule) -> Metric:
     kind = "count" if rule.role in _COUNTED else "mean"
     description = f"The table's column '{column.label}'."
-    return Metric(key, column.label, "other", description, kind, "%" * (rule.role == "percent"), better=0)  # type: ignore[arg-type]
+    group = "physical" if _PHYSICAL.search(fold(column.label)) else "other"
+    return Metric(key, column.label, group, description, kind, "%" * (rule.role == "percent"), better=0)  # type: ignore[arg-type]

@@ -1,46 +1,133 @@
-"""Columns of money: what a header such as `Value (€m)` or `Annual salary` says of its cells."""
+"""Money as people write it: its size, currency and period may stand in the cell or in the header."""
 
 import re
+from functools import lru_cache
+from typing import Any
 
 import polars as pl
 
+from scoutline.domain.currency import SIGN, Currency, current
 from scoutline.domain.errors import InputError
+from scoutline.domain.notices import joined
 from scoutline.domain.text import fold
 from scoutline.readers.grids.values import parse_numbers
 
-_MULTIPLES = dict.fromkeys(("m", "million", "millions", "mio"), 1e6) | dict.fromkeys(
-    ("k", "000", "000s"), 1e3
+
+def _meanings(words: dict[Any, str]) -> dict[str, Any]:
+    return {word: meaning for meaning, text in words.items() for word in text.split()}
+
+
+_MULTIPLES = _meanings(
+    {
+        1e6: "m mn mm mil mill million millions mio mln millones milioni milhoes",
+        1e3: "k 000 000s thousands tsd",
+    }
 )
-_WEEKS = dict.fromkeys(("annual", "annum", "yearly", "year", "yr", "season", "pa"), 52.0)
-_WEEKS |= dict.fromkeys(("month", "monthly", "pm", "pcm"), 52 / 12)
-_OTHER_MONEY = r"(?i)[£$]|\b(gbp|usd|pounds|dollars)\b"
+_WEEKS = _meanings(
+    {
+        1.0: "pw w wk week weekly woche semana semanal semaine settimana",
+        52 / 12: "pm pcm mo mth month monthly monat monatlich monatsgehalt mes mensual mensal mois mensuel "
+        "mese mensile",
+        52.0: "pa py y yr year yearly annual annually annum season jahr jahresgehalt ano anual an "
+        "annuel anno annuo",
+    }
+)
+_PERIOD_IN_A_CELL = re.compile(r"(?i)\s*(p[./ ]?[wmay]\.?|pcm|(/|per |an? )\s*[a-z]+|weekly|monthly|yearly)$")
+_RANGE = re.compile(r"(?<=[\dA-Za-z€£$])\s*[-–]\s*(?=\D{0,4}\d)")
+_GROUPED = r"^\d{1,3}([.,]\d{3})+$"
+_ROLES = _meanings(
+    {
+        "wage": "wage wages salary gross gehalt jahresgehalt monatsgehalt salario sueldo salaire "
+        "stipendio ingaggio",
+        "value": "value price valuation fee marktwert valor valore valeur",
+        "other": "agent agents loan signing clause bonus length start date highest peak max min",
+    }
+)
 
 
 def header_words(name: str) -> list[str]:
     """`p.a.` and `p/m` are one word each, so that a month is not taken for a million."""
-    return re.sub(r"\bp ([am])\b", r"p\1", fold(name.replace("€", " "))).split()
+    spaced = SIGN.sub(" ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+    return re.sub(r"\bp ([amwy])\b", r"p\1", fold(spaced)).split()
 
 
-def amounts(cells: pl.Series, decimal_comma: bool, weekly: bool = False) -> pl.Series:
-    """In whole units, by the header that the series is named after. A cell such as `15m` has its own unit."""
-    words = header_words(cells.name)
+def money_role(name: str) -> str | None:
+    """`wage` or `value`, for a header such as `Annual salary` or `Asking price`."""
+    roles = {_ROLES.get(word) for word in header_words(name)}
+    return None if "other" in roles else "wage" if "wage" in roles else "value" if "value" in roles else None
+
+
+def in_euros(
+    cells: pl.Series, decimal_comma: bool, currency: Currency, *, is_wage: bool = False
+) -> pl.Series:
+    """
+    A series named after its header, as euros, and a wage as euros a week. An amount with no sign is in
+    `currency`. A range counts as its middle. An unknown currency or period is an `InputError`.
+    """
+    words, signs = header_words(cells.name), SIGN.findall(cells.name)
     multiple = next((_MULTIPLES[word] for word in words if word in _MULTIPLES), 1.0)
-    weeks = next((_WEEKS[word] for word in words if weekly and word in _WEEKS), 1.0)
-    numbers = parse_numbers(cells, decimal_comma)
+    weeks = next((_WEEKS[word] for word in words if word in _WEEKS), None) if is_wage else 1.0
+    if weeks is None and {"wage", "wages"} & set(words):
+        weeks = 1.0  # Football's wages are by the week. A salary may be for any period.
+    if cells.str.contains(r"[^\d.,]").any():
+        schema = {"low": pl.String, "high": pl.String, "sign": pl.String, "weeks": pl.Float64}
+        parts = pl.DataFrame([_parts(cell) for cell in cells], schema, orient="row")
+        amounts = sum(_amounts(parts[end], decimal_comma, multiple) for end in ("low", "high")) / 2
+        own_signs, own_weeks = parts["sign"], parts["weeks"]
+    else:
+        amounts = _amounts(cells, decimal_comma, multiple)
+        own_signs, own_weeks = cells.clear(len(cells)), cells.clear(len(cells)).cast(pl.Float64)
+    assert isinstance(amounts, pl.Series)
+    counts = (amounts != 0).fill_null(False)
+    # `$` beside a header's `CAD` is the header's dollar.
+    usual = max(signs, key=len, default=currency.code)
+    own_signs = own_signs.replace(["$", "kr", "¥"], usual) if signs else own_signs
+    own_signs = own_signs.fill_null(usual)
+    try:
+        rates = {sign: currency.euros_for(sign) for sign in own_signs.filter(counts).unique().sort()}
+    except InputError as error:
+        raise InputError(joined([f"column '{cells.name}':", error.notice], kind="no_rate")) from None
+    own_weeks = own_weeks if weeks is None else own_weeks.fill_null(weeks)
+    if own_weeks.filter(counts).has_nulls():
+        raise InputError(
+            f"column '{cells.name}' does not say whether it is paid by the week, the month or the year. "
+            f"Call it 'Weekly wage', 'Monthly salary' or 'Annual salary'."
+        )
+    euros = amounts * own_signs.replace_strict(rates, default=1.0, return_dtype=pl.Float64)
+    return (euros.round(2) / own_weeks.fill_null(1.0)).alias(cells.name)
+
+
+@lru_cache(maxsize=4096)
+def _parts(cell: str | None) -> tuple[str | None, str | None, str | None, float | None]:
+    """The two ends of a range, the currency's sign, and the weeks that it pays for."""
+    if cell is None:
+        return None, None, None, None
+    period = _PERIOD_IN_A_CELL.search(cell)
+    weeks = _WEEKS.get(header_words(period[1])[-1]) if period else None
+    text = cell[: period.start()] if period and weeks else cell
+    sign = SIGN.search(text)
+    low, high = (SIGN.sub("", end).strip() for end in (_RANGE.split(text) * 2)[:2])
+    if (unit := re.search(r"\d\s*([A-Za-z]+)$", high)) and low[-1:].isdigit() and len(low) < 5:
+        low += unit[1]  # `5-8m`
+    return low, high, sign and sign[0], weeks
+
+
+def _amounts(cells: pl.Series, decimal_comma: bool, multiple: float) -> pl.Series:
+    """A cell such as `15m` has its own unit."""
     if multiple == 1:
-        return numbers / weeks
-    has_unit = cells.str.contains(r"(?i)\d\s*[kmbt]").fill_null(False)
-    return numbers.zip_with(has_unit, numbers * multiple) / weeks
+        # Nobody prices a player to a thousandth of a euro, so such a mark groups thousands.
+        is_grouped = cells.str.contains(_GROUPED).fill_null(False)
+        whole = cells.str.replace_all("[.,]", "").zip_with(is_grouped, cells) if is_grouped.any() else cells
+        return parse_numbers(whole, decimal_comma)
+    numbers = parse_numbers(cells, decimal_comma)
+    return numbers.zip_with(cells.str.contains(r"(?i)\d\s*[kmbt]").fill_null(False), numbers * multiple)
 
 
 def parse_money(typed: str | float) -> float:
-    """`15m`, `€1.5M`, `800k` or `15,000,000`, read as a table's cell would be."""
-    amount = parse_numbers(pl.Series([str(typed)]))[0]
-    if amount is None or amount < 0 or re.search(r"%|\d[+-]\d", str(typed)):
+    """`15m`, `£1.5M`, `800k` or `15,000,000` as euros. With no sign, it is in the workspace's currency."""
+    text, currency = str(typed), current()
+    amount = _amounts(pl.Series([SIGN.sub("", text).strip()]), False, 1.0)[0]
+    if amount is None or amount < 0 or re.search(r"%|\d[+-]\d", text):
         raise InputError(f"'{typed}' is not an amount of money. Write it as 15m, 800k or 15000000.")
-    return float(amount)
-
-
-def is_other_money(cells: pl.Series) -> bool:
-    in_header = re.search(_OTHER_MONEY, cells.name.replace("_", " "))
-    return bool(in_header) or cells.str.contains(_OTHER_MONEY).any()
+    sign = SIGN.search(text)
+    return round(float(amount) * currency.euros_for(sign[0] if sign else currency.code), 2)

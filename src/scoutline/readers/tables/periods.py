@@ -101,6 +101,14 @@ def read_season(text: str, competition: str, is_end_year: bool, has_codes: bool)
     return text
 
 
+def understat_season(text: str, is_soccerdata: bool) -> str:
+    """Understat names a season by the year in which it began. soccerdata writes 2024/25 as 2425."""
+    if not (found := re.fullmatch(r"(\d\d)(\d\d)(?:[.,]0)?", text)):
+        return text
+    is_code = int(found[1]) + 1 == int(found[2]) and (is_soccerdata or found[1] != "20")
+    return spanning(2000 + int(found[1]) if is_code else int(found[1] + found[2]))
+
+
 def read_seasons(
     cells: pl.Series, competitions: pl.Series, is_end_year: bool, uses_codes: bool, where: str
 ) -> pl.Series:

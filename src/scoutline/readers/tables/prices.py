@@ -5,14 +5,18 @@ from typing import Literal
 
 import polars as pl
 
+from scoutline.domain.currency import current
 from scoutline.domain.errors import InputError
 from scoutline.domain.nations import nation_code
+from scoutline.domain.notices import joined
 from scoutline.domain.seasons import parse_season
+from scoutline.domain.text import format_money
 from scoutline.readers.grids import Grid, peek_header, read_grid
 from scoutline.readers.sources import Source
 from scoutline.readers.tables.fields import HEADER_WORDS, Fields, each, field_rules
+from scoutline.readers.tables.guessing.people import with_player_column
 from scoutline.readers.tables.layout import ColumnRule, Layout, name_key, named_columns
-from scoutline.readers.tables.money import header_words, is_other_money
+from scoutline.readers.tables.money import header_words, money_role
 from scoutline.readers.tables.positions import read_positions
 
 Kind = Literal["players", "valuations", "corrections", "sheet"]
@@ -34,7 +38,13 @@ def transfermarkt_table(header: set[str]) -> Kind | None:
     return "valuations" if has_values and not header & _OTHER_TABLES else None
 
 
-def read_prices(source: Source) -> tuple[Kind, pl.DataFrame] | None:
+def is_a_sheet(source: Source) -> bool:
+    """A table that is none of those in a Transfermarkt download."""
+    header = peek_header(source)
+    return bool(header) and not header & _OTHER_TABLES
+
+
+def read_prices(source: Source, notes: list[str]) -> tuple[Kind, pl.DataFrame] | None:
     """None for a table that is none of these, such as the other files of a Transfermarkt download."""
     header = peek_header(source)
     if {"playerid", "transfermarktid"} <= header:
@@ -49,7 +59,7 @@ def read_prices(source: Source) -> tuple[Kind, pl.DataFrame] | None:
             return "valuations", _valuations(grid)
     if not header and source.suffix not in (".csv", ".xlsx"):
         return None
-    sheet = _sheet(read_grid(source, likely=HEADER_WORDS))
+    sheet = _sheet(read_grid(source, likely=HEADER_WORDS), notes)
     return None if sheet is None else ("sheet", sheet)
 
 
@@ -125,7 +135,7 @@ def _valuations(grid: Grid) -> pl.DataFrame:
     return pl.DataFrame(valuations).drop_nulls().filter(pl.col("value") > 0)
 
 
-def _sheet(grid: Grid) -> pl.DataFrame | None:
+def _sheet(grid: Grid, notes: list[str]) -> pl.DataFrame | None:
     """A row a player, by id or name, with any of value, wage and end of contract."""
     grid, columns = named_columns(grid)
     rules = field_rules(columns)
@@ -133,27 +143,35 @@ def _sheet(grid: Grid) -> pl.DataFrame | None:
         role = _price_role(column.name)
         if column not in rules and role and not any(rule.role == role for rule in rules.values()):
             rules[column] = ColumnRule(role)
-    layout = Layout(rules)
+    rules = with_player_column(grid, columns, rules)
+    layout = Layout(rules, currency=current())
     if not any(map(layout.columns, _PRICE_ROLES)) or not any(
         map(layout.columns, ("player", "full_name", "id"))
     ):
         return None
-    for column in [*layout.columns("value"), *layout.columns("wage")]:
-        if is_other_money(grid.text(column.index)):
-            raise InputError(
-                f"{grid.label}: column '{column.name}' is not in euros. Convert it, since all prices are."
-            )
-        if len(negative := (grid.numbers(column.index) < 0).arg_true()):
-            raise InputError(
-                f"{grid.label}, row {grid.row_numbers[negative[0]]:,}: '{column.name}' cannot be negative."
-            )
     fields = Fields(grid, layout)
     people = fields.frame()
+    for why in fields.refusals.values():
+        raise InputError(joined([f"{grid.label},", why], kind="unread_money"))
+    for role in ("value", "wage"):
+        if len(negative := (people[role] < 0).arg_true()):
+            raise InputError(
+                f"{grid.label}, row {grid.row_numbers[negative[0]]:,}: a {role} cannot be negative."
+            )
+        if len(unread := fields.unread_rows(role, people[role])):
+            cells = fields.cells(role)[0]
+            raise InputError(
+                f"{grid.label}, row {grid.row_numbers[unread[0]]:,}: '{cells[unread[0]][:40]}' in column "
+                f"'{cells.name}' is not a number."
+            )
     if len(unread := (people["contract_until"].is_null() & fields.read("contract").is_not_null()).arg_true()):
         raise InputError(
             f"{grid.label}, row {grid.row_numbers[unread[0]]:,}: '{fields.read('contract')[unread[0]]}' is "
             "not the end of a contract. Write it as 2027-06-30 or 2027."
         )
+    notes += [joined([f"{grid.label}:", remark]) for remark in grid.encoding_remarks(people["player"])]
+    if layout.currency.code != "EUR":
+        notes.append(f"Amounts whose cell and header name no currency are taken as {layout.currency.code}.")
     dated = next((column.label for column in columns if name_key(column.name) in _DATE_NAMES), "date")
     sheet = people.select(
         "player",
@@ -167,12 +185,14 @@ def _sheet(grid: Grid) -> pl.DataFrame | None:
     ).filter(pl.any_horizontal(pl.col("player", "player_id").is_not_null()))
     if (sheet["value"] < _LOWEST_VALUE).any():
         raise InputError(
-            f"{grid.label}: a value of {sheet['value'].min()!s} euros is too small to be meant. "
+            f"{grid.label}: a value of {current().from_euros(sheet.select(pl.min('value')).item()):g} "
+            f"is too small to be meant. "
             "Write 15m or 15000000, or call the column 'Value (m)'."
         )
     if (sheet["wage"] > _HIGHEST_WAGE).any():
         raise InputError(
-            f"{grid.label}: a wage of {sheet.select(pl.max('wage')).item():,.0f} euros a week is too large "
+            f"{grid.label}: a wage of {format_money(sheet.select(pl.max('wage')).item())} a week is too "
+            f"large "
             "to be meant. If the wages are for a year, call the column 'Annual salary'."
         )
     return sheet
@@ -188,10 +208,9 @@ def _seasons(grid: Grid, cells: pl.Series) -> pl.Series:
 def _price_role(name: str) -> str | None:
     """What a header such as `Asking price` or `Annual salary` holds."""
     words = set(header_words(name))
-    if words & {"agent", "agents", "loan", "signing", "clause", "bonus", "length", "start"}:
-        return None
-    if words & {"wage", "wages", "salary", "gross"}:
-        return "wage"
-    if words & {"value", "price", "valuation", "fee"} and "date" not in words:
-        return "value"
-    return "contract" if words & {"contract", "expiration", "expiry", "expires"} else None
+    is_contract = words & {"contract", "expiration", "expiry", "expires"} and not words & {
+        "length",
+        "start",
+        "loan",
+    }
+    return money_role(name) or ("contract" if is_contract else None)

@@ -22,6 +22,7 @@ from scoutline.readers.tables.layout import (
     name_key,
     named_columns,
 )
+from scoutline.readers.tables.main_position import with_main_position
 from scoutline.readers.tables.mapping import with_own_metrics
 from scoutline.readers.tables.totals import read_totals
 
@@ -49,13 +50,18 @@ def read_tables(source: Source, options: ImportOptions, mapping: dict[str, Colum
 def _read(grid: Grid, source: Source, options: ImportOptions, mapping: dict[str, ColumnRule]) -> PlayerTable:
     grid, columns = named_columns(grid)
     form, layout = _layout(grid, columns, mapping)
+    # Providers price in euros. A club's own table is in the club's money.
+    layout = replace(
+        layout, currency=replace(options.currency, code="EUR") if form.known else options.currency
+    )
     warnings = []
     if grid.cut_short:
         warnings.append("the file ends in the middle of a row, so it was cut off. That row is left out.")
         grid = replace(grid, cells=grid.cells.head(-1), row_numbers=grid.row_numbers.head(-1))
-    grid = _players_only(grid, layout, warnings)
+    grid = form.cleaned(_players_only(grid, layout, warnings), layout)
     fields = Fields(grid, layout)
     people = fields.frame()
+    warnings += grid.encoding_remarks(people["player"])
     if not people["minutes"].count() and layout.kind == "tables":
         if form.known:
             raise InputError(
@@ -99,6 +105,8 @@ def _players_only(grid: Grid, layout: Layout, warnings: list[str]) -> Grid:
     filled = grid.cells.select(
         pl.sum_horizontal(pl.nth(range(min(grid.cells.width, 12))).is_not_null())
     ).to_series()
+    if (filled <= 1).any():
+        filled = grid.cells.select(pl.sum_horizontal(pl.all().is_not_null())).to_series()
     headers = [column.name for column in layout.columns("player")]
     wanted = (~names.str.contains(_NOT_A_PLAYER) & ~names.is_in(headers) & (filled > 1)).fill_null(False)
     nameless = names.is_null() & fields.number("age").is_not_null()
@@ -132,10 +140,13 @@ def _tidy(table: PlayerTable, fields: Fields, columns: list[Column]) -> None:
         text = "{count} not mapped to a metric and left out: {columns}. To keep one, use {option:mapping}."
         count = plural(len(unmapped), "column is", "columns are")
         table.warnings.append(Notice("unmapped_columns", text, count=count, columns=listed(unmapped)))
-    if unsure := [f"{column.label} as {layout.rules[column].key}" for column in layout.unsure]:
+    if table.format.known and layout.unsure:
+        unsure = [f"{column.label} as {layout.rules[column].key}" for column in layout.unsure]
         text = "{name} has several columns of these names. Taken: {taken}. {option:mapping} can change that."
         table.warnings.append(Notice("unsure_columns", text, name=table.format.name, taken=listed(unsure)))
     rows = table.format.finish(table.rows, fields)
+    if layout.unordered_positions:
+        rows = with_main_position(rows, layout)
     rows = rows.filter((pl.col("matches") != 0).fill_null(True) | (pl.col("minutes") > 0))
     if all(
         layout.metric(rule.key).group == "goalkeeping"

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from scoutline.domain.errors import InputError
-from scoutline.domain.text import fold, one_line, printable
+from scoutline.domain.text import exact_money, fold, one_line, printable
 from scoutline.readers.tables.money import parse_money
 from scoutline.scouting.board import stages
 from scoutline.scouting.department.register import Who, enrol
@@ -79,4 +79,4 @@ def _value(name: str, typed: str) -> str | float | None:
 
 
 def _in_words(value: str | float | None) -> str | None:
-    return f"{value:,.0f}" if isinstance(value, float) else value
+    return exact_money(value) if isinstance(value, float) else value

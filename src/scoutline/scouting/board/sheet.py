@@ -6,8 +6,9 @@ from typing import Any
 
 import polars as pl
 
+from scoutline.domain.currency import current
 from scoutline.domain.text import fold, listed, plural
-from scoutline.readers.tables.money import amounts
+from scoutline.readers.tables.money import in_euros
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.board import editing, facts, stages
 from scoutline.scouting.department import sheets
@@ -87,8 +88,11 @@ def take_in(desk: Desk, path: str | Path, dataset: str | None) -> Answer:
 def _terms(sheet: sheets.Sheet) -> list[dict[str, Any]]:
     """Each row's filled cells. An amount or a rank that cannot be read, such as `TBC`, goes into the note."""
     cells = {name: sheet.cells(name) for name in _HEADINGS}
+    grid = sheet.grid
     numbers = {
-        name: amounts(sheet.grid.text(sheet.columns[name]), sheet.grid.decimal_comma, weekly=name == "wage")
+        name: grid.numbers(sheet.columns[name], strict=False)
+        if name == "rank"
+        else in_euros(grid.text(sheet.columns[name]), grid.decimal_comma, current(), is_wage=name == "wage")
         for name in (*editing.AMOUNTS, "rank")
         if name in sheet.columns
     }
@@ -98,7 +102,7 @@ def _terms(sheet: sheets.Sheet) -> list[dict[str, Any]]:
         note = [terms.pop("note", "")]
         for name in (name for name in numbers if name in terms):
             if (number := numbers[name][row]) is not None and number >= 0 and "-" not in terms[name]:
-                terms[name] = max(1, round(number)) if name == "rank" else f"{number:.0f}"
+                terms[name] = max(1, round(number)) if name == "rank" else f"EUR {number:.0f}"
             elif name == "rank" or fold(terms[name]) not in ("free", "free transfer"):
                 note.append(f"{sheet.grid.header[sheet.columns[name]]}: {terms.pop(name)}")
         text = "\n".join([*note, *sheet.rest(row)]).strip()

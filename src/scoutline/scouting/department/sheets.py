@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from scoutline.domain.currency import SIGN
 from scoutline.domain.errors import InputError
 from scoutline.domain.text import listed, plural
 from scoutline.readers.grids import Grid, column_key, read_grids
@@ -107,5 +108,5 @@ def remarks(sheets: list[Sheet], people: list[Who], kept_in: str) -> list[str]:
 
 
 def _key(heading: str) -> str:
-    """`Asking price (€m)` is `Asking price`."""
-    return column_key(heading.partition("(")[0])
+    """`Asking price (€m)` or `asking_price_gbp` is `Asking price`."""
+    return column_key(SIGN.sub("", heading.partition("(")[0]))

@@ -30,7 +30,9 @@ def link(data: View, asked: Link) -> Answer:
     notes: list[str] = []
     if asked.is_a_change:
         corrections = {**asked.set, **dict.fromkeys(asked.unlink)}
-        notes = linking.apply(data, list(asked.paths), corrections, asked.season, asked.clear)
+        notes = linking.apply(
+            data, list(asked.paths), corrections, asked.season, asked.clear, asked.mapping, asked.encoding
+        )
         data = data.reopened()
     return _report(data, notes, cleared=asked.clear)
 
@@ -38,6 +40,15 @@ def link(data: View, asked: Link) -> Answer:
 def _report(data: View, notes: list[str], cleared: bool) -> Answer:
     profiles = data.profiles
     players, own = prices.brought(data, "players"), prices.own_rows(data)
+    if (
+        players is None
+        and own is None
+        and (metrics := [m for m in data.linked_metrics if m.key in data.metrics])
+    ):
+        rows = profiles.select("player_id", "player", "team", "season", *(m.comparable() for m in metrics))
+        rows = rows.filter(pl.any_horizontal(pl.col(m.key).is_not_null() for m in metrics))
+        title = f"Measures linked to dataset '{data.name}', with counts per 90"
+        return Answer(title, rows, tuple(notes), tuple(rows.columns[1:10]))
     if players is None and own is None and not cleared:
         raise InputError(
             f"Nothing is linked to dataset '{data.name}' yet. Give the path of the files with prices."

@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 import polars as pl
@@ -16,6 +17,18 @@ from scoutline.readers.tables.layout import Column, ColumnRule, Layout, is_runni
 
 Given = dict[Column, ColumnRule]  # The user's own rules, which stand.
 _UNNAMED_SHEET = re.compile(r"Search results|(Sheet|Tabelle|Hoja|Feuil|Foglio)\d")
+
+
+def rewritten(grid: Grid, cells: dict[Column, pl.Series]) -> Grid:
+    """With new text in some columns."""
+    named = (text.alias(grid.cells.columns[column.index]) for column, text in cells.items())
+    return replace(grid, cells=grid.cells.with_columns(named))
+
+
+def dashes_as_zero(rows: pl.DataFrame, layout: Layout) -> pl.DataFrame:
+    """For a table that prints a dash where nothing was counted."""
+    counts = {rule.key for rule in layout.rules.values() if rule.role in ("total", "per90", "per_match")}
+    return rows.with_columns(pl.col(key).fill_null(0) for key in counts if key in rows.columns)
 
 
 class Format(ABC):
@@ -36,6 +49,10 @@ class Format(ABC):
     @abstractmethod
     def recognise(self, grid: Grid, columns: list[Column], given: Given) -> Layout | None:
         """What each column holds, if the table is of this format."""
+
+    def cleaned(self, grid: Grid, layout: Layout) -> Grid:
+        """The cells as the other formats would write them."""
+        return grid
 
     def ids(self, fields: Fields) -> pl.Series:
         ids = fields.read("id", lambda cells: cells.str.replace(r"\.0$", ""))
@@ -58,6 +75,11 @@ class Format(ABC):
         return next(
             iter([name for name in own if describe(name).is_recognised] + leagues + own + folders), stem
         )
+
+    def league_named(self, grid: Grid, source: Source) -> str | None:
+        """The same, for a format whose files are seldom named after a competition."""
+        named = Format.competition(self, grid, source)
+        return named if describe(named or "").is_recognised else None
 
     def competitions(self, rows: pl.DataFrame, named: str | None) -> pl.Series | None:
         """Each row's competition, where the format has its own way to tell. `named` is the file's."""

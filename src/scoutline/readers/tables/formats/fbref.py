@@ -136,6 +136,11 @@ _TABLES = {
 _THIRD_AS_A_DATE = re.compile(
     r"(?i)^(0?1.m[aäe]r|0?3.jan|jan.0?3|mar.0?1|\d{4}-0[13]-0[13]|0?[13][./]0?[13][./]\d).*"
 )
+_HALLMARKS = {"squad", "90s", "born", "comp", "rk", "gls", "crdy", "prgp", "prgc", "tklw", "xag"}
+_ENOUGH_COLUMNS = 8
+_CAPTION = re.compile(
+    r"\b\d{4}(?:-\d{4})? (?P<team>[^:\n]+?)(?:: | Stats, )(?P<competition>.+?)(?: Table| \(.*| \|.*)?$", re.M
+)
 _JUMP = 12.0  # The cost of going to another table, or back, against one for each column passed over.
 
 
@@ -244,7 +249,11 @@ def _layout(columns: list[Column]) -> Layout | None:
     understood = sum(column in candidates for column in statistics)
     if not understood or understood < 0.7 * len(statistics):
         return None
-    if not {"player", "squad", "nation", "90s", "born"} & {name_key(column.name) for column in columns}:
+    names = {name_key(without_copy_number(column.name)) for column in columns}
+    if not {"player", "squad", "nation", "90s", "born"} & names:
+        return None
+    # Anyone may call a column `Won` or `Dist`, so a few such names need something that is FBref's alone.
+    if understood < _ENOUGH_COLUMNS and not _HALLMARKS & names and not any(c.group for c in columns):
         return None
     candidates = _narrowed(candidates)
     # The columns that every table shares say nothing of which table this is.
@@ -298,9 +307,13 @@ class FBref(Format):
 
     def competition(self, grid: Grid, source: Source) -> str | None:
         """Files are named after their category, and only sometimes after a league too."""
+        if caption := _CAPTION.search(grid.title):
+            return caption["competition"]
         return periods.league_named_in(f"{source.name} {grid.title}")
 
     def finish(self, rows: pl.DataFrame, fields: Fields) -> pl.DataFrame:
         if "shot_metres" in rows.columns:
             rows = rows.with_columns(shot_yards=pl.col("shot_metres") / YARD)
+        if not rows["team"].count() and (caption := _CAPTION.search(fields.grid.title)):
+            rows = rows.with_columns(team=pl.lit(caption["team"]))
         return rows.with_columns(nation=each(rows["nation"], nation_code))

@@ -34,8 +34,14 @@ _OTHER_NAMES = {
     "rating_long_passing": "long pass",
     "rating_close_dribbling": "skill dribbling",
     "rating_marking": "marking awareness, defensive awareness, def awareness",
-    "rating_free_kicks": "fk accuracy, free kick accuracy",
-    "rating_sprint_speed": "speed",
+    "rating_free_kicks": "fk accuracy, free kick accuracy, free",
+    "rating_sprint_speed": "speed, sprint",
+    # One scraper kept only the first word of each name.
+    "rating_shot_power": "shot",
+    "rating_long_shots": "long",
+    "rating_ball_control": "ball",
+    "rating_standing_tackle": "standing",
+    "rating_sliding_tackle": "sliding",
 }
 _KEY = {
     name_key(name): metric.key
@@ -118,6 +124,13 @@ def _tell_apart(grid: Grid, keys: dict[Column, str]) -> None:
     plain = [column for column in dribbling if name_key(without_copy_number(column.name)) == "dribbling"]
     if plain and (len(dribbling) > 1 or "rating_pace" not in keys.values()):
         keys[plain[-1]] = "rating_close_dribbling"
+    defending = {name_key(column.name): column for column, key in keys.items() if key == "rating_defending"}
+    if (
+        defending.keys() == {"defending", "def"}
+        and defending["defending"].index < defending["def"].index
+        and "rating_marking" not in keys.values()
+    ):
+        keys[defending["def"]] = "rating_marking"  # Cut short from `Def Awareness`.
     for column, key in keys.items():
         if key == "rating_defending" and (grid.numbers(column.index, strict=False) > 99).mean() > 0.05:  # type: ignore[operator]
             keys[column] = ""

@@ -1,6 +1,7 @@
 """The table that Wyscout's advanced search exports."""
 
 import re
+from dataclasses import replace
 
 import polars as pl
 
@@ -9,6 +10,7 @@ from scoutline.domain.notices import Notice
 from scoutline.readers.grids import Grid
 from scoutline.readers.tables.fields import Fields, each, field_rules
 from scoutline.readers.tables.formats.base import Format, Given
+from scoutline.readers.tables.formats.wyscout_languages import in_english
 from scoutline.readers.tables.layout import (
     IGNORE,
     Column,
@@ -81,8 +83,17 @@ class Wyscout(Format):
     tells_the_present = True
 
     def recognise(self, grid: Grid, columns: list[Column], given: Given) -> Layout | None:
-        rules = field_rules(columns)
-        keys = {column: name_key(without_copy_number(column.name)) for column in columns}
+        layout = self._layout(grid, {column: without_copy_number(column.name) for column in columns})
+        if layout and len(layout.rules) >= 0.95 * len(columns):
+            return layout
+        translated = self._layout(grid, in_english(columns))
+        return max(filter(None, (layout, translated)), key=lambda found: len(found.rules), default=None)
+
+    def _layout(self, grid: Grid, names: dict[Column, str]) -> Layout | None:
+        columns, keys = list(names), {column: name_key(name) for column, name in names.items()}
+        fields = field_rules([replace(column, name=name) for column, name in names.items()])
+        by_index = {column.index: rule for column, rule in fields.items()}
+        rules = {column: by_index[column.index] for column in columns if column.index in by_index}
         statistics = [column for column in columns if column.name and column not in rules]
         known = [column for column in statistics if keys[column] in _RULES]
 
@@ -90,6 +101,9 @@ class Wyscout(Format):
         if not two_teams and len(known) < max(_ENOUGH_COLUMNS, 0.7 * len(statistics)):
             return None
         rules |= {column: _RULES[keys[column]] for column in known}
+        if "passportcountry" in keys.values():
+            # Under a foreign name, nothing else would say that the passport comes first.
+            rules |= {c: IGNORE for c in columns if keys[c] == "birthcountry" != name_key(c.name)}
         aerials = [column for column in known if rules[column] == ColumnRule("per90", "aerials")]
         if len(aerials) == 2:
             # The repeat is the keeper's. If the columns were moved, it is the one that most men lack.
