@@ -34,7 +34,10 @@ class Unknown(Format):
         forms = {c: "percent" if _has_percent_signs(grid, c) else names.form_named(c) for c in found}
         if people["minutes"].count():
             counts = {column: key for column, key in keys.items() if METRICS[key].kind == "count"}
-            numbers = [units.Numbers(found[c].to_numpy(), forms[c], counts.get(c, "")) for c in found]
+            numbers = [
+                units.Numbers(found[c].to_numpy(), forms[c], counts.get(c, ""), names.is_a_length(c))
+                for c in found
+            ]
             played = (people[time].cast(pl.Float64).to_numpy() for time in ("minutes", "matches"))
             verdicts = units.verdicts(numbers, *played)
         else:

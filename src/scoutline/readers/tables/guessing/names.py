@@ -83,6 +83,10 @@ def is_no_measure(column: Column) -> bool:
     )
 
 
+def is_a_length(column: Column) -> bool:
+    return bool(re.search("dist|len|depth|height|width|duration", _words(column)))
+
+
 def form_named(column: Column) -> str | None:
     """`rate` is a mean whose header does not say over what."""
     words, stem = _words(column), _stem(column)

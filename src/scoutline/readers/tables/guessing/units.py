@@ -41,6 +41,7 @@ class Numbers:
     values: Array  # NaN where blank.
     named: str | None  # The form that the header gives, or `rate` for one that says only "average".
     key: str  # The count that the header names, if it is one of ours.
+    is_a_length: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,17 +56,22 @@ def verdicts(columns: list[Numbers], minutes: Array, matches: Array) -> list[Ver
     # Headers that name a form set those columns apart, so only the bare ones speak for each other.
     bare = [n for n, column in enumerate(columns) if column.named in (None, "rate")]
     proven = {left[n][0] for n in bare if len(left[n]) == 1}
+    has_totals = any(left[n] == ["total"] and not np.nan_to_num(columns[n].values % 1).any() for n in bare)
     rates = proven & {"per90", "per_match"}
     if not rates:
         open_rates = [columns[n].values for n in bare if "total" not in left[n] and "per_match" in left[n]]
         rates = played.rates_by_match_length(open_rates)
-    return [
-        _verdict(column, forms, rates, "total" in proven) for column, forms in zip(columns, left, strict=True)
-    ]
+    return [_verdict(column, forms, rates, has_totals) for column, forms in zip(columns, left, strict=True)]
 
 
 def _verdict(column: Numbers, forms: list[str], rates: set[str], has_totals: bool) -> Verdict:
-    if forms == ["total"] and rates and not column.key and np.nanmax(column.values % 1, initial=0) > 0:
+    if (
+        forms == ["total"]
+        and rates
+        and not has_totals
+        and not column.key
+        and np.nan_to_num(column.values % 1).any()
+    ):
         return Verdict("total", False)  # Among rates, it may only have grown with minutes by chance.
     if len(forms) < 2:
         return (
@@ -107,7 +113,9 @@ class _Played:
                 return ["average"]
             return [form for form in possible if form == column.named]
         forms = possible if column.key else [*possible, "average"]
-        is_narrow = len(values) >= _FEWEST_ROWS and values.std() < _NARROW * abs(values.mean())
+        # A mean distance hardly differs among those who have one. A distance per 90 does.
+        own, narrow = (values[values != 0], 0.4) if column.is_a_length else (values, _NARROW)
+        is_narrow = len(own) >= _FEWEST_ROWS and own.std() < narrow * abs(own.mean())
         growth, error = _elasticity(values, self.minutes[rows])
         grows, stays = growth > max(_SURE * error, 0.55), growth < min(1 - _SURE * error, 0.45)
         if (values % 1 == 0).all() and column.named is None:
