@@ -98,9 +98,9 @@ def test_an_export_comes_back_whole(club, table, tmp_path, kind):
 
 def test_a_departments_own_sheet_comes_in_whole_or_not_at_all(cli, club, tmp_path):
     lines = ["Player,Status,Priority,Fee (€m),Annual salary,Agent", "Made Up010,Watching,2,TBC,,"]
-    lines += ["David Oakwood,Watching,1,4.5,520k,Smith"]
+    lines += ["David Oakwood,Watching,1,4.5,520k,Smith", "Total,,,4.5,,"]
     (path := tmp_path / "ours.csv").write_text("\n".join([*lines, ",Watching,3,1,,"]), "utf-8")
-    assert "row 4" in cli("board", "import", path).err and club.board().rows.is_empty()
+    assert "row 5" in cli("board", "import", path).err and club.board().rows.is_empty()
     path.write_text("\n".join(lines), "utf-8")
     assert cli("board", "import", path).code == 0
     assert club.board().rows["player", "asking_price", "wage", "note"].rows() == [

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import msgspec
 import polars as pl
@@ -15,6 +16,8 @@ from scoutline.store.department import Book, Identity, Player
 from scoutline.store.people import Person
 
 _WHOLE_WORDS = 2  # The worst fit of a name search that still has every word.
+# A search by name takes a tenth of a second in a large dataset. A view never changes, so nor does the answer.
+_RECOGNISED: WeakKeyDictionary[View, dict[bytes, Person | None]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -85,13 +88,12 @@ class Register:
         return [Who(man.player, man.team, data, man, tuple(records.get(man.player_id, ()))) for man in people]
 
     def _found_in(self, data: View, records: Sequence[int]) -> dict[int, Person]:
-        asked: list[tuple[int, Person]] = []
+        asked: list[Identity] = []
         for record in () if data.lacks("players") else records:
-            own = [each.person for each in self.identities[record] if each.dataset == data.name]
-            others = (_as_known_in(data, each.person) for each in self.identities[record])
-            asked += [(record, man) for man in own or others]
-        found = find_again(data, [man for _, man in asked]) if asked else []
-        return {record: now for (record, _), now in zip(asked[::-1], found[::-1], strict=True) if now}
+            own = [each for each in self.identities[record] if each.dataset == data.name]
+            asked += own or self.identities[record]
+        found = _recognised(data, asked)
+        return {each.player: now for each, now in zip(asked[::-1], found[::-1], strict=True) if now}
 
     @cached_property
     def _by_word(self) -> dict[str, list[int]]:
@@ -132,6 +134,14 @@ def surely(data: View, name: str, team: str | None) -> dict[str, Any] | None:
     elif (len(ids) > 1) == (len(fold(name).split()) > 1):  # Namesakes of a full name, or a surname alone.
         ids = found.filter(fit=0)["player_id"].to_list()
     return data.find(ids[0]) if len(ids) == 1 else None
+
+
+def _recognised(data: View, identities: list[Identity]) -> list[Person | None]:
+    known, keys = _RECOGNISED.setdefault(data, {}), list(map(msgspec.json.encode, identities))
+    if new := {key: each for key, each in zip(keys, identities, strict=True) if key not in known}:
+        people = [e.person if e.dataset == data.name else _as_known_in(data, e.person) for e in new.values()]
+        known |= zip(new, find_again(data, people), strict=True)
+    return [known[key] for key in keys]
 
 
 def _as_known_in(data: View, man: Person) -> Person:

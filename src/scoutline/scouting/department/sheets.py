@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from scoutline.domain.currency import SIGN
@@ -66,7 +66,9 @@ def read_sheets(
         skipped = set(map(_key, ignored)) if "player_id" in columns else set()
         others = [n for n, key in enumerate(keys) if n not in columns.values() and key not in skipped]
         if "player" in columns and not (grid.has("change") and grid.has("was")):  # Not the board's history.
-            sheets.append(Sheet(grid, columns, others))
+            is_man = ~grid.text(columns["player"]).str.contains(r"(?i)^totals?:?$").fill_null(False)
+            men = replace(grid, cells=grid.cells.filter(is_man), row_numbers=grid.row_numbers.filter(is_man))
+            sheets.append(Sheet(men, columns, others))
     if not sheets:
         seen = listed([heading for grid in grids for heading in grid.header if heading], 20) or "none"
         raise InputError(f"{Path(path).name} needs a column 'Player'. Its columns are: {seen}.")

@@ -24,6 +24,7 @@ _ROWS = pl.Schema(
     | {"date": pl.Date(), "match": pl.String(), "grade": pl.Float64(), "recommendation": pl.String()}
     | {"text": pl.String(), "links": pl.List(pl.String)}
 )
+_BLANK: tuple[Any, ...] = ("", [], ("",))
 _HEADLINE = ("report_id", "player", "team", "author", "date", "match", "grade", "recommendation", "text")
 
 
@@ -78,8 +79,8 @@ class Reports:
 
     def edit(self, report_id: int, **changes: Any) -> Answer:
         """Change what is given. An empty text clears a field. The history keeps what it said before."""
-        asked = Opinion(**{name: value for name, value in changes.items() if value not in ("", [])})
-        cleared = {name: Opinion.declared[name].default for name in changes if changes[name] in ("", [])}
+        asked = Opinion(**{name: value for name, value in changes.items() if value not in _BLANK})
+        cleared = {name: Opinion.declared[name].default for name in changes if changes[name] in _BLANK}
         said = {name: value for name, value in (cleared | checked(asked)).items() if name != "author"}
         with self.desk.writing(asked.author) as book:
             report = self.own(book, report_id)

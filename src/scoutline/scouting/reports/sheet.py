@@ -11,6 +11,7 @@ import polars as pl
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
 from scoutline.domain.text import fold, one_line, plural
+from scoutline.readers.grids.values import parse_numbers
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.department import sheets
 from scoutline.scouting.department.desk import Desk
@@ -48,10 +49,11 @@ _ADVICE = {
     "watch": ("watch", "watch again", "follow", "follow up", "monitor", "maybe", "keep watching"),
     "pass": ("pass", "no", "reject", "rejected", "discard", "do not sign"),
 }
-_LETTERS = {"a": 9.0, "b": 7.0, "c": 5.0, "d": 3.0, "e": 1.0, "f": 1.0}
-_GRADE = re.compile(
-    r"(?P<number>\d+(?:[.,]\d+)?)(?:\s*/\s*(?P<of>[1-9]\d*))?|(?P<letter>[a-f])(?P<sign>[+-]?)"
-)
+_LETTERS = {
+    letter + sign: max(1.0, grade + step)
+    for letter, grade in zip("abcdef", (9, 7, 5, 3, 1, 1), strict=True)
+    for sign, step in (("+", 0.5), ("", 0), ("-", -0.5))
+}
 
 
 def save(answer: Answer, path: Path) -> None:
@@ -93,15 +95,14 @@ def _content(report: Report) -> tuple[Any, ...]:
 def _opinions(sheet: sheets.Sheet, out_of: int | None) -> list[dict[str, Any]]:
     cells = {name: sheet.cells(name) for name in _HEADINGS}
     days = sheet.grid.dates(sheet.columns["date"]).to_list() if "date" in sheet.columns else cells["date"]
-    scale, opinions = out_of or _scale(sheet), []
+    grades, opinions = _grades(sheet, out_of), []
     for row, day in enumerate(days):
         his = {name: column[row] or "" for name, column in cells.items()}
         with sheet.at(row):
-            grade = _grade(his["grade"], scale)
             word = next((word for word, ways in _ADVICE.items() if fold(his["recommendation"]) in ways), None)
             links = [link.rstrip(";,") for link in his["links"].split()]
             links = links if all(map(LINK.fullmatch, links)) else []
-            read = {"grade": grade, "recommendation": word, "links": links}
+            read = {"grade": grades[row], "recommendation": word, "links": links}
             unread = [f"{name.capitalize()}: {his[name]}" for name in read if his[name] and not read[name]]
             text = "\n".join([his["text"], *unread, *sheet.rest(row)])
             said = checked(Opinion(text=text, match=his["match"], **read))  # type: ignore[arg-type]
@@ -109,27 +110,27 @@ def _opinions(sheet: sheets.Sheet, out_of: int | None) -> list[dict[str, Any]]:
     return opinions
 
 
-def _scale(sheet: sheets.Sheet) -> int:
+def _grades(sheet: sheets.Sheet, out_of: int | None) -> list[float | None]:
+    """Out of 10, from `7`, `4/5` or `B+`."""
+    cells = pl.Series(sheet.cells("grade"), dtype=pl.String)
+    parts = cells.str.split_exact("/", 1).struct.unnest()
+    numbers, stated = (parse_numbers(part, sheet.grid.decimal_comma) for part in parts)
+    scale = out_of or _scale(sheet, numbers.filter(stated.is_null()).drop_nulls().to_list())
+    return [
+        _LETTERS.get((cell or "").lower())
+        if number is None
+        else max(1.0, round(10 * number / (of or scale), 2))
+        for cell, number, of in zip(cells, numbers, stated, strict=True)
+    ]
+
+
+def _scale(sheet: sheets.Sheet, grades: list[float]) -> int:
     """Grades out of 5 would read as poor ones out of 10, so a doubt is put to the user."""
-    if "grade" not in sheet.columns or "player_id" in sheet.columns:
+    if not grades or "player_id" in sheet.columns:
         return 10
     if stated := re.search(r"(\d+)\)", sheet.grid.header[sheet.columns["grade"]]):
         return int(stated[1]) or 10
-    marks = (_GRADE.fullmatch(cell) for cell in sheet.cells("grade") if cell)
-    bare = [
-        float(mark["number"].replace(",", "."))
-        for mark in marks
-        if mark and mark["number"] and not mark["of"]
-    ]
-    if bare and not 5 < max(bare) <= 10:
+    if not 5 < max(grades) <= 10:
         words = "{sheet}: the highest grade is {top:g}. Say what the grades are out of, with {option:out_of}."
-        raise InputError(Notice("option", words, sheet=sheet.grid.label, top=max(bare)))
+        raise InputError(Notice("option", words, sheet=sheet.grid.label, top=max(grades)))
     return 10
-
-
-def _grade(cell: str, scale: int) -> float | None:
-    if not (mark := _GRADE.fullmatch(cell.lower())):
-        return None
-    if mark["letter"]:
-        return max(1.0, _LETTERS[mark["letter"]] + {"+": 0.5, "-": -0.5, "": 0}[mark["sign"]])
-    return max(1.0, round(10 * float(mark["number"].replace(",", ".")) / int(mark["of"] or scale), 2))
