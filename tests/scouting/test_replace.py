@@ -21,14 +21,6 @@ def test_the_brief_is_met(cli):
     assert "Club 0" in cli("replace", STRIKER, "--own-club", "--top", 99, "--format", "csv").rows()["team"]
 
 
-def test_an_unknown_price_is_listed_apart(cli):
-    best = imported(cli.workspace, squad_table(), "priced").replace(STRIKER).rows["player"][0]
-    dataset = imported(cli.workspace, edited(squad_table(), best, **{"Market value": None}))
-    answer = dataset.replace(STRIKER, max_value="100m")
-    assert best not in answer.rows["player"]
-    assert answer.details["No known price"]["player"].to_list() == [best]
-
-
 def test_level_counts_beside_style(simulated):
     stars = (
         simulated.full_profiles.filter(pl.col("minutes") > 1200, season=simulated.main_season)

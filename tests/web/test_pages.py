@@ -52,11 +52,14 @@ def test_every_documented_question_answers(client, simulated, him):
     needed = {"player": him["player_id"], "q": him["player"], "match": simulated.matches()["match_id"][0]}
     more = {"compare": {"player": [him["player_id"], "simulated:9"]}, "archetype": {"blend": "ST:1"}}
     more["clubs"] = {"q": him["team"]}
+    more |= {"squad": {"team": him["team"]}, "plan": {"team": him["team"], "budget": "900m"}}
+    more["project"] = {"player": him["player_id"]}
     more["thresholds"] = {"where": "passes>1"}
-    needed |= {"other": "simulated:9", "blend": "ST:1"}
+    needed |= {"budget": "1m", "other": "simulated:9", "blend": "ST:1"}
     paths = {p: o["get"] for p, o in client.get("/openapi.json").json()["paths"].items() if "get" in o}
     # The tests of accuracy are slow, and the other two need tables and prices.
     elsewhere = ("shortlists", "evaluate", "identity", "link")
+    del paths["/api/datasets/{dataset}/club"]  # It has a row only once our club is set.
     paths = {path: operation for path, operation in paths.items() if not any(w in path for w in elsewhere)}
     assert len(paths) > 15
     for path, operation in paths.items():

@@ -83,3 +83,11 @@ def span_of(projection: Mapping[str, Any]) -> tuple[float, float]:
     if projection["metric"] == "level" or projection["metric"].endswith("_pct"):
         return min(figures) - 10, max(figures) + 10
     return min(0, *figures), 1.1 * max(*figures, 0.01)
+
+
+PRIME_AGES = (23.5, 29.5)
+
+
+def standing_of(lead: float) -> str:
+    """A place's colour in a depth chart, from its lead over the league in points of level."""
+    return "above" if lead >= 1.5 else "below" if lead <= -1.5 else "level"

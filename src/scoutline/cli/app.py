@@ -47,6 +47,12 @@ def xg() -> None:
     """Expected goals: shots, matches, tables and finishing."""
 
 
+@app.group()
+@workspace_option
+def role() -> None:
+    """Role profiles: weights and thresholds under a name, for any search."""
+
+
 def current_workspace() -> "scoutline.Workspace":
     return scoutline.Workspace(click.get_current_context().meta.get("workspace"))
 
@@ -54,7 +60,7 @@ def current_workspace() -> "scoutline.Workspace":
 def on_dataset(command: Command) -> Command:
     """Add `--workspace` and `--dataset`, and pass the opened dataset as the first argument."""
 
-    @click.option("--dataset", help="The dataset. May be left out when there is only one.")
+    @click.option("--dataset", help="The dataset. Default: the only one, or our club's.")
     @workspace_option
     @wraps(command)
     def opened(dataset: str | None, **options: Any) -> Any:

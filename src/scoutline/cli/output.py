@@ -26,9 +26,14 @@ def show(result: Answer | pl.DataFrame, style: str, output: Path | None, plot: P
         answer.save(output)
         say(f"Saved {answer.rows.height:,} rows to {output}")
     elif style == "table":
+        if answer.lead:
+            click.echo(printable(answer.notes[0]) + "\n")
+        for title in answer.lead:
+            _print_table(title, answer.details[title].select(c for c in answer.details[title] if c.count()))
         _print_table(answer.title, answer.rows.select(answer.headline or pl.all()))
         for title, table in answer.details.items():
-            _print_table(title, table)
+            if title not in answer.lead:
+                _print_table(title, table)
     else:
         encode = export.to_csv if style == "csv" else export.to_json
         click.echo(encode(export.with_currencies(answer.rows)).encode(), nl=False)

@@ -1,4 +1,4 @@
-"""Finding a club by what a person types."""
+"""Finding a club by what a person types, and the club that the workspace belongs to."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from scoutline.domain.errors import InputError, NotFoundError
 from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import season_order
 from scoutline.domain.text import fold
+from scoutline.store.records import Records
 
 _MOST_LISTED = 12
 
@@ -34,13 +35,42 @@ def clubs_named(data: Stored, text: str, gender: str | None = None, *, partly: b
 
 
 def find_club(data: Stored, text: str, option: str, gender: str | None = None) -> dict[str, Any]:
-    """The one club meant, as last seen. `option` is where the user typed it."""
-    found, named = clubs_named(data, text, gender), f"{{option:{option}}}"
+    """The one club meant, as last seen. `option` is where the user typed it, if it has a name."""
+    found, named = clubs_named(data, text, gender), f"{{option:{option}}}: " if option else ""
     if found.is_empty():
-        raise NotFoundError(Notice("no_club", f"{named}: no club is called '{{text}}'.", text=text))
+        raise NotFoundError(
+            Notice("no_club", f"{named}{'no' if named else 'No'} club is called '{{text}}'.", text=text)
+        )
     if found.height > 1:
         lines = found.head(_MOST_LISTED).select("club_id", "team", "competition", "season").rows()
         choice = "".join("\n  {}  {} ({}, {})".format(*line) for line in lines)
-        words = f"{named}: {found.height} clubs fit '{{text}}'. Give more of the name, or an id:{{choice}}"
+        words = f"{named}{found.height} clubs fit '{{text}}'. Give more of the name, or an id:{{choice}}"
         raise InputError(Notice("club_namesakes", words, text=text, choice=choice))
     return found.row(0, named=True)
+
+
+def our_club(data: Stored, gender: str | None = None) -> dict[str, Any] | None:
+    """As last seen in this dataset, if it is there and could field a player of that gender."""
+    ours = Records(data.store.workspace).setting("club")
+    if not ours or len({gender, ours["gender"]} - {None}) > 1:
+        return None
+    found = clubs_named(data, ours["club_id"], partly=False)
+    if found.is_empty():
+        # Another source may not know its country, and so give it another id.
+        found = clubs_named(data, ours["team"], partly=False).filter(
+            (pl.col(fact) == pl.lit(ours[fact], pl.String)).fill_null(True) for fact in ("country", "gender")
+        )
+    return found.row(0, named=True) if found.height == 1 else None
+
+
+def club_or_ours(data: Stored, text: str | None, option: str = "") -> dict[str, Any]:
+    if text:
+        return find_club(data, text, option, (our_club(data) or {}).get("gender"))
+    if ours := our_club(data):
+        return ours
+    words = "Name a club, or set yours once with {command:club}."
+    if chosen := Records(data.store.workspace).setting("club"):
+        words = "Our club, {team}, is not in dataset '{dataset}' under that name. Name a club."
+    raise InputError(
+        Notice("no_club", words, field=option or None, team=chosen and chosen["team"], dataset=data.name)
+    )

@@ -64,6 +64,14 @@ def levels_of(data: Stored, spells: pl.DataFrame) -> Levels:
     return from_play(spells, leagues_of(data), shipped(), _chosen(data))
 
 
+def priceless_levels(data: Stored) -> Levels:
+    """The levels as they would be if no price were known. Leagues' strengths read prices."""
+    no_price = pl.lit(None, pl.Float64)
+    if data.kind == "attributes" or not priced_profiles(data)["value"].count():
+        return _levels(data)
+    return levels_of(data, level_spells(data).with_columns(value=no_price))
+
+
 def leagues_of(data: Stored) -> dict[str, Competition]:
     facts = ("country", "tier", "gender", "age_group", "tournament")
     rows = data.competitions.to_dicts()

@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from math import hypot
 from typing import Any
 
+import numpy as np
+
+from scoutline.domain.arrays import Array
 from scoutline.level.scale import INTERVAL_WIDTH
 
 Profile = Mapping[str, Any]
@@ -37,3 +40,12 @@ def unknown_leagues(his: Profile, model: Profile) -> list[str | None]:
     if his["competition"] == model["competition"]:
         return []
     return [profile["competition"] for profile in (his, model) if profile["league_known"] is False]
+
+
+def chances_of_being_best(scores: Array, errors: Array) -> Array:
+    """For each of a few players, whose true scores are normal about these with those deviations."""
+    grid = np.linspace((scores - 6 * errors).min(), (scores + 6 * errors).max(), 4000)
+    density = np.exp(-0.5 * ((grid - scores[:, None]) / errors[:, None]) ** 2)
+    density /= density.sum(axis=1, keepdims=True)
+    below = density.cumsum(axis=1) - density / 2
+    return np.array([own @ np.delete(below, n, axis=0).prod(axis=0) for n, own in enumerate(density)])

@@ -24,6 +24,7 @@ class Answer:
     details: Mapping[str, pl.DataFrame] = field(default_factory=dict)  # Further tables, by title.
     draw: "Callable[[], Figure] | None" = None
     in_cells: tuple[Notice, ...] = ()  # The notices that stand in cells of `rows`.
+    lead: tuple[str, ...] = ()  # Titles of details. A reader sees the first note and these before the rows.
 
     def worded(self, words: Wording) -> "Answer":
         """With its notices in one front end's words."""

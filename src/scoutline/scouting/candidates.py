@@ -12,6 +12,7 @@ import polars as pl
 from scoutline.data import derived
 from scoutline.data.names import spelt_as_in
 from scoutline.data.prices import PRICES
+from scoutline.data.values import ESTIMATES, fair_values
 from scoutline.data.view import View
 from scoutline.domain import positions
 from scoutline.domain.arrays import Array
@@ -23,11 +24,13 @@ from scoutline.profiles.loans import probable_loans
 from scoutline.profiles.tables.present import with_present_state
 from scoutline.readers.tables.money import parse_money
 from scoutline.scouting.filters import Filters
+from scoutline.scouting.roles.finding import find_role
 from scoutline.scouting.seasons import enough_minutes, latest_seasons, spells_in
 from scoutline.scouting.thresholds import parse_threshold
 
 # What a filter asks for, in words and as a test; then the column that it reads, if it declares none.
 Tests = Iterator[tuple[str, pl.Expr] | tuple[str, pl.Expr, str]]
+_OF_A_ROLE = ("min_age", "max_age", "foot")
 _LINKED = {"value": "prices", "wage": "a sheet of wages", "contract_until": "contracts"}
 
 
@@ -46,8 +49,13 @@ class Candidates:
         self, data: View, filters: Filters, like: dict[str, Any] | None = None, more: Sequence[Condition] = ()
     ) -> None:
         """`like` holds the `season`, `gender` and `positions` that the defaults come from."""
-        self._data, self._filters, self._like = data, filters, like or {}
         data.require("players")
+        self.role = find_role(data, filters.role)
+        filters = filters.but(
+            **{fact: vars(self.role)[fact] for fact in _OF_A_ROLE if vars(filters)[fact] is None},
+            where=(*self.role.where, *filters.where),
+        )
+        self._data, self._filters, self._like = data, filters, like or {}
         given = filters.in_season
         self.season = data.season(given) if given else self._like.get("season") or data.main_season
         self.profiles = data.full_profiles if filters.where or more else data.profiles
@@ -68,7 +76,8 @@ class Candidates:
 
     @property
     def summary(self) -> str:
-        return "; ".join(c.wants for c in self.conditions if c.option != "gender" and dated(c.wants))
+        wants = [c.wants for c in self.conditions if c.option != "gender" and dated(c.wants)]
+        return "; ".join([f"role '{self.role.name}'"] * bool(self.role.name) + wants)
 
     @property
     def seasons(self) -> str:
@@ -77,10 +86,21 @@ class Candidates:
 
     def shown(self, table: pl.DataFrame, rows: Array) -> pl.DataFrame:
         """A table of those profiles. With a competition asked for, it has his club and minutes there."""
+        if "value" in table.columns:
+            place, estimate = table.columns.index("value") + 1, self.estimates(rows)["fair_value"]
+            table = table.with_columns(self.profiles["value"][rows])
+            table = table.insert_column(place, estimate.alias("estimated_value"))
         if self._spells is None:
             return table
         there = self._spells[rows]
         return table.with_columns(there[c].fill_null(table[c]) for c in there.columns if c in table.columns)
+
+    def estimates(self, rows: Array) -> pl.DataFrame:
+        """`fair_value`, `low` and `high`, where they stand in for a price under a budget. Else null."""
+        unpriced = self.profiles["value"][rows].is_null()
+        if self._filters.max_value is None or not unpriced.any():
+            return pl.DataFrame(schema=dict.fromkeys(ESTIMATES, pl.Float64)).clear(len(rows))
+        return fair_values(self._data)[rows].select(pl.when(unpriced).then(pl.all()))
 
     def remarks(self, among: Array | bool = True) -> list[str]:
         """Who was left out although the user did not ask for that."""
@@ -116,6 +136,8 @@ class Candidates:
             if not passes:
                 his = profile.get(condition.column, "short of it")
                 his = format_money(his) if condition.column in ("value", "wage") else his
+                if condition.column == "value" and (estimate := self.estimates(np.array([row])).item(0, 0)):
+                    his = f"estimated at {format_money(estimate)}"
                 his = "unknown" if his is None else f"{his:,.0f}" if isinstance(his, float) else his
                 failures.append((condition, his))
         return failures
@@ -133,7 +155,7 @@ class Candidates:
         way_out = f"Loosen {' or '.join(ways)}." if ways else "Loosening one filter alone adds nobody."
         passed = f"Only {plural(found, 'player')}" if found else "No player"
         notes: list[str] = [Notice("too_few", f"{passed} passed the filters. {way_out}", found=found)]
-        for condition in (c for c in self.conditions if c.column in _LINKED):
+        for condition in (c for c in self.conditions if c.column in ("wage", "contract_until")):
             unknown = self.profiles[condition.column].is_null().to_numpy()
             if count := int((self.passing_without(condition.option) & among & unknown).sum()):
                 words = f"{{who}} failed {{option:{condition.option}}} only for having no known {{what}}"
@@ -199,10 +221,16 @@ class Candidates:
         given = [part for text in typed for part in text.split(",")]
         if "any" in (text.strip().lower() for text in given):
             return
+        groups = [positions.positions_like(position) for position in self._like.get("positions") or []]
         if given:
             groups = [positions.covered_by(positions.parse_position(text)) for text in given]
-        else:
-            groups = [positions.positions_like(position) for position in self._like.get("positions") or []]
+        elif self.role.position:
+            # A left-back's successor is a left-back, though the role is for either flank.
+            other_flank = {positions.MIRROR.get(position) for position in self._like.get("positions") or []}
+            covered = map(positions.covered_by, self.role.position)
+            groups = [
+                [position for position in group if position not in other_flank] or group for group in covered
+            ]
         if wanted := list(dict.fromkeys(position for group in groups for position in group)):
             held = [position for position in wanted if position in self._data.positions] or wanted
             named = [position for position in held if positions.LINE[position] != position] or held
@@ -225,7 +253,10 @@ class Candidates:
 
     def _max_value(self, limit: str) -> Tests:
         most = parse_amount("max_value", limit)
-        yield f"value up to {format_money(most)}", pl.col("value") <= most
+        price = pl.col("value")
+        if self.profiles["value"].null_count() > 0 and self._data.profiles["value"].count():
+            price = price.fill_null(pl.lit(fair_values(self._data)["fair_value"]))
+        yield f"value up to {format_money(most)}", price <= most
 
     def _max_wage(self, limit: str) -> Tests:
         most = parse_amount("max_wage", limit, is_fee=False)
@@ -262,6 +293,10 @@ class Candidates:
     def _where(self, typed: Sequence[str]) -> Tests:
         for threshold in (parse_threshold(self._data, text) for text in typed):
             yield threshold.text, threshold.test
+
+    def _role(self, _: str | None) -> Tests:
+        """Its parts are tested as the filters that they are."""
+        yield from ()
 
 
 @derived.frame(reads=[PRICES])

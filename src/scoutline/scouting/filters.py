@@ -4,7 +4,7 @@ from scoutline.scouting.options import Options, Texts, option
 
 
 class Filters(Options):
-    """Limits are inclusive. A player whose age, price or contract is unknown does not pass that filter."""
+    """Limits are inclusive. A player whose age, wage or contract is unknown does not pass that filter."""
 
     in_season: str | None = option(
         None, "The candidates' season. Default: each league's latest.", label="Season"
@@ -18,7 +18,7 @@ class Filters(Options):
     max_age: int | None = option(None, "Inclusive.", label="Age up to", column="age", least=0, most=100)
     max_value: str | None = option(
         None,
-        "Such as 15m. An unknown price never passes as free.",
+        "Such as 15m. Without a known price, his estimate counts.",
         label="Value up to",
         column="value",
         hint="e.g. 15m",
@@ -34,4 +34,9 @@ class Filters(Options):
     )
     competition: Texts = option((), "Only this competition.")
     not_team: Texts = option((), "Leave out this team's players.", label="Not at")
-    where: Texts = option((), "A threshold such as 'crosses>=3', per 90.", label="Must have")
+    where: Texts = option(
+        (), "Such as 'crosses>=3', per 90, or 'crosses>=p70', a percentile.", label="Must have"
+    )
+    role: str | None = option(
+        None, "A role profile, such as 'ball winner'. Other options stand over it.", metavar="NAME"
+    )

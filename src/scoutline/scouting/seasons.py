@@ -87,3 +87,9 @@ def latest_seasons(
         kept["season"].value_counts().sort("count", "season", descending=True)["season"].to_list(),
         old.sort("count", "competitions", descending=[True, False])["competitions"].to_list(),
     )
+
+
+def commonest_season(data: View) -> str:
+    """The latest season of most leagues. The very latest may be half played, and only in a few of them."""
+    leagues = data.competitions.filter(~pl.col("tournament"))["seasons"].list.last().drop_nulls()
+    return max(leagues.mode(), key=season_order, default=data.main_season)

@@ -45,7 +45,7 @@ class Workspace:
         use_currency_of(self.folder)
 
     def dataset(self, name: str | None = None) -> Dataset:
-        """The name may be left out when there is only one."""
+        """The name may be left out when there is only one, or when our club is set."""
         return Dataset(self.view(name))
 
     def view(self, name: str | None = None) -> View:
@@ -60,6 +60,8 @@ class Workspace:
                 )
             )
         if len(names) > 1:
+            if (usual := self.records.setting("dataset")) in names:
+                return self.view(usual)
             words = "There are several datasets: {names}. Choose one with {option:dataset}."
             raise InputError(Notice("option", words, names=listed(names, 20)))
         return self.view(names[0])

@@ -23,6 +23,7 @@ class Figures(msgspec.Struct):
     """What the last run said of him."""
 
     value: float | None = None
+    estimated_value: float | None = None
     similarity: float | None = None
     level: float | None = None
     confidence: float | None = None

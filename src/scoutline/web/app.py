@@ -43,8 +43,11 @@ from scoutline.web.pages import (
     projection,
     rankings,
     reports,
+    roles,
     shortlists,
+    squads,
     successors,
+    values,
 )
 from scoutline.web.wording import field_problem, for_scouts
 from scoutline.web.workbench import Workbench
@@ -54,6 +57,9 @@ _PAGES = (
     board,
     reports,
     projection,
+    squads,
+    values,
+    roles,
     successors,
     players,
     home,

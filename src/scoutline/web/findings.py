@@ -21,6 +21,7 @@ def findings(subject: str, rows: Rows) -> list[str]:
         "similar": _similar,
         "replace": _replace,
         "level": _level,
+        "values": _values,
         "ratings": _ratings,
         "xg": _xg,
         "archetype": _archetype,
@@ -70,6 +71,16 @@ def _level(rows: Rows) -> list[str]:
     if row := tests.get(TIERS):
         lines.append(f"A lower tier comes out below the one above it {row['result']:.0%} of the time.")
     return lines
+
+
+def _values(rows: Rows) -> list[str]:
+    ours, rival = rows[:2]
+    return [
+        f"Half the hidden prices were within {ours['median_miss']:.0%} of the estimate, against "
+        f"{rival['median_miss']:.0%} from league and age alone. {ours['inside_interval']:.0%} "
+        "were inside the "
+        "interval, where 80% should be."
+    ]
 
 
 def _ratings(rows: Rows) -> list[str]:

@@ -50,9 +50,10 @@ def from_script(request: Request) -> bool:
 
 
 def current_dataset(request: Request) -> str | None:
-    """The one in the address, else the last one visited, else the first."""
-    names: list[str] = request.app.state.workbench.store.names()
-    wanted = (request.path_params.get("dataset"), unquote(request.cookies.get(_LAST_DATASET, "")), *names)
+    """The one in the address, else the last one visited, else the default one or the first."""
+    bench: Workbench = request.app.state.workbench
+    names, last = bench.store.names(), unquote(request.cookies.get(_LAST_DATASET, ""))
+    wanted = (request.path_params.get("dataset"), last, bench.records.setting("dataset"), *names)
     return next((name for name in wanted if name in names), None)
 
 

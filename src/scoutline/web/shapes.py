@@ -61,3 +61,8 @@ def line_of(projection: Mapping[str, Any]) -> Callable[[float], float]:
     """Where a projected figure's values lie on its line, from 0 to 100."""
     start, end = geometry.span_of(projection)
     return lambda value: round(100 * (value - start) / (end - start), 1)
+
+
+def has_room(labels: Sequence[geometry.Point], x: float, y: float) -> bool:
+    """Whether a short name at this point stays clear of those already placed."""
+    return all(abs(x - left) > 58 or abs(y - top) > 13 for left, top in labels)

@@ -16,6 +16,8 @@ from scoutline.readers.tables.fields import HEADER_WORDS
 from scoutline.readers.tables.layout import named_columns
 from scoutline.scouting import export
 from scoutline.scouting.demo import demo_player
+from scoutline.scouting.squads.planning import Planner, pack_of
+from scoutline.scouting.squads.questions import Plan
 from scoutline.web.wording import ON_A_PAGE
 from scoutline.web.workbench import Workbench
 
@@ -101,6 +103,12 @@ def brief_pack(
     bench: Workbench, dataset: str, players: list[str], options: dict[str, Any], kind: str
 ) -> bytes:
     return bytes(bench.dataset(dataset).replace.report(players, **options).render(kind))
+
+
+def plan_pack(bench: Workbench, dataset: str, options: dict[str, Any], kind: str) -> bytes:
+    asked = Plan(**options)
+    data = bench.view(dataset)
+    return pack_of(Planner(data.as_of(asked.as_of) if asked.as_of else data, asked)).render(kind)
 
 
 def _fit_models(bench: Workbench, dataset: str) -> None:

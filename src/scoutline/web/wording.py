@@ -15,7 +15,9 @@ from scoutline.scouting.question import named_options
 UNKNOWN = "–"
 _LABELS = {"mapping": "Columns", "overlap": "Where they overlap", "new": "Add a player who is in no dataset"}
 _PLACES = dict.fromkeys(["import", "link", "demo", "identity", "imports", "undo"], "the Import page") | {
-    "matches": "“Matches and xG”"
+    "club": "the Squad page",
+    "evaluate": "“How good is this?”",
+    "matches": "“Matches and xG”",
 }
 _NEEDS = {
     "missing": "is missing",
@@ -110,8 +112,19 @@ def amount(value: float | None) -> str:
     return "" if value is None else exact_money(value) if value else "free"
 
 
+def threshold_parts(text: str) -> list[str]:
+    """The metric, the sign and the figure."""
+    return [*map(str.strip, re.split("([<>]=?)", text, maxsplit=1)), "", ""][:3]
+
+
+def before_price(text: str) -> str:
+    """The player of `Kane=90m`."""
+    return text.partition("=")[0]
+
+
 FILTERS = (
     amount,
+    before_price,
     brief,
     cell,
     dated,
@@ -124,4 +137,5 @@ FILTERS = (
     number,
     sentence,
     threshold,
+    threshold_parts,
 )

@@ -15,12 +15,14 @@ from fastapi import Depends, Request
 from scoutline.data.clubs import latest_clubs
 from scoutline.data.projection import prospects_of
 from scoutline.data.spaces import Method, pool_of
+from scoutline.data.values import fair_values
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.positions import NAMES
 from scoutline.scouting.dataset import Dataset
 from scoutline.scouting.question import Question
 from scoutline.scouting.ratings.questions import RatingTable
+from scoutline.scouting.roles.finding import all_roles
 from scoutline.scouting.workspace import Workspace
 from scoutline.similarity.style import StyleSpace
 from scoutline.store.datasets import DatasetStore, Snapshot
@@ -62,6 +64,12 @@ class OpenDataset(View):
     def once(self, key: Hashable, title: str, work: Callable[[], T], *, wait: bool = False) -> T:
         """The result of slow work, which is kept. Until it is there, the page shows its progress."""
         return self.jobs.result(key, title, work, wait=wait)
+
+    def with_values(self) -> None:
+        self.once("values", "Learning what players cost", lambda: fair_values(self))
+
+    def role_names(self) -> list[str]:
+        return [role.name for role in all_roles(self)]
 
     @property
     def has_shots(self) -> bool:

@@ -30,7 +30,10 @@ class Choice:
             return self.given_fee
         if target and target.asking_price is not None:
             return target.asking_price, "asking price"
-        return (value, "market value") if (value := self.man.his.get("value")) else (None, "")
+        for fact, basis in (("value", "market value"), ("estimated_value", "estimate")):
+            if value := self.man.his.get(fact):
+                return value, basis
+        return None, ""
 
     @property
     def wage(self) -> float | None:

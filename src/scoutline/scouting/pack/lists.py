@@ -8,12 +8,12 @@ import polars as pl
 
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array
-from scoutline.domain.text import brief_number, format_money, listed, plural
+from scoutline.domain.text import brief_number, format_money, plural
 from scoutline.readers.tables.money import parse_money
 from scoutline.scouting.pack import people
 from scoutline.scouting.pack.cover import Choice, without_empty_columns
 from scoutline.scouting.pack.document import Pack, Part
-from scoutline.scouting.pack.people import UNKNOWN, Man, money, number
+from scoutline.scouting.pack.people import UNKNOWN, Man, money, number, price_of
 from scoutline.scouting.pack.questions import Report
 from scoutline.scouting.players.standings import standings
 from scoutline.scouting.projection.figures import STANDING, central, figures
@@ -82,10 +82,6 @@ def part_of(
             rows, profiles, table.to_dicts(), dossiers(data, profiles), theirs, strict=True
         )
     ]
-    unpriced = [
-        f"{name} ({team or 'no club'})"
-        for name, team in data.profiles[successors.unpriced].select("player", "team").iter_rows()
-    ]
     [head, *lines] = without_empty_columns([_COLUMNS, *map(_summary_row, men)])
     groups = [
         (title, [line for line, man in zip(lines, men, strict=True) if bool(man.added) == is_added])
@@ -101,7 +97,6 @@ def part_of(
         "warnings": [
             *warnings,
             *search.model_caveats(),
-            *([f"Also fit the brief, but have no known price: {listed(unpriced)}."] if unpriced else []),
         ],
     }
     table = table.with_columns(added=pl.Series([man.added or None for man in men], dtype=pl.String))
@@ -128,7 +123,7 @@ def _summary_row(man: Man) -> tuple[str, ...]:
         str(his["rank"]),
         f"{man.name}\n{his['team'] or 'No club'}",
         number(his["age"]),
-        money(his["value"] or None) + asked,
+        price_of(his) + asked,
         number(his["contract_until"], "{:%b %Y}"),
         number(his["similarity"]),
         number(his["projected_level"]),

@@ -64,7 +64,7 @@ def facts(man: Man) -> list[tuple[str, str]]:
         ("Age", number(his("age"))),
         ("Minutes", number(his("minutes"))),
         ("Foot", his("foot") or UNKNOWN),
-        ("Value" + valued, money(his("value") or None)),
+        ("Value" + valued, price_of(man.his)),
         ("Asking price", money(target.asking_price if target else None)),
         ("Wage a week", money((target and target.wage) or his("wage") or None)),
         ("Contract", number(his("contract_until"), "{:%b %Y}")),
@@ -148,3 +148,9 @@ def _seasons(man: Man) -> list[list[str]]:
         ]
         for s in career
     ]
+
+
+def price_of(his: dict[str, Any]) -> str:
+    if not his.get("value") and his.get("estimated_value"):
+        return f"about {money(his['estimated_value'])} (estimate)"
+    return money(his.get("value") or None)

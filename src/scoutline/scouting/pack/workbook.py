@@ -24,6 +24,7 @@ _SHORTLIST = {
     "age": ("Age", 7, "0"),
     "minutes": ("Minutes", 10, "#,##0"),
     "value": ("Value", 14, MONEY),
+    "estimated_value": ("Estimate", 14, MONEY),
     "value_date": ("Valued on", 12, "d mmm yyyy"),
     "contract_until": ("Contract", 12, "mmm yyyy"),
     "similarity": ("Style", 8, "0"),

@@ -16,6 +16,7 @@ from scoutline.scouting.answer import Answer
 from scoutline.scouting.candidates import Candidates
 from scoutline.scouting.players.level import level_notes, level_parts
 from scoutline.scouting.players.questions import LEVEL_PARTS, Matches, Passing, Player, Players
+from scoutline.scouting.roles.finding import find_role
 from scoutline.scouting.thresholds import parse_threshold
 
 if TYPE_CHECKING:
@@ -106,16 +107,23 @@ def labelled(profile: dict[str, Any]) -> str:
 
 
 def search(data: View, asked: Passing) -> Answer:
-    thresholds, top = [parse_threshold(data, text) for text in asked.where], asked.top
-    if not thresholds:
+    where = [*find_role(data, asked.role).where, *asked.where]
+    thresholds, top = [parse_threshold(data, text) for text in where], asked.top
+    if not thresholds and not asked.role:
         words = "Name a player, or give a threshold such as {option:where} 'crosses>=3'."
         raise InputError(Notice("option", words))
     candidates = Candidates(data, asked)
     values = [threshold.value.alias(threshold.name) for threshold in {t.name: t for t in thresholds}.values()]
     rows = candidates.shown(data.full_profiles.filter(candidates.passing), np.flatnonzero(candidates.passing))
-    rows = rows.with_columns(margin=pl.mean_horizontal(t.merit.rank() for t in thresholds))
+    # Who fits a role is known by now. The best of them come first.
+    merits = [pl.col("level")] if asked.role else [threshold.merit for threshold in thresholds]
+    rows = rows.with_columns(margin=pl.mean_horizontal(merit.rank() for merit in merits).fill_null(0))
+    more = ["estimated_value"] * bool(asked.max_value) + ["level"] * bool(asked.role)
     rows = rows.sort("margin", "player_id", descending=[True, False]).select(
-        *PLAYER_COLUMNS, "value", *values
+        *PLAYER_COLUMNS,
+        "value",
+        *(name for name in more if name not in [t.name for t in thresholds]),
+        *values,
     )
     notes = [f"{plural(rows.height, 'player')} passed. Counts are per 90 minutes.", *candidates.advice(top)]
     return Answer(f"Players: {candidates.summary}", rows.head(top).with_row_index("rank", 1), tuple(notes))

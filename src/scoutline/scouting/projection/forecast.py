@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from scoutline.data.clubs import clubs_named, find_club
+from scoutline.data.clubs import clubs_named, find_club, our_club
 from scoutline.data.projection import Destination, moves_to, prospects_of, seasons_of
 from scoutline.data.view import View
 from scoutline.domain.competitions import describe
@@ -55,7 +55,11 @@ def project(data: View, asked: Project) -> Answer:
 
 
 def _one(data: View, him: dict[str, Any], asked: Project) -> Answer:
-    if asked.to and not asked.to_competition:
+    if asked.stay and asked.to:
+        raise InputError(Notice("option", "Give {option:to} or {option:stay}, but not both."))
+    if not (asked.to or asked.to_competition or asked.stay) and (ours := our_club(data, him["gender"])):
+        place = Destination.of(data, ours)
+    elif asked.to and not asked.to_competition:
         place = Destination.of(data, find_club(data, asked.to, "to", him["gender"]))
     else:
         place = _destination(data, him, asked.to, asked.to_competition)

@@ -23,7 +23,10 @@ class Project(Question):
     tables: ClassVar = {"moves": ALIKE}
 
     player: str | None = argument("An id or a name.", default=None)
-    to: str | None = option(None, "The club that he joins. Default: his own.", label="Club", metavar="TEAM")
+    to: str | None = option(
+        None, "The club that he joins. Default: ours, else his own.", label="Club", metavar="TEAM"
+    )
+    stay: bool = option(False, "Project him at his own club, though ours is set.", label="At his own club")
     to_competition: str | None = option(
         None, "Its league, if that changes or the dataset lacks the club.", label="League"
     )

@@ -102,7 +102,9 @@ def _lists(
 def _orders(past: View, brief: Replace, rng: np.random.Generator) -> dict[str, Array]:
     """Each method's list, as rows of the profiles."""
     by_style = brief.but(level_weight=0)
-    ours, style, som = (Successors(past, asked) for asked in (brief, by_style, by_style.but(method="som")))
+    ours, style, som = (
+        Successors(past, asked, for_us=False) for asked in (brief, by_style, by_style.but(method="som"))
+    )
     rivals = style.search.rows
     same = rivals[(past.profiles["position"][rivals] == ours.model["position"]).fill_null(False).to_numpy()]
     apart = np.abs(past.full_profiles["level"].to_numpy()[same] - (ours.model["level"] or 0))

@@ -12,7 +12,7 @@ class Brief(SearchOptions, Question):
 
     for_team: str | None = option(
         None,
-        "The club that would sign him. Default: the outgoing player's.",
+        "The club that would sign him. Default: ours, else the outgoing player's.",
         label="For",
         flag="for",
         metavar="TEAM",

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from scoutline.data import derived
+from scoutline.data.clubs import our_club
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array
 from scoutline.domain.notices import Notice, tagged
@@ -28,10 +29,20 @@ from scoutline.scouting.similar.search import ROW_COLUMNS, Search
 LEVEL_WEIGHT = 5.0
 # In points of similarity. A judgement: real successions are defined by position, so they cannot weigh it.
 _OUT_OF_POSITION = 10.0
-_MOST_UNPRICED = 5
 _PROJECTED = "Projected level: what to expect of him at that club next season."
 _HEADLINE = (
-    *("rank", "player", "team", "competition", "age", "minutes", "value", "similarity", "level"),
+    *(
+        "rank",
+        "player",
+        "team",
+        "competition",
+        "age",
+        "minutes",
+        "value",
+        "estimated_value",
+        "similarity",
+        "level",
+    ),
     *("projected_level", "chance"),
 )
 
@@ -39,13 +50,18 @@ _HEADLINE = (
 class Successors:
     """One replacement question, and the evidence on any player for it."""
 
-    def __init__(self, data: View, asked: Replace, leave_out: Sequence[str] = ()) -> None:
+    def __init__(
+        self, data: View, asked: Replace, leave_out: Sequence[str] = (), *, for_us: bool = True
+    ) -> None:
         self.data, self.top, self._asked = data, asked.top, asked
         self._level_weight = LEVEL_WEIGHT if asked.level_weight is None else asked.level_weight
         self._weights = WEIGHTS | ({"bigger_club": 0.0} if asked.beyond_reach else {})
         self.model = data.find(asked.player[0], asked.season, full=True)
         is_rated = self.model["level_score"] is not None
-        self.buyer = Buyer(data, self.model, asked.for_team) if is_rated else None
+        ours = our_club(data, self.model["gender"]) if for_us else None
+        is_a_stranger = ours and ours["club_id"] != self.model["club_id"]
+        self.for_team = asked.for_team or (ours["club_id"] if ours and is_a_stranger else None)
+        self.buyer = Buyer(data, self.model, self.for_team) if is_rated else None
         place = self.buyer.place if self.buyer else None
         self.club = place.team if place else None if self.model["tournament"] else self.model["team"]
         conditions = []
@@ -58,13 +74,6 @@ class Successors:
         barred_ids = [*leave_out, *(model["player_id"] for model in search.models)]
         search.eligible &= ~data.profiles["player_id"].is_in(barred_ids).to_numpy()
 
-        no_price = data.profiles["value"].is_null().to_numpy() & (asked.max_value is not None)
-        search.consider(search.candidates.passing_without("max_value") & no_price)
-        best = self._ranked()[: min(self.top, _MOST_UNPRICED)]
-        self.unpriced, self.unpriced_count = (
-            search.rows[best[search.similarity[best] >= evidence.LIKE_STYLE]],
-            len(search.rows),
-        )
         search.consider(search.candidates.passing_without("beyond_reach") & ~search.candidates.passing)
         self._beyond_reach = search.rows[np.argsort(-search.similarity, kind="stable")]
         search.consider(search.candidates.passing)
@@ -168,23 +177,17 @@ def replace(data: View, asked: Replace) -> Answer:
     if data.hides_seasons and rows.height:
         details[BECAME] = what_became_of(data, rows.select("rank", "player_id", "player", "projected_level"))
     notes = successors.warnings()
-    if len(successors.unpriced):
-        apart = successors.table(successors.unpriced).select(
-            "player_id", "player", "team", "position", "age", "similarity", "level", "verdict"
-        )
-        details["No known price"] = apart
+    if guessed := rows.drop_nulls("estimated_value")["player"].to_list():
         notes.append(
-            tagged("unpriced", f"No known price, so listed apart: {listed(apart['player'].to_list())}.")
+            tagged("estimated", f"No known price, so within the budget by an estimate: {listed(guessed)}.")
         )
-    if unlisted := successors.unpriced_count - len(successors.unpriced):
-        notes.append(f"Left out, with no known price and a poorer fit: {plural(unlisted, 'player')}.")
     notes += [
         search.pool_note,
         tagged("meaning", MEANINGS[search.method.method]),
         *(tagged("meaning", text) for text in (MEANING, _PROJECTED, CHANCE_MEANING) if successors.buyer),
     ]
     title = f"Successors to {describe(successors.model) if len(search.models) == 1 else search.label}"
-    title += f", for {successors.club}" if asked.for_team else ""
+    title += f", for {successors.club}" if successors.for_team else ""
     return Answer(
         title,
         rows,

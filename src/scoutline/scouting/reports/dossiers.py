@@ -7,7 +7,7 @@ from typing import Any
 from scoutline.data.view import View
 from scoutline.scouting.department.register import Register, Who, handle
 from scoutline.scouting.reports.views import latest_first
-from scoutline.store.department import Book, Report, Stage
+from scoutline.store.department import Book, Report, Stage, Target
 from scoutline.store.records import Records
 
 
@@ -30,6 +30,16 @@ def dossiers(data: View, profiles: Sequence[dict[str, Any]]) -> list[Dossier]:
     with Records(data.store.workspace).reading() as database:
         book = Book(database)
         return [dossier_of(book, who) for who in Register(book).in_dataset(data, profiles)]
+
+
+def on_the_board(data: View) -> dict[str, OnTheBoard]:
+    """The targets who are in this dataset, by their ids there."""
+    with Records(data.store.workspace).reading() as database:
+        book = Book(database)
+        records = [target.player for target in book.all(Target, removed=False)]
+        found = Register(book).located(records, {data.name: data}).values() if records else []
+        targets = {who.person.player_id: dossier_of(book, who).target for who in found if who.person}
+    return {player_id: target for player_id, target in targets.items() if target}
 
 
 def dossier_of(book: Book, who: Who) -> Dossier:

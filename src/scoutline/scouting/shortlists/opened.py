@@ -18,7 +18,8 @@ _ROWS = pl.Schema(
     {"rank": pl.UInt32()}
     | dict.fromkeys(["player_id", "player", "season", "team", "position"], pl.String())
     | {"age": pl.Int32()}
-    | dict.fromkeys(["value", "similarity", "level", "projected_level", "chance", "confidence"], pl.Float64())
+    | dict.fromkeys(["value", "estimated_value"], pl.Float64())
+    | dict.fromkeys(["similarity", "level", "projected_level", "chance", "confidence"], pl.Float64())
     | {"verdict": pl.String(), "by_hand": pl.Boolean(), "note": pl.String()}
     | {"status": pl.String(), "entry": pl.String()}
 )

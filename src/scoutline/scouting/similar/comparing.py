@@ -12,11 +12,14 @@ from scoutline.domain.notices import Notice
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.players.browsing import labelled
 from scoutline.scouting.players.standings import radar, standings
+from scoutline.scouting.similar.deciding import decide
 from scoutline.scouting.similar.questions import Compare, SearchOptions
 from scoutline.scouting.similar.search import Search
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+_OTHER_COLUMNS = ("metric", "label", "group", "unit", "kind", "ahead")
 
 
 def compare(data: View, asked: Compare) -> Answer:
@@ -33,7 +36,7 @@ def compare(data: View, asked: Compare) -> Answer:
         words = "That names one profile twice. To compare a player's seasons, give {option:season} for each."
         raise InputError(Notice("option", words))
     names = [profile["player"] for profile in profiles]
-    if len({*names, "metric", "label", "group", "unit"}) < len(names) + 4:
+    if len({*names, *_OTHER_COLUMNS}) < len(names) + len(_OTHER_COLUMNS):
         names = [f"{p['player']} ({p['player_id']}, {p['season']})" for p in profiles]
 
     tables, who = standings(data, rows, asked.peers)
@@ -69,9 +72,9 @@ def compare(data: View, asked: Compare) -> Answer:
     if len(set(keeper_rows(data)[rows])) > 1:
         notes += ("A keeper and an outfield player do different jobs, so the percentiles say little.",)
     details = {f"Likenesses and gaps (his figure v {names[0]}'s)": reasons} if reasons.height else {}
-    return Answer(
-        " v ".join(map(labelled, profiles)), table, notes, ("label", "unit", *columns), details, draw
-    )
+    verdict, decision = decide(data, rows, names, asked.for_team)
+    title, headline = " v ".join(map(labelled, profiles)), ("label", "unit", *columns)
+    return Answer(title, table, (*verdict, *notes), headline, details | decision, draw, lead=tuple(decision))
 
 
 def _as_style_sees_them(data: View, rows: list[int]) -> tuple[list[dict[str, float]], pl.DataFrame]:

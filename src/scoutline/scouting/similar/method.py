@@ -2,11 +2,11 @@
 
 from scoutline.data.spaces import Method
 from scoutline.domain.errors import InputError
-from scoutline.domain.metrics import GROUPS
 from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed
 from scoutline.scouting.options import Options
 from scoutline.scouting.similar.questions import SearchOptions
+from scoutline.scouting.weights import group_weights
 from scoutline.similarity.som import DEFAULT_GRID
 from scoutline.similarity.style import CONTEXTS, DEFAULT_CONTEXT
 
@@ -15,19 +15,12 @@ _MOST_UNITS = 400
 
 def method_of(options: Options, name: str) -> Method:
     asked = options.into(SearchOptions, method=name)
-    weights = {
-        group.strip().lower().replace("_", "-").replace(" ", "-"): weight
-        for group, weight in asked.weights.items()
-        if weight != 1
-    }
+    weights = {group: weight for group, weight in group_weights(asked.weights).items() if weight != 1}
     context = DEFAULT_CONTEXT if asked.context is None else tuple(sorted(set(asked.context) - {"none"}))
     grid = asked.grid or DEFAULT_GRID
     if unknown := sorted(set(context) - set(CONTEXTS)):
         words = f"{{option:context}} takes {listed(list(CONTEXTS))} or none, not {{given}}."
         raise InputError(Notice("option", words, given=listed(unknown)))
-    if unknown := sorted(weights.keys() - set(GROUPS)):
-        words = f"{{option:weights}}: '{{given}}' is not a group. The groups are {', '.join(GROUPS)}."
-        raise InputError(Notice("option", words, given=unknown[0]))
     if weights and name != "style":
         raise InputError(Notice("option", "{option:weights} works only with {option:method} style."))
     if not 2 <= grid[0] * grid[1] <= _MOST_UNITS:

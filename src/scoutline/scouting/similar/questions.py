@@ -1,9 +1,12 @@
 """Questions about style."""
 
+from typing import ClassVar
+
 from scoutline.scouting.filters import Filters
 from scoutline.scouting.options import Numbers, Options, Size, Texts, argument, option
 from scoutline.scouting.question import Question, peers_option, season_option, seed_option, top_option
 
+DECISION, AT_WHAT = "Who is better for us", "At what"
 METHODS = ("style", "som", "kmeans")
 _CONTEXT = "style: what to take out, of season, league, team and possession, or none. Default: season,team."
 
@@ -64,15 +67,23 @@ class EveryonesSimilar(SearchOptions, Question):
 
 
 class Compare(Question):
-    """Set players side by side: likenesses and gaps."""
+    """Say who is better for us, at what and at what cost. Then set every metric side by side."""
 
     name = command = "compare"
     answered_by = "comparing.compare"
     picture = "their radars, one on another"
+    tables: ClassVar = {"decision": DECISION, "qualities": AT_WHAT}
 
     player: Texts = argument("Two to four ids or names.", metavar="A B [C [D]]")
     season: Texts = option((), "One season for all, or one for each player.")
     peers: str | None = peers_option()
+    for_team: str | None = option(
+        None,
+        "The club that would field them. Default: ours, else each one's own.",
+        label="For",
+        flag="for",
+        metavar="TEAM",
+    )
 
 
 class Clusters(ClassicSettings, Question):

@@ -15,11 +15,12 @@ from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.positions import MIRROR, covered_by
-from scoutline.domain.text import plural
+from scoutline.domain.text import format_money, plural
 from scoutline.profiles.highlights import highlights
 from scoutline.profiles.percentiles import peers_of
 from scoutline.scouting.candidates import Candidates, Condition
 from scoutline.scouting.players.browsing import PLAYER_COLUMNS, labelled, moved_on
+from scoutline.scouting.roles.finding import find_role
 from scoutline.scouting.similar.method import method_of
 from scoutline.scouting.similar.questions import SearchOptions
 from scoutline.similarity.reasons import Explainer, Job, Side
@@ -74,6 +75,11 @@ class Search:
             raise InputError(
                 Notice("option", "Blends and {option:mirror} work only with {option:method} style.")
             )
+        if self.method.method == "style" and (weights := find_role(data, asked.role).weights):
+            usual = pool_of(data, method_of(asked.but(weights=None), "style"), bool(keepers[0])).space
+            assert isinstance(usual, StyleSpace)
+            held = {group: weight for group, weight in weights.items() if group in usual.features.groups}
+            self.method = method_of(asked.but(weights=held | asked.weights), "style")
         self.pool = pool_of(data, self.method, bool(keepers[0]))
         self.style = self.pool.space if isinstance(self.pool.space, StyleSpace) else None
 
@@ -145,6 +151,10 @@ class Search:
         ]
         for his, profile in zip(caveats, profiles["team", "current_team"].to_dicts(), strict=True):
             his += filter(None, [moved_on(profile)])
+        for his, estimate in zip(caveats, self.candidates.estimates(rows).to_dicts(), strict=True):
+            if estimate["fair_value"]:
+                fair, low, high = map(format_money, estimate.values())
+                his.insert(0, f"no known price (estimated at {fair}, from {low} to {high})")
         for his, side in zip(caveats, sides, strict=False):
             if (known := 1 - np.isnan(side.values).mean()) < _LEAST_KNOWN_SHARE:
                 his.append(f"compared on {known:.0%} of the metrics")

@@ -16,7 +16,7 @@ from scoutline.web.rendering import go_to, page, url
 from scoutline.web.workbench import Data, OpenDataset
 
 router = APIRouter(prefix="/d/{dataset}")
-Subject = Literal["similar", "replace", "level", "ratings", "xg", "archetype"]
+Subject = Literal["similar", "replace", "level", "values", "ratings", "xg", "archetype"]
 
 
 def _cache_name(data: OpenDataset, subject: str) -> str:

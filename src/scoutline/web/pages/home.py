@@ -26,6 +26,9 @@ class Listing(Filters, Question):
 
 @router.get("/")
 def front_door(request: Request) -> Response:
+    bench = request.app.state.workbench
+    if (usual := bench.records.setting("dataset")) in bench.store.names() and bench.records.setting("club"):
+        return go_to(request, url("d", usual, "squad"))
     name = current_dataset(request)
     return go_to(request, url("d", name)) if name else page(request, "welcome")
 
@@ -35,8 +38,12 @@ def players(request: Request, data: Data, asked: Annotated[Listing, asking(Listi
     if data.full_profiles.is_empty():
         return page(request, "no_players", data)
     sort = asked.sort or ("value" if "value" in data.known else "level")
+    if asked.max_value:
+        data.with_values()
     candidates = Candidates(data, asked)
-    thresholds = {t.name: t for t in (parse_threshold(data, text) for text in asked.where)}
+    thresholds = {
+        t.name: t for t in (parse_threshold(data, text) for text in (*candidates.role.where, *asked.where))
+    }
     facts = pl.col("player_id", "player", "team", "competition", "season", "position", "age", "minutes")
     rows = (
         data.full_profiles.select(

@@ -1,10 +1,11 @@
 """One player, and a few side by side."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import polars as pl
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 
+from scoutline.data.clubs import our_club
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.seasons import season_order
 from scoutline.profiles.highlights import highlights
@@ -13,7 +14,7 @@ from scoutline.scouting.players.level import level_notes, level_parts
 from scoutline.scouting.players.standings import standings
 from scoutline.scouting.ratings.questions import Form
 from scoutline.scouting.ratings.ranking import FORM_HALF_LIFE
-from scoutline.scouting.similar.questions import Compare, Similar
+from scoutline.scouting.similar.questions import AT_WHAT, DECISION, Compare, Similar
 from scoutline.scouting.xg.questions import Shots
 from scoutline.web.questions import Several
 from scoutline.web.rendering import page
@@ -127,14 +128,29 @@ def radar(request: Request, data: Data, player: Several, season: Several) -> Res
 
 @router.get("/compare")
 def compare(
-    request: Request, data: Data, player: Several, season: Several, peers: str | None = None
+    request: Request,
+    data: Data,
+    player: Several,
+    season: Several,
+    peers: str | None = None,
+    team: Annotated[str | None, Query(alias="for")] = None,
 ) -> Response:
-    people = _profiles(data, player, season)
+    people, ours = _profiles(data, player, season), our_club(data)
     context: dict[str, Any] = {"people": people, "reasons": []}
     if len(people) > 1:
         ids, seasons = (tuple(his[key] for his in people) for key in ("player_id", "season"))
-        answer = data.ask(Compare(player=ids, season=seasons))
-        reasons = [row for table in answer.details.values() for row in table.to_dicts()]
-        context = side_by_side(data, people, peers) | {"reasons": reasons}
+        asked = Compare(player=ids, season=seasons, for_team=team or None)
+        answer = data.once((asked, str(ours)), "Weighing them up", lambda: data.ask(asked))
+        reasons = [
+            row for t, table in answer.details.items() if t not in answer.lead for row in table.to_dicts()
+        ]
+        tables = {title: answer.details[title].to_dicts() for title in answer.lead}
+        context = side_by_side(data, people, peers) | {
+            "reasons": reasons,
+            "verdict": answer.note_of("verdict"),
+        }
+        context |= {"decision": tables.get(DECISION, []), "qualities": tables.get(AT_WHAT, [])}
     careers = [[his["season"] for his in _career(data, profile)] for profile in people]
-    return page(request, "compare", data, careers=careers, most=_MOST_COMPARED, **context)
+    return page(
+        request, "compare", data, careers=careers, team=team, ours=ours, most=_MOST_COMPARED, **context
+    )

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Request, Response
 
+from scoutline.data.clubs import our_club
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import kind_of
 from scoutline.scouting.projection.figures import central
@@ -29,12 +30,14 @@ def in_brief(request: Request, data: Data, asked: Asked) -> Response:
 def _context(data: OpenDataset, asked: Project) -> dict[str, Any]:
     if not asked.player:
         raise InputError("Name a player to project.")
-    answer = data.once(asked, "Projecting next season", lambda: data.ask(asked))
+    ours = our_club(data)
+    answer = data.once((asked, str(ours)), "Projecting next season", lambda: data.ask(asked))
     first = answer.rows.row(0, named=True)
     him = data.find(first["player_id"], first["season"], full=True)
     main = central(data, answer.rows, him["position"])
     return {
         "asked": asked,
+        "ours": ours,
         "him": him,
         "first": first,
         "main": main.filter(year=1).to_dicts(),

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Request, Response
 
+from scoutline.data.clubs import our_club
 from scoutline.data.spaces import Method, keeper_rows, pool_of
 from scoutline.domain.errors import InputError, WorkspaceError
 from scoutline.domain.notices import kind_of
@@ -50,6 +51,8 @@ def _list(
     style = pool_of(data, Method(), keeper).space
     assert isinstance(style, StyleSpace)
 
+    if asked.max_value:
+        data.with_values()
     answer = data.ask(asked)
     rows = answer.rows
     if "level" not in rows.columns:
@@ -72,9 +75,9 @@ def _list(
         models=models,
         him=models[0],
         rows=rows.to_dicts(),
-        unpriced=answer.details["No known price"].to_dicts() if "No known price" in answer.details else [],
+        ours=our_club(data, models[0]["gender"]),
         # The page has a place of its own for these three. A note of any other kind is a warning.
-        warnings=[note for note in answer.notes if kind_of(note) not in ("pool", "meaning", "unpriced")],
+        warnings=[note for note in answer.notes if kind_of(note) not in ("pool", "meaning", "estimated")],
         pool=answer.note_of("pool"),
         meaning=answer.note_of("meaning"),
         missing=missing,

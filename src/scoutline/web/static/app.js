@@ -87,7 +87,15 @@ document.addEventListener("input", ({ target }) => target.closest("[data-recomme
 document.addEventListener("swapped", loadAll);
 addEventListener("scroll", () => document.activeElement.matches("canvas") || showTip(""), { passive: true });
 
-document.querySelectorAll("[data-picker]").forEach(attachPicker);
+const attached = new WeakSet();
+function attachPickers() {
+  for (const box of document.querySelectorAll("[data-picker]")) {
+    if (!attached.has(box)) attachPicker(box);
+    attached.add(box);
+  }
+}
+attachPickers();
+document.addEventListener("swapped", attachPickers);
 if (matchMedia("(max-width: 760px)").matches) {
   for (const panel of document.querySelectorAll("[data-fold-on-phone]")) panel.open = false;
   const menu = document.querySelector(".side nav");

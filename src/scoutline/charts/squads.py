@@ -1,0 +1,79 @@
+"""A depth chart on a pitch, and a squad's ages against its minutes."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+
+from scoutline.charts.geometry import PRIME_AGES, pitch_lines, standing_of
+from scoutline.charts.theme import BLUE, GREEN, GRID, INK, MUTED, ORANGE, new_figure, plain, tidy
+from scoutline.domain.pitch import LENGTH, WIDTH
+
+Chart = Sequence[Mapping[str, Any]]
+_COLOURS = {"above": BLUE, "level": MUTED, "below": ORANGE}
+_MARKS = {"signing": " +", "contract ends": " *"}
+_KEY = (
+    "Each place has the first choice's lead over the league's usual regular. + a signing, * "
+    "his contract ends."
+)
+
+
+def depth_chart(chart: Chart, league: Mapping[str, float], title: str, credit: str) -> Figure:
+    figure = new_figure(8.5, 9, title, f"{_KEY}\n{credit}")
+    _pitch(figure.subplots(), chart, league)
+    return figure
+
+
+def depth_and_ages(
+    chart: Chart, league: Mapping[str, float], rows: pl.DataFrame, title: str, credit: str
+) -> Figure:
+    """Rows have `player`, `age`, `minutes`, `level` and `status`."""
+    figure = new_figure(16, 8.5, title, f"{_KEY}\n{credit}")
+    pitch, ages = figure.subplots(1, 2)
+    _pitch(pitch, chart, league)
+    measure = "minutes" if rows["minutes"].count() else "level"
+    tidy(ages, f"Age against {measure}", "Age", measure.capitalize())
+    ages.axvspan(*PRIME_AGES, color=GRID, alpha=0.5, lw=0, label="Prime years")
+    known = rows.drop_nulls(["age", measure]).with_columns(pl.col("status").fill_null("stays"))
+    for number, (status, colour) in enumerate(
+        {"stays": BLUE, "contract ends": ORANGE, "loan ends": MUTED, "leaving": INK, "signing": GREEN}.items()
+    ):
+        if (some := known.filter(status=status)).height:
+            ages.plot(some["age"], some[measure], "oDs^P"[number], color=colour, label=status.capitalize())
+    for name, age, height in known["player", "age", measure].rows():
+        ages.annotate(
+            plain(name), (age, height), (0, 6), textcoords="offset points", ha="center", fontsize=7.5
+        )
+    ages.legend(frameon=False, fontsize=9, ncols=6, loc="lower right", bbox_to_anchor=(1, 1))
+    return figure
+
+
+def _pitch(axes: Axes, chart: Chart, league: Mapping[str, float]) -> None:
+    upright = [[(100 * y / WIDTH, 100 * x / LENGTH) for x, y in line] for line in pitch_lines()]
+    axes.add_collection(LineCollection(upright, colors="#c3ccd3", linewidths=0.9))
+    for place in chart:
+        lead = place["men"][0]["shown"] - league[place["position"]]
+        lines = [
+            f"{his['player']}{_MARKS.get(his['status'], '')}  {his['shown']:.0f}"
+            if his["player"]
+            else "nobody"
+            for his in place["men"]
+        ]
+        box = {"boxstyle": "round,pad=0.5", "fc": "white", "ec": _COLOURS[standing_of(lead)], "lw": 1.6}
+        text = plain("\n".join([f"{place['position']}  {round(lead):+d}", *lines]))
+        axes.text(
+            place["across"],
+            place["up"],
+            text,
+            ha="center",
+            va="center",
+            fontsize=8.5,
+            color=INK,
+            bbox=box,
+            linespacing=1.5,
+        )
+    axes.set(xlim=(-2, 102), ylim=(-1, 101))
+    axes.set_axis_off()

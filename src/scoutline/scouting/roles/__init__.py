@@ -1,0 +1,1 @@
+"""Role profiles: weights and thresholds under a name."""

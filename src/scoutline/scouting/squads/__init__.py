@@ -1,0 +1,1 @@
+"""Our club, its squad, other teams, and a plan for the window."""

@@ -1,0 +1,104 @@
+"""Where a squad needs a player most, and the brief that finds him."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from scoutline.domain.arrays import Array
+from scoutline.scouting.replace.questions import Replace
+from scoutline.scouting.squads.depth import Side
+from scoutline.scouting.squads.roster import CONTRACT_ENDS, Roster
+from scoutline.squads.formations import PLACES, misfits
+from scoutline.squads.side import gains
+
+# How much each counts: next season, next season if nobody renews, and the season after.
+_OUTLOOKS = (0.5, 0.25, 0.25)
+_LEAST_NEED = 0.03
+_CLEAR, _THIN_COVER, _AGEING = 1.5, 6.0, 3.0  # In points of level.
+_OLDEST, _MINUTES_OF_A_MODEL = 28, 600
+_COLUMNS = pl.Schema(
+    {"rank": pl.UInt32(), "position": pl.String(), "need": pl.Float64(), "wanted_level": pl.Float64()}
+    | {"why": pl.List(pl.String), "like": pl.String(), "like_id": pl.String()}
+)
+
+
+def needs(
+    roster: Roster, people: pl.DataFrame, now: Side, ahead: Side, unrenewed: Side, later: Side
+) -> pl.DataFrame:
+    """A need is what one player of the club's own standard in that position would add to the side."""
+    slots, league = roster.slots, roster.league_levels
+    edge = max(
+        np.mean([now.levels[n] - league[position] for n, position in enumerate(slots.positions[:11])]), 0
+    )
+    positions = list(dict.fromkeys(slots.positions.tolist()))
+    wanted = np.array([league[position] + edge for position in positions])
+    only_there = np.where(misfits([[position] for position in positions]) == 0, 0, np.inf)
+    newcomers = slots.worth(wanted, only_there)
+    sizes = np.dot(_OUTLOOKS, [gains(side.worth, newcomers) for side in (ahead, unrenewed, later)])
+    rows: list[tuple[Any, ...]] = []
+    for number in np.argsort(-sizes, kind="stable"):
+        position, places = positions[number], np.flatnonzero(slots.positions[:11] == positions[number])
+        if sizes[number] >= _LEAST_NEED:
+            gone = [him for slot in places if (him := now.man(int(slot))) and not him["stays"]]
+            why = [f"{him['player']}: {him['status']}" for him in gone]
+            why += _reasons(places, wanted[number], ahead)
+            model = _model(people, position, [*gone, *filter(None, map(ahead.man, places[::-1]))])
+            rows.append(
+                (len(rows) + 1, position, round(sizes[number], 2), round(wanted[number]), why, *model)
+            )
+    return pl.DataFrame(rows, _COLUMNS, orient="row")
+
+
+def brief(roster: Roster, need: dict[str, Any]) -> Replace | None:
+    """Players in the style of the man who has that place now, and near the level wanted."""
+    if need["like_id"] is None:
+        return None
+    where = (f"level>={need['wanted_level'] - 2:g}",)
+    oldest = _OLDEST if roster.data.profiles["age"].count() else None
+    club, position = roster.club["club_id"], need["position"]
+    return Replace(
+        player=(need["like_id"],), for_team=club, position=(position,), where=where, max_age=oldest
+    )
+
+
+def _reasons(places: Array, wanted: float, ahead: Side) -> list[str]:
+    why = []
+    for slot in places:
+        if not (him := ahead.man(slot)):
+            why.append("no first choice")
+            continue
+        short, decline = wanted - ahead.levels[slot], him["level"] - him["level_in_2"]
+        faults = [
+            *[f"mainly a {him['position']}"] * bool(ahead.misfit[slot] > 0),
+            *[f"{short:.0f} points under our standard"] * bool(short >= _CLEAR),
+            *[f"declining at {him['age']}"] * bool((him["age"] or 0) > _OLDEST and decline >= _AGEING),
+            *[CONTRACT_ENDS] * (him["status"] == CONTRACT_ENDS),
+        ]
+        why += [f"{him['player']}: {', '.join(faults)}"] * bool(faults)
+    if (ahead.filled[places + 11] < 0).any():
+        why.append("no cover")
+    elif (wanted - ahead.levels[places + 11]).max() >= _THIN_COVER:
+        why.append("weak cover")
+    return list(dict.fromkeys(why)) or ["a little under our standard"]
+
+
+def _model(
+    people: pl.DataFrame, position: str, starters: list[dict[str, Any]]
+) -> tuple[str | None, str | None]:
+    """
+    The first of the starters who belongs in that place and has played enough; else whoever has played there
+    most.
+    """
+    order = {him["player_id"]: number for number, him in reversed(list(enumerate(starters)))}
+    fit = pl.Series(misfits(people["positions"].to_list())[:, PLACES.index(position)])
+    able = people.with_columns(fit=fit).filter(pl.col("fit").is_finite(), pl.col("level").is_not_null())
+    best = able.sort(
+        (pl.col("minutes") < _MINUTES_OF_A_MODEL).fill_null(False),
+        "fit",
+        pl.col("player_id").replace_strict(order, default=len(starters), return_dtype=pl.Int64),
+        -pl.col("minutes"),
+        -pl.col("level"),
+        nulls_last=True,
+    )
+    return (best["player"][0], best["player_id"][0]) if best.height else (None, None)

@@ -1,0 +1,197 @@
+"""A club's players, who of them stays, and the level to expect of anyone there."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+from polars import col
+
+from scoutline.data.clubs import club_or_ours
+from scoutline.data.levels import club_strengths
+from scoutline.data.names import spelt_as_in
+from scoutline.data.projection import Destination, all_moving_to, prospects_of, seasons_of
+from scoutline.data.squads import players_now
+from scoutline.data.view import View
+from scoutline.domain.arrays import Array
+from scoutline.domain.errors import InputError, UnsupportedError
+from scoutline.domain.notices import Notice
+from scoutline.domain.positions import LINE, PEER_GROUP, SIDELESS
+from scoutline.domain.seasons import season_order
+from scoutline.domain.text import fold, listed
+from scoutline.level.scale import to_level
+from scoutline.projection.seasons import REGULAR_SHARE
+from scoutline.scouting.squads.questions import SquadOptions
+from scoutline.squads.formations import PLACES, misfits, usual_formation
+from scoutline.squads.side import STAND_IN_BELOW, Slots
+
+LEAVING, LOAN_ENDS, SIGNING = "leaving", "loan ends", "signing"
+CONTRACT_ENDS, CONTRACT_OVER = "contract ends", "contract over"
+_OF_HIS_SEASON = ("player", "position", "positions", "minutes", "minutes_share", "level", "nation", "foot")
+_GRACE = timedelta(days=45)
+_FEWEST_PEERS, _FULL_SQUAD = 4, 16
+
+
+class Roster:
+    def __init__(self, data: View, asked: SquadOptions) -> None:
+        self.data, self._asked = data, asked
+        self.club = club = club_or_ours(data, asked.team)
+        self.name: str = club["team"]
+        league = asked.league and spelt_as_in(data.competitions["competition"], "league", [asked.league])[0]
+        self.place = Destination.of(data, club, league)
+        self._now = players_now(data).filter(club_id=club["club_id"])
+        strengths = club_strengths(data).filter(club_id=club["club_id"], season=club["season"])
+        if self._now.is_empty() or not strengths["score"].count():
+            raise UnsupportedError(f"This dataset has no player with a level who is now at {self.name}.")
+        self._people = self.people(self._now)
+        self.score = float(strengths.select(col("score").max()).item())
+        self.slots = Slots(asked.formation or self._formation(), to_level(self.score) - STAND_IN_BELOW)
+
+    @cached_property
+    def season_end(self) -> date:
+        """
+        Of the season in which the squad was last seen. An export may be younger than the club's numbers.
+        """
+        end, today = season_order(self.club["season"]), self._now.select(col("day").max()).item()
+        return end.replace(year=max(end.year, today.year + (today > end.replace(year=today.year) + _GRACE)))
+
+    @cached_property
+    def members(self) -> pl.DataFrame:
+        """With `status`, and whether each `stays` for next season."""
+        leaving, staying = (col("player_id").is_in(self.marked(option)) for option in ("leaving", "staying"))
+        status = (
+            pl.when(leaving)
+            .then(pl.lit(LEAVING))
+            .when(staying)
+            .then(None)
+            .when("borrowed")
+            .then(pl.lit(LOAN_ENDS))
+            .when(col("contract_until") < col("day") - 4 * _GRACE)
+            .then(pl.lit(CONTRACT_OVER))
+            .when(col("contract_until") <= self.season_end + _GRACE)
+            .then(pl.lit(CONTRACT_ENDS))
+        )
+        gone = [LEAVING, LOAN_ENDS, CONTRACT_OVER, *[CONTRACT_ENDS] * self._asked.let_expire]
+        members = self._people.with_columns(status=status)
+        return members.with_columns(stays=~col("status").is_in(gone).fill_null(False))
+
+    def marked(self, option: str) -> list[str]:
+        return [self.member(name, option) for name in vars(self._asked)[option]]
+
+    def member_name(self, typed: str) -> str:
+        return str(self._people.filter(player_id=self.member(typed, "leaving"))["player"][0])
+
+    def member(self, name: str, option: str) -> str:
+        """The id of one of the club's players. Among so few, a surname is enough."""
+        members = self._people
+        found = [
+            player_id
+            for player_id, player in members["player_id", "player"].rows()
+            if name == player_id or f" {fold(name)} " in f" {fold(player)} "
+        ]
+        player_id = found[0] if len(found) == 1 else self.data.find(name)["player_id"]
+        if player_id not in members["player_id"]:
+            words = f"{{option:{option}}}: '{{given}}' is not at {{club}}."
+            raise InputError(Notice("option", words, given=name, club=self.name))
+        return str(player_id)
+
+    def outsiders(self, names: Sequence[str], option: str) -> pl.DataFrame:
+        """Players who could join, in the order named. One on loan here can be signed."""
+        ids = list(dict.fromkeys(self.data.find(name)["player_id"] for name in names))
+        now = pl.DataFrame({"player_id": ids}, {"player_id": pl.String}).join(
+            players_now(self.data), on="player_id", maintain_order="left"
+        )
+        people = self.people(now)
+        here = col("player_id").is_in(
+            self.members.filter(col("status").ne_missing(LOAN_ENDS))["player_id"].to_list()
+        )
+        for test, problem in (
+            (here, "already at {club}"),
+            (col("level").is_null(), "with no level to project"),
+        ):
+            if wrong := people.filter(test)["player"].to_list():
+                words = f"{{option:{option}}} names a player {problem}: {{players}}."
+                raise InputError(Notice("option", words, club=self.name, players=listed(wrong)))
+        return people
+
+    def people(self, now: pl.DataFrame) -> pl.DataFrame:
+        """Rows of `players_now`, with the facts of each one's latest season."""
+        return now.hstack(self.data.full_profiles.select(_OF_HIS_SEASON)[now["row"]])
+
+    def ahead(self, people: pl.DataFrame, years: int) -> tuple[Array, Array]:
+        """Each one's level here, with a column for each coming season; and the chance that he works out."""
+        seasons, rows = seasons_of(self.data), people["row"].cast(pl.Int64).to_numpy()
+        # The projection starts from his last season in the data, and he may have aged since.
+        missed = (self.season_end.toordinal() / 365.25 - seasons["time"][rows] - 0.1).round().clip(0, 5)
+        levels, chances = np.full((len(rows), years), np.nan), np.full(len(rows), np.nan)
+        for keepers in np.unique(seasons["keeper"][rows]):
+            theirs, prospects = seasons["keeper"][rows] == keepers, prospects_of(self.data, bool(keepers))
+            standing = prospects.standing(all_moving_to(self.data, rows[theirs], self.place))
+            age = seasons["age"][rows[theirs]]
+            steps = np.column_stack(
+                [prospects.model.a_year_older(age + n) * (n > 0) for n in range(years + 5)]
+            )
+            wanted = missed[theirs, None].astype(int) + np.arange(years)
+            levels[theirs] = standing.score[:, None] + np.take_along_axis(
+                steps.cumsum(axis=1), wanted, axis=1
+            )
+            chances[theirs] = standing.chance
+        return to_level(levels), chances
+
+    def worth(self, people: pl.DataFrame, levels: Array) -> Array:
+        return self.slots.worth(levels, misfits(people["positions"].to_list()))
+
+    @cached_property
+    def league_levels(self) -> dict[str, float]:
+        """The usual regular of next season's league, in each place."""
+        league = self.data.full_profiles.select("competition", "season", "position", "level", "minutes_share")
+        league = league.filter(col("competition").eq_missing(self.place.competition)).drop_nulls("level")
+        regulars = league.filter(
+            col("season") == max(league["season"].unique(), key=season_order, default=""),
+            # A game's ratings have no minutes, and list whole squads.
+            (col("minutes_share") >= REGULAR_SHARE).fill_null(col("level") >= col("level").quantile(0.4)),
+        )
+        usual = {}
+        for place in PLACES:
+            alike = [
+                p
+                for p in PEER_GROUP
+                if PEER_GROUP[p] == PEER_GROUP[place] or p in (LINE[place], SIDELESS.get(place))
+            ]
+            peers = regulars.filter(col("position").is_in(alike))
+            peers = peers if peers.height >= _FEWEST_PEERS else regulars
+            usual[place] = peers.select(col("level").mean()).item() or to_level(self.score)
+        return usual
+
+    def caveats(self) -> list[str]:
+        notes = []
+        if self.members.height < _FULL_SQUAD:
+            notes.append(
+                f"The data has only {self.members.height} of this club's players. Stand-ins fill the rest."
+            )
+        if self.season_end > season_order(self.club["season"]):
+            notes.append(
+                f"The club's own numbers end with {self.club['season']}. Who is there now is from a later "
+                "day."
+            )
+        return notes
+
+    def loans_out(self) -> list[str]:
+        """An export names the club that has borrowed a man, and not the one that lent him."""
+        lent = self.data.profiles.select("player_id", "player", "club_id").filter(
+            club_id=self.club["club_id"]
+        )
+        away = players_now(self.data).filter(col("on_loan"), col("club_id").ne_missing(self.club["club_id"]))
+        names = {fold(name): name for name in lent.join(away, on="player_id", how="semi")["player"].sort()}
+        return [
+            f"Played here and now on loan elsewhere, so perhaps still ours: {listed([*names.values()])}."
+        ] * bool(names)
+
+    def _formation(self) -> str:
+        club: dict[str, Any] = {fact: self.club[fact] for fact in ("club_id", "season")}
+        played = self.data.full_profiles.select(*club, "position", "minutes", "level").filter(**club)
+        best = (col("level").rank("ordinal", descending=True) <= _FULL_SQUAD).cast(pl.Float64)
+        minutes = played.select(pl.coalesce("minutes", best, 0)).to_series()
+        return usual_formation(played["position"].to_list(), minutes.to_list())
