@@ -8,6 +8,7 @@ import polars as pl
 
 from accuracy.page import by, shown, table
 from scoutline.calibration import log_loss
+from scoutline.data.xg import scored_shots
 from scoutline.domain.shots import conform_shots
 from scoutline.ratings.evaluation import GOAL_DIFFERENCE, against_truth
 from scoutline.scouting.ratings.evaluation import CLASSIFIER, PASSES
@@ -105,7 +106,9 @@ def xg_by_match(bench):
 def xg_untrained(bench):
     for label, (name, held_out) in LATER_SHOTS.items():
         dataset = bench.dataset(name)
-        shots = dataset.xg.shot_table.filter(MODELLED, held_out)
+        shots = dataset.xg.shot_table.with_columns(scored_shots(dataset.view)["xg"]).filter(
+            MODELLED, held_out
+        )
         shipped = ShippedModel(dataset.source)
         forecasts = {
             "Location alone": shipped.predict(conform_shots(shots.select("x", "y"))),

@@ -162,3 +162,23 @@ def test_real_tables_agree_with_valuations_of_a_later_season(real_data, tmp_path
 def test_a_games_level_follows_its_overall_rating_and_does_not_saturate(fifa):
     levels = fifa.full_profiles.group_by("overall").agg(col("level").mean()).sort("overall")["level"]
     assert levels.diff().min() > 1 and 15 < levels[0] < levels[-1] < 97
+
+
+@pytest.mark.parametrize(
+    ("filters", "leagues"),
+    [
+        ({"country": "spain"}, {"Spain1", "Spain2"}),
+        ({"country": ["ENG", "Spain"], "tier": "2,3"}, {"England2", "England3", "Spain2"}),
+        ({"min_league_level": 64}, {"England1", "Spain1"}),
+        ({"max_league_level": 64, "country": "Spain"}, {"Spain2"}),
+        ({"club": "Spain2 club 3"}, {"Spain2"}),
+    ],
+)
+def test_leagues_are_chosen_in_groups(world, filters, leagues):
+    assert set(world.search(where="matches>=0", top=500, **filters).rows["competition"]) == leagues
+
+
+@pytest.mark.parametrize("filters", [{"country": "Atlantis"}, {"tier": "top"}, {"club": "Nobody's XI"}])
+def test_a_group_that_does_not_exist_is_refused(world, filters):
+    with pytest.raises(InputError):
+        world.search(where="matches>=0", **filters)

@@ -72,8 +72,11 @@ def on_dataset(command: Command) -> Command:
     return opened
 
 
-def prints_rows(*, plot: str = "") -> Callable[[Command], Command]:
-    """Show the `Answer` or frame that a command returns, with `--format`, `--output` and maybe `--plot`."""
+def prints_rows(*, plot: str = "", done: str = "") -> Callable[[Command], Command]:
+    """
+    Show the `Answer` or frame that a command returns, with `--format`, `--output` and maybe `--plot`.
+    `done` is said in place of the table, and may name the command's options in braces.
+    """
 
     def decorate(command: Command) -> Command:
         @click.option(
@@ -88,7 +91,13 @@ def prints_rows(*, plot: str = "") -> Callable[[Command], Command]:
         def shown(style: str, output: Path | None, plot: Path | None = None, **options: Any) -> None:
             from scoutline.cli.output import show
 
-            show(command(**options), style, output, plot)
+            result = command(**options)
+            if done and style == "table" and not output:
+                from scoutline.cli.terminal import printable
+
+                click.echo(printable(done.format(**options)))
+            else:
+                show(result, style, output, plot)
 
         return (
             click.option("--plot", type=FILE, help=f"Draw {plot}: .png, .svg or .pdf.")(shown)

@@ -1,5 +1,6 @@
 """Answers on standard output."""
 
+import shutil
 import sys
 from pathlib import Path
 from typing import Any, Literal
@@ -14,7 +15,8 @@ from scoutline.scouting import export
 from scoutline.scouting.answer import Answer
 
 MAX_TABLE_ROWS = 200
-_PIPE_WIDTH = 240
+_PIPE_WIDTH = 120
+_WIDEST_HEADING, _GAP = 12, 2
 
 
 def show(result: Answer | pl.DataFrame, style: str, output: Path | None, plot: Path | None) -> None:
@@ -49,16 +51,20 @@ def _print_table(title: str, rows: pl.DataFrame) -> None:
 
     money = {name for name in rows.columns if is_money_column(name, rows.columns)}
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    for name, dtype in rows.schema.items():
-        # In a narrow terminal, text wraps and numbers stay whole.
-        numeric = dtype.is_numeric()
-        justify: Literal["left", "right"] = "right" if numeric else "left"
-        table.add_column(
-            Text(printable(name)), justify=justify, overflow="fold", no_wrap=numeric and " " not in name
-        )
-    for row in rows.head(MAX_TABLE_ROWS).iter_rows(named=True):
-        table.add_row(*(Text(_cell(name, value, name in money)) for name, value in row.items()))
-    console = Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH, highlight=False)
+    columns = {
+        c.name: [_cell(c.name, value, c.name in money) for value in c.to_list()]
+        for c in rows.head(MAX_TABLE_ROWS)
+    }
+    headings = [_heading(printable(name), rows.schema[name].is_numeric()) for name in columns]
+    texts = [[heading, *cells] for heading, cells in zip(headings, columns.values(), strict=True)]
+    room = shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPE_WIDTH
+    widths = _widths(texts, room - _GAP * len(texts))
+    for name, heading, width in zip(columns, headings, widths, strict=True):
+        justify: Literal["left", "right"] = "right" if rows.schema[name].is_numeric() else "left"
+        table.add_column(Text(heading), justify=justify, overflow="fold", width=width)
+    for row in zip(*columns.values(), strict=True):
+        table.add_row(*map(Text, row))
+    console = Console(width=max(room, sum(widths) + _GAP * len(widths)), highlight=False)
     if title:
         console.print(Text(printable(title), style="bold"))
     console.print(table)
@@ -66,6 +72,23 @@ def _print_table(title: str, rows: pl.DataFrame) -> None:
         say(
             f"The first {MAX_TABLE_ROWS} of {rows.height:,} rows. For all, use --format csv or --output FILE."
         )
+
+
+def _heading(name: str, is_numeric: bool) -> str:
+    return "\n".join(name.rsplit("_", 1)) if is_numeric and len(name) > _WIDEST_HEADING else name
+
+
+def _widths(columns: list[list[str]], room: int) -> list[int]:
+    """Where room is short, the widest text wraps first, and only between words."""
+    from rich.cells import cell_len
+
+    least = [max(map(cell_len, " ".join(cells).split()), default=1) for cells in columns]
+    most = [max(map(cell_len, "\n".join(cells).split("\n"))) for cells in columns]
+    for limit in range(max(room, 1), 0, -1):
+        widths = [max(word, min(line, limit)) for word, line in zip(least, most, strict=True)]
+        if sum(widths) <= room:
+            break
+    return widths
 
 
 def _cell(column: str, value: Any, is_money: bool) -> str:

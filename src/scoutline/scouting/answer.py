@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,13 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+class Rows(pl.DataFrame):
+    """A Polars frame that can be written as CSV although some of its cells are lists."""
+
+    def write_csv(self, *arguments: Any, **options: Any) -> Any:
+        return pl.DataFrame.write_csv(export.flattened(self), *arguments, **options)
+
+
 @dataclass(frozen=True)
 class Answer:
     title: str
@@ -25,6 +33,9 @@ class Answer:
     draw: "Callable[[], Figure] | None" = None
     in_cells: tuple[Notice, ...] = ()  # The notices that stand in cells of `rows`.
     lead: tuple[str, ...] = ()  # Titles of details. A reader sees the first note and these before the rows.
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rows", Rows(self.rows))
 
     def worded(self, words: Wording) -> "Answer":
         """With its notices in one front end's words."""
@@ -58,3 +69,13 @@ class Answer:
 
     def __repr__(self) -> str:
         return "\n".join([self.title, str(self.rows.select(self.headline or pl.all())), *self.notes])
+
+    def _repr_html_(self) -> str:
+        """For a notebook."""
+        tables = {self.title: self.rows.select(self.headline or pl.all()), **self.details}
+        with pl.Config(tbl_rows=50, tbl_cols=-1, fmt_str_lengths=300, tbl_hide_column_data_types=True):
+            shown = [
+                f"<h4>{escape(title)}</h4>{export.flattened(rows)._repr_html_()}"
+                for title, rows in tables.items()
+            ]
+        return "".join([*shown, *(f"<p>{escape(note)}</p>" for note in self.notes)])

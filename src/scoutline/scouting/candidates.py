@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from scoutline.data import derived
+from scoutline.data.clubs import find_club
 from scoutline.data.names import spelt_as_in
 from scoutline.data.prices import PRICES
 from scoutline.data.values import ESTIMATES, fair_values
@@ -23,6 +24,7 @@ from scoutline.domain.text import format_money, listed, plural
 from scoutline.profiles.loans import probable_loans
 from scoutline.profiles.tables.present import with_present_state
 from scoutline.readers.tables.money import parse_money
+from scoutline.scouting import league_groups
 from scoutline.scouting.filters import Filters
 from scoutline.scouting.roles.finding import find_role
 from scoutline.scouting.seasons import enough_minutes, latest_seasons, spells_in
@@ -285,6 +287,46 @@ class Candidates:
                 "competition",
             )
 
+    def _country(self, typed: Sequence[str]) -> Tests:
+        if typed:
+            yield (
+                f"leagues in {listed(list(typed))}",
+                _plays_in(league_groups.in_countries(self._data, typed)),
+                "competition",
+            )
+
+    def _tier(self, typed: Sequence[str]) -> Tests:
+        if typed:
+            yield (
+                f"tier {' or '.join(typed)}",
+                _plays_in(league_groups.of_tiers(self._data, typed)),
+                "competition",
+            )
+
+    def _min_league_level(self, least: float | None) -> Tests:
+        if least is not None:
+            names = league_groups.with_level(self._data, least, 100)
+            yield f"leagues of level {least:g} or more", _plays_in(names), "competition"
+
+    def _max_league_level(self, most: float | None) -> Tests:
+        if most is not None:
+            names = league_groups.with_level(self._data, 0, most)
+            yield f"leagues of level {most:g} or less", _plays_in(names), "competition"
+
+    def _club(self, typed: Sequence[str]) -> Tests:
+        if typed:
+            clubs = [
+                find_club(self._data, text, "club", self._filters.gender or self._like.get("gender"))
+                for text in typed
+            ]
+            theirs = self._data.spells.filter(pl.col("club_id").is_in([club["club_id"] for club in clubs]))
+            key = pl.struct("player_id", "season")
+            yield (
+                f"at {listed([club['team'] for club in clubs])}",
+                key.is_in(theirs.select(key).to_series().implode()),
+                "team",
+            )
+
     def _not_team(self, typed: Sequence[str]) -> Tests:
         if typed:
             names = spelt_as_in(self._data.clubs["team"], "not_team", typed)
@@ -297,6 +339,10 @@ class Candidates:
     def _role(self, _: str | None) -> Tests:
         """Its parts are tested as the filters that they are."""
         yield from ()
+
+
+def _plays_in(competitions: list[str]) -> pl.Expr:
+    return pl.col("competition").is_in(competitions)
 
 
 @derived.frame(reads=[PRICES])

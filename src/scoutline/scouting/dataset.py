@@ -2,9 +2,12 @@
 
 from typing import Any
 
+import polars as pl
+
 from scoutline.data.currency import use_currency_of
 from scoutline.data.view import View
 from scoutline.data.xg import shot_table
+from scoutline.scouting.answer import Rows
 from scoutline.scouting.options import UnknownOptionError
 from scoutline.scouting.question import Question, all_questions
 
@@ -32,7 +35,7 @@ class Dataset:
         answer = question.function()(view, question)
         if question.is_a_change and view.name in view.store.names():
             self.view = view.reopened()
-        return answer
+        return Rows(answer) if isinstance(answer, pl.DataFrame) else answer
 
     def __getattr__(self, name: str) -> Any:
         if name == "view":

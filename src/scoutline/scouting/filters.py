@@ -32,6 +32,19 @@ class Filters(Options):
     foot: str | None = option(
         None, "Two-footed players pass for either.", column="foot", choices=("left", "right", "both")
     )
+    country: Texts = option((), "Only this country's leagues, such as England or ENG.")
+    tier: Texts = option((), "Only leagues of this tier. 1 is the top.", metavar="N", commas=True)
+    min_league_level: float | None = option(
+        None,
+        "Only leagues whose typical regular has this level or more.",
+        label="League level from",
+        least=0,
+        most=100,
+    )
+    max_league_level: float | None = option(
+        None, "Or this level or less.", label="League level up to", least=0, most=100
+    )
+    club: Texts = option((), "Only this club's players.", label="At")
     competition: Texts = option((), "Only this competition.")
     not_team: Texts = option((), "Leave out this team's players.", label="Not at")
     where: Texts = option(

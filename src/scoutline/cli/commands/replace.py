@@ -129,7 +129,8 @@ def show(name: str) -> "scoutline.Answer":
 @player_argument
 @click.option("--note", help="A note on him.")
 @author_option
-@prints_list
+@workspace_option
+@prints_rows(done="Added {player} to '{name}'.")
 def add(name: str, player: str, note: str | None, author: str | None) -> "scoutline.Answer":
     """Add a player. He stays whatever the brief finds."""
     return current_workspace().shortlists.add(name, player, note, author)
@@ -138,7 +139,8 @@ def add(name: str, player: str, note: str | None, author: str | None) -> "scoutl
 @shortlist.command()
 @name_argument
 @player_argument
-@prints_list
+@workspace_option
+@prints_rows(done="Took {player} off '{name}'.")
 def remove(name: str, player: str) -> "scoutline.Answer":
     """Take a player off. He is not suggested again."""
     return current_workspace().shortlists.remove(name, player)
@@ -149,7 +151,8 @@ def remove(name: str, player: str) -> "scoutline.Answer":
 @player_argument
 @click.argument("text")
 @author_option
-@prints_list
+@workspace_option
+@prints_rows(done="Saved your note on {player} in '{name}'.")
 def note(name: str, player: str, text: str, author: str | None) -> "scoutline.Answer":
     """Add a note on a player. An empty one clears your own."""
     return current_workspace().shortlists.note(name, player, text, author)
@@ -158,7 +161,8 @@ def note(name: str, player: str, text: str, author: str | None) -> "scoutline.An
 @shortlist.command()
 @name_argument
 @player_argument
-@prints_list
+@workspace_option
+@prints_rows(done="Put {player} back on '{name}'.")
 def restore(name: str, player: str) -> "scoutline.Answer":
     """Put a removed player back."""
     return current_workspace().shortlists.restore(name, player)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
+from scoutline.data.clubs import clubs_named, find_club
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
@@ -47,12 +48,20 @@ def players(data: View, asked: Players) -> pl.DataFrame:
     )
     if season:
         rows = rows.filter(season=data.season(season))
-    if query is None:
+    found = None if query is None else data.names.search(query).select("player_id")
+    if asked.team:
+        rows = _who_played_for(data, rows, [find_club(data, asked.team, "team")["club_id"]])
+    if found is not None and found.is_empty():
+        rows, found = _who_played_for(data, rows, clubs_named(data, query or "")["club_id"].to_list()), None
+    if found is None:
         return rows.sort(
             "minutes", "value", "player_id", "season", descending=[True, True, False, False], nulls_last=True
         )
-    found = data.names.search(query).select("player_id")
     return found.join(rows.sort("season"), on="player_id", maintain_order="left_right")
+
+
+def _who_played_for(data: View, rows: pl.DataFrame, club_ids: list[str]) -> pl.DataFrame:
+    return rows.join(data.spells.filter(pl.col("club_id").is_in(club_ids)), ["player_id", "season"], "semi")
 
 
 def matches(data: View, asked: Matches) -> pl.DataFrame:

@@ -8,7 +8,7 @@ LEVEL_PARTS = "What his level is made of"
 
 
 class Players(Question):
-    """List players, one row a season. QUERY is part of a name."""
+    """List players, one row a season. QUERY is part of a name, or else of a club's."""
 
     name = command = "players"
     answered_by = "browsing.players"
@@ -20,6 +20,7 @@ class Players(Question):
 
     query: str | None = argument("Part of a name.", default=None, flag="q")
     season: str | None = season_option()
+    team: str | None = option(None, "Only those who played for this club.")
     metrics: str | None = option(None, "Add the level and every metric.", choices=("totals", "per90"))
 
 
