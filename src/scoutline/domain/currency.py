@@ -87,6 +87,6 @@ def is_money_column(name: str, columns: Sequence[str]) -> bool:
     """`value` is a price only beside a player; beside a metric it is that metric's value."""
     if name in ("low", "high"):
         return "fair_value" in columns
-    if name in ("budget", "cost"):
-        return "player" in columns or "budget" in columns
+    if name in ("budget", "cost") and "budget" in columns:
+        return True
     return "player" in columns and "metric" not in columns and bool(_MONEY_COLUMN.fullmatch(name))

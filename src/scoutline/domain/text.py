@@ -34,7 +34,7 @@ def format_money(euros: float | None) -> str:
     money = currency.current()
     amount = money.from_euros(abs(euros))
     size = f"{round(amount / 1e6, 1):g}m" if amount >= 999_950 else f"{round(amount / 1e3, 1):g}k"
-    return "−" * (euros < 0) + money.symbol + size
+    return ("−" if euros < 0 else "") + money.symbol + size
 
 
 def exact_money(euros: float) -> str:
