@@ -89,6 +89,23 @@ def test_a_stale_form_does_not_undo_a_colleagues_change(club, connect):
     )
 
 
+def test_sheets_and_a_backup_go_out_and_come_back_through_the_api(club, connect):
+    client = connect(club)
+    club.board.add("Made Up005", wage="9k")
+    club.reports.add("Made Up005", "Quick")
+    saved = {what: client.get(f"/api/files/{what}").content for what in ("reports", "board", "backup")}
+    assert client.put("/api/board?player=own:1", json={"wage": None}).json()["rows"][0]["wage"] is None
+    assert client.put("/api/files/board", content=saved["board"]).json()["rows"] == [
+        {"added": 0, "changed": 1}
+    ]
+    assert client.put("/api/files/reports", content=saved["reports"]).json()["rows"][0]["imported"] == 0
+    client.delete("/api/reports/1"), client.post("/d/squad/remove")
+    assert client.put("/api/files/backup", content=saved["backup"]).status_code == 400
+    assert client.put("/api/files/backup?replace=true", content=saved["backup"]).status_code == 200
+    assert client.get("/api/reports?player=Made Up005").json()["rows"][0]["text"] == "Quick"
+    assert len(client.get("/api/board/history").json()["rows"]) == 3
+
+
 def test_every_acknowledged_write_outlives_a_killed_server(club):
     scouts = [bearer(club, f"Scout {n}", "scout" if n else "admin") for n in range(20)]
     him = club.shortlists.save("nine", "Made Up000", top=1).rows["player_id"][0]

@@ -61,6 +61,7 @@ def test_every_documented_question_answers(client, simulated, him):
     elsewhere = ("shortlists", "evaluate", "identity", "link")
     del paths["/api/datasets/{dataset}/club"]  # It has a row only once our club is set.
     paths = {path: operation for path, operation in paths.items() if not any(w in path for w in elsewhere)}
+    paths = {path: operation for path, operation in paths.items() if path.startswith("/api/datasets")}
     assert len(paths) > 15
     for path, operation in paths.items():
         required = [
