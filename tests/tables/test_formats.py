@@ -165,6 +165,16 @@ def test_two_sheets_of_the_same_players_are_one_table(load):
     ]
 
 
+def test_only_a_dash_is_nothing(load):
+    rows = "".join(f"Abe Mock{n},10,900,1,2,1,{cell}\n" for n, cell in enumerate(["-", "", "#DIV/0!", "1"]))
+    assert load("Player,Apps,Mins,Goals,SpG,AvgP,KeyP\n" + rows)["key_passes"].to_list() == [
+        0,
+        None,
+        None,
+        10,
+    ]
+
+
 def test_whoscored_as_copied_from_its_pages(load):
     [him] = load(
         'R,Player,Apps,Mins,Goals,SpG,KeyP\n1,"Abe McMockleyEast Vale, 25, AM(LR)",10,900,1,2,1\n'

@@ -8,6 +8,8 @@ from scoutline import InputError
 from scoutline.readers.plan import ImportOptions
 from scoutline.readers.sources import gathered
 from scoutline.readers.tables.reader import read_tables
+from scoutline.web import tasks
+from scoutline.web.workbench import Workbench
 
 RATES = {"shots": 1.4, "passes": 42, "tackles": 1.8, "interceptions": 1.1, "key_passes": 1.0, "fouls": 1.2}
 
@@ -62,11 +64,13 @@ def test_a_rewritten_table_gives_the_same_profiles_or_a_question(tmp_path, size,
     assert outcomes.count("asked") <= most_asked
 
 
-def test_a_question_is_answered_with_the_mapping_that_it_offers(load):
+def test_a_question_is_answered_with_the_mapping_that_it_offers(load, tmp_path):
     text = "Player,Games,Mins,Kennwert\nAbe Mockley,20,900,2.5\nIvo Testić,10,850,1.2\n"
     with pytest.raises(InputError, match="Kennwert") as asked:
         load(text)
     assert (asked.value.notice.kind, load.workspace.store.names()) == ("unclear_columns", [])
+    on_a_page = tasks.import_files(Workbench(load.workspace.folder), tmp_path / "in/a", "d")
+    assert ("Kennwert", "total", ["2.5", "1.2"]) in on_a_page["columns"]
     path = load.workspace.folder / "mappings/d.toml"
     path.write_text(path.read_text().replace('"total"  # Check this.', '"per_match"'))
     assert load(text, mapping=path)["kennwert"].to_list() == [50, 12]

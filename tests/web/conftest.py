@@ -55,7 +55,7 @@ def client(workspace):
 
 @pytest.fixture
 def squad_file(tmp_path):
-    """Made-up players in no known layout. `Efforts` is per 90 minutes, and does not say so."""
+    """Made-up players in no known layout. `Efforts` is per 90 minutes, but looks like a rating."""
     chance = random.Random(0)
     names = [
         "Zoë Ñandú",
@@ -67,7 +67,7 @@ def squad_file(tmp_path):
     ]
     lines = ["Player,Team,Position,Age,Minutes,Market value,Efforts,Tackles,Passes,Crosses"]
     for n, name in enumerate(names):
-        numbers = [round(chance.uniform(1, 4), 2), *(chance.randint(low, 3 * low) for low in (20, 400, 10))]
+        numbers = [round(chance.uniform(2, 2.5), 2), *(chance.randint(low, 3 * low) for low in (20, 400, 10))]
         facts = [name, f"Club {n % 7}", "CM", 18 + n % 15, 1800, (1 + n % 9) * 1_000_000]
         lines.append(",".join(map(str, facts + numbers)))
     path = tmp_path / "squads.csv"

@@ -64,6 +64,7 @@ class Grid:
     separator: str = ""
     cut_short: bool = False  # The file ends in the middle of its last row.
     assumed_encoding: str = ""
+    as_written: pl.DataFrame | None = None  # Every row of the file, with its blanks as they were.
 
     @cached_property
     def keys(self) -> Row:
@@ -215,6 +216,7 @@ def _headed(sheet: Sheet, expected: set[str]) -> Grid | None:
         separator=sheet.separator,
         cut_short=sheet.cut_short,
         assumed_encoding=sheet.assumed_encoding,
+        as_written=sheet.cells,
     )
     if sheet.separator:
         _check_overflow(grid)

@@ -25,10 +25,16 @@ def rewritten(grid: Grid, cells: dict[Column, pl.Series]) -> Grid:
     return replace(grid, cells=grid.cells.with_columns(named))
 
 
-def dashes_as_zero(rows: pl.DataFrame, layout: Layout) -> pl.DataFrame:
-    """For a table that prints a dash where nothing was counted."""
-    counts = {rule.key for rule in layout.rules.values() if rule.role in ("total", "per90", "per_match")}
-    return rows.with_columns(pl.col(key).fill_null(0) for key in counts if key in rows.columns)
+def dashes_as_zero(grid: Grid, layout: Layout) -> Grid:
+    """For a table that prints a dash where nothing was counted. An empty cell stays unknown."""
+    assert grid.as_written is not None
+    cells = {}
+    for column, rule in layout.rules.items():
+        if rule.role in ("total", "per90", "per_match"):
+            written = grid.as_written.to_series(column.index).gather(grid.row_numbers - 1)
+            is_dash = written.str.strip_chars().is_in(["-", "–"]).fill_null(False)
+            cells[column] = grid.text(column.index).set(is_dash, "0")
+    return rewritten(grid, cells)
 
 
 class Format(ABC):

@@ -154,7 +154,7 @@ class FootballManager(Format):
         return Layout(rules, kind, metrics, unordered_positions="bestpos" not in named)  # type: ignore[arg-type]
 
     def cleaned(self, grid: Grid, layout: Layout) -> Grid:
-        cells = {}
+        grid, cells = dashes_as_zero(grid, layout), {}
         for column, rule in layout.rules.items():
             text = grid.text(column.index)
             if rule.role == "minutes" and layout.kind == "tables":
@@ -173,7 +173,7 @@ class FootballManager(Format):
         return self.league_named(grid, source)
 
     def finish(self, rows: pl.DataFrame, fields: Fields) -> pl.DataFrame:
-        return without_penalty_shots(dashes_as_zero(rows, fields.layout))
+        return without_penalty_shots(rows)
 
 
 def _attribute(cell: str) -> str:

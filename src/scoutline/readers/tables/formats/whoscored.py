@@ -67,11 +67,13 @@ class WhoScored(Format):
         metrics = {metric.key: metric for metric in _OWN if metric.key in used}
         return Layout(rules, metrics=metrics, unsure=tuple(unsure), unordered_positions=True)
 
+    def cleaned(self, grid: Grid, layout: Layout) -> Grid:
+        return dashes_as_zero(grid, layout)
+
     def competition(self, grid: Grid, source: Source) -> str | None:
         return self.league_named(grid, source)
 
     def finish(self, rows: pl.DataFrame, fields: Fields) -> pl.DataFrame:
-        rows = dashes_as_zero(rows, fields.layout)
         about = fields.cells("player")[-1].str.extract_groups(_ABOUT_HIM).struct
         listed = rows["positions"].fill_null(each(about["positions"], read_positions))
         rows = rows.with_columns(positions=listed.str.replace("FW", "ST"))
