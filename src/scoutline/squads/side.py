@@ -79,7 +79,8 @@ def total(worth: Array) -> float:
 
 def slot_prices(worth: Array) -> Array:
     """What the side loses when a slot is taken from it. A newcomer must be worth more there to improve it."""
-    whole, known = total(worth), {}
+    filled, whole = best_side(worth), total(worth)
+    known = {column.tobytes(): 0.0 for column in worth.T[filled < 0]}
     for slot, column in enumerate(worth.T):
         if column.tobytes() not in known:
             known[column.tobytes()] = whole - total(np.delete(worth, slot, axis=1))

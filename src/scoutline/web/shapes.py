@@ -65,4 +65,4 @@ def line_of(projection: Mapping[str, Any]) -> Callable[[float], float]:
 
 def has_room(labels: Sequence[geometry.Point], x: float, y: float) -> bool:
     """Whether a short name at this point stays clear of those already placed."""
-    return all(abs(x - left) > 58 or abs(y - top) > 13 for left, top in labels)
+    return all(abs(x - left) > 66 or abs(y - top) > 20 for left, top in labels)

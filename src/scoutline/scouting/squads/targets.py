@@ -1,9 +1,9 @@
 """Whom a club could really sign, and what to allow for each."""
 
-import numpy as np
 import polars as pl
 from polars import col
 
+from scoutline.data import derived
 from scoutline.data.projection import seasons_of
 from scoutline.data.squads import players_now
 from scoutline.data.values import fair_values
@@ -23,7 +23,7 @@ KNOWN, RAISED, ESTIMATED, TYPED = "his value", "raised", "estimate", "your figur
 _OLDEST = 29
 # How much stronger than the buyer his club may be, in score: for a regular there, and for one who plays less.
 _STEP_DOWN, _STEP_DOWN_TO_PLAY = 0.25, 0.9
-_FEWEST_ARRIVALS, _FROM_A_MARKET = 40, 0.02
+_FEWEST_ARRIVALS, _FEWEST_FROM_A_MARKET, _FROM_A_MARKET = 40, 3, 0.015
 
 
 def targets(roster: Roster, asked: Plan) -> tuple[pl.DataFrame, list[str]]:
@@ -55,7 +55,8 @@ def targets(roster: Roster, asked: Plan) -> tuple[pl.DataFrame, list[str]]:
         tests["too good or at too big a club", "beyond_reach"] = in_reach & (
             col("club_score") <= roster.score + step_down
         )
-    if not (asked.anywhere or asked.competition) and (leagues := _markets(roster)):
+    leagues = _markets(data, roster.place.competition, club["country"])["competition"].to_list()
+    if leagues and not (asked.anywhere or asked.competition):
         at_home = each(people["nation"], nation_code) == club["country"]
         people = people.with_columns(at_home=at_home.fill_null(False))
         tests["in a country that this league seldom buys from", "anywhere"] = col("played_in").is_in(
@@ -95,20 +96,23 @@ def with_costs(data: View, people: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _markets(roster: Roster) -> list[str]:
+@derived.frame()
+def _markets(data: View, competition: str | None, country: str | None) -> pl.DataFrame:
     """
-    The leagues of the club's country, and of those that its league has been signing from. None if few moves
-    are seen.
+    The leagues of a country, and of those from which its league signs foreigners. Empty if few moves are
+    seen.
     """
-    data, country = roster.data, roster.club["country"]
     moves, after = seasons_of(data).past
-    leagues = data.profiles["competition"]
-    arrived = ~moves.stays & leagues[after].eq_missing(roster.place.competition).to_numpy()
+    leagues, countries = data.profiles["competition"], data.competitions.select("competition", "country")
+    arrived = ~moves.stays & leagues[after].eq_missing(competition).to_numpy()
     if not country or arrived.sum() < _FEWEST_ARRIVALS:
-        return []
-    countries = data.competitions.select("competition", "country")
-    sources = (
-        leagues[moves.rows[np.flatnonzero(arrived)]].to_frame().join(countries, on="competition")["country"]
+        return countries.clear()
+    came = data.profiles.select("competition", "nation")[moves.rows[arrived]].join(
+        countries, on="competition"
     )
-    usual = sources.value_counts().filter(col("count") >= max(4, _FROM_A_MARKET * arrived.sum()))["country"]
-    return countries.filter(col("country").is_in([country, *usual.drop_nulls()]))["competition"].to_list()
+    # A man who comes home says nothing of where the league can buy.
+    sources = came["country"].filter(each(came["nation"], nation_code).ne_missing(country))
+    usual = sources.value_counts().filter(
+        col("count") >= max(_FEWEST_FROM_A_MARKET, _FROM_A_MARKET * arrived.sum())
+    )
+    return countries.filter(col("country").is_in([country, *usual["country"].drop_nulls()]))
