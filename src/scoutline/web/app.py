@@ -110,7 +110,7 @@ def create_app(workspace: Workspace, *, token: str | None = None, shared: bool =
     app.add_exception_handler(PendingError, _still_working)
     for kind in (InputError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _failed)
-    app.add_middleware(_in_currency, workspace.folder)
+    app.add_middleware(_in_currency, workspace=workspace.folder)
     app.add_middleware(Guard, door=app.state.door)
     rendering.compile_templates()
     return app
