@@ -7,7 +7,7 @@ import click
 
 from scoutline.cli.main import app
 from scoutline.level.scale import LANDMARKS
-from scoutline.scouting.players.glossary import glossary
+from scoutline.scouting.players.glossary import TERMS, glossary
 
 DOCS = Path(__file__).parent.parent / "docs"
 GENERATED = "This page is written by `python scripts/write_reference.py`."
@@ -47,6 +47,9 @@ def glossary_page() -> str:
         f"# Glossary\n\n{GENERATED}\n",
         "A dataset has the metrics that its source can give; the rest are unknown, never 0. "
         "The wording is exact for match events. A provider's table keeps that provider's own definition.",
+        "\n## Words on every list\n",
+        "| Word | Meaning |\n|---|---|",
+        *(f"| {term} | {meaning} |" for term, meaning in TERMS.items()),
         "\n## Level\n",
         "How good a player is, from 0 to 100, on one scale for every league. See [Levels](level.md).\n",
         "| Level | Is typical of |\n|---|---|",

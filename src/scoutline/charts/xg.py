@@ -21,7 +21,7 @@ def shot_map(shots: pl.DataFrame, title: str, credit: str = "") -> Figure:
     figure = new_figure(7.5, 7.5, title, credit)
     axes = draw_pitch(figure.subplots())
     placed = shots.drop_nulls(["x", "y", "xg"])
-    axes.set_xlim(LENGTH / 2 - 1, LENGTH + 2)
+    axes.set_xlim(np.min(placed["x"].to_numpy(), initial=LENGTH / 2 + 1) - 2, LENGTH + 2)
     totals = f"{shots.height:,} shots, {shots['goal'].sum():,} goals, {shots['xg'].sum():,.1f} xG"
     axes.set_title(totals, loc="left", fontsize=11, color=INK)
     if placed.height > _MOST_DOTS:

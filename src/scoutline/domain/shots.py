@@ -111,3 +111,11 @@ def weak_foot_from_habit() -> pl.Expr:
     others = footed.sum().over("player_id") - 1
     usual = pl.when(pl.col("body_part") == "left_foot").then(0.55).otherwise(0.15)  # Most are right-footed.
     return pl.when(footed).then((others - same + 2 * usual) / (others + 2))
+
+
+KICK_OFF_MINUTE = {1: 0, 2: 45, 3: 90, 4: 105}
+
+
+def minute_of() -> pl.Expr:
+    """An event's minute on the match clock, from 0."""
+    return pl.col("period").replace_strict(KICK_OFF_MINUTE, default=120) + pl.col("second") // 60

@@ -20,7 +20,7 @@ from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.notices import Notice, joined
 from scoutline.domain.seasons import dated
-from scoutline.domain.text import format_money, listed, plural
+from scoutline.domain.text import format_money, format_number, listed, plural
 from scoutline.profiles.loans import probable_loans
 from scoutline.profiles.tables.present import with_present_state
 from scoutline.readers.tables.money import parse_money
@@ -28,7 +28,7 @@ from scoutline.scouting import league_groups
 from scoutline.scouting.filters import Filters
 from scoutline.scouting.roles.finding import find_role
 from scoutline.scouting.seasons import enough_minutes, latest_seasons, spells_in
-from scoutline.scouting.thresholds import parse_threshold
+from scoutline.scouting.thresholds import Threshold, parse_threshold
 
 # What a filter asks for, in words and as a test; then the column that it reads, if it declares none.
 Tests = Iterator[tuple[str, pl.Expr] | tuple[str, pl.Expr, str]]
@@ -136,13 +136,23 @@ class Candidates:
         failures = []
         for condition, passes in zip(self.conditions, self._passes[row], strict=True):
             if not passes:
-                his = profile.get(condition.column, "short of it")
+                his: Any = profile.get(condition.column) if condition.column else self._figure(condition, row)
                 his = format_money(his) if condition.column in ("value", "wage") else his
                 if condition.column == "value" and (estimate := self.estimates(np.array([row])).item(0, 0)):
                     his = f"estimated at {format_money(estimate)}"
                 his = "unknown" if his is None else f"{his:,.0f}" if isinstance(his, float) else his
                 failures.append((condition, his))
         return failures
+
+    def _figure(self, condition: Condition, row: int) -> str | None:
+        """What he has of a threshold's metric."""
+        threshold = next(t for t in self._thresholds if t.text == condition.wants)
+        figure = self.profiles.select(threshold.tested).item(row, 0)
+        return None if figure is None else format_number(float(figure))
+
+    @cached_property
+    def _thresholds(self) -> list[Threshold]:
+        return [parse_threshold(self._data, text) for text in self._filters.where]
 
     def advice(self, wanted: int, among: Array | bool = True) -> list[str]:
         """Who was left out and, when too few pass, which filter to loosen."""
@@ -332,8 +342,8 @@ class Candidates:
             names = spelt_as_in(self._data.clubs["team"], "not_team", typed)
             yield f"not at {listed(names)}", not_at(names), "team"
 
-    def _where(self, typed: Sequence[str]) -> Tests:
-        for threshold in (parse_threshold(self._data, text) for text in typed):
+    def _where(self, _: Sequence[str]) -> Tests:
+        for threshold in self._thresholds:
             yield threshold.text, threshold.test
 
     def _role(self, _: str | None) -> Tests:

@@ -14,12 +14,17 @@ def following(season: str) -> str:
     return spanning(start) if "/" in season else str(start)
 
 
-def tested_seasons(data: View, asked: str | None) -> dict[str, str]:
-    """Seasons, each with the one after it: that which was asked for, else the last such of each calendar."""
+def seasons_in_a_row(data: View) -> dict[str, str]:
+    """Each league season that the data follows with another."""
     held = set(data.imported_profiles.filter(_OF_CLUBS)["season"].unique()) - {UNDATED}
-    pairs = {
+    return {
         season: following(season) for season in sorted(held, key=season_order) if following(season) in held
     }
+
+
+def tested_seasons(data: View, asked: str | None) -> dict[str, str]:
+    """Seasons, each with the one after it: that which was asked for, else the last such of each calendar."""
+    pairs = seasons_in_a_row(data)
     wanted = [data.season(asked)] if asked else {"/" in season: season for season in pairs}.values()
     if not (tested := {season: after for season, after in pairs.items() if season in wanted}):
         raise UnsupportedError("A back-test needs a league season after the one that is tested.")

@@ -21,6 +21,7 @@ class Threshold:
     name: str
     text: str
     value: pl.Expr
+    tested: pl.Expr  # The value, or its percentile.
     test: pl.Expr
     merit: pl.Expr  # Higher the further he clears it.
 
@@ -37,13 +38,10 @@ def parse_threshold(data: View, text: str) -> Threshold:
     else:
         metric = data.catalogue.known_in(data.full_profiles.columns).find(name)
         name, label, value = metric.key, metric.label.lower(), metric.comparable()
-    if is_percentile:
-        test = _COMPARISONS[sign](_percentile(data, value), float(number.replace(",", ".")))
-        return Threshold(
-            name, f"{label} {sign} percentile {number}", value, test, value if ">" in sign else -value
-        )
-    test = _COMPARISONS[sign](value, float(number.replace(",", ".")))
-    return Threshold(name, f"{label} {sign} {number}", value, test, value if ">" in sign else -value)
+    tested = _percentile(data, value) if is_percentile else value
+    test = _COMPARISONS[sign](tested, float(number.replace(",", ".")))
+    text = f"{label} {sign} {'percentile ' * bool(is_percentile)}{number}"
+    return Threshold(name, text, value, tested, test, value if ">" in sign else -value)
 
 
 def _percentile(data: View, value: pl.Expr) -> pl.Expr:

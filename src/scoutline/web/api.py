@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import msgspec
 import polars as pl
 from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.security import HTTPBearer
 from pydantic import BaseModel, Field
 
 from scoutline.data.clubs import latest_clubs
@@ -55,12 +56,14 @@ async def _only_known_options(request: Request) -> None:
         raise unknown_option(unknown[0], known)
 
 
-questions = APIRouter(prefix="/api/datasets/{dataset}", responses=_RESPONSES)
+# For the schema alone. The door checks the token.
+_TOKEN = Depends(HTTPBearer(auto_error=False, description="Needed if the server has accounts or a token."))
+questions = APIRouter(prefix="/api/datasets/{dataset}", dependencies=[_TOKEN], responses=_RESPONSES)
 
 
 def plain_router(*tags: Any) -> APIRouter:
     """For routes that are written by hand."""
-    checks = [Depends(_only_known_options)]
+    checks = [_TOKEN, Depends(_only_known_options)]
     return APIRouter(prefix="/api", tags=list(tags), dependencies=checks, responses=_RESPONSES)
 
 

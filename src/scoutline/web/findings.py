@@ -12,6 +12,7 @@ _METHODS = {
     "som": "the self-organising map",
     "kmeans": "k-means",
     "cosine": "plain cosine similarity",
+    "same-features": "plain cosine similarity on the same features",
     "player-vectors": "Player Vectors",
 }
 
@@ -20,6 +21,7 @@ def findings(subject: str, rows: Rows) -> list[str]:
     readers = {
         "similar": _similar,
         "replace": _replace,
+        "project": _project,
         "level": _level,
         "values": _values,
         "ratings": _ratings,
@@ -57,6 +59,16 @@ def _replace(rows: Rows) -> list[str]:
         f"A season later, its picks' numbers were {abs(gain):.0%} {way} "
         "the outgoing player's than those of random picks in that position. Their level was "
         f"{ours['next_level']:.0f}, against {chance['next_level']:.0f}."
+    ]
+
+
+def _project(rows: Rows) -> list[str]:
+    return [
+        f"For {row['tested']:,} players ({row['players']}), its error was {row['projection']:.0%} of that of "
+        f"repeating last season, and his weighted history's was {row['weighted_history']:.0%}. "
+        f"{row['inside']:.0%} of the figures were inside the interval, where 80% should be."
+        for row in rows
+        if row["tested"] >= _FEWEST_TO_QUOTE
     ]
 
 

@@ -11,6 +11,7 @@ from scoutline.domain.seasons import dated
 from scoutline.domain.text import brief_number, exact_money, format_money, format_number
 from scoutline.scouting.players.browsing import labelled
 from scoutline.scouting.question import named_options
+from scoutline.scouting.xg.goals import as_announced
 
 UNKNOWN = "–"
 _LABELS = {"mapping": "Columns", "overlap": "Where they overlap", "new": "Add a player who is in no dataset"}
@@ -122,7 +123,12 @@ def before_price(text: str) -> str:
     return text.partition("=")[0]
 
 
+def match_minute(row: dict[str, Any]) -> str:
+    return "–" if row["minute"] is None else f"{as_announced(row['period'], row['minute'])}′"
+
+
 FILTERS = (
+    match_minute,
     amount,
     before_price,
     brief,

@@ -11,14 +11,13 @@ import polars as pl
 from scoutline.domain.arrays import Array
 from scoutline.domain.pitch import LENGTH, WIDTH
 from scoutline.domain.schema import MatchData
-from scoutline.domain.shots import conform_shots
+from scoutline.domain.shots import conform_shots, minute_of
 from scoutline.xg.freeze_frames import describe_frames
 
 ASSIST_SECONDS = 15
 SET_PIECE_SECONDS = 12
 FOLLOW_UP_SECONDS = 10
 RECENT_SECONDS = 8
-_KICK_OFF_MINUTE = {1: 0, 2: 45, 3: 90, 4: 105}
 _NOT_ON_THE_BALL = ("pressure", "card")
 _LOOKED_BACK_AT = [
     *["team", "player_id", "type", "subtype", "set_piece", "body_part", "clock"],
@@ -44,7 +43,7 @@ def shots_of(data: MatchData) -> pl.DataFrame:
         )
     )
     shots = shots.with_columns(
-        minute=pl.col("period").replace_strict(_KICK_OFF_MINUTE, default=120) + pl.col("second") // 60,
+        minute=minute_of(),
         header=pl.col("body_part").cast(pl.String).is_in(["head", "other"]),
         weak_foot=_weak_foot(pl.lit(_left_footed(past))),
         technique=pl.col("subtype").cast(pl.String).fill_null("normal"),

@@ -11,6 +11,7 @@ from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import season_order
 from scoutline.scouting.answer import Answer
+from scoutline.scouting.xg.goals import as_announced, goals_of
 from scoutline.scouting.xg.picking import ShotPicker
 from scoutline.scouting.xg.questions import Finishers, Match, PointsTable, Shots
 
@@ -70,8 +71,16 @@ def one_match(data: View, asked: Match) -> Answer:
         "goal",
         running_xg=pl.col("xg").cum_sum().over("team"),
     )
+    goals, remarks = goals_of(data, match.row(0, named=True))
+    goals = _named(data, goals).with_columns(
+        minute=pl.Series(
+            [None if m is None else as_announced(p, m) for p, m in goals["period", "minute"].rows()],
+            dtype=pl.String,
+        )
+    )
+    details = {"Shots": running, "Goals": goals.select("minute", "team", "player", "how")}
     draw = _drawing(data, "match_story", title, rows, shots)
-    return Answer(title, rows, (_POOLING, *_notes(data)), headline, {"Shots": running}, draw)
+    return Answer(title, rows, (*remarks, _POOLING, *_notes(data)), headline, details, draw)
 
 
 def points_table(data: View, asked: PointsTable) -> Answer:

@@ -7,7 +7,8 @@ import numpy as np
 from fastapi import APIRouter, Request, Response
 
 from scoutline.level.scale import LANDMARKS
-from scoutline.scouting.players.glossary import glossary
+from scoutline.scouting.looking_back import seasons_in_a_row
+from scoutline.scouting.players.glossary import TERMS, glossary
 from scoutline.store.cache import code_digest
 from scoutline.web import worker
 from scoutline.web.findings import findings
@@ -16,7 +17,7 @@ from scoutline.web.rendering import go_to, page, url
 from scoutline.web.workbench import Data, OpenDataset
 
 router = APIRouter(prefix="/d/{dataset}")
-Subject = Literal["similar", "replace", "level", "values", "ratings", "xg", "archetype"]
+Subject = Literal["similar", "replace", "project", "level", "values", "ratings", "xg", "archetype"]
 
 
 def _cache_name(data: OpenDataset, subject: str) -> str:
@@ -34,7 +35,7 @@ def _tested(data: OpenDataset, subject: str) -> dict[str, Any]:
 
 @router.get("/accuracy")
 def accuracy(request: Request, data: Data) -> Response:
-    return page(request, "accuracy", data)
+    return page(request, "accuracy", data, looks_back=bool(seasons_in_a_row(data)))
 
 
 @router.get("/accuracy/{subject}")
@@ -70,6 +71,7 @@ def words(request: Request, data: Data) -> Response:
         request,
         "glossary",
         data,
+        terms=TERMS,
         landmarks=LANDMARKS,
         rows=glossary(data.catalogue.known_in(data.full_profiles.columns)).to_dicts(),
     )

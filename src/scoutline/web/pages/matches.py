@@ -4,6 +4,7 @@ import polars as pl
 from fastapi import APIRouter, Request, Response
 
 from scoutline.domain.errors import UnsupportedError
+from scoutline.domain.notices import kind_of
 from scoutline.domain.seasons import season_order
 from scoutline.scouting.players.questions import Matches
 from scoutline.scouting.xg.questions import Finishers, Match, PointsTable, Shots
@@ -68,10 +69,11 @@ def match(request: Request, data: Data, match: str) -> Response:
         match=data.ask(Matches()).filter(match_id=sides[0]["match_id"]).row(0, named=True),
         sides=sides,
         # A half's stoppage time shares its minutes with the start of the next half.
-        running=answer.details["Shots"]
-        .drop_nulls(["xg", "minute"])
-        .with_columns(pl.col("minute").cum_max())
+        running=shots.drop_nulls("minute")
+        .with_columns(place=pl.col("minute").cum_max() + 1, running_xg=pl.col("xg").cum_sum().over("team"))
         .to_dicts(),
+        goals=answer.details["Goals"].to_dicts(),
         shots=shots.to_dicts(),
-        notes=answer.notes,
+        remarks=[note for note in answer.notes if kind_of(note) == "result"],
+        notes=[note for note in answer.notes if kind_of(note) != "result"],
     )
