@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -15,6 +16,7 @@ from scoutline.domain.pitch import LENGTH, WIDTH
 Chart = Sequence[Mapping[str, Any]]
 _COLOURS = {"above": BLUE, "level": MUTED, "below": ORANGE}
 _MARKS = {"signing": " +", "contract ends": " *"}
+_KINDS = {"stays": "Stays", "contract ends": "Contract ends", "signing": "Signing"}
 _KEY = (
     "Each place has the first choice's lead over the league's usual regular. + a signing, * "
     "his contract ends."
@@ -37,16 +39,21 @@ def depth_and_ages(
     measure = "minutes" if rows["minutes"].count() else "level"
     tidy(ages, f"Age against {measure}", "Age", measure.capitalize())
     ages.axvspan(*PRIME_AGES, color=GRID, alpha=0.5, lw=0, label="Prime years")
+    kind = pl.col("status").replace_strict(_KINDS, default="Goes").alias("kind")
     known = rows.drop_nulls(["age", measure]).with_columns(pl.col("status").fill_null("stays"))
-    for number, (status, colour) in enumerate(
-        {"stays": BLUE, "contract ends": ORANGE, "loan ends": MUTED, "leaving": INK, "signing": GREEN}.items()
+    known = known.with_columns(kind).sort(measure, descending=True)
+    for label, colour, marker in zip(
+        [*_KINDS.values(), "Goes"], (BLUE, ORANGE, GREEN, MUTED), "oDPs", strict=True
     ):
-        if (some := known.filter(status=status)).height:
-            ages.plot(some["age"], some[measure], "oDs^P"[number], color=colour, label=status.capitalize())
+        if (some := known.filter(kind=label)).height:
+            ages.plot(some["age"], some[measure], marker, color=colour, label=label)
+    # A name that would lie on a higher one of about that age is moved down.
+    top, bottom = ages.get_ylim()[::-1]
+    lowest: dict[int, float] = {}
     for name, age, height in known["player", "age", measure].rows():
-        ages.annotate(
-            plain(name), (age, height), (0, 6), textcoords="offset points", ha="center", fontsize=7.5
-        )
+        near = (lowest.get(age + step, np.inf) for step in (-1, 0, 1))
+        lowest[age] = min(height, min(near) - (top - bottom) / 55)
+        ages.text(age + 0.2, lowest[age], plain(name), va="center", fontsize=7.5, color=INK)
     ages.legend(frameon=False, fontsize=9, ncols=6, loc="lower right", bbox_to_anchor=(1, 1))
     return figure
 
