@@ -182,3 +182,32 @@ def successors(bench):
                 "Gap": row["gap"],
                 "Still a regular": percent(row["still_regular"], 0),
             }
+
+
+@cache
+def _valued(bench, name, season):
+    return _with_prices(bench, name).values.evaluate(season=season)
+
+
+@table
+def values(bench):
+    for label, season in (("World", "2022/23"), ("World", "2023"), ("FBref", "2022/23")):
+        for tested in _valued(bench, TABLE_DATA[label], season).rows.partition_by("test"):
+            ours, rival = tested.to_dicts()[:2]
+            yield {
+                "Data": f"{label} {season}",
+                "Test": ours["test"],
+                "Prices": ours["prices"],
+                "R²": ours["r_squared"],
+                "League and age alone": rival["r_squared"],
+                "Median miss": percent(ours["median_miss"], 0),
+                "Inside the 80% interval": percent(ours["inside_interval"], 0),
+            }
+
+
+@table
+def cheap(bench):
+    [seasons] = _valued(bench, "fbref", "2022/23").details.values()
+    for row in seasons.to_dicts():
+        interval = f"{row['gain_low']:.0%} to {row['gain_high']:.0%}"
+        yield {"Season": row["season"], "Gain": percent(row["gain"], 0), "95% interval": interval}

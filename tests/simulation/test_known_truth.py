@@ -93,3 +93,28 @@ def test_expected_goals_are_near_the_true_chances(demo):
 def test_the_demo_player_has_affordable_successors(demo):
     rows = demo.replace(demo_player(demo.view), top=5, max_value="20m").rows
     assert rows.height == 5 and rows["chance"].is_between(0.05, 0.95).all()
+
+
+def test_fair_values_are_near_true_worth(demo):
+    valued = (
+        demo.values(all=True)
+        .rows.join(TRUTH.filter(season=LAST), on="player_id")
+        .filter(col("minutes") >= 600)
+    )
+    logs = valued.select(col("fair_value", "worth").log(), "age", "competition")
+    by_league_and_age = col("worth").mean().over("competition", col("age") // 4)
+    assert correlation(logs, "fair_value", "worth") > max(0.7, correlation(logs, by_league_and_age, "worth"))
+
+
+def test_a_plan_buys_abler_men_than_the_club_has(demo, regulars):
+    weakest = (
+        regulars.filter(season=LAST)
+        .group_by("team")
+        .agg(pl.mean("ability"))
+        .sort("ability")
+        .row(0, named=True)
+    )
+    assert demo.squad(weakest["team"]).rows.height == 22
+    signings = demo.plan(weakest["team"], budget="20m").rows.join(TRUTH.filter(season=LAST), on="player_id")
+    assert signings.height >= 2 and signings["cost"].sum() <= 20e6
+    assert signings["ability"].mean() > weakest["ability"] + 0.5

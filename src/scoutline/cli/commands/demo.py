@@ -1,5 +1,6 @@
 """The first run."""
 
+import shlex
 import sys
 
 import click
@@ -9,7 +10,7 @@ from scoutline.cli.terminal import say
 
 
 @app.command()
-@click.option("--offline", is_flag=True, help="Download nothing, and use a made-up league.")
+@click.option("--offline", is_flag=True, help="Download nothing, and use a made-up world.")
 @click.option(
     "--serve/--no-serve", default=None, help="End in the web app. Default: when run from a terminal."
 )
@@ -27,7 +28,11 @@ def demo(offline: bool, serve: bool | None) -> None:
     click.echo(dataset.credit + "\n")
     show(dataset.replace(player, top=5, max_age=25), "table", None, None)
     say("\nNext, try:")
+    club = shlex.quote(dataset.find(player)["team"])
     for command in (
+        f"squad {club}",
+        f"plan {club} --budget 20m",
+        f"project {player} --years 3",
         f"similar {player} --plot radars.png",
         f"replace {player} --top 5 --report pack.pdf",
         "xg table",

@@ -1,0 +1,117 @@
+"""A club's whole library: importing it, and each question through the library, the terminal and the pages."""
+
+import resource
+import statistics
+import sys
+import time
+from itertools import count
+
+import polars as pl
+from fastapi.testclient import TestClient
+
+from scoutline.web.app import create_app
+
+READ_WITH_POLARS = "import polars, sys; [polars.read_csv(p, infer_schema_length=None) for p in sys.argv[1:]]"
+SUBJECTS = {"world": ("F. Wirtz", "Bayer Leverkusen"), "fbref": ("Florian Wirtz", "Leverkusen")}
+QUERIES = 1000
+
+
+def run(bench):
+    _importing(bench)
+    bench.dataset("fbref")
+    bench.dataset("fifa").replace("R. Lewandowski")
+    fifa = bench.command("replace", "R. Lewandowski", "--dataset", "fifa", repeat=5)
+    bench.record("fifa: replace, whole command", fifa.seconds, "s")
+    for name in SUBJECTS:
+        _questions(bench, name)
+    _changes_on_a_page(bench)
+    _weekly_export(bench)
+
+
+def _importing(bench):
+    paths, (player, club) = bench.world_files(), SUBJECTS["world"]
+    polars = bench.process(sys.executable, "-c", READ_WITH_POLARS, *paths)
+    steps = [bench.command("import", paths[0].parent, "--dataset", "world")]
+    bench.record("Polars reads the files with full type inference, CPU", polars.cpu_seconds, "s")
+    bench.record("Import them, CPU", steps[0].cpu_seconds, "s", "twice Polars")
+    bench.record("The same, by the clock", steps[0].seconds, "s")
+    for question in (("replace", player), ("project", player), ("squad", club), ("values",)):
+        steps.append(bench.command(*question, "--dataset", "world"))
+    bench.record("From the files to every model ready", sum(step.seconds for step in steps), "s", "45 s")
+    bench.record("The same, peak memory", max(step.peak_mb for step in steps), "MB", "3 GB")
+
+
+def _questions(bench, name):
+    dataset, (player, club) = bench.dataset(name), SUBJECTS[name]
+    client, who = _client(bench), dataset.find(player)["player_id"]
+    ways = {
+        "replace": (lambda: dataset.replace(who), [who], f"replace?player={who}"),
+        "project": (lambda: dataset.project(who), [who], f"project?player={who}"),
+        "squad": (lambda: dataset.squad(club), [club], f"squad?team={club}"),
+        "plan": (
+            lambda: dataset.plan(club, budget="40m"),
+            [club, "--budget", "40m"],
+            f"plan?team={club}&budget=40m",
+        ),
+        "values": (dataset.values, [], "values"),
+        "teams": (dataset.teams, [], "teams"),
+    }
+    for question, (call, arguments, address) in ways.items():
+        call()
+        _page(client, f"/d/{name}/{address}")
+        bench.record(f"{name}: {question}, library", 1000 * bench.seconds(call, 3), "ms")
+        command = bench.command(question, *arguments, "--dataset", name, repeat=3)
+        bench.record(f"{name}: {question}, whole command", command.seconds, "s")
+        page = bench.seconds(lambda address=address: _page(client, f"/d/{name}/{address}"), 3)
+        bench.record(f"{name}: {question}, page", 1000 * page, "ms")
+
+
+def _changes_on_a_page(bench):
+    """No two queries are the same, so that a cache which only grows would show."""
+    client, people = (
+        _client(bench),
+        bench.dataset("world").profiles.filter(
+            pl.col("minutes") > 2000, pl.col("position") != "GK", season="2023/24"
+        ),
+    )
+    changes = (
+        "max_age={:.0f}",
+        "max_value={}m",
+        "min_minutes={}",
+        "weight=passing:{}",
+        "min_league_level={}",
+    )
+    times, memory, turns = [], [], count()
+    for who in people["player_id"].sample(QUERIES // 20, seed=0):
+        _page(client, address := f"/d/world/replace?player={who}")
+        for change in changes * 4:
+            number = 20 + next(turns) % 997 / 50
+            query = change.format(number / 10 if change.startswith("weight") else number)
+            start = time.perf_counter()
+            _page(client, f"{address}&{query}")
+            times.append(time.perf_counter() - start)
+        memory.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+    bench.record("A change of filter or weight, median", 1000 * statistics.median(times), "ms")
+    bench.record("The same, 95%", 1000 * statistics.quantiles(times, n=20)[-1], "ms", "100 ms")
+    for share in (0.25, 0.5, 1):
+        bench.record(
+            f"Peak memory after {share * QUERIES:.0f} queries", memory[int(share * len(memory)) - 1], "MB"
+        )
+
+
+def _weekly_export(bench):
+    path = bench.world_files()[0]
+    path.write_bytes(path.read_bytes().replace(b",183,", b",184,"))
+    steps = [("import", path), ("replace", SUBJECTS["world"][0])]
+    seconds = sum(bench.command(*step, "--dataset", "world").seconds for step in steps)
+    bench.record("One league's newer export, to the next answer", seconds, "s", "5 s")
+
+
+def _client(bench):
+    return TestClient(create_app(bench.workspace), base_url="http://localhost")
+
+
+def _page(client, address):
+    while (reply := client.get(address)).status_code == 202:
+        time.sleep(0.2)
+    reply.raise_for_status()
