@@ -40,7 +40,11 @@ def test_the_verdict_follows_the_level(simulated):
         pl.col("minutes") > 1200, season=simulated.main_season, position="CB"
     )
     worst, best = regulars.sort("level")["player_id"][[0, -1]]
-    assert simulated.replace(worst, top=30).rows.sort("level")["verdict"][-1].endswith("an upgrade")
+    assert (
+        simulated.replace(worst, top=30, beyond_reach=True)
+        .rows.sort("level")["verdict"][-1]
+        .endswith("an upgrade")
+    )
     assert simulated.replace(best, top=30).rows.sort("level")["verdict"][0].endswith("lower level")
 
 

@@ -42,7 +42,6 @@ class Stored:
         self.until = until  # Nothing after this day is seen.
         self.kind, self.source = snapshot.manifest.kind, snapshot.manifest.source
         self.made_up = self.source == "simulated"
-        self.credit = credit_for(self.source)
         self.cache = snapshot.storage.cache(snapshot.manifest.revision())
         self._remembered: dict[Hashable, dict[Hashable, Any]] = {}
 
@@ -162,6 +161,10 @@ class Stored:
     def check_declared(attachments: Sequence[str]) -> None:
         for name in attachments:
             assert name.startswith(_declared.get()), f"A derived result reads '{name}' without declaring it."
+
+    @cached_property
+    def credit(self) -> str:
+        return credit_for(self.source)
 
     @cached_property
     def hides_seasons(self) -> bool:

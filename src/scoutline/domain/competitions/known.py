@@ -108,7 +108,7 @@ premier, premiership, super, superliga, superlig, pro league, primera, first, 1,
 
 COMMON_WORDS = """
 league liga ligue lig division primera segunda premier super superliga pro first second one two national
-nacional profesional championship challenge promotion stars state prva serie fortuna a b i ii iii 1 2 3 4
+nacional profesional championship challenge promotion stars state prva serie fortuna a b d1 i ii iii 1 2 3 4
 """
 
 ADJECTIVES = """
