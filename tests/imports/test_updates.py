@@ -143,7 +143,7 @@ def test_where_the_rows_do_not_tell_the_user_is_asked(bring):
 
 def test_a_mapping_is_remembered_and_may_change_the_kind(bring, tmp_path):
     week = squad_table(30).rename({"Minutes": "On grass"})
-    (mapping := tmp_path / "mine.toml").write_text('[columns]\n"On grass" = "ignore"\n')
+    (mapping := tmp_path / "mine.toml").write_text('[columns]\n"On grass" = "ignore"\n"Passes" = "total"\n')
     assert bring(week, "mine.csv", mapping=mapping).kind == "attributes"
     mapping.write_text('[columns]\n"On grass" = "minutes"\n')
     assert bring(week, "mine.csv", mapping=mapping).kind == "tables"

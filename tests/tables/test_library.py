@@ -285,3 +285,12 @@ def test_corrections_stand_through_a_later_import(tmp_path, cli):
     assert data.profiles["competition", "gender"].unique().rows() == [("Ours", "women")]
     data.ratings.leagues(competition="Ours", forget=True)
     assert data.competitions["competition", "country", "gender"].rows() == [("Island League", "WAL", "men")]
+
+
+def test_too_many_tables_are_refused_before_any_is_read(cli, tmp_path):
+    for number in range(2):
+        with (tmp_path / f"league {number}.csv").open("wb") as file:
+            file.write(b"Player,Team,Age,Minutes,Shots\n")
+            file.truncate(800_000_000)  # Sparse, and not even text.
+    run = cli("import", *tmp_path.glob("*.csv"), "--dataset", "huge")
+    assert run.code == 2 and "the limit of one import is 1,500 MB" in run.err

@@ -14,7 +14,7 @@ from scoutline.data.credits import credit_for
 from scoutline.domain import progress, schema, seasons
 from scoutline.domain.errors import InputError, NotFoundError, UnsupportedError
 from scoutline.domain.metrics import METRICS, Catalogue, Metric
-from scoutline.domain.needs import Need
+from scoutline.domain.needs import Need, what_to_import
 from scoutline.domain.notices import Notice
 from scoutline.domain.schema import MatchData
 from scoutline.domain.text import listed
@@ -26,8 +26,6 @@ from scoutline.store.manifest import MEASURES
 
 T = TypeVar("T")
 
-_KIND_NAMES = {"events": "match events", "tables": "season tables"}
-_KIND_NAMES |= {"attributes": "game ratings", "shots": "shots only"}
 # Results that depend on a user's options, such as a model for each seed, must not pile up in a server.
 _MOST_VARIANTS = 32
 _MOST_EARLIER_VIEWS = 3
@@ -82,32 +80,14 @@ class Stored:
 
     def lacks(self, need: Need) -> Notice | None:
         """What to import for a question that has this need, if the dataset does not meet it."""
-        tests: dict[Need, tuple[Callable[[], bool], str]] = {
-            "players": (
-                lambda: self.imported_profiles.height > 0,
-                "Dataset '{dataset}' names no players. It serves only questions about xG.",
-            ),
-            "performances": (
-                lambda: self.kind != "shots",
-                "This needs match events, season tables or game ratings. '{dataset}' holds {holds}.",
-            ),
-            "events": (
-                lambda: self.kind == "events",
-                "This needs match events, and dataset '{dataset}' holds {holds}. "
-                "Import Wyscout, StatsBomb or Opta events to unlock it.",
-            ),
-            "shots": (
-                lambda: self.kind in ("events", "shots"),
-                "Expected goals need single shots, and dataset '{dataset}' has only season figures. Import "
-                "match events, Understat shot files, or any table of shots with a location and an outcome.",
-            ),
-            "matches": (
-                lambda: self.match_table.height > 0,
-                "Dataset '{dataset}' has no matches. Import match events or Understat shots.",
-            ),
+        tests: dict[Need, Callable[[], bool]] = {
+            "players": lambda: self.imported_profiles.height > 0,
+            "performances": lambda: self.kind != "shots",
+            "events": lambda: self.kind == "events",
+            "shots": lambda: self.kind in ("events", "shots"),
+            "matches": lambda: self.match_table.height > 0,
         }
-        met, advice = tests[need]
-        return None if met() else Notice("needs", advice, dataset=self.name, holds=_KIND_NAMES[self.kind])
+        return None if tests[need]() else what_to_import(need, self.name, self.kind)
 
     def require(self, *needs: Need) -> None:
         for need in needs:

@@ -31,6 +31,8 @@ from scoutline.store.manifest import Import, Piece
 _SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".html", ".htm", ".rtf")
 _HEADERS = set(map(column_key, HEADER_WORDS))
 _MOST_ASSUMPTIONS = 3
+# About fifteen libraries of all the world's leagues. All of it is held in memory at once.
+MAX_MEGABYTES = 1500
 
 
 def recognises(source: Source) -> bool:
@@ -41,6 +43,11 @@ def recognises(source: Source) -> bool:
 def run(
     draft: Draft, sources: list[Source], options: ImportOptions, summary: ImportSummary
 ) -> tuple[Import, list[Piece]]:
+    if (megabytes := sum(source.size for source in sources) / 1e6) > MAX_MEGABYTES:
+        raise InputError(
+            f"These tables are {megabytes:,.0f} MB, and the limit of one import is {MAX_MEGABYTES:,} MB. "
+            "Split them over several datasets, for example by season."
+        )
     mapping = read_mapping(options.mapping) if options.mapping else {}
     tables = _read_all(sources, options, mapping, summary)
     if not options.mapping_remembered:
