@@ -183,3 +183,54 @@ def test_every_page_fits_a_phone_and_says_that_the_league_is_made_up(tab, simula
         expect(tab.locator(".made-up")).to_contain_text("Made-up data")
         assert tab.evaluate("document.documentElement.scrollWidth") <= 375, path
         assert not tab.locator("[data-load] .notice").count(), path
+
+
+def test_back_while_a_page_loads_leaves_the_list_of_the_address(tab, simulated, him):
+    who = him["player_id"]
+    visit(tab, f"/d/league/replace?player={who}")
+    for age in (28, 22, 20):
+        tab.get_by_label("Age up to").fill(str(age))
+        tab.wait_for_url(re.compile(f"max_age={age}"))
+    # The second Back falls after the page for 22 has come, and before its script runs.
+    tab.add_init_script("if (location.search.includes('max_age=22')) history.back()")
+    tab.evaluate("history.back()")
+    expect(tab.get_by_label("Age up to")).to_have_value("28")
+    expect(listed(tab)).to_have_text(names(simulated.replace(who, max_age=28)))
+    assert "max_age=28" in tab.url
+
+
+def test_the_brief_lasts_from_replace_to_similar_and_back(tab, simulated, him):
+    who = him["player_id"]
+    visit(tab, f"/d/league/replace?player={who}&own_club=true&level_weight=2")
+    tab.get_by_label("Age up to").fill("24")
+    tab.get_by_role("link", name="Similar", exact=True).click()
+    expect(listed(tab)).to_have_text(names(simulated.similar(who, max_age=24)))
+    tab.wait_for_load_state()
+    tab.get_by_role("link", name="Find a replacement").click()
+    expect(tab.get_by_label("Include his team-mates")).to_be_checked()
+    expect(listed(tab)).to_have_text(names(simulated.replace(who, max_age=24, own_club=True, level_weight=2)))
+
+
+def test_files_add_up_and_a_stopped_server_is_reported(browser, address, tmp_path):
+    tab = browser.new_page(base_url=address)
+    tab.goto("/import")
+    for name in ("one.csv", "two.csv"):
+        (tmp_path / name).write_text("Player\n")
+        tab.get_by_label("Files").set_input_files(tmp_path / name)
+    expect(tab.locator(".files li:has(small)")).to_have_text([re.compile("one.csv"), re.compile("two.csv")])
+    tab.route(
+        "**/import/*",
+        lambda route: route.continue_() if route.request.is_navigation_request() else route.abort(),
+    )
+    tab.get_by_role("button", name="Import", exact=True).click()
+    expect(tab.locator("h1")).to_have_text("Scoutline has stopped answering")
+    expect(tab.get_by_text("This carries on")).to_have_count(0)
+    tab.close()
+
+
+def test_a_note_box_grows_with_its_text(tab, workspace, him):
+    workspace.shortlists.save("growing", [him["player_id"]], dataset="league", top=2)
+    tab.goto("/shortlists/growing")
+    box = tab.get_by_placeholder("Add a note").first
+    box.fill("A line of the note.\n" * 9)
+    assert box.evaluate("box => box.scrollHeight <= box.clientHeight && box.clientHeight > 150")

@@ -245,3 +245,31 @@ def test_long_work_starts_once_reports_progress_and_is_tried_again_after_failing
         jobs.result("key", "Working", work, wait=True)
     assert jobs.result("key", "Working", work, wait=True) == 1
     assert len(runs) == 2
+
+
+def test_a_typed_metric_is_kept_and_rival_columns_are_questioned(connect, tmp_path):
+    workspace = Workspace(tmp_path / "workspace")
+    client = connect(workspace)
+    rows = [f"Player {n}x,Club {n % 4},CM,{300 + 90 * n},{n // 3 + n % 2},{n // 5}" for n in range(30)]
+    table = "\n".join(["Player,Team,Position,Minutes,Netted,Set up", *rows]).encode()
+    _, upload = imported(client, {"ours.csv": table}, dataset="ours", season="2023/24")
+
+    def again(roles, metrics):
+        form = {"upload": upload, "dataset": "ours", "season": "2023/24", "column": ["Netted", "Set up"]}
+        started = client.post("/import", data=form | {"role": roles, "metric": metrics}, headers=SCRIPT)
+        return html.unescape(client.page(started.json()["go"]).text)
+
+    page = again(["total", "total"], ["Goals", "Goals"])
+    assert "'Netted' and 'Set up' are both taken as Goals" in page
+    assert 'aria-label="Metric of Set up"' in page
+    assert "ours is ready" in again(["", "total"], ["Goals", "Assists"])
+    him = workspace.dataset("ours").find("Player 29x")
+    assert (him["goals"], him["assists"]) == (10, 5)
+
+
+def test_the_currency_is_set_on_the_import_page(connect, tmp_path):
+    client = connect(Workspace(tmp_path / "workspace"))
+    refused = client.post("/currency", data={"code": "GBP", "rate": ""}, headers=SCRIPT)
+    assert "“Euros for one”" in refused.json()["problem"]
+    assert "shown in GBP" in client.post("/currency", data={"code": "GBP", "rate": "1.2"}).text
+    assert "shown in EUR" in client.post("/currency", data={"code": "EUR", "rate": ""}).text

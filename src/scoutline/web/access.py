@@ -120,6 +120,7 @@ RULES = {
     ),
     "admin": (
         f"POST {QUESTION}",
+        "POST /currency",
         "POST /demo",
         "GET /import",
         "POST /import",

@@ -1,7 +1,7 @@
 """The library's words, for someone who has never seen a command line."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
 
@@ -14,9 +14,15 @@ from scoutline.scouting.question import named_options
 from scoutline.scouting.xg.goals import as_announced
 
 UNKNOWN = "–"
-_LABELS = {"mapping": "Columns", "overlap": "Where they overlap", "new": "Add a player who is in no dataset"}
+_LABELS = {
+    "rate": "Euros for one",
+    "mapping": "Columns",
+    "overlap": "Where they overlap",
+    "new": "Add a player who is in no dataset",
+}
 _PLACES = dict.fromkeys(["import", "link", "demo", "identity", "imports", "undo"], "the Import page") | {
     "club": "the Squad page",
+    "currency": "“Currency” on the Import page",
     "evaluate": "“How good is this?”",
     "matches": "“Matches and xG”",
 }
@@ -90,6 +96,12 @@ def cell(value: Any, column: str = "") -> str:
     return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
+def best_of(shown: Sequence[str], better: int = 1) -> str | None:
+    """The best of some figures as they are shown, so that two which read alike are treated alike."""
+    figures = {float(text.replace(",", "").rstrip("%")): text for text in shown if text != UNKNOWN}
+    return figures[max(figures, key=lambda n: better * n)] if better and len(figures) > 1 else None
+
+
 def initials(name: str | None) -> str:
     words = re.findall(r"[^\W\d_]+", name or "")
     return "".join(word[0] for word in words[:1] + words[1:][-1:]).upper()
@@ -131,6 +143,7 @@ FILTERS = (
     match_minute,
     amount,
     before_price,
+    best_of,
     brief,
     cell,
     dated,

@@ -20,7 +20,7 @@ _NO_NAME = re.compile(r"Unnamed: ?\d+(_level_\d)?[ _]?")
 
 @dataclass(frozen=True)
 class ColumnRule:
-    role: str  # A field such as `player`, one of FORMS, or `ignore`.
+    role: str  # A field such as `player`, one of FORMS, `ignore`, or blank for a form to work out.
     key: str = ""  # The metric, for one of FORMS.
     factor: float = 1.0  # To our unit.
 

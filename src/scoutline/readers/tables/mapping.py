@@ -24,7 +24,8 @@ _PREAMBLE = """\
 #   Who he is:  player, team, competition, season, position, nation, born, age, minutes, matches, id,
 #               minutes_per_match, value, wage, contract, foot, height, weight
 #   A number:   total, per90, per_match, percent or average
-#               Add "-> key" to name the metric, as in "per90 -> shots".
+#               Add "-> key" to name the metric, as in "per90 -> shots". With "-> shots" alone,
+#               the form is worked out from the numbers.
 #   Neither:    ignore
 
 [columns]
@@ -33,7 +34,7 @@ _PREAMBLE = """\
 
 def write_mapping(rules: dict[str, ColumnRule], doubtful: Collection[str] = ()) -> str:
     def line(label: str, rule: ColumnRule) -> str:
-        meaning = f"{rule.role} -> {rule.key}" if rule.key else rule.role
+        meaning = f"{rule.role} -> {rule.key}".strip() if rule.key else rule.role
         remark = "  # Check this." if label in doubtful else ""
         return f'{json.dumps(label, ensure_ascii=False)} = "{meaning}"{remark}\n'
 
@@ -57,6 +58,8 @@ def read_mapping(path: Path) -> dict[str, ColumnRule]:
 def _rule(text: str, where: str) -> ColumnRule:
     role, _, key = (part.strip().lower() for part in text.partition("->"))
     role = role.replace("per 90", "per90").replace(" ", "_")
+    if key and not role:
+        return ColumnRule("", key)
     if role not in (*FIELDS, *FORMS, "ignore") or (key and role not in FORMS):
         raise InputError(f"{where}: '{text}' is not one of {listed([*FORMS, 'ignore', *FIELDS], 40)}.")
     if key in METRICS and (METRICS[key].kind == "count") != (role in _COUNTED):

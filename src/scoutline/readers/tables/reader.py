@@ -12,7 +12,8 @@ from scoutline.readers.plan import ImportOptions
 from scoutline.readers.sources import Source
 from scoutline.readers.tables.fields import HEADER_WORDS, Fields
 from scoutline.readers.tables.formats import FORMATS
-from scoutline.readers.tables.formats.base import Format
+from scoutline.readers.tables.formats.base import Format, Given
+from scoutline.readers.tables.formats.unknown import Unknown
 from scoutline.readers.tables.labels import PlayerTable as PlayerTable
 from scoutline.readers.tables.labels import label_rows
 from scoutline.readers.tables.layout import (
@@ -24,7 +25,7 @@ from scoutline.readers.tables.layout import (
 )
 from scoutline.readers.tables.main_position import with_main_position
 from scoutline.readers.tables.mapping import with_own_metrics
-from scoutline.readers.tables.totals import read_totals
+from scoutline.readers.tables.totals import read_totals, refuse_rival_columns
 
 MAX_NAMESAKES = 200
 
@@ -49,7 +50,9 @@ def read_tables(source: Source, options: ImportOptions, mapping: dict[str, Colum
 
 def _read(grid: Grid, source: Source, options: ImportOptions, mapping: dict[str, ColumnRule]) -> PlayerTable:
     grid, columns = named_columns(grid)
-    form, layout = _layout(grid, columns, mapping)
+    by_key = {name_key(label): rule for label, rule in mapping.items()}
+    given = {c: rule for c in columns if (rule := mapping.get(c.label) or by_key.get(name_key(c.label)))}
+    form, layout = _layout(grid, columns, given)
     # Providers price in euros. A club's own table is in the club's money.
     layout = replace(
         layout, currency=replace(options.currency, code="EUR") if form.known else options.currency
@@ -69,6 +72,7 @@ def _read(grid: Grid, source: Source, options: ImportOptions, mapping: dict[str,
             )
         layout = replace(layout, kind="attributes")
         warnings.append("there is no column of minutes, so its numbers are compared as they stand.")
+    refuse_rival_columns(grid, layout, people, given)
     totals, faults = read_totals(grid, layout, people)
     if not totals.width:
         raise NotPlayersError(f"{grid.label}: it has names, but no columns of numbers to compare players on.")
@@ -81,13 +85,15 @@ def _read(grid: Grid, source: Source, options: ImportOptions, mapping: dict[str,
     return table
 
 
-def _layout(grid: Grid, columns: list[Column], mapping: dict[str, ColumnRule]) -> tuple[Format, Layout]:
-    by_key = {name_key(label): rule for label, rule in mapping.items()}
-    given = {c: rule for c in columns if (rule := mapping.get(c.label) or by_key.get(name_key(c.label)))}
+def _layout(grid: Grid, columns: list[Column], given: Given) -> tuple[Format, Layout]:
     form, layout = next((f, found) for f in FORMATS if (found := f.recognise(grid, columns, given)))
     if form.known:
         unsure = tuple(column for column in layout.unsure if column not in given)
         layout = replace(layout, rules=layout.rules | given, unsure=unsure)
+        if typed := [column for column, rule in given.items() if not rule.role]:
+            guess = Unknown().recognise(grid, columns, layout.rules)
+            rules = layout.rules | {column: guess.rules[column] for column in typed}
+            layout = replace(layout, rules=rules, unsure=(*unsure, *(c for c in guess.unsure if c in typed)))
     if not any(map(layout.columns, ("player", "full_name", "last_name"))):
         text = (
             "{file}: there is no player column. Its columns are {columns}. If one holds the names, call it "

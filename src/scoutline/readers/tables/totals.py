@@ -1,15 +1,20 @@
 """From a table's numbers to totals. Rates and percentages cannot be added up over clubs, and totals can."""
 
+from collections.abc import Collection
+from itertools import combinations
+
 import numpy as np
 import polars as pl
 
 from scoutline.domain.arrays import Array
+from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed, plural
 from scoutline.readers.grids import Grid
 from scoutline.readers.tables.layout import FORMS, Column, ColumnRule, Layout
 
 _MAY_BE_NEGATIVE = ("goals_prevented",)
+_ROUNDING, _ROUNDING_OF_A_RATE = 0.01, 0.25  # Shares of the whole.
 # A total that a table may lack: the first of two others, plus so many times the second.
 _DERIVED = (
     ("non_penalty_goals", "goals", -1, "penalty_goals"),
@@ -26,7 +31,7 @@ def read_totals(grid: Grid, layout: Layout, people: pl.DataFrame) -> tuple[pl.Da
         ((column, rule) for column, rule in layout.rules.items() if rule.role in FORMS),
         key=lambda pair: (FORMS.index(pair[1].role), pair[0].index),
     )
-    exposure = {"per90": people["minutes"].to_numpy() / 90, "per_match": people["matches"].to_numpy()}
+    exposure = _exposure(people)
     totals: dict[str, Array] = {}
     for column, rule in rules:
         metric = layout.metric(rule.key)
@@ -48,6 +53,30 @@ def read_totals(grid: Grid, layout: Layout, people: pl.DataFrame) -> tuple[pl.Da
     return pl.DataFrame(
         [pl.Series(key, values, nan_to_null=True) for key, values in totals.items()]
     ), reader.warnings()
+
+
+def refuse_rival_columns(
+    grid: Grid, layout: Layout, people: pl.DataFrame, mapped: Collection[Column]
+) -> None:
+    """Two columns may give one metric, as a total and a rate do. If they disagree, one would be lost."""
+    reader, exposure = _Reader(grid, layout), _exposure(people)
+    numeric = [(column, rule) for column, rule in layout.rules.items() if rule.role in FORMS]
+    for (one, its), (other, others) in combinations(numeric, 2):
+        if its.key != others.key or not (one in mapped or other in mapped):
+            continue
+        a, b = (reader.numbers(c, r) * exposure.get(r.role, 1) for c, r in ((one, its), (other, others)))
+        allowed = _ROUNDING if its.role == others.role else _ROUNDING_OF_A_RATE
+        if np.nansum(abs(a - b)) > allowed * np.nansum(np.maximum(abs(a), abs(b))):
+            text = (
+                "{file}: the columns '{one}' and '{other}' are both taken as {metric}, but their numbers "
+                "differ. In {option:mapping}, give one of them another metric, or ignore it."
+            )
+            names = {"one": one.label, "other": other.label, "metric": layout.metric(its.key).label}
+            raise InputError(Notice("rival_columns", text, file=grid.label, **names))
+
+
+def _exposure(people: pl.DataFrame) -> dict[str, Array]:
+    return {"per90": people["minutes"].to_numpy() / 90, "per_match": people["matches"].to_numpy()}
 
 
 def without_penalty_shots(rows: pl.DataFrame) -> pl.DataFrame:

@@ -86,7 +86,7 @@ def ranking(data: View, asked: Ratings) -> Answer:
         rows = rows.join(_presence(data, cells), on=KEY).filter(col("presence") > 0)
         rows = rows.with_columns(zone_score=col("presence") * col("rating"))
         notes.append(
-            "Presence is the share of his actions in those zones; zone_score is that times his rating."
+            "Presence is the share of his actions in those zones. The zone score is that times his rating."
         )
     rows = _ranked(rows, "zone_score" if cells else "rating", asked.top, [] if is_latest else ["season"])
     shown = [

@@ -8,6 +8,7 @@ import polars as pl
 from scoutline.data.spaces import Method, classic_metrics, keeper_rows, pool_of, samples_of
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array
+from scoutline.domain.seasons import season_order
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.players.browsing import PLAYER_COLUMNS
 from scoutline.scouting.similar.method import method_of
@@ -37,7 +38,7 @@ def clusters(data: View, asked: Clusters) -> Answer:
         cluster=pl.Series(space.clusters + 1, dtype=pl.Int64), x=points[:, 0], y=points[:, 1]
     )
     shown = regular & ((rows["season"] == data.season(season)).to_numpy() if season else True)
-    groups = _in_words(rows.filter(regular), scores[regular], labels)
+    groups = _in_words(rows.filter(regular), scores[regular], labels, rows.filter(shown))
 
     def curve() -> pl.DataFrame:
         if isinstance(space, KMeansSpace):
@@ -92,18 +93,21 @@ def _on_plane(scores: Array, components: Array) -> Array:
     return np.asarray(scores @ np.pad(components, ((0, 0), (0, 1)))[:, :2])
 
 
-def _in_words(rows: pl.DataFrame, scores: Array, labels: list[str]) -> pl.DataFrame:
+def _in_words(rows: pl.DataFrame, scores: Array, labels: list[str], shown: pl.DataFrame) -> pl.DataFrame:
+    """Described from every season, counted from the rows shown, and named from the latest of those."""
+    ends = {season: season_order(season) for season in rows["season"].unique()}
+    end = pl.col("season").replace_strict(ends, return_dtype=pl.Date)
+    latest = shown.sort(end).unique("player_id", keep="last")
+    known = latest.sort("value", "minutes", "player_id", descending=True, nulls_last=True)
     groups = []
     for cluster in rows["cluster"].unique().sort():
         inside = (rows["cluster"] == cluster).to_numpy()
-        centre, members = scores[inside].mean(axis=0), rows.filter(inside)
+        centre = scores[inside].mean(axis=0)
         high, low = (
             ", ".join(labels[n] for n in np.argsort(-sign * centre)[:3] if sign * centre[n] > _NOTABLE)
             or "nothing"
             for sign in (1, -1)
         )
-        known = members.sort("value", "minutes", descending=True, nulls_last=True)["player"].unique(
-            maintain_order=True
-        )
-        groups.append((cluster, members.height, high, low, ", ".join(known.head(3))))
+        examples = ", ".join(known.filter(cluster=cluster)["player"].head(3))
+        groups.append((cluster, shown.filter(cluster=cluster).height, high, low, examples))
     return pl.DataFrame(groups, ["cluster", "players", "high", "low", "for example"], orient="row")

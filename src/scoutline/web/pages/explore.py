@@ -8,10 +8,12 @@ from fastapi import APIRouter, Request, Response
 from scoutline.data.spaces import keeper_rows
 from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.metrics import Metric
+from scoutline.domain.text import listed
 from scoutline.profiles.highlights import highlights
 from scoutline.scouting.candidates import Candidates
 from scoutline.scouting.filters import Filters
 from scoutline.scouting.options import option
+from scoutline.scouting.players.leaders import FEWEST_ATTEMPTS, has_attempts, leaders
 from scoutline.scouting.question import Question
 from scoutline.scouting.similar.questions import Clusters
 from scoutline.web.questions import asking
@@ -22,6 +24,7 @@ router = APIRouter(prefix="/d/{dataset}")
 # As many groups as there are marks that a reader can tell apart.
 _USUAL_GROUPS = 8
 _PLAYERS_A_GROUP = 20
+_LEADERS = 8
 
 
 class Exploring(Filters, Question):
@@ -45,6 +48,12 @@ def style_map(request: Request, data: Data, asked: Ask) -> Response:
     answer = data.once(question, "Grouping the players", lambda: data.ask(question))
     places = answer.rows.select("player_id", "season", "x", "y", group="cluster")
     rows = passing.join(places, on=["player_id", "season"], maintain_order="left")
+    known = _best_known_first(rows).unique("player_id", keep="first", maintain_order=True)
+    groups = [
+        group | {"players": rows.filter(group=number).height, "examples": members.head(3).to_dicts()}
+        for group in answer.details["The groups"].to_dicts()
+        if (members := known.filter(group=(number := group["cluster"]))).height
+    ]
     return page(
         request,
         "explore",
@@ -54,7 +63,7 @@ def style_map(request: Request, data: Data, asked: Ask) -> Response:
         season=candidates.season,
         seasons=candidates.seasons,
         k=k,
-        groups=answer.details["The groups"].to_dicts(),
+        groups=groups,
         **_plot(data, rows, asked, None),
     )
 
@@ -67,7 +76,15 @@ def scatter(request: Request, data: Data, asked: Ask) -> Response:
     if not usual:
         raise UnsupportedError("A scatter needs metrics, and this dataset has none.")
     x, y = known.find(asked.x or usual[len(usual) // 3]), known.find(asked.y or usual[len(usual) // 2])
-    rows = passing.with_columns(x=x.comparable(), y=y.comparable(), group=1).drop_nulls(["x", "y"])
+    in_goal = asked.keepers or "goalkeeping" in (x.group, y.group)
+    alike = passing.filter(keeper_rows(data)[candidates.passing] == in_goal)
+    # Positions that were asked for, by name or through a role, stand.
+    if not asked.position and (alike.height or not asked.role):
+        passing = alike
+    rows = passing.filter(has_attempts(x) & has_attempts(y))
+    rows = rows.with_columns(x=x.comparable(), y=y.comparable(), group=1).drop_nulls(["x", "y"])
+    metrics = {metric.key: metric for metric in (x, y)}.values()
+    attempts = {m.key: known[m.denominator].label.lower() for m in metrics if m.kind == "ratio"}
     return page(
         request,
         "explore",
@@ -78,13 +95,8 @@ def scatter(request: Request, data: Data, asked: Ask) -> Response:
         seasons=candidates.seasons,
         x=x,
         y=y,
-        leaders={
-            _axis(metric): rows.sort(axis, "player_id", descending=[metric.better >= 0, False])
-            .head(8)
-            .select("player_id", "player", "team", "season", figure=axis)
-            .to_dicts()
-            for axis, metric in (("x", x), ("y", y))
-        },
+        leaders=[(_axis(m), attempts.get(m.key), *leaders(passing, m, _LEADERS)) for m in metrics],
+        plotted=listed([f"{FEWEST_ATTEMPTS} {name}" for name in dict.fromkeys(attempts.values())]),
         **_plot(data, rows, asked, [_axis(x), _axis(y)]),
     )
 
@@ -103,10 +115,14 @@ def _axis(metric: Metric) -> str:
     return f"{metric.label} ({unit})" if unit else metric.label
 
 
+def _best_known_first(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.sort("value", "level", "player_id", descending=True, nulls_last=True)
+
+
 def _plot(data: OpenDataset, rows: pl.DataFrame, asked: Exploring, axes: list[str] | None) -> dict[str, Any]:
     """The points as columns, the best known first, since they get the labels."""
     marked = data.find(asked.mark) if asked.mark else None
-    points = rows.sort("value", "level", "player_id", descending=True, nulls_last=True).select(
+    points = _best_known_first(rows).select(
         "player_id",
         "player",
         "team",

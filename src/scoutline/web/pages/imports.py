@@ -11,6 +11,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ValidationError
 
 from scoutline.data.importing.summary import folded
+from scoutline.domain import currency
 from scoutline.domain.errors import InputError, NotFoundError
 from scoutline.domain.metrics import METRICS
 from scoutline.domain.notices import Notice, kind_of
@@ -45,9 +46,9 @@ class Order(BaseModel):
 
     def rules(self) -> dict[str, ColumnRule]:
         return {
-            column: ColumnRule(role, _metric_key(metric.strip()) if role in FORMS else "")
+            column: ColumnRule(role, _metric_key(metric.strip()) if role in (*FORMS, "") else "")
             for column, role, metric in zip(self.column, self.role, self.metric, strict=False)
-            if role
+            if role or metric.strip()
         }
 
     def mapping(self) -> str:
@@ -84,9 +85,20 @@ def drop_zone(request: Request, bench: Bench) -> Response:
             held.append({"name": name, "problem": str(error)})
     for row in held:
         row["lists"] = bench.shortlists.store.names(row["name"])
-    return page(
-        request, "import", held=held, recent=bench.import_jobs.latest(1), limit=uploads.MAX_UPLOAD_BYTES
-    )
+    context: dict[str, Any] = {
+        "recent": bench.import_jobs.latest(1),
+        "money": currency.current(),
+        "codes": currency.CODES,
+    }
+    return page(request, "import", None, held=held, limit=uploads.MAX_UPLOAD_BYTES, **context)
+
+
+@router.post("/currency")
+def set_currency(
+    request: Request, bench: Bench, code: Annotated[str, Form()], rate: Annotated[float | None, Form()] = None
+) -> Response:
+    bench.currency(code, rate)
+    return go_to(request, "/import#currency")
 
 
 @router.post("/import")

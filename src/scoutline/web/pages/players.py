@@ -6,6 +6,7 @@ import polars as pl
 from fastapi import APIRouter, Query, Request, Response
 
 from scoutline.data.clubs import our_club
+from scoutline.domain import currency
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.seasons import season_order
 from scoutline.profiles.highlights import highlights
@@ -48,17 +49,30 @@ def side_by_side(
     }
 
 
-def _profiles(data: OpenDataset, players: list[str], seasons: list[str]) -> list[dict[str, Any]]:
-    """A player with no season of his own is taken in the first one's, if he played in it."""
+def _profiles(
+    data: OpenDataset, players: list[str], seasons: list[str]
+) -> tuple[list[dict[str, Any]], list[str]]:
+    """
+    A player with no season of his own is taken in the first one's, if he played in it. Named again, he is
+    taken in the nearest season that is free. With the profiles come the names of those who had none left.
+    """
     if len(players) > _MOST_COMPARED:
         raise InputError(f"Compare at most {_MOST_COMPARED} players.")
     profiles: list[dict[str, Any]] = []
+    spent = []
     for number, name in enumerate(players):
         season = seasons[number] if number < len(seasons) else None
         profile = data.find(name, season, prefer=profiles[0]["season"] if profiles else None, full=True)
-        if data.row_of(profile) not in map(data.row_of, profiles):
-            profiles.append(profile)
-    return profiles
+        taken, wanted = set(map(data.row_of, profiles)), season_order(profile["season"])
+        if free := [his for his in _career(data, profile) if data.row_of(his) not in taken]:
+            apart = [
+                (his["season"] != profile["season"], abs(season_order(his["season"]) - wanted))
+                for his in free
+            ]
+            profiles.append(free[apart.index(min(apart))])
+        else:
+            spent.append(profile["player"])
+    return profiles, spent
 
 
 def _career(data: OpenDataset, profile: dict[str, Any]) -> list[dict[str, Any]]:
@@ -123,7 +137,7 @@ def similar(request: Request, data: Data, player: str, season: str) -> Response:
 def radar(request: Request, data: Data, player: Several, season: Several) -> Response:
     if not player:
         raise InputError("Name a player to draw.")
-    return page(request, "parts/radar", data, **side_by_side(data, _profiles(data, player, season)))
+    return page(request, "parts/radar", data, **side_by_side(data, _profiles(data, player, season)[0]))
 
 
 @router.get("/compare")
@@ -135,12 +149,14 @@ def compare(
     peers: str | None = None,
     team: Annotated[str | None, Query(alias="for")] = None,
 ) -> Response:
-    people, ours = _profiles(data, player, season), our_club(data)
-    context: dict[str, Any] = {"people": people, "reasons": []}
+    (people, spent), ours = _profiles(data, player, season), our_club(data)
+    context: dict[str, Any] = {"people": people, "reasons": [], "pool": peers}
     if len(people) > 1:
         ids, seasons = (tuple(his[key] for his in people) for key in ("player_id", "season"))
         asked = Compare(player=ids, season=seasons, for_team=team or None)
-        answer = data.once((asked, str(ours)), "Weighing them up", lambda: data.ask(asked))
+        answer = data.once(
+            (asked, str(ours), str(currency.current())), "Weighing them up", lambda: data.ask(asked)
+        )
         reasons = [
             row for t, table in answer.details.items() if t not in answer.lead for row in table.to_dicts()
         ]
@@ -152,5 +168,13 @@ def compare(
         context |= {"decision": tables.get(DECISION, []), "qualities": tables.get(AT_WHAT, [])}
     careers = [[his["season"] for his in _career(data, profile)] for profile in people]
     return page(
-        request, "compare", data, careers=careers, team=team, ours=ours, most=_MOST_COMPARED, **context
+        request,
+        "compare",
+        data,
+        careers=careers,
+        team=team,
+        ours=ours,
+        spent=spent,
+        most=_MOST_COMPARED,
+        **context,
     )

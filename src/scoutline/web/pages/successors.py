@@ -15,7 +15,7 @@ from scoutline.scouting.replace.successors import LEVEL_WEIGHT
 from scoutline.scouting.similar.method import method_of
 from scoutline.scouting.similar.questions import Similar, WhyNotSimilar
 from scoutline.similarity.style import StyleSpace
-from scoutline.web.questions import asking
+from scoutline.web.questions import address_of, asking
 from scoutline.web.rendering import page
 from scoutline.web.wording import ON_A_PAGE
 from scoutline.web.workbench import Data, OpenDataset
@@ -23,26 +23,34 @@ from scoutline.web.workbench import Data, OpenDataset
 router = APIRouter(prefix="/d/{dataset}")
 
 
-class _Replacing(Replace):
+class _Brief(Replace):
+    """Both pages take the whole brief, so that it lasts from one to the other and back."""
+
     other: str | None = option(None, "Someone who is missing from the list.")
 
 
-class _Resembling(Similar):
-    other: str | None = option(None, "Someone who is missing from the list.")
+Ask = Annotated[_Brief, asking(_Brief)]
 
 
 @router.get("/replace")
-def replace(request: Request, data: Data, asked: Annotated[_Replacing, asking(_Replacing)]) -> Response:
-    return _list(request, data, asked.into(Replace), WhyNotASuccessor, asked.other)
+def replace(request: Request, data: Data, asked: Ask) -> Response:
+    return _list(request, data, asked.into(Replace), WhyNotASuccessor, asked.other, {})
 
 
 @router.get("/similar")
-def similar(request: Request, data: Data, asked: Annotated[_Resembling, asking(_Resembling)]) -> Response:
-    return _list(request, data, asked.into(Similar), WhyNotSimilar, asked.other)
+def similar(request: Request, data: Data, asked: Ask) -> Response:
+    used = address_of(asked.into(Similar))
+    kept = {name: value for name, value in address_of(asked.into(Replace)).items() if name not in used}
+    return _list(request, data, asked.into(Similar), WhyNotSimilar, asked.other, kept)
 
 
 def _list(
-    request: Request, data: OpenDataset, asked: Replace | Similar, why_not: type[Question], other: str | None
+    request: Request,
+    data: OpenDataset,
+    asked: Replace | Similar,
+    why_not: type[Question],
+    other: str | None,
+    kept: dict[str, Any],
 ) -> Response:
     models = [data.find(name, asked.season, full=True) for name in asked.player]
     keeper = bool(keeper_rows(data)[data.row_of(models[0])])
@@ -72,6 +80,7 @@ def _list(
         data,
         job=asked.name,
         asked=asked,
+        kept=kept,
         models=models,
         him=models[0],
         rows=rows.to_dicts(),

@@ -108,7 +108,11 @@ if (working) {
   ask(location.href, { onProgress: (job) => showProgress(working, job) }).then(
     () => location.reload(),
     (error) => {
-      if (!(error instanceof Problem)) return complain(error);
+      if (!(error instanceof Problem)) {
+        const text = "Start it again, and reload this page. An import happens whole or not at all, so look on the Import page for what came in.";
+        const again = Object.assign(element("button", "button", "Reload"), { onclick: () => location.reload() });
+        return working.replaceChildren(element("h1", "", "Scoutline has stopped answering"), element("p", "message", text), again);
+      }
       const back = Object.assign(element("a", "button", "Back to the start"), { href: "/" });
       working.replaceChildren(element("h1", "", "That did not work"), element("p", "message", error.message), back);
     },

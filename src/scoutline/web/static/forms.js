@@ -3,7 +3,9 @@ import { notesSaved } from "./notes.js";
 import { Problem, ask, complain, element, toast } from "./talk.js";
 
 const TYPING_MILLISECONDS = 300;
-let asking, typing, shown = location.search;
+// Back may have moved the address while this page was loading, so ask what was fetched.
+let shown = new URL(performance.getEntriesByType("navigation")[0].name).search;
+let asking, typing;
 
 // A field called "method" or "dataset" hides the form's property of that name, so forms are read by attribute.
 const isPosted = (form) => form.matches("[method=post]");
@@ -35,6 +37,12 @@ export function withBrief(control, address) {
   return `${address.split("?")[0]}?${valuesOf(brief)}`;
 }
 
+/** Tabs that show another answer to the same brief. */
+function carryBrief() {
+  const brief = document.querySelector("form[data-live]");
+  for (const link of brief ? document.querySelectorAll("a[data-keeps-brief]") : []) link.search = addressOf(brief).split("?")[1] ?? "";
+}
+
 /** Put a problem beside the brief's field that has it. */
 function pointAt(error) {
   document.querySelector(".field > [role=alert]")?.remove();
@@ -49,6 +57,7 @@ async function update(form) {
   clearTimeout(typing);
   const results = document.getElementById("results");
   const address = addressOf(form);
+  carryBrief();
   asking?.abort();
   for (const group of form.querySelectorAll("[data-at-least-one]")) {
     if ([...group.elements].some((field) => field.value !== field.dataset.usual)) continue;
@@ -134,6 +143,7 @@ document.addEventListener("input", ({ target }) => {
   }
   if (target.name === "in_season") form.querySelector("select[name=competition]")?.setAttribute("disabled", "");
   if (form.matches("[data-live]")) {
+    carryBrief();
     clearTimeout(typing);
     const wait = { text: TYPING_MILLISECONDS, number: TYPING_MILLISECONDS, range: 120, hidden: 120 };
     typing = setTimeout(() => update(form), wait[target.type] ?? 0);
@@ -158,5 +168,14 @@ document.addEventListener("keydown", ({ key, target }) => {
   }
 });
 
-// The address holds the whole state, so going back is loading it again.
-addEventListener("popstate", () => location.search !== shown && location.reload());
+/** The address holds the whole state, so going back is loading it again. No answer on its way may land. */
+function followAddress() {
+  if (location.search === shown) return;
+  clearTimeout(typing);
+  asking?.abort();
+  shown = null;
+  location.reload();
+}
+addEventListener("popstate", followAddress);
+addEventListener("pageshow", followAddress);
+carryBrief();

@@ -45,12 +45,18 @@ function sendSoon(wait) {
   timer = setTimeout(notesSaved, wait);
 }
 
+function grow(box) {
+  if (box.scrollHeight > box.clientHeight) box.style.height = `${box.scrollHeight + box.offsetHeight - box.clientHeight}px`;
+}
+const growAll = () => document.querySelectorAll("textarea").forEach(grow);
+
 function setRemoved(entry, removed) {
   entry.style.minHeight = `${entry.offsetHeight}px`;
   entry.classList.toggle("removed", removed);
 }
 
 document.addEventListener("input", ({ target }) => {
+  if (target.matches("textarea")) grow(target);
   if (target === author) localStorage.setItem(AUTHOR, author.value);
   if (!target.form?.matches("[data-note]")) return;
   const note = { action: target.form.getAttribute("action"), ...Object.fromEntries(new FormData(target.form)), author: author?.value ?? "" };
@@ -88,4 +94,6 @@ for (const key of waiting()) {
   document.querySelector(`[data-token="${note.token}"]`)?.remove();
   mark(note.token, "Not saved yet", true);
 }
+growAll();
+document.addEventListener("toggle", growAll, true);
 if (waiting().length) notesSaved().then(() => waiting().length || toast("Your unsent notes are now saved"));

@@ -10,7 +10,7 @@ from scoutline.readers.tables.formats.base import Format, Given
 from scoutline.readers.tables.formats.fbref import sole_meaning
 from scoutline.readers.tables.guessing import names, units
 from scoutline.readers.tables.guessing.people import people_rules
-from scoutline.readers.tables.layout import IGNORE, Column, ColumnRule, Layout
+from scoutline.readers.tables.layout import IGNORE, Column, ColumnRule, Layout, metric_rule
 from scoutline.readers.tables.main_position import is_unordered
 
 _ENOUGH_ROWS = 8
@@ -22,15 +22,17 @@ class Unknown(Format):
 
     def recognise(self, grid: Grid, columns: list[Column], given: Given) -> Layout:
         """The layout's `unsure` columns are those that the user has to confirm."""
-        rules, unsure = people_rules(grid, columns, given)
+        typed = {column: rule.key for column, rule in given.items() if not rule.role}
+        rest = [column for column in columns if column not in typed]
+        rules, unsure = people_rules(grid, rest, {c: rule for c, rule in given.items() if rule.role})
         fields = Fields(grid, Layout(rules))
         people = fields.frame()
         found = {
-            c: values
-            for c in columns
-            if c not in rules and (values := _measures(grid, c, people)) is not None
+            c: values for c in rest if c not in rules and (values := _measures(grid, c, people)) is not None
         }
         keys = names.metrics_named(list(found), sole_meaning)
+        keys |= {column: key for column, key in typed.items() if key in METRICS}
+        found |= {column: grid.numbers(column.index, strict=False) for column in typed}
         forms = {c: "percent" if _has_percent_signs(grid, c) else names.form_named(c) for c in found}
         if people["minutes"].count():
             counts = {column: key for column, key in keys.items() if METRICS[key].kind == "count"}
@@ -46,7 +48,12 @@ class Unknown(Format):
             key = keys.get(column, "")
             suits = key and (METRICS[key].kind == "count") == (verdict.form in units.COUNTED)
             rules[column] = ColumnRule(verdict.form, key if suits else "")
-            unsure += [] if verdict.is_sure else [column]
+            is_sure = verdict.is_sure
+            if column in typed and not key:
+                rules[column] = ColumnRule(verdict.form, typed[column])
+            elif column in typed and not (suits and METRICS[key].kind == "count"):
+                rules[column], is_sure = metric_rule(key), METRICS[key].kind != "count"
+            unsure += [] if is_sure else [column]
         return Layout(
             _without_clashes({column: rules.get(column, IGNORE) for column in columns}),
             unsure=tuple(unsure),
