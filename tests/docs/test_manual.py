@@ -92,8 +92,9 @@ def users_files(real_data, tmp_path, monkeypatch):
 )
 def test_the_examples_run(page, users_files, cli, request):
     for name in DATASETS.get(page.name, ["wyscout"]):
-        copy = cli.workspace.folder / "datasets" / name
-        shutil.copytree(request.getfixturevalue(name).snapshot.storage.folder, copy, copy_function=os.link)
+        dataset, copy = request.getfixturevalue(name), cli.workspace.folder / "datasets" / name
+        dataset.replace("harry kane")  # Fits the models once, and not again in each page's copy.
+        shutil.copytree(dataset.snapshot.storage.folder, copy, copy_function=os.link)
     if page.name == "workspace.md":
         cli.workspace.import_plan(League(teams=2).plan(), "league")
     if page.name == "events.md":
