@@ -173,18 +173,6 @@ def test_sliders_blend_an_archetype(tab, simulated):
     expect(tab.locator("tbody .who a")).to_have_text(names(simulated.archetype({"LB": 1, "ST": 1})))
 
 
-def test_every_page_fits_a_phone_and_says_that_the_league_is_made_up(tab, simulated, him):
-    tab.set_viewport_size({"width": 375, "height": 740})
-    who, match = f"player={him['player_id']}", simulated.matches()["match_id"][0]
-    views = [f"player?{who}", f"replace?{who}", f"compare?{who}&player=simulated:9", f"match?match={match}"]
-    views += ["explore", "scatter", "archetype", "rankings", "matches", "accuracy", "glossary"]
-    for path in ["/d/league", *(f"/d/league/{view}" for view in views), "/shortlists", "/import", "/docs"]:
-        visit(tab, path)
-        expect(tab.locator(".made-up")).to_contain_text("Made-up data")
-        assert tab.evaluate("document.documentElement.scrollWidth") <= 375, path
-        assert not tab.locator("[data-load] .notice").count(), path
-
-
 def test_back_while_a_page_loads_leaves_the_list_of_the_address(tab, simulated, him):
     who = him["player_id"]
     visit(tab, f"/d/league/replace?player={who}")

@@ -40,6 +40,7 @@ RULES = {
         "GET /d/{dataset}/player/projection",
         "GET /d/{dataset}/player/similar",
         "GET /d/{dataset}/player/value",
+        "GET /d/{dataset}/players.{kind}",
         "GET /d/{dataset}/project",
         "GET /d/{dataset}/radar",
         "GET /d/{dataset}/rankings",

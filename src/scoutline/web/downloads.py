@@ -12,6 +12,7 @@ from starlette.responses import FileResponse, Response
 
 PackKind = Literal["pdf", "html", "xlsx"]
 _MEDIA = {
+    "csv": "text/csv",
     "pdf": "application/pdf",
     "json": "application/json",
     "html": "text/html",

@@ -11,6 +11,7 @@ from scoutline.domain.errors import WorkspaceError
 from scoutline.domain.positions import NAMES
 from scoutline.domain.text import plural
 from scoutline.scouting.filters import Filters
+from scoutline.scouting.players.glossary import TERMS
 from scoutline.version import __version__
 from scoutline.web import shapes, wording
 from scoutline.web.workbench import OpenDataset, Workbench
@@ -35,7 +36,7 @@ templates = Environment(
     extensions=["jinja2.ext.do"],
 )
 templates.globals.update(url=url, shapes=shapes, plural=plural, POSITIONS=NAMES, version=__version__, zip=zip)
-templates.globals.update(FILTERS=Filters.declared)
+templates.globals.update(FILTERS=Filters.declared, TERMS=TERMS)
 templates.filters.update({function.__name__: function for function in wording.FILTERS})
 
 

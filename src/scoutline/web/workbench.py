@@ -18,6 +18,7 @@ from scoutline.data.spaces import Method, pool_of
 from scoutline.data.values import fair_values
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError, UnsupportedError
+from scoutline.domain.nations import nation_name
 from scoutline.domain.positions import NAMES
 from scoutline.scouting.dataset import Dataset
 from scoutline.scouting.question import Question
@@ -88,6 +89,19 @@ class OpenDataset(View):
     def competition_names(self, season: str | None) -> list[str]:
         played = self.competitions["competition", "seasons"].iter_rows()
         return [name for name, seasons in played if not season or self.season(season) in seasons]
+
+    @cached_property
+    def countries(self) -> dict[str, str]:
+        """Their names by their codes, in the order of the names."""
+        codes = sorted(self.competitions["country"].drop_nulls().unique(), key=nation_name)
+        return {code: nation_name(code) for code in codes}
+
+    @cached_property
+    def league_choices(self) -> list[tuple[str, str, str]]:
+        """Each competition as a value, a label and its country: by country, and from the top tier down."""
+        leagues = self.competitions.sort("tier", "competition", nulls_last=True)["competition", "country"]
+        choices = [(name, name, self.countries.get(code, "")) for name, code in leagues.rows()]
+        return sorted(choices, key=lambda choice: (not choice[2], choice[2]))
 
     @cached_property
     def club_names(self) -> dict[str, str]:

@@ -98,8 +98,6 @@ attachPickers();
 document.addEventListener("swapped", attachPickers);
 if (matchMedia("(max-width: 760px)").matches) {
   for (const panel of document.querySelectorAll("[data-fold-on-phone]")) panel.open = false;
-  const menu = document.querySelector(".side nav");
-  menu.scrollLeft = (menu.querySelector("[aria-current]")?.offsetLeft ?? 0) - 100;
 }
 loadAll();
 

@@ -93,6 +93,10 @@ function swap(fresh) {
     }
     old.replaceWith(region);
   }
+  // An empty box shows its default, which can follow from other filters.
+  for (const box of fresh.querySelectorAll("#filters [name][placeholder]")) {
+    document.querySelector(`#filters [name="${box.name}"][placeholder]`)?.setAttribute("placeholder", box.placeholder);
+  }
   if (!focused.isConnected && focused.name) document.getElementsByName(focused.name)[0]?.focus();
   document.dispatchEvent(new Event("swapped"));
 }
@@ -133,15 +137,24 @@ function addThreshold(box) {
   update(number.form);
 }
 
+const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+
+function narrow(search) {
+  const words = plain(search.value).split(" ");
+  for (const choice of search.parentNode.querySelectorAll("label")) {
+    choice.hidden = !words.every((word) => plain(choice.textContent).includes(word));
+  }
+}
+
 document.addEventListener("input", ({ target }) => {
   const { form } = target;
+  if (target.matches("[data-narrows]")) narrow(target);
   if (!form || !target.name || target.role === "combobox") return;
   if (target.type === "range") target.parentNode.querySelector("b").textContent = target.value + target.dataset.unit;
   for (const group of form.querySelectorAll("[data-only-with]")) {
     const [name, value] = group.dataset.onlyWith.split("=");
     group.disabled = form.elements[name].value !== value;
   }
-  if (target.name === "in_season") form.querySelector("select[name=competition]")?.setAttribute("disabled", "");
   if (form.matches("[data-live]")) {
     carryBrief();
     clearTimeout(typing);

@@ -1,0 +1,116 @@
+"""Every page at four widths, on a made-up league with names as long as real ones get."""
+
+import pytest
+
+from scoutline import Workspace
+from scoutline.simulation import League, league, names
+
+expect = pytest.importorskip("playwright.sync_api").expect
+WIDTHS = (390, 1024, 1280, 1440)
+
+# Text that is cut by a box around it or runs out of its own, and names that only sideways scrolling shows.
+FAULTS = """() => {
+  const faults = [], page = document.documentElement, range = document.createRange();
+  if (page.scrollWidth > page.clientWidth) faults.push("the page scrolls sideways");
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  for (let text; (text = texts.nextNode()); ) {
+    const owner = text.parentElement;
+    if (!text.data.trim() || owner.closest("svg, select, textarea, .unseen, .skip")) continue;
+    if (!owner.checkVisibility()) continue;
+    range.selectNode(text);
+    const { left, right } = range.getBoundingClientRect();
+    for (let box = owner; box; box = box.parentElement) {
+      const overflow = getComputedStyle(box).overflowX, edges = box.getBoundingClientRect();
+      if (overflow === "auto" && !owner.closest(".who")) break;
+      if (overflow === "visible" && !box.matches(".who, td, th, .card, .bar > span")) continue;
+      if (left < edges.left - 1 || right > edges.right + 1) faults.push(`cut: ${text.data.trim()}`);
+    }
+  }
+  return faults.slice(0, 3);
+}"""
+
+
+@pytest.fixture(scope="module")
+def workspace(tmp_path_factory):
+    players, teams = names.player_names, names.team_names
+    workspace = Workspace(tmp_path_factory.mktemp("layout"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(names, "player_names", lambda *a: [f"{n} dos Santos-Wojciechowski" for n in players(*a)])
+        patch.setattr(names, "team_names", lambda *a: [f"Sportvereinigung {n} 1899" for n in teams(*a)])
+        patch.setattr(league, "COMPETITION", "Campeonato Nacional de Primera División")
+        workspace.import_league(League(teams=5, seasons=2, leagues=2, careers=True), "long")
+    return workspace
+
+
+def test_no_page_cuts_a_name_or_scrolls_sideways(tab, workspace):
+    data = workspace.dataset("long")
+    regulars = data.profiles.filter(season=data.main_season, position="CM").sort("minutes", "player_id")
+    other, him = regulars.tail(2).to_dicts()
+    assert min(len(him[name]) for name in ("player", "team", "competition")) > 30
+    who, team = f"player={him['player_id']}", f"team={him['team']}"
+    for path, form in {
+        f"/d/long/save?{who}": {"name": f"Replacing {him['player']}"},
+        "/board/add": {"player": him["player_id"], "dataset": "long"},
+    }.items():
+        assert tab.request.post(path, form=form).ok
+
+    views = [f"{view}?{who}" for view in ("player", "replace", "similar", "project")]
+    views += [f"compare?{who}&player={other['player_id']}", f"match?match={data.matches()['match_id'][0]}"]
+    views += ["squad", f"squad?{team}", f"plan?{team}&budget=50m", "rankings", "rankings?zones=E4:G7"]
+    views += ["teams", "values", "roles", "explore", "scatter", "archetype", "leagues", "matches"]
+    views += ["accuracy", "glossary", "imports"]
+    paths = ["/d/long?where=passes>=1&where=pass_pct>=10", *(f"/d/long/{view}" for view in views)]
+    paths += ["/shortlists", f"/shortlists/Replacing {him['player']}", "/board", f"/board/target?{who}"]
+    paths += ["/board/history", "/reports", f"/reports/new?{who}", "/department", "/import", "/docs"]
+    faults = {}
+    for path in paths:
+        tab.goto(path)
+        expect(tab.locator("[data-reload-when-ready], .skeleton:visible")).to_have_count(0)
+        expect(tab.locator(".made-up")).to_contain_text("Made-up data")
+        assert not tab.locator("[data-load] .notice").count(), path
+        for width in WIDTHS:
+            tab.set_viewport_size({"width": width, "height": 650})
+            if found := tab.evaluate(FAULTS):
+                faults[path, width] = found
+            if "/replace" in path and width >= 1280:
+                assert tab.locator(".line.heads").is_visible()
+    assert faults == {}
+
+    # 650 pixels are what a browser leaves of a screen of 768.
+    last = tab.get_by_role("navigation", name="Main").get_by_role("link").last
+    expect(last).to_be_in_viewport(ratio=1)
+    tab.set_viewport_size({"width": WIDTHS[0], "height": 650})
+    tab.get_by_role("button", name="Menu").click()
+    expect(last).to_be_in_viewport(ratio=1)
+
+
+def test_leagues_club_columns_and_order_outlast_a_change_of_season(tab, workspace):
+    data = workspace.dataset("long")
+    season = data.profiles["season"].min()
+    him = data.profiles.filter(season=season).sort("minutes", "player_id").row(-1, named=True)
+    tab.goto("/d/long")
+    tab.locator(".several summary", has_text="Leagues").click()
+    tab.get_by_label(him["competition"]).check()
+    expect(tab.locator("#chosen-competition")).to_have_text(him["competition"])
+    tab.get_by_text("Country, tier, strength, club").click()
+    tab.get_by_role("combobox", name="Add a club").fill(him["team"])
+    tab.keyboard.press("Enter")
+    expect(tab.locator("#clubs .chips")).to_have_text(him["team"])
+    tab.locator("#view summary").click()
+    tab.locator("#view").get_by_label("Search this list").fill("heig")
+    tab.locator("#view .check:visible").click()
+    tab.get_by_role("button", name="Show these").click()
+    tab.get_by_role("link", name="Height").click()
+    expect(tab.locator("[aria-sort=descending]")).to_have_text("Height")
+    tab.get_by_role("link", name="Height").click()
+    expect(tab.locator("[aria-sort=ascending]")).to_have_text("Height")
+
+    tab.get_by_label("Season").select_option(season)
+    expect(tab.locator("#count")).to_contain_text(season)
+    assert "competition=" in tab.url
+    assert set(tab.locator("tbody .who small").all_inner_texts()) == {f"{him['team']} · {him['competition']}"}
+    heights = tab.locator("tbody td:nth-last-child(2)").all_inner_texts()
+    assert heights == sorted(heights)
+    with tab.expect_download() as file:
+        tab.get_by_role("link", name="CSV").click()
+    assert len(file.value.path().read_text("utf-8").splitlines()) == len(heights) + 1
