@@ -35,7 +35,9 @@ def workspace(tmp_path_factory):
     players, teams = names.player_names, names.team_names
     workspace = Workspace(tmp_path_factory.mktemp("layout"))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(names, "player_names", lambda *a: [f"{n} dos Santos-Wojciechowski" for n in players(*a)])
+        patch.setattr(
+            names, "player_names", lambda *a: [f"{n} dos Santos-Wojciechowski" for n in players(*a)]
+        )
         patch.setattr(names, "team_names", lambda *a: [f"Sportvereinigung {n} 1899" for n in teams(*a)])
         patch.setattr(league, "COMPETITION", "Campeonato Nacional de Primera División")
         workspace.import_league(League(teams=5, seasons=2, leagues=2, careers=True), "long")
@@ -89,9 +91,10 @@ def test_leagues_club_columns_and_order_outlast_a_change_of_season(tab, workspac
     season = data.profiles["season"].min()
     him = data.profiles.filter(season=season).sort("minutes", "player_id").row(-1, named=True)
     tab.goto("/d/long")
-    tab.locator(".several summary", has_text="Leagues").click()
+    tab.locator(".several summary", has_text="Competition").click()
     tab.get_by_label(him["competition"]).check()
     expect(tab.locator("#chosen-competition")).to_have_text(him["competition"])
+    expect(tab.locator("#chosen-competition")).to_be_visible()
     tab.get_by_text("Country, tier, strength, club").click()
     tab.get_by_role("combobox", name="Add a club").fill(him["team"])
     tab.keyboard.press("Enter")

@@ -210,11 +210,13 @@ class Candidates:
             yield self.season, pl.col("season") == self.season, "season"
             return
         gender = self._filters.gender or self._like.get("gender")
+        # A country that is asked for is not left out for having only older seasons.
+        asked_for = self._competitions or league_groups.in_countries(self._data, self._filters.country)
         latest = latest_seasons(
             self._data,
             self.season,
             None if gender == "any" else gender,
-            self._competitions,
+            tuple(asked_for),
             self._filters.min_minutes,
         )
         self.season, self._left_out = next(iter(latest.seasons), self.season), latest.left_out

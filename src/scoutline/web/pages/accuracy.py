@@ -40,7 +40,7 @@ def accuracy(request: Request, data: Data) -> Response:
 
 @router.get("/accuracy/{subject}")
 def result(request: Request, data: Data, subject: Subject) -> Response:
-    job = data.jobs.get(subject)
+    job = data.jobs.get(("test", subject))
     if job and job.running:
         raise PendingError(job)
     found = _tested(data, subject) if data.cache.has(_cache_name(data, subject)) else None
@@ -59,9 +59,10 @@ def result(request: Request, data: Data, subject: Subject) -> Response:
 
 @router.post("/accuracy/{subject}")
 def start(request: Request, data: Data, subject: Subject) -> Response:
-    if (job := data.jobs.get(subject)) and job.error:
-        data.jobs.forget(subject)
-    data.jobs.start(subject, "Running the test", lambda: _tested(data, subject))
+    key = ("test", subject)
+    if (job := data.jobs.get(key)) and job.error:
+        data.jobs.forget(key)
+    data.jobs.start(key, "Running the test", lambda: _tested(data, subject))
     return go_to(request, url("d", data.name, "accuracy") + f"#{subject}")
 
 
