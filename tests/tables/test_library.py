@@ -241,6 +241,7 @@ def test_candidates_are_each_leagues_latest_season(data):
     assert rows["player_id"].is_unique().all()
     assert "only older seasons: Ekstraklasa." in notes
     assert set(candidates(data, competition="Ekstraklasa")[0]["season"]) == {"2021/22"}
+    assert set(candidates(data, country="Poland")[0]["season"]) == {"2021/22"}
 
 
 def test_a_man_in_two_calendars_is_listed_once(tmp_path):

@@ -44,17 +44,27 @@ def workspace(tmp_path_factory):
     return workspace
 
 
+def visit(tab, path):
+    assert tab.goto(path).ok, path
+    expect(tab.locator("[data-reload-when-ready], .skeleton:visible")).to_have_count(0)
+
+
 def test_no_page_cuts_a_name_or_scrolls_sideways(tab, workspace):
     data = workspace.dataset("long")
     regulars = data.profiles.filter(season=data.main_season, position="CM").sort("minutes", "player_id")
     other, him = regulars.tail(2).to_dicts()
     assert min(len(him[name]) for name in ("player", "team", "competition")) > 30
     who, team = f"player={him['player_id']}", f"team={him['team']}"
+    visit(tab, "/d/long")
     for path, form in {
         f"/d/long/save?{who}": {"name": f"Replacing {him['player']}"},
         "/board/add": {"player": him["player_id"], "dataset": "long"},
     }.items():
-        assert tab.request.post(path, form=form).ok
+        assert tab.request.post(path, form=form).status == 200
+
+    tab.goto("/board")
+    expect(tab.locator(".target")).to_contain_text(him["competition"])
+    target = tab.locator(".target a").first.get_attribute("href")
 
     views = [f"{view}?{who}" for view in ("player", "replace", "similar", "project")]
     views += [f"compare?{who}&player={other['player_id']}", f"match?match={data.matches()['match_id'][0]}"]
@@ -62,12 +72,11 @@ def test_no_page_cuts_a_name_or_scrolls_sideways(tab, workspace):
     views += ["teams", "values", "roles", "explore", "scatter", "archetype", "leagues", "matches"]
     views += ["accuracy", "glossary", "imports"]
     paths = ["/d/long?where=passes>=1&where=pass_pct>=10", *(f"/d/long/{view}" for view in views)]
-    paths += ["/shortlists", f"/shortlists/Replacing {him['player']}", "/board", f"/board/target?{who}"]
+    paths += ["/shortlists", f"/shortlists/Replacing {him['player']}", "/board", target]
     paths += ["/board/history", "/reports", f"/reports/new?{who}", "/department", "/import", "/docs"]
     faults = {}
     for path in paths:
-        tab.goto(path)
-        expect(tab.locator("[data-reload-when-ready], .skeleton:visible")).to_have_count(0)
+        visit(tab, path)
         expect(tab.locator(".made-up")).to_contain_text("Made-up data")
         assert not tab.locator("[data-load] .notice").count(), path
         for width in WIDTHS:
@@ -77,6 +86,8 @@ def test_no_page_cuts_a_name_or_scrolls_sideways(tab, workspace):
             if "/replace" in path and width >= 1280:
                 assert tab.locator(".line.heads").is_visible()
     assert faults == {}
+    tab.add_style_tag(content="main p { width: 9px; overflow: hidden; white-space: nowrap }")
+    assert tab.evaluate(FAULTS), "the check must be able to fail"
 
     # 650 pixels are what a browser leaves of a screen of 768.
     last = tab.get_by_role("navigation", name="Main").get_by_role("link").last
@@ -90,7 +101,7 @@ def test_leagues_club_columns_and_order_outlast_a_change_of_season(tab, workspac
     data = workspace.dataset("long")
     season = data.profiles["season"].min()
     him = data.profiles.filter(season=season).sort("minutes", "player_id").row(-1, named=True)
-    tab.goto("/d/long")
+    visit(tab, "/d/long")
     tab.locator(".several summary", has_text="Competition").click()
     tab.get_by_label(him["competition"]).check()
     expect(tab.locator("#chosen-competition")).to_have_text(him["competition"])

@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
+import polars as pl
 from fastapi import Depends, Request
 
 from scoutline.data.clubs import latest_clubs
@@ -20,6 +21,7 @@ from scoutline.data.view import View
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.nations import nation_name
 from scoutline.domain.positions import NAMES
+from scoutline.domain.seasons import season_order
 from scoutline.scouting.dataset import Dataset
 from scoutline.scouting.question import Question
 from scoutline.scouting.ratings.questions import RatingTable
@@ -89,6 +91,12 @@ class OpenDataset(View):
     def competition_names(self, season: str | None) -> list[str]:
         played = self.competitions["competition", "seasons"].iter_rows()
         return [name for name, seasons in played if not season or self.season(season) in seasons]
+
+    def league_of(self, player_id: str | None, team: str | None, season: str | None = None) -> str | None:
+        """Where he played for that club, in that season or else last. For records that keep no league."""
+        his = self.profiles.filter(pl.col("player_id").eq_missing(player_id), pl.col("team").eq_missing(team))
+        leagues = dict(his["season", "competition"].rows())
+        return leagues.get(season or max(leagues, key=season_order, default=None))
 
     @cached_property
     def countries(self) -> dict[str, str]:
