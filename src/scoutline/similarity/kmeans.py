@@ -10,6 +10,7 @@ from scoutline.domain.notices import Notice
 from scoutline.similarity.classic import standardised
 
 MOST_CLUSTERS_TRIED = 10
+_MOST_FITTED = 20_000  # A dozen centres are placed well by so many rows, and a whole library takes minutes.
 
 
 @dataclass(frozen=True)
@@ -41,13 +42,16 @@ def fit_kmeans(values: Array, reference: Array, k: int | None, scaled: bool, see
     complete = reference & ~np.isnan(values).any(axis=1)
     fitted = complete if 2 * complete.sum() >= reference.sum() else reference
     vectors = standardised(values, fitted, scaled=scaled)
-    distinct = len(np.unique(vectors[fitted], axis=0))
+    sample = vectors[fitted]
+    if len(sample) > _MOST_FITTED:
+        sample = np.random.default_rng(seed).choice(sample, _MOST_FITTED, replace=False)
+    distinct = len(np.unique(sample, axis=0))
     if k and k > distinct:
         text = "{option:k} {k} is more than the {players} different players that there are to group."
         raise InputError(Notice("too_many_clusters", text, k=k, players=distinct))
     tried = range(1, min(MOST_CLUSTERS_TRIED, distinct) + 1)
     inertia = np.array(
-        [KMeans(count, n_init=2, random_state=seed).fit(vectors[fitted]).inertia_ for count in tried]
+        [KMeans(count, n_init=2, random_state=seed).fit(sample).inertia_ for count in tried]
     )
-    model = KMeans(k or elbow(inertia), n_init=10, random_state=seed).fit(vectors[fitted])
+    model = KMeans(k or elbow(inertia), n_init=10, random_state=seed).fit(sample)
     return KMeansSpace(vectors, model.predict(vectors), inertia)

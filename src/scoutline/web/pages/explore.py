@@ -112,7 +112,7 @@ def _passing(data: OpenDataset, asked: Exploring) -> tuple[pl.DataFrame, Candida
 
 def _axis(metric: Metric) -> str:
     unit = f"{metric.unit} per 90".strip() if metric.kind == "count" else metric.unit
-    return f"{metric.label} ({unit})" if unit else metric.label
+    return f"{metric.label} ({unit})" if unit and not metric.label.endswith(unit) else metric.label
 
 
 def _best_known_first(rows: pl.DataFrame) -> pl.DataFrame:

@@ -3,10 +3,11 @@ import { showTip } from "./talk.js";
 
 const MOST_LABELS = 36;
 const REACH = 18;
+const CROWD = 5000;
 const style = getComputedStyle(document.documentElement);
 const colour = (name) => style.getPropertyValue(`--${name}`);
 const groupColour = (group) => colour(`group-${((group - 1) % 8) + 1}`);
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const median = (values) => Float64Array.from(values).sort()[values.length >> 1];
 
 function scale(values, start, end) {
   const low = values.reduce((a, b) => Math.min(a, b)), high = values.reduce((a, b) => Math.max(a, b));
@@ -73,11 +74,18 @@ class PlayerPlot extends HTMLElement {
     if (axes) this.drawAxes(x, y, frame);
 
     const groups = Map.groupBy(people, (him) => him.group);
-    const radius = people.length > 5000 ? 1.8 : people.length > 800 ? 2.8 : 4;
+    const radius = people.length > 800 ? 2.8 : 4;
+    // In a crowd, small pale specks show where it is thickest, and are quick to draw.
+    const crowded = people.length > CROWD;
+    const alpha = crowded ? 0.6 * Math.cbrt(CROWD / people.length) : 0.5;
     for (const [group, members] of groups) {
       pen.fillStyle = groupColour(group);
-      pen.globalAlpha = only && group !== only ? 0.06 : 0.5;
+      pen.globalAlpha = only && group !== only ? alpha / 8 : alpha;
       for (const him of members) {
+        if (crowded) {
+          pen.fillRect(Math.round(him.left) - 1, Math.round(him.top) - 1, 2, 2);
+          continue;
+        }
         pen.beginPath();
         addMark(pen, group, him.left, him.top, radius);
         pen.fill();
@@ -97,8 +105,8 @@ class PlayerPlot extends HTMLElement {
     const others = this.people.filter((him) => him !== this.marked && (!only || him.group === only));
     if (!this.axes) return others;
     const [left, top] = ["left", "top"].map((side) => median(this.people.map((him) => him[side])));
-    const away = (him) => Math.hypot(him.left - left, him.top - top);
-    return others.sort((a, b) => away(b) - away(a));
+    for (const him of others) him.away = (him.left - left) ** 2 + (him.top - top) ** 2;
+    return others.sort((a, b) => b.away - a.away);
   }
 
   write(text, x, y, align, weight = 400, fill = colour("muted")) {
