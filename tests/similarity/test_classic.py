@@ -117,3 +117,11 @@ def test_groups_are_described_in_words(cli, tmp_path, method):
     assert "shots" in answer.details["The groups"].filter(cluster=strikers)["high"][0]
     answer.plot(tmp_path / "clusters.png")
     assert (tmp_path / "clusters.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_kmeans_on_a_sample_places_every_row_of_a_large_table():
+    chance = np.random.default_rng(0)
+    kinds = np.sort(chance.integers(3, size=30_000))
+    values = 10 * np.eye(3)[kinds] + chance.normal(size=(len(kinds), 3))
+    clusters = fit_kmeans(values, np.ones(len(kinds), bool), 3, scaled=False, seed=0).clusters
+    assert len(set(clusters)) == len(set(zip(clusters, kinds, strict=True))) == 3

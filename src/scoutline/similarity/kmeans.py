@@ -50,8 +50,6 @@ def fit_kmeans(values: Array, reference: Array, k: int | None, scaled: bool, see
         text = "{option:k} {k} is more than the {players} different players that there are to group."
         raise InputError(Notice("too_many_clusters", text, k=k, players=distinct))
     tried = range(1, min(MOST_CLUSTERS_TRIED, distinct) + 1)
-    inertia = np.array(
-        [KMeans(count, n_init=2, random_state=seed).fit(sample).inertia_ for count in tried]
-    )
+    inertia = np.array([KMeans(count, n_init=2, random_state=seed).fit(sample).inertia_ for count in tried])
     model = KMeans(k or elbow(inertia), n_init=10, random_state=seed).fit(sample)
     return KMeansSpace(vectors, model.predict(vectors), inertia)

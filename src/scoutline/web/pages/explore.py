@@ -8,7 +8,6 @@ from fastapi import APIRouter, Request, Response
 from scoutline.data.spaces import keeper_rows
 from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.metrics import Metric
-from scoutline.domain.text import listed
 from scoutline.profiles.highlights import highlights
 from scoutline.scouting.candidates import Candidates
 from scoutline.scouting.filters import Filters
@@ -96,7 +95,7 @@ def scatter(request: Request, data: Data, asked: Ask) -> Response:
         x=x,
         y=y,
         leaders=[(_axis(m), attempts.get(m.key), *leaders(passing, m, _LEADERS)) for m in metrics],
-        plotted=listed([f"{FEWEST_ATTEMPTS} {name}" for name in dict.fromkeys(attempts.values())]),
+        plotted=" or ".join(f"{FEWEST_ATTEMPTS} {name}" for name in dict.fromkeys(attempts.values())),
         **_plot(data, rows, asked, [_axis(x), _axis(y)]),
     )
 
