@@ -38,6 +38,7 @@ def elbow(inertia: Array) -> int:
 def fit_kmeans(values: Array, reference: Array, k: int | None, scaled: bool, seed: int) -> KMeansSpace:
     """Rows with gaps do not shape the clusters. They join the nearest one afterwards."""
     from sklearn.cluster import KMeans
+    from threadpoolctl import threadpool_limits
 
     complete = reference & ~np.isnan(values).any(axis=1)
     fitted = complete if 2 * complete.sum() >= reference.sum() else reference
@@ -50,6 +51,10 @@ def fit_kmeans(values: Array, reference: Array, k: int | None, scaled: bool, see
         text = "{option:k} {k} is more than the {players} different players that there are to group."
         raise InputError(Notice("too_many_clusters", text, k=k, players=distinct))
     tried = range(1, min(MOST_CLUSTERS_TRIED, distinct) + 1)
-    inertia = np.array([KMeans(count, n_init=2, random_state=seed).fit(sample).inertia_ for count in tried])
-    model = KMeans(k or elbow(inertia), n_init=10, random_state=seed).fit(sample)
-    return KMeansSpace(vectors, model.predict(vectors), inertia)
+    # Its threads wait for each other at every step, which is slow on a busy machine.
+    with threadpool_limits(1):
+        inertia = np.array(
+            [KMeans(count, n_init=2, random_state=seed).fit(sample).inertia_ for count in tried]
+        )
+        model = KMeans(k or elbow(inertia), n_init=10, random_state=seed).fit(sample)
+        return KMeansSpace(vectors, model.predict(vectors), inertia)
