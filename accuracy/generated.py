@@ -3,16 +3,14 @@
 from accuracy.page import shown, table
 from scoutline.calibration import Curve, Population, estimator_bias
 
-SEEDS = 1  # A GAN takes half a minute to train.
-
 
 @table
 def archetypes(bench):
-    for label, name, methods in (
-        ("Wyscout matches", "wyscout", ()),
-        ("FBref seasons", "fbref", ("gan", "mixture")),
+    for label, name, options in (
+        ("Wyscout matches", "wyscout", {}),
+        ("FBref seasons", "fbref", {"methods": ("gan", "mixture"), "seeds": 2}),
     ):
-        for row in bench.dataset(name).archetype.evaluate(methods=methods, seeds=SEEDS).rows.to_dicts():
+        for row in bench.dataset(name).archetype.evaluate(**options).rows.to_dicts():
             yield {
                 "Data": label,
                 "Method": row["method"],
@@ -21,14 +19,13 @@ def archetypes(bench):
                 "Fréchet": row["frechet"],
                 "AUC": shown(row["auc"], 3),
                 "Nearest ratio": row["nearest_ratio"],
-                "Its lowest": row["least_nearest_ratio"],
                 "Odds: Brier": shown(row.get("brier"), 4),
             }
 
 
 @table
 def gaussian_grid(bench):
-    for row in bench.dataset("wyscout").archetype.evaluate(grid=True, seeds=SEEDS).rows.to_dicts():
+    for row in bench.dataset("wyscout").archetype.evaluate(grid=True).rows.to_dicts():
         yield {
             "Method": row["method"],
             "Modes found": row["fewest_modes"],

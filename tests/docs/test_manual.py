@@ -31,7 +31,7 @@ def test_generated_pages_are_current():
 
 
 def test_the_accuracy_page_has_a_place_for_each_measured_table():
-    places = re.findall(r"^<!-- (\w+) -->", (ROOT / "docs/accuracy.md").read_text("utf-8"), re.M)
+    places = re.findall(r"^<!-- (\w+) -->\n\| ", (ROOT / "docs/accuracy.md").read_text("utf-8"), re.M)
     sources = "".join(path.read_text("utf-8") for path in (ROOT / "accuracy").glob("*.py"))
     assert sorted(places) == sorted(re.findall(r"^@table\ndef (\w+)", sources, re.M))
 
