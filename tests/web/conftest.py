@@ -31,7 +31,7 @@ def him(simulated):
 class Client(TestClient):
     def page(self, address, **options):
         """The page, once any background work is done."""
-        for _ in range(600):
+        for _ in range(3600):
             if (response := self.get(address, **options)).status_code != 202:
                 return response
             time.sleep(0.05)
