@@ -46,8 +46,8 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
 
 
-# These download, wait for a browser, or train for minutes. Their own tests run them on small inputs.
-NOT_RUN = [["fetch"], ["demo"], ["serve"], ["evaluate", "archetypes"]]
+# These download, wait for a browser, or train many models. Each has tests of its own.
+NOT_RUN = [["fetch"], ["demo"], ["serve"], *(["evaluate", what] for what in ("archetypes", "ratings", "xg"))]
 # What each page takes for granted. The others work on the Wyscout open data alone.
 DATASETS = {
     "README.md": [],
@@ -103,7 +103,7 @@ def test_the_examples_run(page, users_files, cli, request):
         shutil.make_archive("next-week", "zip", "next-week")
     for command in commands(page):
         if not any(command[: len(start)] == start for start in NOT_RUN):
-            run = cli(*command)
+            run = cli(*command, *["--steps", 20] * ("gan" in command))
             assert run.code == 0, f"{command}: {run.err}"
     for code in blocks(page, "python"):
         exec(code, {})

@@ -107,14 +107,14 @@ def test_fair_values_are_near_true_worth(demo):
 
 
 def test_a_plan_buys_abler_men_than_the_club_has(demo, regulars):
-    weakest = (
+    middling = (
         regulars.filter(season=LAST)
         .group_by("team")
         .agg(pl.mean("ability"))
         .sort("ability")
-        .row(0, named=True)
+        .row(15, named=True)
     )
-    assert demo.squad(weakest["team"]).rows.height == 22
-    signings = demo.plan(weakest["team"], budget="20m").rows.join(TRUTH.filter(season=LAST), on="player_id")
+    assert demo.squad(middling["team"]).rows.height == 22
+    signings = demo.plan(middling["team"], budget="20m").rows.join(TRUTH.filter(season=LAST), on="player_id")
     assert signings.height >= 2 and signings["cost"].sum() <= 20e6
-    assert signings["ability"].mean() > weakest["ability"] + 0.5
+    assert signings["ability"].mean() > middling["ability"] + 0.5
