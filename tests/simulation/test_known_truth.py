@@ -106,15 +106,14 @@ def test_fair_values_are_near_true_worth(demo):
     assert correlation(logs, "fair_value", "worth") > max(0.7, correlation(logs, by_league_and_age, "worth"))
 
 
-def test_a_plan_buys_abler_men_than_the_club_has(demo, regulars):
-    middling = (
-        regulars.filter(season=LAST)
-        .group_by("team")
-        .agg(pl.mean("ability"))
-        .sort("ability")
-        .row(15, named=True)
-    )
-    assert demo.squad(middling["team"]).rows.height == 22
-    signings = demo.plan(middling["team"], budget="20m").rows.join(TRUTH.filter(season=LAST), on="player_id")
-    assert signings.height >= 2 and signings["cost"].sum() <= 20e6
-    assert signings["ability"].mean() > middling["ability"] + 0.5
+def test_plans_buy_abler_men_than_those_whom_they_push_out(demo):
+    players = demo.profiles.filter(season=LAST).join(TRUTH, on=["player_id", "season"])
+    weakest = players.group_by("team", "position").agg(pushed_out=pl.min("ability"))
+    gains = []
+    for team in players["team"].unique().sort()[::3]:
+        signings = demo.plan(team, budget="20m").rows.select("player_id", "cost", team=pl.lit(team))
+        assert signings["cost"].sum() <= 20e6
+        bought = signings.join(players.drop("team"), on="player_id").join(weakest, on=["team", "position"])
+        gains += (bought["ability"] - bought["pushed_out"]).to_list()
+    assert len(gains) > 20 and sum(gains) / len(gains) > 0.5
+    assert demo.squad(team).rows.height == 22
