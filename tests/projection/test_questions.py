@@ -141,3 +141,8 @@ def test_pages_picture_and_pack(workspace, tiers, tmp_path):
         pass
     assert f"{answer.rows['chance'][0]:.0%}" in page.text
     assert b"Works out" in tiers.replace.report(him["player_id"], top=1).render("html")
+
+
+def test_nobody_is_beyond_real_madrid(wyscout):
+    assert not wyscout.replace("modric", max_age=25).note_of("beyond_reach")
+    assert wyscout.replace("modric", max_age=25, for_team="Getafe").note_of("beyond_reach")

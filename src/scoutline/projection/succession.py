@@ -17,8 +17,15 @@ from scoutline.projection.standing import Standing
 WEIGHTS = {"chance": 23.5, "years_over": -3.2, "bigger_club": -48.5}
 # Nineteen in twenty of the regulars whom clubs sign are no further above the club's usual regular, in score.
 REACH = 0.94
+# A judgement: a club whose usual regular has level 75 is among the few that can get anyone.
+_TOP_CLUB = 1.0
 SUCCESSOR_MINUTES, KNOWN_MINUTES = 1500, 900
 _PRIME_ENDS = 28
+
+
+def reach_of(club_score: float) -> float:
+    """The best score that a club can hope to sign."""
+    return np.inf if club_score >= _TOP_CLUB else club_score + REACH
 
 
 def terms(seasons: Seasons, moves: Moves, standing: Standing) -> Array:

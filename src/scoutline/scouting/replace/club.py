@@ -31,7 +31,7 @@ class Buyer:
         elif outgoing["club_id"] and not outgoing["tournament"]:
             self.place, self._by = Destination.of(data, outgoing), float(self._seasons["time"][row[0]])
         if self.place:
-            self.reach = float(moves_to(data, row, [self.place], self._by).club_score[0]) + succession.REACH
+            self.reach = succession.reach_of(float(moves_to(data, row, [self.place], self._by).club_score[0]))
             # A club that has had a man this good can have another, but need not hope for a stranger's level.
             self.reach = self.reach if team else max(self.reach, outgoing["level_score"] + _AS_GOOD)
 

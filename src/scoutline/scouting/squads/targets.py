@@ -12,7 +12,7 @@ from scoutline.domain.nations import nation_code
 from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.text import plural
 from scoutline.projection.seasons import REGULAR_SHARE
-from scoutline.projection.succession import REACH
+from scoutline.projection.succession import reach_of
 from scoutline.readers.tables.fields import each
 from scoutline.scouting.candidates import Candidates
 from scoutline.scouting.filters import Filters
@@ -51,7 +51,7 @@ def targets(roster: Roster, asked: Plan) -> tuple[pl.DataFrame, list[str]]:
         (f"over {oldest}", "max_age"): col("age") <= oldest,
     }
     if not asked.beyond_reach:
-        in_reach = col("level_score") <= roster.score + REACH
+        in_reach = col("level_score") <= reach_of(roster.score)
         tests["too good or at too big a club", "beyond_reach"] = in_reach & (
             col("club_score") <= roster.score + step_down
         )
