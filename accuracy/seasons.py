@@ -22,10 +22,13 @@ RIVALS = {
 }
 
 
+def _with_prices(bench, name):
+    return bench.dataset(name) if name == "world" else bench.priced(name)
+
+
 @cache
 def _level_tests(bench, name, season):
-    dataset = bench.dataset(name) if name == "world" else bench.priced(name)
-    return dataset.level.evaluate(season=season)
+    return _with_prices(bench, name).level.evaluate(season=season)
 
 
 @table
@@ -117,10 +120,6 @@ def _style_row(label, rows):
         },
         "`style` for movers, 95% interval": f"{movers['mrr_low']:.2f} to {movers['mrr_high']:.2f}",
     }
-
-
-def _with_prices(bench, name):
-    return bench.dataset(name) if name == "world" else bench.priced(name)
 
 
 @cache
