@@ -83,6 +83,22 @@ def test_a_report_outlives_a_lost_connection(browser, address, workspace, him):
     phone.close()
 
 
+def test_nothing_can_be_typed_before_the_page_can_keep_it(tab, him):
+    held = []
+    tab.route("**/reports.js", lambda route: held.append(route))
+    tab.goto(f"/reports/new?player={him['player_id']}", wait_until="commit")
+    while not held:
+        tab.wait_for_timeout(10)
+    box = tab.locator("textarea[name=text]")
+    box.wait_for(state="attached")
+    assert not box.is_visible()
+    held[0].continue_()
+    box.fill("Quick over ten yards")
+    tab.unroute("**/reports.js")
+    tab.reload()
+    expect(box).to_have_value("Quick over ten yards")
+
+
 @pytest.fixture
 def behind_https(address, tmp_path):
     """A proxy that takes HTTPS and passes the bytes on, so it adds no header that says so."""

@@ -100,6 +100,8 @@ if (matchMedia("(max-width: 760px)").matches) {
   for (const panel of document.querySelectorAll("[data-fold-on-phone]")) panel.open = false;
 }
 loadAll();
+// By then the page's other scripts have run too.
+addEventListener("DOMContentLoaded", () => document.body.removeAttribute("data-starting"));
 
 const working = document.querySelector("[data-reload-when-ready]");
 if (working) {
