@@ -8,10 +8,10 @@ from scoutline.data.levels import priceless_levels
 from scoutline.data.squads import players_now
 from scoutline.data.view import View
 from scoutline.domain import progress
+from scoutline.domain.columns import each
 from scoutline.domain.nations import nation_code
 from scoutline.domain.seasons import UNDATED, season_order
 from scoutline.level.columns import KEY
-from scoutline.readers.tables.fields import each
 from scoutline.values import model
 
 ESTIMATES = model.ESTIMATES

@@ -4,10 +4,10 @@ from datetime import date, timedelta
 
 import polars as pl
 
+from scoutline.domain.columns import each
 from scoutline.domain.positions import LINE, SIDELESS
 from scoutline.domain.seasons import UNDATED, season_end
 from scoutline.profiles.ages import age_at_season_end
-from scoutline.readers.tables.fields import each
 
 # An older valuation is of another player, in effect.
 SHELF_LIFE = timedelta(days=730)

@@ -29,13 +29,13 @@ def file_names(labels: list[str]) -> list[str]:
     return names + ([f"and {len(labels) - len(names):,} more"] if labels[len(names) :] else [])
 
 
-def _without_prices(sources: list[Source], summary: ImportSummary) -> list[Source]:
-    from scoutline.readers.grids import peek_header
+def _without_prices(peeked: dict[Source, set[str]], summary: ImportSummary) -> list[Source]:
     from scoutline.readers.tables.prices import transfermarkt_table
 
+    sources = list(peeked)
     headers = {
-        source: peek_header(source)
-        for source in sources
+        source: header
+        for source, header in peeked.items()
         if ".csv" in source.name.lower() or source.suffix in (".xlsx", ".parquet")
     }
     prices = [source for source, header in headers.items() if transfermarkt_table(header)]
@@ -64,9 +64,19 @@ def run(
 ) -> None:
     from scoutline.data.importing import events, history, mappings, shots, tables, workers
     from scoutline.readers import other_providers, statsbomb, wyscout
+    from scoutline.readers.grids import peek_header
     from scoutline.readers.grids.sheets import decoded
 
-    sources = _without_prices(sources, summary)
+    def reader_of(source: Source) -> ModuleType | None:
+        for feed in (wyscout, statsbomb, other_providers):
+            if feed.recognises(source):
+                return feed
+        if shots.recognises(headers[source]):
+            return shots
+        return tables if tables.recognises(source, headers[source]) else None
+
+    headers = {source: peek_header(source) for source in sources}
+    sources = _without_prices(headers, summary)
     names: dict[ModuleType, str] = {
         wyscout: "Wyscout events",
         statsbomb: "StatsBomb events",
@@ -76,9 +86,7 @@ def run(
     }
     claimed: dict[ModuleType | None, list[Source]] = {}
     for source in sources:
-        claimed.setdefault(next((reader for reader in names if reader.recognises(source)), None), []).append(
-            source
-        )
+        claimed.setdefault(reader_of(source), []).append(source)
     unknown = claimed.pop(None, [])
     if claimed.keys() - {shots, tables}:
         # Event downloads come with look-up tables beside them.

@@ -4,6 +4,7 @@ from typing import Any
 
 import polars as pl
 
+from scoutline.domain.columns import distinct
 from scoutline.store.datasets import Storage
 from scoutline.store.manifest import Piece
 
@@ -17,7 +18,7 @@ def stored_piece(
 def about_rows(rows: pl.DataFrame) -> dict[str, Any]:
     """What the list of imports shows of them."""
     labels = [label for label in ("season", "competition") if label in rows.columns]
-    held = {f"{label}s": rows[label].drop_nulls().unique().sort().to_list() for label in labels}
+    held = {f"{label}s": sorted(distinct(rows[label])) for label in labels}
     return {"rows": rows.height, "seasons": [], "competitions": []} | held
 
 

@@ -17,7 +17,7 @@ from scoutline.domain.notices import Notice, joined
 from scoutline.domain.seasons import UNDATED, season_order
 from scoutline.domain.text import listed, plural
 from scoutline.profiles.tables import audit
-from scoutline.readers.grids import column_key, peek_header
+from scoutline.readers.grids import column_key
 from scoutline.readers.plan import ImportOptions
 from scoutline.readers.sources import Source
 from scoutline.readers.tables.fields import HEADER_WORDS
@@ -35,9 +35,9 @@ _MOST_ASSUMPTIONS = 3
 MAX_MEGABYTES = 1500
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: Source, header: set[str]) -> bool:
     """Any table. One that lists no players is refused later, with the reason."""
-    return source.suffix in _SUFFIXES or len(peek_header(source) & _HEADERS) > 1
+    return source.suffix in _SUFFIXES or len(header & _HEADERS) > 1
 
 
 def run(

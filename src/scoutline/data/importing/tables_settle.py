@@ -28,7 +28,7 @@ def about_table(
     """What is needed to set a table against others."""
     season, competition = rows["season"].first(), rows["competition"].first()
     named = competition and not _SAYS_NOTHING.search(fold(str(competition)))
-    own = [metric for metric in own_metrics if metric["key"] in rows.columns]
+    own = [metric for metric in own_metrics if metric["key"] in rows]
     return {
         "metrics": [key for key in rows.columns if key in METRICS] + [metric["key"] for metric in own],
         "own_metrics": own,

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import polars as pl
 
+from scoutline.domain.columns import each
 from scoutline.domain.nations import nation_code
 from scoutline.domain.positions import LINE
 from scoutline.profiles.identity import evidence
 from scoutline.profiles.identity.names import are_variants, is_full_name
-from scoutline.readers.tables.fields import each
 
 _LEAGUE_MATCHES = 38
 _SPARE_MATCHES = 5  # A move between leagues that are out of step adds a few.

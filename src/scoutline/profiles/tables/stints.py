@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from scoutline.domain.columns import each
 from scoutline.domain.text import fold
 from scoutline.profiles.competitions import Corrections, corrected
 from scoutline.profiles.identity.names import name_key
 from scoutline.profiles.tables.leagues import league_names
 from scoutline.profiles.tables.present import STATE
-from scoutline.readers.tables.fields import each
 
 FACTS = (
     *("source_id", "player", "full_name", "team", "competition", "season", "tournament"),

@@ -8,14 +8,17 @@ Any tabular file as a table of text cells, with its header found.
 Columns are named without regard to case, spaces or punctuation.
 """
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
+from operator import and_
 
 import numpy as np
 import polars as pl
 
 from scoutline.domain.arrays import Array
+from scoutline.domain.columns import repeated
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
 from scoutline.domain.text import fold, listed
@@ -44,6 +47,7 @@ _NOT_TABLES = (
     ".css",
 )
 _ROWS_OF_NUMBERS = 4
+_STARTS_WITH_A_WORD = re.compile(r"(?s).{0,2}[^\W\d_]")
 Row = tuple[str, ...]
 
 
@@ -51,6 +55,12 @@ Row = tuple[str, ...]
 def column_key(name: str) -> str:
     """`Home Team`, `home_team` and `homeTeam` all give `hometeam`."""
     return fold(name.replace("%", "pct")).replace(" ", "")
+
+
+@dataclass(frozen=True)
+class _Parsed:
+    cells: pl.DataFrame
+    numbers: list[Array | None]  # Each of their columns that holds only plain numbers, with a decimal point.
 
 
 @dataclass(frozen=True)
@@ -65,6 +75,7 @@ class Grid:
     cut_short: bool = False  # The file ends in the middle of its last row.
     assumed_encoding: str = ""
     as_written: pl.DataFrame | None = None  # Every row of the file, with its blanks as they were.
+    parsed: _Parsed | None = None  # Saves reading the numbers again, while the cells are the same.
 
     @cached_property
     def keys(self) -> Row:
@@ -72,18 +83,23 @@ class Grid:
 
     @cached_property
     def decimal_comma(self) -> bool:
-        sample = _end_to_end(self.cells.head(100))
-        if self.separator != ";" and not sample.str.contains(r"\d,\d").any():
-            return False
+        if self.separator != ";":
+            words = [self.cells.to_series(n).head(100) for n, c in enumerate(self._with_points) if c is None]
+            if not words or not _end_to_end(words).str.contains("[0-9],[0-9]").any():
+                return False
+        sample = _end_to_end(self.cells.head(100).get_columns())
         return has_decimal_comma(sample, otherwise=self.separator == ";")
 
     @cached_property
     def plain_numbers(self) -> list[Array | None]:
-        """Each column that holds only plain numbers, with NaN for a blank. One call reads them all."""
-        text, shape = _end_to_end(self.cells), (self.cells.width, self.cells.height)
-        values = plain_numbers(text, self.decimal_comma).to_numpy().reshape(shape)
-        is_read = np.isfinite(values) | text.is_null().to_numpy().reshape(shape)
-        return [column if read else None for column, read in zip(values, is_read.all(axis=1), strict=True)]
+        """Each column that holds only plain numbers, with NaN for a blank."""
+        return _plain_columns(self.cells.get_columns(), True) if self.decimal_comma else self._with_points
+
+    @cached_property
+    def _with_points(self) -> list[Array | None]:
+        if self.parsed and self.parsed.cells is self.cells:
+            return self.parsed.numbers
+        return _plain_columns(self.cells.get_columns())
 
     def encoding_remarks(self, names: pl.Series) -> list[str]:
         """Windows' code pages cannot be told apart, so the user is shown some names that depend on it."""
@@ -163,24 +179,24 @@ def peek_header(source: Source) -> set[str]:
         sheets = read_sheets(source, top_only=True)
     except InputError:
         return set()
-    tops = [top for sheet in sheets if (top := _top_rows(sheet.cells))]
+    tops = [top for sheet in sheets if (top := _top_rows(sheet))]
     return {column_key(cell) for top in tops for cell in top[_header_index(top, set())] if cell}
 
 
-def _top_rows(cells: pl.DataFrame) -> list[Row]:
+def _top_rows(sheet: Sheet) -> list[Row]:
     """Those that may hold the header. It does not lie below a run of rows of numbers."""
     top: list[Row] = []
     numeric = 0
-    for cells_of_row in cells.head(TOP_ROWS).iter_rows():
-        top.append(row := tuple((cell or "").strip() for cell in cells_of_row))
-        numeric += sum(cell[:1].isdigit() for cell in row) > len(row) / 2
+    for cells in sheet.top or map(sheet.cells.row, range(min(sheet.cells.height, TOP_ROWS))):
+        top.append(row := tuple([cell.strip() if cell else "" for cell in cells]))
+        numeric += len([cell for cell in row if cell[:1].isdigit()]) > len(row) / 2
         if numeric == _ROWS_OF_NUMBERS:
             break
     return top
 
 
 def _header_index(top: list[Row], expected: set[str]) -> int:
-    words = [{cell for cell in row if any(map(str.isalpha, cell[:3]))} for row in top]
+    words = [set(filter(_STARTS_WITH_A_WORD.match, set(row))) for row in top]
     if expected:
         hits = [len(expected & set(map(column_key, row))) for row in words]
         if max(hits):
@@ -191,40 +207,67 @@ def _header_index(top: list[Row], expected: set[str]) -> int:
 
 
 def _headed(sheet: Sheet, expected: set[str]) -> Grid | None:
-    top = _top_rows(sheet.cells)
+    top = _top_rows(sheet)
     if not any(map(any, top)):
         return None
     index = _header_index(top, expected)
-    first, body = top[index], sheet.cells.slice(index + 1)
-    # All cells as one column: a call for each column would cost more than the work.
-    text = _end_to_end(body).str.strip_chars()
-    text = text.set(text.is_in(BLANKS).fill_null(False), None)
-    cells = pl.DataFrame(
-        {name: text.slice(n * body.height, body.height) for n, name in enumerate(body.columns)}
+    first, parsed = top[index], _tidied(sheet.cells.slice(index + 1))
+    cells, row_numbers = (
+        parsed.cells,
+        pl.Series(np.arange(index + 1, sheet.cells.height, dtype=np.uint32) + 1),
     )
-    named = [(column, name) for column, name in zip(cells.columns, first, strict=True) if name]
-    is_header = pl.all_horizontal(True, *(pl.col(column).eq_missing(name) for column, name in named[:3]))
-    filled = text.is_not_null().to_numpy().reshape(body.width, body.height).any(axis=0)
-    wanted = cells.select(pl.Series(np.asarray(filled)) & ~is_header).to_series()
+    named = [(column, name) for column, name in enumerate(first) if name][:3]
+    matches = (cells.to_series(column) == name for column, name in named)
+    is_header = reduce(and_, matches, repeated(True, cells.height, pl.Boolean))
+    if is_header.any() or all(cells.to_series(column).has_nulls() for column in range(cells.width)):
+        filled = pl.any_horizontal(pl.all().is_not_null())
+        wanted = cells.select(filled & ~is_header.fill_null(False)).to_series()
+        cells, row_numbers = cells.filter(wanted), row_numbers.filter(wanted)
     grid = Grid(
         label=sheet.label,
         header=first,
-        cells=cells if wanted.all() else cells.filter(wanted),
-        row_numbers=wanted.arg_true() + index + 2,
+        cells=cells,
+        row_numbers=row_numbers,
         above=tuple(row for row in top[:index] if any(row)),
         title=sheet.title,
         separator=sheet.separator,
         cut_short=sheet.cut_short,
         assumed_encoding=sheet.assumed_encoding,
         as_written=sheet.cells,
+        parsed=parsed,
     )
     if sheet.separator:
         _check_overflow(grid)
     return grid
 
 
-def _end_to_end(cells: pl.DataFrame) -> pl.Series:
-    return pl.concat(cells.get_columns(), rechunk=True)
+def _tidied(cells: pl.DataFrame) -> _Parsed:
+    """Trimmed, and null where blank. A column of plain numbers is so already."""
+    columns, height = cells.get_columns(), cells.height
+    numbers = _plain_columns(columns)
+    if others := [place for place, found in enumerate(numbers) if found is None]:
+        written = _end_to_end([columns[place] for place in others])
+        text = written.str.strip_chars()
+        text = text.set(text.is_in(BLANKS), None)
+        if not text.equals(written):
+            tidy = [text.slice(n * height, height) for n in range(len(others))]
+            cells = cells.clone()
+            for place, column, found in zip(others, tidy, _plain_columns(tidy), strict=True):
+                cells.replace_column(place, column.alias(columns[place].name))
+                numbers[place] = found
+    return _Parsed(cells, numbers)
+
+
+def _plain_columns(columns: list[pl.Series], decimal_comma: bool = False) -> list[Array | None]:
+    values = plain_numbers(_end_to_end(columns), decimal_comma).to_numpy()
+    values = values.reshape(len(columns), len(columns[0]))
+    is_read = np.isfinite(values).sum(axis=1) == [column.count() for column in columns]
+    return [column if read else None for column, read in zip(values, is_read, strict=True)]
+
+
+def _end_to_end(columns: list[pl.Series]) -> pl.Series:
+    """A call for each column would cost more than the work."""
+    return pl.concat(columns)
 
 
 def _check_overflow(grid: Grid) -> None:
@@ -232,9 +275,9 @@ def _check_overflow(grid: Grid) -> None:
     # The first rows may belong to a header of several rows.
     headers = [grid.header, *grid.above[-2:], *grid.cells.head(1).rows()]
     width = max(index + 1 for row in headers for index, cell in enumerate(row) if cell)
-    for spare in grid.cells.get_columns()[width:]:
-        rows = spare.is_not_null().arg_true()
-        if 0 < len(rows) < grid.cells.height / 2:
+    for spare in map(grid.cells.to_series, range(width, grid.cells.width)):
+        if 0 < spare.count() < grid.cells.height / 2:
+            rows = spare.is_not_null().arg_true()
             raise InputError(
                 f"{grid.label}, row {grid.row_numbers[rows[0]]:,}: it has more cells than the header. "
                 f"Put quotation marks round any cell that holds a {grid.separator!r}."

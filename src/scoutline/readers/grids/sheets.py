@@ -33,6 +33,7 @@ class Sheet:
     separator: str = ""
     cut_short: bool = False  # The file ends in the middle of a row.
     assumed_encoding: str = ""  # If the text is not UTF-8, and the user did not say what it is.
+    top: list[list[str]] | None = None  # In place of `cells`, where only the start of a text was read.
 
 
 def read_sheets(source: Source, top_only: bool = False) -> list[Sheet]:
@@ -90,13 +91,15 @@ def _delimited(text: str, label: str, partial: bool) -> Sheet:
     if text.lstrip().startswith(("{", "[")):
         raise InputError(f"{label}: this is JSON, not a table.")
     try:
-        tops = {mark: _rows(text[:_TOP_BYTES], mark) for mark in ",;\t|" if mark == "," or mark in text}
+        start = text[:_TOP_BYTES]
+        tops = {mark: _rows(start, mark) for mark in ",;\t|" if mark == "," or mark in start}
         separator = max(tops, key=lambda mark: _regularity(tops[mark]))
         top = tops[separator]
         width = max(map(len, top), default=1)
-        _check_size(label, width, text.count("\n"))
+        _check_size(label, width, text.count("\n") if len(text) * width > MAX_CELLS else 0)
         if partial:
-            return Sheet(label, _frame(top[:-1] or top), separator=separator)
+            rows = [row + [""] * (width - len(row)) for row in top[:-1] or top]
+            return Sheet(label, pl.DataFrame(), separator=separator, top=rows)
         cells = _all_rows(text, separator, width)
         last = _rows(text[text.rfind("\n") + 1 :], separator)
     except csv.Error as error:
@@ -110,7 +113,7 @@ def _all_rows(text: str, separator: str, width: int) -> pl.DataFrame:
     # The spare column catches a row with too many cells.
     names = separator.join(map(str, range(width + 1)))
     try:
-        content = f"{names}\n{text}".encode()
+        content = f"{names}\n".encode() + text.encode()
         return pl.read_csv(content, separator=separator, infer_schema=False, truncate_ragged_lines=True)
     except pl.exceptions.PolarsError:
         # Polars takes the bare quotation mark of 5'7" for the start of a quoted cell.

@@ -4,6 +4,7 @@ import re
 from calendar import monthrange
 from datetime import date
 
+import numpy as np
 import polars as pl
 
 from scoutline.domain.errors import InputError
@@ -70,14 +71,21 @@ def parse_numbers(cells: pl.Series, decimal_comma: bool = False) -> pl.Series:
         parts = text.str.extract_groups(_NUMBER).struct
         multiple = parts[1].replace_strict(_MULTIPLES, default=1.0, return_dtype=pl.Float64)
         numbers = (parts[0].cast(pl.Float64, strict=False) * multiple).round(12).alias(cells.name)
-    endless = ~numbers.is_finite()
-    return numbers.set(endless.fill_null(False), None) if endless.any() else numbers
+    if np.isfinite(numbers.to_numpy()).sum() < numbers.count():
+        return numbers.set(~numbers.is_finite().fill_null(True), None)
+    return numbers
+
+
+def standard_dates(cells: pl.Series) -> pl.Series | None:
+    """None unless all are written as 2027-06-30."""
+    is_standard = cells.str.contains("^[12][0-9]{3}-[0-9]{2}-[0-9]{2}$").all()
+    return cells.str.to_date("%Y-%m-%d", strict=False, cache=False) if is_standard else None
 
 
 def parse_dates(cells: pl.Series, where: str) -> pl.Series:
     """`2027-06-30`, `30/06/2027`, `Jun 30, 2027`, `30-Jun-27` or Excel's day number. Times are dropped."""
-    if cells.str.contains(r"^[12]\d{3}-\d\d-\d\d$").all():
-        return cells.str.to_date("%Y-%m-%d", strict=False)
+    if (dates := standard_dates(cells)) is not None:
+        return dates
     distinct = cells.drop_nulls().unique(maintain_order=True)
     text = distinct.str.replace(r"[T ]\d{1,2}:\d\d.*$|\s*\(\d+\)$", "").str.replace(r"\.0$", "")
     text = text.str.replace_all(r"[\s,./-]+", "-").str.replace(r"^(\d{1,2}-\w+)-(\d\d)$", "${1}-00${2}")

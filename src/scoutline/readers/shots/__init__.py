@@ -10,7 +10,7 @@ from scoutline.domain.notices import joined
 from scoutline.domain.seasons import UNDATED, parse_season
 from scoutline.domain.shots import conform_shots
 from scoutline.domain.text import fold, plural
-from scoutline.readers.grids import peek_header, read_grid
+from scoutline.readers.grids import read_grid
 from scoutline.readers.plan import ImportOptions
 from scoutline.readers.shots import layout, soccerdata
 from scoutline.readers.shots.cells import Cells, read_mapping, translated, word
@@ -29,9 +29,8 @@ class ShotFile:
     notes: tuple[str, ...]  # What was assumed or left out.
 
 
-def recognises(source: Source) -> bool:
+def recognises(header: set[str]) -> bool:
     """By its location alone, so that a table without outcomes is told what it lacks."""
-    header = peek_header(source)
     has = {name: bool(header.intersection(names.split())) for name, names in layout.HEADERS.items()}
     return (has["x"] and has["y"]) or (has["location"] and has["outcome"])
 

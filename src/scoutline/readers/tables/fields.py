@@ -3,16 +3,17 @@
 import re
 from collections.abc import Callable
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import polars as pl
 
+from scoutline.domain.columns import DataType, distinct, each, first_known, otherwise, repeated
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice, joined
 from scoutline.domain.text import fold, plural
 from scoutline.readers.grids import Grid
-from scoutline.readers.grids.values import end_of_month, parse_dates, parse_numbers
+from scoutline.readers.grids.values import end_of_month, parse_dates, parse_numbers, standard_dates
 from scoutline.readers.tables.layout import Column, ColumnRule, Layout, name_key, without_copy_number
 from scoutline.readers.tables.money import in_euros
 from scoutline.readers.tables.positions import in_one_language, read_positions
@@ -94,6 +95,8 @@ _SAYS_NOTHING = r"(?i)^\W*0([.,]0+)?\W*(p/.)?$|^(free|unknown|none|not for sale)
 # A spreadsheet may format a year as it does any number.
 _YEAR = r"([12])[^0-9A-Za-z]?([0-9]{3})(?:[.,]0+)?$"
 _NAME_FOR_LINKS = re.compile(r"\\[\w-]+(\\[\w-]+)?$")
+# The tables of a library say the same few things again and again.
+_remembered = lru_cache(maxsize=4096)
 _POUND_KG, _INCH_CM = 0.45359237, 2.54
 _FEET = {
     "left": "l left links gauche izquierdo izquierda sinistro esquerdo",
@@ -118,13 +121,6 @@ def _money_field(name: str) -> str | None:
     return field if field in _MONEY else None
 
 
-def each(cells: pl.Series, read: Callable[[Any], Any], dtype: type[pl.DataType] = pl.String) -> pl.Series:
-    """`read`, called once for each distinct cell."""
-    listed = cells.to_list()
-    values = {cell: None if cell is None else read(cell) for cell in set(listed)}
-    return pl.Series(cells.name, [values[cell] for cell in listed], dtype)
-
-
 class Fields:
     """Reads a field from the first of its columns that has it, row by row."""
 
@@ -139,58 +135,74 @@ class Fields:
         )
         return [self.grid.text(column.index) for column in ranked]
 
-    def read(self, field: str, parse: Callable[[pl.Series], pl.Series] = lambda cells: cells) -> pl.Series:
-        first, *others = self.cells(field) or [
-            pl.repeat(None, self.grid.cells.height, dtype=pl.String, eager=True)
-        ]
-        values = parse(first)
-        for cells in others:
-            if values.has_nulls():
-                values = values.fill_null(parse(cells))
-        return values.alias(field)
+    def read(
+        self,
+        field: str,
+        parse: Callable[[pl.Series], pl.Series] = lambda cells: cells,
+        dtype: DataType = pl.String,
+    ) -> pl.Series:
+        """`dtype` is what `parse` gives."""
+        values = repeated(None, self.grid.cells.height, dtype, field)
+        for cells in self.cells(field):
+            if values.has_nulls() and cells.count():
+                values = first_known(values, parse(cells))
+        return values
 
-    def number(self, field: str) -> pl.Series:
-        return self.read(field, self._numbers)
+    def each(self, field: str, read: Callable[[str], Any], dtype: DataType = pl.String) -> pl.Series:
+        return self.read(field, lambda cells: each(cells, read, dtype), dtype)
+
+    def number(self, field: str, parse: Callable[[pl.Series], pl.Series] | None = None) -> pl.Series:
+        """`parse` is for a column that holds more than whole numbers."""
+
+        def numbers(cells: pl.Series) -> pl.Series:
+            whole = cells.cast(pl.Int64, strict=False)
+            return (
+                whole.cast(pl.Float64) if whole.count() == cells.count() else (parse or self._numbers)(cells)
+            )
+
+        return self.read(field, numbers, pl.Float64)
 
     def frame(self) -> pl.DataFrame:
         """What the table says of each player. Seasons, competitions and ids need more than a cell."""
-        born = self.read("born", lambda cells: self._dates(cells.str.replace(f"^{_YEAR}", "")))
-        year = self.read("born", lambda cells: _years(cells, "^"))
-        minutes = self.read("minutes", self._whole_numbers)
-        matches = self.read("matches", self._matches).cast(pl.Int32, strict=False)
+        born = self.read("born", self._birth_dates, pl.Date)
+        year = born.dt.year()
+        if year.has_nulls():
+            year = first_known(year, self.read("born", lambda cells: _years(cells, "^"), pl.Int32))
+        minutes = self.number("minutes", self._whole_numbers)
+        matches = self.number("matches", self._matches).cast(pl.Int32, strict=False)
         if self.cells("minutes_per_match"):
             minutes = minutes.fill_null((self.number("minutes_per_match") * matches).round(6))
-        in_full = self.read("full_name", _names)
-        both = pl.concat_str(
-            self.read("first_name"), self.read("last_name"), separator=" ", ignore_nulls=True
-        )
-        in_full = pl.select(pl.coalesce(in_full, both.replace("", None))).to_series()
-        contract = self.read("contract")
-        on_loan = self.read("on_loan", lambda cells: each(cells, _says_yes, pl.Boolean))
-        if self.cells("on_loan"):
-            on_loan = on_loan.fill_null(False)
+        exact_minutes = minutes.is_not_null()
+        if self.cells("nineties"):
+            minutes = minutes.fill_null((self.number("nineties") * 90).round(6))
+        in_full = self.each("full_name", _name)
+        if self.cells("first_name") or self.cells("last_name"):
+            both = pl.concat_str(
+                *map(self.read, ("first_name", "last_name")), separator=" ", ignore_nulls=True
+            )
+            in_full = pl.select(pl.coalesce(in_full, both.replace("", None))).to_series()
         return pl.DataFrame(
             {
-                "player": self.read("player", _names).fill_null(in_full),
+                "player": first_known(self.each("player", _name), in_full),
                 "full_name": in_full,
-                "team": self.read("team", lambda cells: each(cells, _team)),
+                "team": self.each("team", _team),
                 "current_team": self.read("current_team"),
                 "current_competition": self.read("current_competition"),
                 "positions": self._positions(),
-                "foot": self.read("foot", lambda cells: each(cells, _foot)),
-                "nation": self.read("nation", lambda cells: each(cells, _nation)),
+                "foot": self.each("foot", _foot),
+                "nation": self.each("nation", _nation),
                 "birth_date": born,
-                "birth_year": born.dt.year().fill_null(year),
-                "age": self.read("age", self._ages),
-                "height": self.read("height", lambda cells: each(cells, _centimetres, pl.Float64)),
-                "weight": self.read("weight", lambda cells: each(cells, _kilograms, pl.Float64)),
+                "birth_year": year,
+                "age": self.number("age", self._ages).cast(pl.Int32, strict=False),
+                "height": self.each("height", _centimetres, pl.Float64),
+                "weight": self.each("weight", _kilograms, pl.Float64),
                 "matches": matches,
-                "minutes": minutes.fill_null((self.number("nineties") * 90).round(6)),
-                "exact_minutes": minutes.is_not_null(),
+                "minutes": minutes,
+                "exact_minutes": exact_minutes,
                 "value": self._money("value"),
                 "wage": self._money("wage"),
-                "contract_until": self.read("contract", self._contract_ends),
-                "on_loan": on_loan.set(contract.str.contains("(?i)on loan").fill_null(False), True),
+                "contract_until": self.read("contract", self._contract_ends, pl.Date),
+                "on_loan": self._on_loan(),
             }
         )
 
@@ -200,9 +212,9 @@ class Fields:
             joined([why, "It is left unknown."], kind="unread_money") for why in self.refusals.values()
         ]
         for field, column in _CHECKED.items():
-            if people[column].has_nulls() and self.cells(field) and field not in self.refusals:
+            if people[column].has_nulls() and self.layout.columns(field) and field not in self.refusals:
                 cells = self.cells(field)[0]
-                if len(rows := self.unread_rows(field, people[column])):
+                if rows := self.unread_rows(field, people[column]):
                     text = "{count} under {column} not understood, and left unknown, such as {example}."
                     example = f"'{cells[rows[0]][:20]}' in row {self.grid.row_numbers[rows[0]]:,}"
                     count = plural(len(rows), "cell")
@@ -211,10 +223,10 @@ class Fields:
                     )
         return warnings
 
-    def unread_rows(self, field: str, values: pl.Series) -> pl.Series:
-        cells = next(iter(self.cells(field)), values.clear(len(values)))
-        rows = (values.is_null() & cells.is_not_null()).arg_true()
-        return rows.filter(each(cells[rows], _says_something, pl.Boolean))
+    def unread_rows(self, field: str, values: pl.Series) -> list[int]:
+        written = next((cells.to_list() for cells in self.cells(field)), [])
+        unknown = [row for row, value in enumerate(values.to_physical().to_list()) if value is None]
+        return [row for row in unknown if written and written[row] and _says_something(written[row])]
 
     def _numbers(self, cells: pl.Series) -> pl.Series:
         return parse_numbers(cells, self.grid.decimal_comma)
@@ -229,7 +241,13 @@ class Fields:
                 self.refusals[field] = error.notice
                 return cells.clear(len(cells)).cast(pl.Float64)
 
-        return (self.read(field, euros) if self.cells(field) else self.number(field)).replace(0, None)
+        return each(self.read(field, euros, pl.Float64), lambda amount: amount or None, pl.Float64)
+
+    def _on_loan(self) -> pl.Series:
+        said = self.each("on_loan", _says_yes, pl.Boolean)
+        said = otherwise(said, False) if self.layout.columns("on_loan") else said
+        in_contract = self.each("contract", lambda text: "on loan" in text.lower() or None, pl.Boolean)
+        return first_known(in_contract, said)
 
     def _whole_numbers(self, cells: pl.Series) -> pl.Series:
         """In a count, a mark before three last digits can only group thousands."""
@@ -237,7 +255,7 @@ class Fields:
 
     def _ages(self, cells: pl.Series) -> pl.Series:
         """`26-078` is years and days."""
-        return self._numbers(cells.str.replace(r"-\d+$|\s*y.*$", "")).cast(pl.Int32, strict=False)
+        return self._numbers(cells.str.replace(r"-\d+$|\s*y.*$", ""))
 
     def _matches(self, cells: pl.Series) -> pl.Series:
         """`30 (4)` is thirty starts and four games off the bench."""
@@ -249,10 +267,14 @@ class Fields:
             return cells.cast(pl.Date)
         return parse_dates(cells, f"{self.grid.label}, column '{cells.name}'")
 
+    def _birth_dates(self, cells: pl.Series) -> pl.Series:
+        dates = standard_dates(cells)
+        return self._dates(cells.str.replace(f"^{_YEAR}", "")) if dates is None else dates
+
     def _contract_ends(self, cells: pl.Series) -> pl.Series:
         """A bare year means the end of June. The end of a loan is not the end of his contract."""
-        if cells.str.contains(r"^[12]\d{3}-\d\d-\d\d$").all():
-            return self._dates(cells)
+        if (dates := standard_dates(cells)) is not None:
+            return dates
         cells = cells.str.replace(r"(?i)^(?:summer\W+(?:20)?|20\d\d/(?:20)?)([2-9]\d)$", "20${1}")
         years = each(_years(cells, r"(?:^|~\s*)"), lambda year: date(year, 6, 30), pl.Date)
         return each(cells, end_of_month, pl.Date).fill_null(self._dates(cells)).fill_null(years)
@@ -260,17 +282,18 @@ class Fields:
     def _positions(self) -> pl.Series:
         main = self.read("position", _positions_in)
         if others := self.cells("other_positions"):
-            listed = pl.select(pl.concat_str(main, *others, separator=",", ignore_nulls=True)).to_series()
-            return each(listed, read_positions)
+            rows = zip(main.to_list(), *(cells.to_list() for cells in others), strict=True)
+            return pl.Series([read_positions(",".join(filter(None, row))) for row in rows], dtype=pl.String)
         return main
 
 
 def _positions_in(cells: pl.Series) -> pl.Series:
-    for code, meant in in_one_language(cells.drop_nulls().unique().to_list()).items():
+    for code, meant in in_one_language(distinct(cells)).items():
         cells = cells.str.replace_all(code, meant)
     return each(cells, read_positions)
 
 
+@_remembered
 def _nation(text: str) -> str | None:
     """The first that is listed, without the flag that FBref puts before it."""
     text = re.sub(r"^[a-z]{2,3} (?=[A-Z]{3}$)|^\[", "", text)
@@ -284,21 +307,24 @@ def _years(cells: pl.Series, after: str) -> pl.Series:
     return each(cells, lambda cell: (found := year.search(cell)) and int(found[1] + found[2]), pl.Int32)
 
 
-def _names(cells: pl.Series) -> pl.Series:
+def _name(text: str) -> str:
     """Older FBref downloads write `Name\\Name-For-Links`."""
-    return each(cells, lambda name: " ".join(_NAME_FOR_LINKS.sub("", name).split()))
+    return " ".join((_NAME_FOR_LINKS.sub("", text) if "\\" in text else text).split())
 
 
+@_remembered
 def _team(text: str) -> str | None:
     """Without the flag that FBref puts before a club, or the contract that sofifa puts below it."""
     return re.sub(r"^[a-z]{2,3} (?=[A-Z])", "", text.splitlines()[0]).strip() or None
 
 
+@_remembered
 def _foot(text: str) -> str | None:
     word = fold(text).partition(" ")[0]
     return next((foot for foot, words in _FEET.items() if word in words.split()), None)
 
 
+@_remembered
 def _says_something(text: str) -> bool:
     return not re.search(_SAYS_NOTHING, text)
 
@@ -312,6 +338,7 @@ def _first_number(text: str) -> float | None:
     return (float(found[0].replace(",", ".")) or None) if found else None
 
 
+@_remembered
 def _centimetres(text: str) -> float | None:
     if feet := re.match(r"(\d)\s*(?:['’′]|ft)\s*(\d{1,2})?", text):
         return round((12 * int(feet[1]) + int(feet[2] or 0)) * _INCH_CM)
@@ -319,6 +346,7 @@ def _centimetres(text: str) -> float | None:
     return round(100 * height) if height and height < 3 else height
 
 
+@_remembered
 def _kilograms(text: str) -> float | None:
     weight = _first_number(text)
     return round(weight * _POUND_KG) if weight and re.match(r"(?i)[\d.,\s]+lb", text) else weight

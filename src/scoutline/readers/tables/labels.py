@@ -1,11 +1,16 @@
 """Where a table's rows belong: their competition, gender and season, and the day on which they were saved."""
 
 import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from statistics import median
 
+import numpy as np
 import polars as pl
 
+from scoutline.domain.columns import distinct, each, first_known, otherwise, repeated, with_series
 from scoutline.domain.competitions import CALENDAR_YEAR, describe
 from scoutline.domain.nations import is_nation
 from scoutline.domain.notices import Notice
@@ -14,14 +19,15 @@ from scoutline.domain.text import fold
 from scoutline.readers.plan import ImportOptions
 from scoutline.readers.sources import Source
 from scoutline.readers.tables import periods
-from scoutline.readers.tables.fields import Fields, each
+from scoutline.readers.tables.fields import Fields
 from scoutline.readers.tables.formats.base import Format
 from scoutline.readers.tables.layout import Layout
 
-_ENOUGH_PLAYERS = 30
+_ENOUGH_PLAYERS, _OLDEST = 30, 100
+_DAY = np.timedelta64(1, "D")
 # Median heights in centimetres. Women's leagues lie about 168, and men's from 173 to 185.
 _WOMEN_UP_TO, _MEN_FROM = 170, 175
-_WOMENS_CLUB = r"(?i)\b(women|ladies|wfc|lfc|frauen|femenino|feminino|féminines?|femminile|w)\b"
+_WOMENS_CLUB = re.compile(r"(?i)\b(women|ladies|wfc|lfc|frauen|femenino|feminino|féminines?|femminile|w)\b")
 # Expired contracts are not listed, so the first to end lie some months after the export.
 _BEFORE_FIRST_EXPIRY = timedelta(days=150)
 
@@ -41,64 +47,74 @@ def label_rows(table: PlayerTable, fields: Fields, source: Source, options: Impo
     _add_gender(table, fields, source, options)
     _add_season(table, fields, source, options)
     is_present = table.format.tells_the_present
-    table.rows = table.rows.with_columns(
-        is_present=is_present, as_of=pl.lit(_day_of_export(table.rows) if is_present else None, pl.Date)
+    day, height = _day_of_export(table.rows) if is_present else None, table.rows.height
+    table.rows = with_series(
+        table.rows, is_present=repeated(is_present, height, pl.Boolean), as_of=repeated(day, height, pl.Date)
     )
 
 
 def _add_competition(table: PlayerTable, fields: Fields, source: Source, options: ImportOptions) -> None:
     """The table's own, else the option, else its name."""
-    stated = fields.read("competition", lambda cells: each(cells, periods.competition_name))
+    stated = fields.each("competition", periods.competition_name)
     if options.competition:
-        stated = stated.fill_null(options.competition)
+        stated = otherwise(stated, options.competition)
     competition = stated
     if not stated.count():
         named = table.format.competition(fields.grid, source)
         if (own := table.format.competitions(table.rows, named)) is not None:
-            competition, stated = own.fill_null(named or pl.lit(None)), own
+            competition, stated = otherwise(own, named or None), own
             text = "each club's competition from its present players (change it with {option:competition})"
             table.assumed.append(Notice("assumed_competitions", text))
         elif named:
-            competition = stated.fill_null(named)
+            competition = otherwise(stated, named)
             # Files called `defenders` and `left-footers` may hold the same rows. A league and a cup do not.
             stated = competition if describe(named).is_recognised else stated
             text = "competition '{name}' from its name (change it with {option:competition})"
             table.assumed.append(Notice("assumed_competition", text, name=named))
-    teams = table.rows["team"].drop_nulls().unique()
+    teams = distinct(table.rows["team"])
     between_nations = not stated.count() and len(teams) >= 8 and all(map(is_nation, teams))
     tournament = each(competition, lambda name: describe(name).tournament, pl.Boolean)
-    table.rows = table.rows.with_columns(
+    table.rows = with_series(
+        table.rows,
         competition=competition,
         competition_stated=stated.is_not_null(),
-        tournament=tournament.fill_null(False) | between_nations,
+        tournament=otherwise(tournament, False) | between_nations,
     )
 
 
 def _add_gender(table: PlayerTable, fields: Fields, source: Source, options: ImportOptions) -> None:
     """The table's own, else the option, else what its names or its players' heights give away."""
     rows = table.rows
-    gender = fields.read("gender", lambda cells: each(cells, _gender))
+    gender = fields.each("gender", _gender)
     names = [fields.grid.title, source.name, *periods.folders_of(source.label)[:1]]
     if said := options.gender or (
         "women" if any(describe(name).gender == "women" for name in names) else None
     ):
-        gender = gender.fill_null(said)
+        gender = otherwise(gender, said)
     by_name = each(rows["competition"], lambda name: describe(name).gender)
-    height = pl.col("height").filter(pl.col("height") > 0)
-    by_players = (
-        pl.when(pl.col("team").str.contains(_WOMENS_CLUB).mean() > 0.3)
-        .then(pl.lit("women"))
-        .when(height.count() < _ENOUGH_PLAYERS)
-        .then(None)
-        # Boys are short too.
-        .when((height.median() <= _WOMEN_UP_TO) & (pl.col("age").median() >= 20))
-        .then(pl.lit("women"))
-        .when(height.median() >= _MEN_FROM)
-        .then(pl.lit("men"))
-    )
+    competitions, members = rows["competition"].to_list(), defaultdict(list)
+    for name, *facts in zip(
+        competitions, *(rows[f].to_list() for f in ("team", "height", "age")), strict=True
+    ):
+        members[name].append(facts)
+    by_players = {name: _gender_of_players(*zip(*men, strict=True)) for name, men in members.items()}
     # The women's Serie A has the men's name, so its players speak before its name does.
-    known = rows.select(pl.coalesce(gender, by_players.over("competition"), by_name)).to_series()
-    table.rows = rows.with_columns(gender=known.fill_null("men"), gender_assumed=known.is_null())
+    known = first_known(gender, pl.Series(list(map(by_players.get, competitions)), dtype=pl.String), by_name)
+    table.rows = with_series(rows, gender=otherwise(known, "men"), gender_assumed=known.is_null())
+
+
+def _gender_of_players(teams: Sequence[str], heights: Sequence[float], ages: Sequence[int]) -> str | None:
+    sizes = Counter(filter(None, teams))
+    if sum(size for team, size in sizes.items() if _WOMENS_CLUB.search(team)) > 0.3 * sizes.total():
+        return "women"
+    heights, ages = list(filter(None, heights)), list(filter(None, ages))
+    if len(heights) < _ENOUGH_PLAYERS:
+        return None
+    height = median(heights)
+    # Boys are short too.
+    if height <= _WOMEN_UP_TO and ages and median(ages) >= 20:
+        return "women"
+    return "men" if height >= _MEN_FROM else None
 
 
 def _gender(cell: str) -> str:
@@ -125,7 +141,7 @@ def _add_season(table: PlayerTable, fields: Fields, source: Source, options: Imp
         if clue:
             text = "season {season} from {clue} (change it with {option:season})"
             table.assumed.append(Notice("assumed_season", text, season=season, clue=clue))
-    table.rows = table.rows.with_columns(season=seasons.fill_null(season or UNDATED))
+    table.rows = with_series(table.rows, season=otherwise(seasons, season or UNDATED))
 
 
 def _season_by_clues(table: PlayerTable, fields: Fields, source: Source) -> tuple[str, str]:
@@ -154,12 +170,15 @@ def _season_by_clues(table: PlayerTable, fields: Fields, source: Source) -> tupl
 
 def _day_of_export(rows: pl.DataFrame) -> date | None:
     """The last birthday that the ages have counted. Without dates of birth, an estimate from contracts."""
-    born, age = pl.col("birth_date"), pl.col("age")
-    birthdays = pl.date(born.dt.year() + age, born.dt.month(), born.dt.day().clip(1, 28)).filter(age > 0)
-    days = rows.select(birthdays.drop_nulls().sort()).to_series()
+    born, ages = rows["birth_date"].to_numpy(), rows["age"].to_numpy()
+    known = ~np.isnat(born) & (ages > 0) & (ages < _OLDEST)
+    months = born[known].astype("datetime64[M]")
+    days = np.sort(
+        months + 12 * ages[known].astype(int) + (born[known] - months).astype(int).clip(0, 27) * _DAY
+    )
     if len(days) >= _ENOUGH_PLAYERS:
         # Not the very last: one date may be mistyped.
-        return min(days[-2], days[len(days) // 2] + timedelta(days=250))  # type: ignore[no-any-return]
+        return min(days[-2], days[len(days) // 2] + 250 * _DAY).item()  # type: ignore[no-any-return]
     ends = rows["contract_until"].drop_nulls().sort()
     if ends.is_empty():
         return None

@@ -3,15 +3,15 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
-from typing import Literal
+from functools import cache, cached_property, lru_cache
+from typing import Literal, NamedTuple
 
 import polars as pl
 
 from scoutline.domain.currency import Currency
 from scoutline.domain.metrics import METRICS, Metric
 from scoutline.domain.text import fold
-from scoutline.readers.grids import Grid
+from scoutline.readers.grids import Grid, Row
 
 # How a metric's numbers are written.
 FORMS = ("total", "per90", "per_match", "percent", "average")
@@ -28,9 +28,8 @@ class ColumnRule:
 IGNORE = ColumnRule("ignore")
 
 
-@dataclass(frozen=True)
-class Column:
-    index: int
+class Column(NamedTuple):
+    index: int  # type: ignore[assignment]
     name: str
     group: str  # The header above it, if there are two.
     label: str  # Unique in its table: as messages and mapping files name it.
@@ -110,23 +109,36 @@ def named_columns(grid: Grid) -> tuple[Grid, list[Column]]:
             break
         below.append(tuple(cell or "" for cell in row))
     above = [row for row in grid.above[-2:] if _is_group_row(row)]
-    stacks = [
-        [text for cell in stack if (text := " ".join(_NO_NAME.sub("", cell).split()))]
-        for stack in zip(*above, grid.header, *below, strict=True)
-    ]
+    stacks = _stacked(*above, grid.header, *below)
+    if below:
+        grid = replace(grid, cells=grid.cells[len(below) :], row_numbers=grid.row_numbers[len(below) :])
+    unused = tuple(n for n, stack in enumerate(stacks) if not stack and not grid.cells.to_series(n).count())
+    columns = _columns(stacks, unused)
+    header = dict.fromkeys(range(grid.cells.width), "") | {column.index: column.label for column in columns}
+    return replace(grid, header=tuple(header.values())), list(columns)
+
+
+@lru_cache(maxsize=64)
+def _stacked(*rows: Row) -> tuple[Row, ...]:
+    """For each column, what the rows of the header say of it."""
+    return tuple(
+        tuple(text for cell in stack if (text := " ".join(_NO_NAME.sub("", cell).split())))
+        for stack in zip(*rows, strict=True)
+    )
+
+
+@lru_cache(maxsize=64)
+def _columns(stacks: tuple[Row, ...], unused: tuple[int, ...]) -> tuple[Column, ...]:
     names = Counter(stack[-1] for stack in stacks if stack)
     labels: Counter[str] = Counter()
     columns = []
-    grid = replace(grid, cells=grid.cells.slice(len(below)), row_numbers=grid.row_numbers.slice(len(below)))
     for index, stack in enumerate(stacks):
-        if not stack and grid.cells.to_series(index).null_count() == grid.cells.height:
-            continue
-        group, name = ["", "", *stack][-2:]
-        label = (f"{group} {name}".strip() if names[name] > 1 else name) or f"column {index + 1}"
-        labels[label] += 1
-        columns.append(Column(index, name, group, label + (f" ({labels[label]})" * (labels[label] > 1))))
-    header = dict.fromkeys(range(grid.cells.width), "") | {column.index: column.label for column in columns}
-    return replace(grid, header=tuple(header.values())), columns
+        if index not in unused:
+            group, name = ["", "", *stack][-2:]
+            label = (f"{group} {name}".strip() if names[name] > 1 else name) or f"column {index + 1}"
+            labels[label] += 1
+            columns.append(Column(index, name, group, label + (f" ({labels[label]})" * (labels[label] > 1))))
+    return tuple(columns)
 
 
 def _is_group_row(row: tuple[str, ...]) -> bool:
@@ -139,7 +151,7 @@ def is_running_number(cells: pl.Series) -> bool:
     numbers = cells.cast(pl.Float64, strict=False).drop_nulls()
     return (
         len(numbers) > 2
+        and 0 <= numbers.to_numpy().min() <= numbers.to_numpy().max() <= 1.1 * len(numbers)
         and numbers.n_unique() == len(numbers)
-        and numbers.is_between(0, 1.1 * len(numbers)).all()
         and (numbers % 1 == 0).all()
     )

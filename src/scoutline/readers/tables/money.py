@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from scoutline.domain.columns import distinct, each
 from scoutline.domain.currency import SIGN, Currency, current
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import joined
@@ -34,7 +35,7 @@ _WEEKS = _meanings(
 )
 _PERIOD_IN_A_CELL = re.compile(r"(?i)\s*(p[./ ]?[wmay]\.?|pcm|(/|per |an? )\s*[a-z]+|weekly|monthly|yearly)$")
 _RANGE = re.compile(r"(?<=[\dA-Za-z€£$])\s*[-–]\s*(?=\D{0,4}\d)")
-_GROUPED = r"^\d{1,3}([.,]\d{3})+$"
+_GROUPED = re.compile(r"\d{1,3}([.,]\d{3})+")
 _ROLES = _meanings(
     {
         "wage": "wage wages salary gross gehalt jahresgehalt monatsgehalt salario sueldo salaire "
@@ -69,39 +70,36 @@ def in_euros(
     weeks = next((_WEEKS[word] for word in words if word in _WEEKS), None) if is_wage else 1.0
     if weeks is None and {"wage", "wages"} & set(words):
         weeks = 1.0  # Football's wages are by the week. A salary may be for any period.
-    if cells.str.contains(r"[^\d.,]").any():
-        schema = {"low": pl.String, "high": pl.String, "sign": pl.String, "weeks": pl.Float64}
-        parts = pl.DataFrame([_parts(cell) for cell in cells], schema, orient="row")
-        amounts = sum(_amounts(parts[end], decimal_comma, multiple) for end in ("low", "high")) / 2
-        own_signs, own_weeks = parts["sign"], parts["weeks"]
-    else:
-        amounts = _amounts(cells, decimal_comma, multiple)
-        own_signs, own_weeks = cells.clear(len(cells)), cells.clear(len(cells)).cast(pl.Float64)
-    assert isinstance(amounts, pl.Series)
-    counts = (amounts != 0).fill_null(False)
-    # `$` beside a header's `CAD` is the header's dollar.
+    texts = list(distinct(cells))
+    parts = list(map(_parts, texts))
+    lows, highs = ([part[end] for part in parts] for end in (0, 1))
+    amounts = _amounts(pl.Series(lows, dtype=pl.String), decimal_comma, multiple)
+    if highs != lows:
+        amounts = (amounts + _amounts(pl.Series(highs, dtype=pl.String), decimal_comma, multiple)) / 2
     usual = max(signs, key=len, default=currency.code)
-    own_signs = own_signs.replace(["$", "kr", "¥"], usual) if signs else own_signs
-    own_signs = own_signs.fill_null(usual)
-    try:
-        rates = {sign: currency.euros_for(sign) for sign in own_signs.filter(counts).unique().sort()}
-    except InputError as error:
-        raise InputError(joined([f"column '{cells.name}':", error.notice], kind="no_rate")) from None
-    own_weeks = own_weeks if weeks is None else own_weeks.fill_null(weeks)
-    if own_weeks.filter(counts).has_nulls():
-        raise InputError(
-            f"column '{cells.name}' does not say whether it is paid by the week, the month or the year. "
-            f"Call it 'Weekly wage', 'Monthly salary' or 'Annual salary'."
-        )
-    euros = amounts * own_signs.replace_strict(rates, default=1.0, return_dtype=pl.Float64)
-    return (euros.round(2) / own_weeks.fill_null(1.0)).alias(cells.name)
+    euros: dict[str, float | None] = {}
+    for text, amount, (_, _, sign, own_weeks) in sorted(zip(texts, amounts.to_list(), parts, strict=True)):
+        if not amount:
+            euros[text] = amount
+            continue
+        # `$` beside a header's `CAD` is the header's dollar.
+        sign = usual if not sign or (signs and sign in ("$", "kr", "¥")) else sign
+        try:
+            rate = currency.euros_for(sign)
+        except InputError as error:
+            raise InputError(joined([f"column '{cells.name}':", error.notice], kind="no_rate")) from None
+        if not (period := own_weeks or weeks):
+            raise InputError(
+                f"column '{cells.name}' does not say whether it is paid by the week, the month or the year. "
+                f"Call it 'Weekly wage', 'Monthly salary' or 'Annual salary'."
+            )
+        euros[text] = round(amount * rate, 2) / period
+    return each(cells, euros.get, pl.Float64)
 
 
 @lru_cache(maxsize=4096)
-def _parts(cell: str | None) -> tuple[str | None, str | None, str | None, float | None]:
+def _parts(cell: str) -> tuple[str, str, str | None, float | None]:
     """The two ends of a range, the currency's sign, and the weeks that it pays for."""
-    if cell is None:
-        return None, None, None, None
     period = _PERIOD_IN_A_CELL.search(cell)
     weeks = _WEEKS.get(header_words(period[1])[-1]) if period else None
     text = cell[: period.start()] if period and weeks else cell
@@ -116,8 +114,7 @@ def _amounts(cells: pl.Series, decimal_comma: bool, multiple: float) -> pl.Serie
     """A cell such as `15m` has its own unit."""
     if multiple == 1:
         # Nobody prices a player to a thousandth of a euro, so such a mark groups thousands.
-        is_grouped = cells.str.contains(_GROUPED).fill_null(False)
-        whole = cells.str.replace_all("[.,]", "").zip_with(is_grouped, cells) if is_grouped.any() else cells
+        whole = each(cells, lambda text: re.sub("[.,]", "", text) if _GROUPED.fullmatch(text) else text)
         return parse_numbers(whole, decimal_comma)
     numbers = parse_numbers(cells, decimal_comma)
     return numbers.zip_with(cells.str.contains(r"(?i)\d\s*[kmbt]").fill_null(False), numbers * multiple)

@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 
 import polars as pl
 
+from scoutline.domain.columns import otherwise
 from scoutline.domain.competitions import CALENDAR_YEAR, describe
 from scoutline.domain.errors import InputError
 from scoutline.domain.seasons import parse_season, spanning
@@ -112,18 +113,17 @@ def understat_season(text: str, is_soccerdata: bool) -> str:
 def read_seasons(
     cells: pl.Series, competitions: pl.Series, is_end_year: bool, uses_codes: bool, where: str
 ) -> pl.Series:
-    pairs = pl.DataFrame({"cell": cells, "competition": competitions.fill_null("")})
-    distinct = pairs.drop_nulls().unique(maintain_order=True)
-    years = {
-        cell for cell, name in distinct.rows() if re.fullmatch(r"\d{4}", cell) and not _runs_in_one_year(name)
-    }
+    if not cells.count():
+        return cells
+    pairs = list(zip(cells.to_list(), otherwise(competitions, "").to_list(), strict=True))
+    kinds = [(cell, name) for cell, name in dict.fromkeys(pairs) if cell is not None]
+    years = {cell for cell, name in kinds if re.fullmatch(r"\d{4}", cell) and not _runs_in_one_year(name)}
     has_codes = all(_spans(year[:2], year[2:]) for year in years) and (uses_codes or len(years) > 1)
     try:
-        seasons = [read_season(cell, name, is_end_year, has_codes) for cell, name in distinct.rows()]
+        seasons = {(cell, name): read_season(cell, name, is_end_year, has_codes) for cell, name in kinds}
     except InputError as error:
         raise InputError(f"{where}: {error}") from error
-    known = distinct.with_columns(season=pl.Series(seasons, dtype=pl.String))
-    return pairs.join(known, on=["cell", "competition"], how="left", maintain_order="left")["season"]
+    return pl.Series("season", list(map(seasons.get, pairs)), pl.String)
 
 
 def season_from_ages(birth_years: pl.Series, ages: list[pl.Series]) -> str | None:

@@ -1,6 +1,7 @@
 """Every source's words and codes for positions, in ours."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from scoutline.domain.text import fold
@@ -65,13 +66,18 @@ def read_positions(text: str) -> str | None:
         lambda found: ",".join(job + side for job in found[1].split("/") for side in found[2]),
         re.sub(r"<[^>]*>", " ", text),
     )
-    parts = (fold(part) for part in re.split(r"[,;/|]", text))
-    return ",".join(dict.fromkeys(found for part in parts for found in _phrase(part) or _codes(part))) or None
+    parts = re.split(r"[,;/|]", text)
+    return ",".join(dict.fromkeys(found for part in parts for found in _one_part(part))) or None
 
 
-def in_one_language(cells: list[str]) -> dict[str, str]:
+@lru_cache(maxsize=8192)
+def _one_part(text: str) -> list[str]:
+    return _phrase(fold(text)) or _codes(fold(text))
+
+
+def in_one_language(cells: Iterable[str]) -> dict[str, str]:
     """The codes that mean something else in this column: to a Spaniard, `DC` is a centre-forward."""
-    return {r"\bDC\b": "ST", r"\bMD\b": "RM"} if any(map(_SPANISH_CODES.search, cells)) else {}
+    return {r"\bDC\b": "ST", r"\bMD\b": "RM"} if _SPANISH_CODES.search(" ".join(cells)) else {}
 
 
 def names_sides(text: str) -> bool:

@@ -5,6 +5,7 @@ from typing import Literal
 
 import polars as pl
 
+from scoutline.domain.columns import each
 from scoutline.domain.currency import current
 from scoutline.domain.errors import InputError
 from scoutline.domain.nations import nation_code
@@ -13,7 +14,7 @@ from scoutline.domain.seasons import parse_season
 from scoutline.domain.text import format_money
 from scoutline.readers.grids import Grid, peek_header, read_grid
 from scoutline.readers.sources import Source
-from scoutline.readers.tables.fields import HEADER_WORDS, Fields, each, field_rules
+from scoutline.readers.tables.fields import HEADER_WORDS, Fields, field_rules
 from scoutline.readers.tables.guessing.people import with_player_column
 from scoutline.readers.tables.layout import ColumnRule, Layout, name_key, named_columns
 from scoutline.readers.tables.money import header_words, money_role
@@ -158,7 +159,7 @@ def _sheet(grid: Grid, notes: list[str]) -> pl.DataFrame | None:
             raise InputError(
                 f"{grid.label}, row {grid.row_numbers[negative[0]]:,}: a {role} cannot be negative."
             )
-        if len(unread := fields.unread_rows(role, people[role])):
+        if unread := fields.unread_rows(role, people[role]):
             cells = fields.cells(role)[0]
             raise InputError(
                 f"{grid.label}, row {grid.row_numbers[unread[0]]:,}: '{cells[unread[0]][:40]}' in column "

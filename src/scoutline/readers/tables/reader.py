@@ -1,9 +1,12 @@
 """From a file to its tables of players: a row a player and club, with totals."""
 
+import re
 from dataclasses import replace
+from itertools import islice
 
 import polars as pl
 
+from scoutline.domain.columns import each, first_known, otherwise, with_series
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed, plural
@@ -29,7 +32,9 @@ from scoutline.readers.tables.totals import read_totals, refuse_rival_columns
 
 MAX_NAMESAKES = 200
 
-_NOT_A_PLAYER = r"(?i)^(player|((squad|opponents?|team|league|grand) )?(totals?|average)|sum|\d+ players):?$"
+_NOT_A_PLAYER = re.compile(
+    r"(?i)(player|((squad|opponents?|team|league|grand) )?(totals?|average)|sum|\d+ players):?"
+)
 
 
 class NotPlayersError(InputError):
@@ -79,7 +84,7 @@ def _read(grid: Grid, source: Source, options: ImportOptions, mapping: dict[str,
     table = PlayerTable(
         grid.label, form, layout, people.hstack(totals), warnings=[*warnings, *fields.unread(people), *faults]
     )
-    table.rows = table.rows.with_columns(source_id=_ids(form, fields, columns))
+    table.rows = with_series(table.rows, source_id=_ids(form, fields, columns))
     label_rows(table, fields, source, options)
     _tidy(table, fields, columns)
     return table
@@ -107,16 +112,14 @@ def _layout(grid: Grid, columns: list[Column], given: Given) -> tuple[Format, La
 def _players_only(grid: Grid, layout: Layout, warnings: list[str]) -> Grid:
     """Without repeated headers, squad totals and footnotes."""
     fields = Fields(grid, layout)
-    names = fields.read("player").fill_null(fields.read("full_name")).fill_null(fields.read("last_name"))
-    filled = grid.cells.select(
-        pl.sum_horizontal(pl.nth(range(min(grid.cells.width, 12))).is_not_null())
-    ).to_series()
-    if (filled <= 1).any():
-        filled = grid.cells.select(pl.sum_horizontal(pl.all().is_not_null())).to_series()
+    names = first_known(*map(fields.read, ("player", "full_name", "last_name")))
     headers = [column.name for column in layout.columns("player")]
-    wanted = (~names.str.contains(_NOT_A_PLAYER) & ~names.is_in(headers) & (filled > 1)).fill_null(False)
-    nameless = names.is_null() & fields.number("age").is_not_null()
-    if nameless.any():
+    wanted = each(names, lambda name: name not in headers and not _NOT_A_PLAYER.fullmatch(name), pl.Boolean)
+    wanted = otherwise(wanted, False)
+    whole_columns = (n for n in range(grid.cells.width) if not grid.cells.to_series(n).has_nulls())
+    if len(list(islice(whole_columns, 2))) < 2:
+        wanted &= grid.cells.select(pl.sum_horizontal(pl.all().is_not_null()) > 1).to_series()
+    if names.has_nulls() and (nameless := names.is_null() & fields.number("age").is_not_null()).any():
         first = grid.row_numbers.filter(nameless)[0]
         warnings.append(
             f"{plural(int(nameless.sum()), 'row')} with no name left out, the first at row {first:,}."
@@ -153,7 +156,8 @@ def _tidy(table: PlayerTable, fields: Fields, columns: list[Column]) -> None:
     rows = table.format.finish(table.rows, fields)
     if layout.unordered_positions:
         rows = with_main_position(rows, layout)
-    rows = rows.filter((pl.col("matches") != 0).fill_null(True) | (pl.col("minutes") > 0))
+    if (rows["matches"] == 0).any():
+        rows = rows.filter((pl.col("matches") != 0).fill_null(True) | (pl.col("minutes") > 0))
     if all(
         layout.metric(rule.key).group == "goalkeeping"
         for rule in layout.rules.values()
@@ -162,7 +166,7 @@ def _tidy(table: PlayerTable, fields: Fields, columns: list[Column]) -> None:
         # A keepers' table lists the outfield men who went in goal, with their minutes there alone.
         rows = rows.filter(pl.col("positions").str.contains("GK").fill_null(True))
     who = ["player", "team", "season", "competition", "source_id"]
-    if rows.select(who).is_duplicated().any():
+    if rows[who].is_duplicated().any():
         same = [*who, *table.format.telling_columns] if table.format.telling_columns else None
         distinct = rows.unique(same, keep="first", maintain_order=True)
         if repeats := rows.height - distinct.height:
@@ -174,7 +178,8 @@ def _tidy(table: PlayerTable, fields: Fields, columns: list[Column]) -> None:
                 f"{table.label}: it has many rows for each player, as a table of matches does. "
                 "Add them up to one row for each player, club and season."
             )
-    if (rows.group_by("player", "season").len()["len"] > MAX_NAMESAKES).any():
+    repeats = rows.height - rows["player"].n_unique()
+    if repeats >= MAX_NAMESAKES and (rows.group_by("player", "season").len()["len"] > MAX_NAMESAKES).any():
         raise NotPlayersError(
             f"{table.label}: more than {MAX_NAMESAKES} rows share a name. Is that the player column?"
         )

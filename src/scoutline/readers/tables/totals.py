@@ -50,15 +50,15 @@ def read_totals(grid: Grid, layout: Layout, people: pl.DataFrame) -> tuple[pl.Da
     for key, first, times, second in _DERIVED:
         if key not in totals and first in totals and second in totals:
             totals[key] = (totals[first] + times * totals[second]).clip(0)
-    return pl.DataFrame(
-        [pl.Series(key, values, nan_to_null=True) for key, values in totals.items()]
-    ), reader.warnings()
+    return pl.DataFrame(totals, nan_to_null=True), reader.warnings()
 
 
 def refuse_rival_columns(
     grid: Grid, layout: Layout, people: pl.DataFrame, mapped: Collection[Column]
 ) -> None:
     """Two columns may give one metric, as a total and a rate do. If they disagree, one would be lost."""
+    if not mapped:
+        return
     reader, exposure = _Reader(grid, layout), _exposure(people)
     numeric = [(column, rule) for column, rule in layout.rules.items() if rule.role in FORMS]
     for (one, its), (other, others) in combinations(numeric, 2):
@@ -81,17 +81,16 @@ def _exposure(people: pl.DataFrame) -> dict[str, Array]:
 
 def without_penalty_shots(rows: pl.DataFrame) -> pl.DataFrame:
     """For a provider that counts penalties as shots. Nearly all penalties are on target."""
-    known = [key for key in ("penalties", "penalty_goals") if key in rows.columns]
-    if not known or "shots" not in rows.columns:
+    names = set(rows.columns)
+    known = [key for key in ("penalties", "penalty_goals") if key in names]
+    if not known or "shots" not in names:
         return rows
     penalties = pl.max_horizontal(*known).fill_null(0)
-    rows = rows.with_columns(shots=(pl.col("shots") - penalties).clip(0))
-    if "shots_on_target" not in rows.columns:
-        return rows
-    on_target = (pl.col("shots_on_target") - penalties).clip(0)
-    if "non_penalty_goals" in rows.columns:
-        on_target = on_target.clip(pl.min_horizontal("non_penalty_goals", "shots_on_target"))
-    return rows.with_columns(shots_on_target=on_target)
+    totals = {key: (pl.col(key) - penalties).clip(0) for key in ("shots", "shots_on_target") if key in names}
+    if {"shots_on_target", "non_penalty_goals"} <= names:
+        fewest = pl.min_horizontal("non_penalty_goals", "shots_on_target")
+        totals["shots_on_target"] = totals["shots_on_target"].clip(fewest)
+    return rows.with_columns(**totals)
 
 
 class _Reader:
@@ -113,9 +112,10 @@ class _Reader:
             impossible = values < 0
             if rule.role == "percent" or self.layout.kind == "attributes":
                 impossible |= values > 100
-            self._note("impossible", column, impossible)
-            values = np.where(impossible, np.nan, values)
-        return values * rule.factor
+            if np.count_nonzero(impossible):
+                self._note("impossible", column, impossible)
+                values = np.where(impossible, np.nan, values)
+        return values if rule.factor == 1 else values * rule.factor
 
     def _note(self, fault: str, column: Column, wrong: Array) -> None:
         if wrong.any():

@@ -7,11 +7,11 @@ import polars as pl
 from polars import col
 
 from scoutline.domain.arrays import Array
+from scoutline.domain.columns import each
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.nations import is_nation, nation_code
 from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed
-from scoutline.readers.tables.fields import each
 from scoutline.scouting.candidates import parse_amount
 from scoutline.scouting.reports.dossiers import on_the_board
 from scoutline.scouting.squads.questions import Plan

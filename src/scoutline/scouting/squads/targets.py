@@ -8,12 +8,12 @@ from scoutline.data.projection import seasons_of
 from scoutline.data.squads import players_now
 from scoutline.data.values import fair_values
 from scoutline.data.view import View
+from scoutline.domain.columns import each
 from scoutline.domain.nations import nation_code
 from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.text import plural
 from scoutline.projection.seasons import REGULAR_SHARE
 from scoutline.projection.succession import reach_of
-from scoutline.readers.tables.fields import each
 from scoutline.scouting.candidates import Candidates
 from scoutline.scouting.filters import Filters
 from scoutline.scouting.squads.questions import Plan

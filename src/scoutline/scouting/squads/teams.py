@@ -8,11 +8,11 @@ from scoutline.data.clubs import club_or_ours, our_club
 from scoutline.data.levels import club_strengths
 from scoutline.data.names import spelt_as_in
 from scoutline.data.view import View
+from scoutline.domain.columns import each
 from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.notices import tagged
 from scoutline.domain.seasons import season_order
 from scoutline.level.scale import POINTS
-from scoutline.readers.tables.fields import each
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.squads.questions import Teams
 from scoutline.squads.styles import TEAM, TRAITS, in_words, likeness, team_styles

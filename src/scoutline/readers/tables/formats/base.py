@@ -61,7 +61,7 @@ class Format(ABC):
         return grid
 
     def ids(self, fields: Fields) -> pl.Series:
-        ids = fields.read("id", lambda cells: cells.str.replace(r"\.0$", ""))
+        ids = fields.each("id", lambda text: text.removesuffix(".0"))
         return ids.clear(len(ids)) if self.known and is_running_number(ids) else ids
 
     def competition(self, grid: Grid, source: Source) -> str | None:

@@ -14,13 +14,14 @@ from itertools import pairwise
 
 import polars as pl
 
+from scoutline.domain.columns import each
 from scoutline.domain.metrics import METRICS
 from scoutline.domain.nations import nation_code
 from scoutline.domain.pitch import YARD
 from scoutline.readers.grids import Grid
 from scoutline.readers.sources import Source
 from scoutline.readers.tables import periods
-from scoutline.readers.tables.fields import FIELDS, Fields, each, field_rules
+from scoutline.readers.tables.fields import FIELDS, Fields, field_rules
 from scoutline.readers.tables.formats.base import Format, Given
 from scoutline.readers.tables.layout import (
     IGNORE,

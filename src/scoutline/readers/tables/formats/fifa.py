@@ -5,12 +5,13 @@ from functools import cache
 
 import polars as pl
 
+from scoutline.domain.columns import each
 from scoutline.domain.errors import InputError
 from scoutline.domain.metrics.attributes import ATTRIBUTES, SUMMARY_RATINGS
 from scoutline.domain.seasons import spanning
 from scoutline.readers.grids import Grid
 from scoutline.readers.sources import Source
-from scoutline.readers.tables.fields import Fields, each, field_rules
+from scoutline.readers.tables.fields import Fields, field_rules
 from scoutline.readers.tables.formats.base import Format, Given
 from scoutline.readers.tables.layout import IGNORE, Column, ColumnRule, Layout, name_key, without_copy_number
 

@@ -4,11 +4,12 @@ import re
 
 import polars as pl
 
+from scoutline.domain.columns import each
 from scoutline.domain.metrics import Metric
 from scoutline.readers.grids import Grid
 from scoutline.readers.grids.values import month_named
 from scoutline.readers.sources import Source
-from scoutline.readers.tables.fields import Fields, each, field_rules
+from scoutline.readers.tables.fields import Fields, field_rules
 from scoutline.readers.tables.formats.base import Format, Given, dashes_as_zero, rewritten
 from scoutline.readers.tables.layout import (
     FORMS,

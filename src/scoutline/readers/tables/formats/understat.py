@@ -4,12 +4,13 @@ import re
 
 import polars as pl
 
+from scoutline.domain.columns import each
 from scoutline.domain.metrics import Metric
 from scoutline.domain.notices import Notice
 from scoutline.domain.text import plural
 from scoutline.readers.grids import Grid
 from scoutline.readers.sources import Source
-from scoutline.readers.tables.fields import Fields, each, field_rules
+from scoutline.readers.tables.fields import Fields, field_rules
 from scoutline.readers.tables.formats.base import Format, Given, rewritten
 from scoutline.readers.tables.layout import Column, ColumnRule, Layout, name_key, rules_of
 from scoutline.readers.tables.periods import understat_season

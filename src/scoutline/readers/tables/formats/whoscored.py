@@ -4,10 +4,11 @@ import re
 
 import polars as pl
 
+from scoutline.domain.columns import each
 from scoutline.domain.metrics import Metric
 from scoutline.readers.grids import Grid
 from scoutline.readers.sources import Source
-from scoutline.readers.tables.fields import Fields, each, field_rules
+from scoutline.readers.tables.fields import Fields, field_rules
 from scoutline.readers.tables.formats.base import Format, Given, dashes_as_zero
 from scoutline.readers.tables.layout import (
     Column,

@@ -1,14 +1,15 @@
 """The table that Wyscout's advanced search exports."""
 
 import re
-from dataclasses import replace
+from functools import lru_cache
 
 import polars as pl
 
+from scoutline.domain.columns import each, otherwise, with_series
 from scoutline.domain.competitions import describe
 from scoutline.domain.notices import Notice
 from scoutline.readers.grids import Grid
-from scoutline.readers.tables.fields import Fields, each, field_rules
+from scoutline.readers.tables.fields import Fields, field_rules
 from scoutline.readers.tables.formats.base import Format, Given
 from scoutline.readers.tables.formats.wyscout_languages import in_english
 from scoutline.readers.tables.layout import (
@@ -25,6 +26,7 @@ from scoutline.readers.tables.totals import without_penalty_shots
 
 _ROW_LIMIT = 500
 _SQUAD = 12
+_AERIALS = ColumnRule("per90", "aerials")
 _SLOTS = ("Primary", "Secondary", "Third")
 _UNNAMED_FILE = re.compile(r"(?i)search.results|export|wyscout|players|data|table")
 _ENOUGH_COLUMNS = 15  # A few names such as `Shots per 90` could be anyone's.
@@ -78,6 +80,29 @@ _RULES = {
 } | {name_key(name): metric_rule(key, per90=True) for name, key in _PHYSICAL.items()}
 
 
+@lru_cache(maxsize=16)
+def _rules_by_name(names: tuple[tuple[Column, str], ...]) -> dict[Column, ColumnRule]:
+    """From each column's name in English. Empty for a table that is not Wyscout's."""
+    keys = {column: name_key(name) for column, name in names}
+    fields = field_rules([column._replace(name=name) for column, name in names])
+    by_index = {column.index: rule for column, rule in fields.items()}
+    rules = {column: by_index[column.index] for column in keys if column.index in by_index}
+    statistics = [column for column in keys if column.name and column not in rules]
+    known = [column for column in statistics if keys[column] in _RULES]
+
+    two_teams = "teamwithinselectedtimeframe" in keys.values()
+    if not two_teams and len(known) < max(_ENOUGH_COLUMNS, 0.7 * len(statistics)):
+        return {}
+    rules |= {column: _RULES[keys[column]] for column in known}
+    if "passportcountry" in keys.values():
+        # Under a foreign name, nothing else would say that the passport comes first.
+        rules |= {c: IGNORE for c in keys if keys[c] == "birthcountry" != name_key(c.name)}
+    if two_teams:
+        # `Team` and `Competition` are where he is today. The numbers were made at the other team.
+        rules |= {c: ColumnRule(f"current_{keys[c]}") for c in keys if keys[c] in ("team", "competition")}
+    return rules
+
+
 class Wyscout(Format):
     provider, name, source, credit = "wyscout", "Wyscout export", "wyscout export", "Data: Wyscout."
     tells_the_present = True
@@ -90,31 +115,14 @@ class Wyscout(Format):
         return max(filter(None, (layout, translated)), key=lambda found: len(found.rules), default=None)
 
     def _layout(self, grid: Grid, names: dict[Column, str]) -> Layout | None:
-        columns, keys = list(names), {column: name_key(name) for column, name in names.items()}
-        fields = field_rules([replace(column, name=name) for column, name in names.items()])
-        by_index = {column.index: rule for column, rule in fields.items()}
-        rules = {column: by_index[column.index] for column in columns if column.index in by_index}
-        statistics = [column for column in columns if column.name and column not in rules]
-        known = [column for column in statistics if keys[column] in _RULES]
-
-        two_teams = "teamwithinselectedtimeframe" in keys.values()
-        if not two_teams and len(known) < max(_ENOUGH_COLUMNS, 0.7 * len(statistics)):
+        if not (rules := dict(_rules_by_name(tuple(names.items())))):
             return None
-        rules |= {column: _RULES[keys[column]] for column in known}
-        if "passportcountry" in keys.values():
-            # Under a foreign name, nothing else would say that the passport comes first.
-            rules |= {c: IGNORE for c in columns if keys[c] == "birthcountry" != name_key(c.name)}
-        aerials = [column for column in known if rules[column] == ColumnRule("per90", "aerials")]
+        aerials = [column for column, rule in rules.items() if rule == _AERIALS]
         if len(aerials) == 2:
             # The repeat is the keeper's. If the columns were moved, it is the one that most men lack.
             filled = [(grid.numbers(column.index, strict=False) > 0).sum() for column in aerials]
             repeat = aerials[int(filled[0]) >= int(filled[1]) / 2]
             rules[repeat] = ColumnRule("per90", "keeper_aerials")
-        if two_teams:
-            # `Team` and `Competition` are where he is today. The numbers were made at the other team.
-            rules |= {
-                c: ColumnRule(f"current_{keys[c]}") for c in columns if keys[c] in ("team", "competition")
-            }
         return Layout(rules)
 
     def competitions(self, rows: pl.DataFrame, named: str | None) -> pl.Series | None:
@@ -135,10 +143,10 @@ class Wyscout(Format):
             return rows
         first, second, third = (grid.numbers(f"{slot} position, %", strict=False) for slot in _SLOTS)
         one, other = (each(grid.text(f"{slot} position"), read_positions) for slot in _SLOTS[1:])
-        swapped = pl.col("positions").str.replace(r"^(\w+),(\w+)$", "${2},${1}")
         # 30% as a right and 25% as a left midfielder outweigh 40% elsewhere.
         outweighed = (one == other) & (second + third > first)
-        return rows.with_columns(pl.when(outweighed).then(swapped).otherwise("positions"))
+        swapped = each(rows["positions"], lambda text: re.sub(r"^(\w+),(\w+)$", r"\2,\1", text))
+        return with_series(rows, positions=swapped.zip_with(otherwise(outweighed, False), rows["positions"]))
 
     def remarks(self, rows: pl.DataFrame) -> list[str]:
         text = (

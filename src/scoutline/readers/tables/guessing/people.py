@@ -4,9 +4,10 @@ import re
 
 import polars as pl
 
+from scoutline.domain.columns import each
 from scoutline.domain.text import fold
 from scoutline.readers.grids import Grid
-from scoutline.readers.tables.fields import Fields, each, field_rules
+from scoutline.readers.tables.fields import Fields, field_rules
 from scoutline.readers.tables.layout import Column, ColumnRule, Layout, is_running_number, name_key
 from scoutline.readers.tables.money import money_role
 from scoutline.readers.tables.positions import read_positions
