@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from scoutline.domain.columns import folded
 from scoutline.domain.errors import InputError, NotFoundError
 from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import season_order
@@ -51,8 +52,7 @@ def people(profiles: pl.DataFrame) -> pl.DataFrame:
         .select(columns)
     )
     return default.with_columns(
-        short=pl.Series([fold(name or "") for name in default["player"]], dtype=pl.String),
-        long=pl.Series([fold(name or "") for name in default["full_name"]], dtype=pl.String),
+        short=folded(default["player"]).fill_null(""), long=folded(default["full_name"]).fill_null("")
     ).with_columns(words=" " + pl.col("short") + " " + pl.col("long") + " ")
 
 

@@ -20,6 +20,7 @@ from scoutline.domain.schema import MatchData
 from scoutline.domain.text import listed
 from scoutline.profiles.percentiles import regular_minutes_by_season
 from scoutline.profiles.spells import event_spells, in_common_form, with_clubs
+from scoutline.store.cache import SPELLS
 from scoutline.store.datasets import DatasetStore, Draft, Snapshot
 from scoutline.store.files import digest
 from scoutline.store.manifest import MEASURES
@@ -361,8 +362,7 @@ class Stored:
     @cached_property
     def _whole_spells(self) -> pl.DataFrame:
         """With all that the source says of each, such as the player's nation."""
-        stored = None if self.until else self.snapshot.table("spells")
-        return self.cache.frame(self.key("spells"), self._build_spells) if stored is None else stored
+        return self.cache.frame(self.key(SPELLS) if self.until else SPELLS, self._build_spells)
 
     def _build_spells(self) -> pl.DataFrame:
         from scoutline.data.importing.tables_build import build_spells

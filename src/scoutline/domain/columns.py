@@ -9,6 +9,8 @@ from typing import Any
 
 import polars as pl
 
+from scoutline.domain.text import plain_letters
+
 DataType = pl.DataType | type[pl.DataType]
 _SHORT = 5000
 
@@ -24,6 +26,13 @@ def each(cells: pl.Series, read: Callable[[Any], Any], dtype: DataType = pl.Stri
     listed = cells.to_list()
     values = {cell: None if cell is None else read(cell) for cell in set(listed)}
     return pl.Series(cells.name, list(map(values.__getitem__, listed)), dtype)
+
+
+def folded(names: pl.Series) -> pl.Series:
+    """What `fold` gives for each. It works letter by letter, so a hundred thousand names need few calls."""
+    letters = list(set(names.str.replace_all("[a-z ]+", "").str.join().item()))
+    spelt = names.str.replace_many(letters, list(map(plain_letters, letters))) if letters else names
+    return spelt.str.replace_all("  +", " ").str.strip_chars(" ")
 
 
 def repeated(value: Any, length: int, dtype: DataType = pl.String, name: str = "") -> pl.Series:

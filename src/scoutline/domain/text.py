@@ -15,7 +15,11 @@ _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\ufff
 @lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """Lower-case ASCII words, for comparing names: `N'Golo Kanté` gives `ngolo kante`."""
-    return _NOT_A_WORD.sub(" ", anyascii(text).lower().replace("'", "")).strip()
+    return plain_letters(text).strip()
+
+
+def plain_letters(text: str) -> str:
+    return _NOT_A_WORD.sub(" ", anyascii(text).lower().replace("'", ""))
 
 
 def printable(text: str) -> str:

@@ -47,7 +47,8 @@ def with_clubs(profiles: pl.DataFrame, spells: pl.DataFrame) -> pl.DataFrame:
 def in_common_form(spells: pl.DataFrame, profiles: pl.DataFrame, metrics: Catalogue) -> pl.DataFrame:
     """The columns of `schema.SPELLS`, then the totals. A bare line gives way to his profile's position."""
     if "positions" in spells.columns:
-        seasons = spells.select(_PROFILE).join(profiles, on=_PROFILE, how="left", maintain_order="left")
+        positions = profiles.select(*_PROFILE, "position")
+        seasons = spells.select(_PROFILE).join(positions, on=_PROFILE, how="left", maintain_order="left")
         own = pl.col("positions").str.extract(r"^(\w+)").replace(["DF", "MF", "FW"], None)
         spells = spells.with_columns(position=own.fill_null(seasons["position"]))
     totals = [metric.key for metric in metrics if metric.key in spells.columns]

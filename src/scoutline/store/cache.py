@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from scoutline.domain.arrays import Arrays
 
 T = TypeVar("T")
+SPELLS = "spells"  # An import has made them anyway, and leaves them here.
 _PRESENTATION = ("charts", "scouting", "web", "cli")
 _MAPPED_FROM_BYTES, _ALIGNMENT = 2**23, 64
 _UNREADABLE = (OSError, ValueError, pl.exceptions.PolarsError)
@@ -76,7 +77,7 @@ class Cache:
         value = build()
         content = encode(value)
         with suppress(WorkspaceError):
-            files.write_atomically(path, content + _checksum(content))
+            files.write_atomically(path, content, _checksum(content), durable=False)
         return value
 
 

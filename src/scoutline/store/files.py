@@ -17,15 +17,16 @@ if TYPE_CHECKING:
     from scoutline.domain.arrays import Arrays
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """A reader finds the old file or the whole new one, even after a crash or a power cut."""
+def write_atomically(path: Path, *contents: bytes, durable: bool = True) -> None:
+    """A reader finds the old file or the whole new one. If `durable`, even after a power cut."""
     draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     with explaining_write_failure(path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("wb") as stream:
-                stream.write(content)
-                sync(stream)
+                stream.writelines(contents)
+                if durable:
+                    sync(stream)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

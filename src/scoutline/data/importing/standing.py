@@ -2,14 +2,17 @@
 Which rows of player tables still stand after a further import. The latest word on a player and period wins.
 
 The work is done on a few columns of each row. `table` numbers the dataset's tables in the order of import,
-and `row` is the row's place in its table.
+and `row` is the row's place in the stored `file`.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
+import numpy as np
 import polars as pl
 
 from scoutline.data.importing.overlaps import Evidence, Sheet, judge, share_labels
+from scoutline.store.datasets import Storage
 from scoutline.store.manifest import Piece
 
 _OF_A_SHEET = ("season", "competition", "competition_stated", "tournament", "gender", "gender_assumed")
@@ -31,36 +34,43 @@ class Outcome:
     verdicts: dict[str, list[tuple[Sheet, Sheet]]] = field(default_factory=dict)
 
 
-def outline(tables: dict[int, pl.LazyFrame], pieces: list[Piece]) -> pl.DataFrame:
-    """The columns that say who and when each row is about."""
-
-    def narrow(number: int, rows: pl.LazyFrame) -> pl.LazyFrame:
-        facts = pieces[number].facts
-        if "gender_assumed" not in rows.collect_schema():
-            rows = rows.with_columns(gender_assumed=False)
-        return rows.select(
-            *LABELS,
-            *_FACTS,
-            goals=pl.col("goals") if "goals" in facts["metrics"] else pl.lit(None, pl.Float64),
-            figures=pl.sum_horizontal("minutes", *sorted(facts["metrics"])[:_METRICS_COMPARED]).round(4),
-            table=pl.lit(number, pl.Int64),
-            row=pl.int_range(pl.len()),
-            edited=False,
-            season_trust=pl.lit(facts["season_trust"], pl.Int8),
-            competition_trust=pl.lit(facts["competition_trust"], pl.Int8),
-        )
+def outline(storage: Storage, pieces: dict[int, Piece]) -> pl.DataFrame:
+    """The columns that say who and when each row of these tables is about."""
+    by_file: dict[str, dict[int, Piece]] = defaultdict(dict)
+    for number, piece in pieces.items():
+        by_file[piece.tables["rows"]][number] = piece
 
     def plain(column: str) -> pl.Expr:
         return pl.col(column).str.normalize("NFKD").str.to_lowercase().str.replace_all(r"[^\pL\pN]", "")
 
     return (
-        pl.concat([narrow(*table) for table in tables.items()], how="vertical_relaxed")
+        pl.concat([_narrow(storage, *stored) for stored in by_file.items()], how="vertical_relaxed")
         .with_columns(pl.col("positions").str.head(2), player=plain("player"), club=plain("team"))
         .with_columns(line=pl.col("table") * 2**32 + pl.col("row"))
         .with_columns(sheet=pl.col("line").min().over("table", "season"))
-        .collect()
-        .rechunk()
+        .sort("line")
     )
+
+
+def _narrow(storage: Storage, file: str, pieces: dict[int, Piece]) -> pl.DataFrame:
+    """The tables of one file have the same columns."""
+    rows, facts = storage.scan(file), [piece.facts for piece in pieces.values()]
+    if "gender_assumed" not in rows.collect_schema():
+        rows = rows.with_columns(gender_assumed=False)
+    metrics, sizes = sorted(facts[0]["metrics"]), [own["rows"] for own in facts]
+    places = np.concatenate([own.get("start", 0) + np.arange(own["rows"]) for own in facts])
+    trust = {
+        name: np.repeat([own[name] for own in facts], sizes).astype(np.int8)
+        for name in ("season_trust", "competition_trust")
+    }
+    narrow = rows.select(
+        *LABELS,
+        *_FACTS,
+        goals=pl.col("goals") if "goals" in metrics else pl.lit(None, pl.Float64),
+        figures=pl.sum_horizontal("minutes", *metrics[:_METRICS_COMPARED]).round(4),
+        file=pl.lit(file),
+    )
+    return narrow.collect()[places].with_columns(table=np.repeat(list(pieces), sizes), row=places, **trust)
 
 
 def after(held: pl.DataFrame, new: pl.DataFrame, pieces: list[Piece], answer: str | None) -> Outcome:
@@ -238,9 +248,7 @@ def _missing(rows: pl.DataFrame, matched: pl.DataFrame) -> pl.Series:
 def _outdated(rows: pl.DataFrame, matched: pl.DataFrame) -> pl.DataFrame:
     """A row stays for the metrics that its update lacks, but the update says where and how long he played."""
     later = matched.filter(~pl.col("replaces"), ~(_agree("minutes") & _agree("club")))
-    later = later.sort("line").select(
-        line="line_old", team="team", club="club", exact_minutes=False, edited=True
-    )
+    later = later.sort("line").select(line="line_old", team="team", club="club", exact_minutes=False)
     return rows.update(later.unique("line", keep="last"), on="line")
 
 
@@ -256,6 +264,4 @@ def _labelled(rows: pl.DataFrame, sheets: dict[int, Sheet], apart: set[int]) -> 
         pl.when(pl.col("competition").is_not_null()).then(pl.col("competition_stated", "tournament"))
     )
     is_apart = pl.col("sheet").is_in(list(apart)) & pl.col("competition").is_not_null()
-    return rows.update(labels, on="sheet").with_columns(
-        pl.col("competition_stated") | is_apart, pl.col("edited") | pl.col("sheet").is_in([*sheets, *apart])
-    )
+    return rows.update(labels, on="sheet").with_columns(pl.col("competition_stated") | is_apart)

@@ -5,10 +5,11 @@ Each table is stored as it was read. `tables_settle` then works out which rows s
 """
 
 from dataclasses import asdict, replace
+from typing import Any
 
 import polars as pl
 
-from scoutline.data.importing.pieces import stored_piece
+from scoutline.data.importing.pieces import stored_together
 from scoutline.data.importing.summary import ImportSummary, about
 from scoutline.data.importing.tables_settle import about_table
 from scoutline.domain import progress
@@ -59,27 +60,27 @@ def run(
     for column, given in (("season", options.season), ("competition", options.competition)):
         if given:
             _overrule(list(tables.values()), column, given, summary)
-    pieces, warnings = [], []
-    for content, table in tables.items():
+    warnings = []
+    for table in tables.values():
         table.rows, impossible = audit.without_impossible_facts(table.rows)
         odd = [*table.warnings, *impossible, *audit.looks_cut_off(table.rows)]
         warnings += [about(table.label, warning) for warning in odd]
-        pieces.append(_piece(draft, content, table, options))
+    read = [(table.label, table.rows, _facts(content, table, options)) for content, table in tables.items()]
+    pieces = stored_together(draft.storage, read)
     summary.read += _describe(list(tables.values()))
     summary.warnings += warnings
     _write_assumptions(draft, list(tables.values()), options, summary)
     return Import(kind=table.layout.kind, source=table.format.source), pieces
 
 
-def _piece(draft: Draft, content: str, table: PlayerTable, options: ImportOptions) -> Piece:
+def _facts(content: str, table: PlayerTable, options: ImportOptions) -> dict[str, Any]:
     own = [asdict(metric) for metric in table.layout.metrics.values()]
     from_a_name = any(remark.field == "competition" for remark in table.assumed)
     stated = bool(options.competition) or (table.rows["competition_stated"].any() and not from_a_name)
     facts = about_table(table.rows, own, bool(options.season), stated)
     header = files.digest(repr(sorted(column.label for column in table.layout.rules)).encode())
     facts |= {"file": content, "header": header, "kind": table.layout.kind}
-    facts |= {"provider": table.format.provider, "source": table.format.source}
-    return stored_piece(draft.storage, table.label, table.rows, facts)
+    return facts | {"provider": table.format.provider, "source": table.format.source}
 
 
 def _read_all(

@@ -1,10 +1,11 @@
 """From a dataset's stored tables to its people and profiles."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import polars as pl
 
+from scoutline.data.importing.standing import LABELS
 from scoutline.data.importing.summary import ImportSummary
 from scoutline.domain import progress
 from scoutline.domain.metrics import METRICS, Catalogue, Metric
@@ -14,7 +15,8 @@ from scoutline.domain.text import listed, plural
 from scoutline.profiles.identity import Doubt, find_people
 from scoutline.profiles.identity.ids import give_ids
 from scoutline.profiles.tables import audit, clashes_with_club_season, table_spells
-from scoutline.profiles.tables.stints import FACTS, Stints, join_tables
+from scoutline.profiles.tables.stints import FACTS, Stints, Tables, join_tables
+from scoutline.store.cache import SPELLS
 from scoutline.store.datasets import Draft, Snapshot
 
 _OF_A_STINT = [
@@ -36,7 +38,7 @@ def build_spells(snapshot: Snapshot, until: date | None) -> pl.DataFrame:
 
 
 def rebuild(draft: Draft, summary: ImportSummary, fresh: set[int]) -> None:
-    """Store `stints`, `aliases` and `spells`. The audit covers the tables whose numbers are in `fresh`."""
+    """Store `stints` and `aliases`. The audit covers the tables whose numbers are in `fresh`."""
     progress.report("Working out who is who")
     built = _build(draft, None)
     is_fresh = pl.col("tables").list.eval(pl.element().is_in(list(fresh))).list.any()
@@ -44,8 +46,8 @@ def rebuild(draft: Draft, summary: ImportSummary, fresh: set[int]) -> None:
     stints = people.select(*_OF_A_STINT, "age", "matches", "minutes", "merged", "doubt")
     draft.put_table("stints", stints.sort("key", "competition"))
     draft.put_table("aliases", built.aliases)
-    draft.put_table("spells", built.spells)
     draft.manifest.tables.pop("profiles", None)
+    draft.storage.cache(draft.manifest.revision()).frame(SPELLS, lambda: built.spells)
 
     _report_people(people.filter(pl.col("fresh").any().over("player_id")), summary)
     _report_genders(people.filter("fresh"), summary)
@@ -65,10 +67,10 @@ class _Built:
 def _build(snapshot: Snapshot, until: date | None) -> _Built:
     facts, catalogue = snapshot.manifest.facts, _catalogue(snapshot)
     corrections = facts.get("competitions", {})
-    tables = [snapshot.storage.get_frame(snapshot.manifest.tables[name]) for name in facts["tables"]]
+    tables = _standing_rows(snapshot)
     if until:
-        ended = (table.filter(ended_by(table["season"], until)) for table in tables)
-        tables = [table for table in ended if table.height]
+        tables = [replace(one, rows=one.rows.filter(ended_by(one.rows["season"], until))) for one in tables]
+        tables = [one for one in tables if one.rows.height]
     joined = join_tables(tables, {metric.key for metric in catalogue if metric.kind == "count"}, corrections)
     persons, doubts = find_people(joined.people, facts.get("pins", {}))
     people = joined.people.with_columns(person=persons)
@@ -78,6 +80,21 @@ def _build(snapshot: Snapshot, until: date | None) -> _Built:
     people = people.with_columns(ids)
     stints = people.select("player_id", "key", "club", *FACTS).hstack(joined.totals)
     return _Built(joined, people, doubts, aliases, table_spells(stints, catalogue, corrections))
+
+
+def _standing_rows(snapshot: Snapshot) -> list[Tables]:
+    """Format 1 kept a file for each table, and no list of the rows that stand."""
+    held, found = snapshot.table("standing"), []
+    by_file = (
+        {}
+        if held is None
+        else held.select(*LABELS, "table", "row", "file").partition_by("file", as_dict=True)
+    )
+    for number, name in enumerate(snapshot.manifest.facts["tables"]):
+        whole = snapshot.storage.get_frame(file := snapshot.manifest.tables[name])
+        rows = by_file.get((file,), pl.select(table=number, row=pl.int_range(whole.height)))
+        found.append(Tables.of(whole, rows))
+    return found
 
 
 def _catalogue(snapshot: Snapshot) -> Catalogue:

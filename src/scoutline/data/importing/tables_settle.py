@@ -48,7 +48,7 @@ def relabelled(draft: Draft, piece: Piece, labels: dict[str, str]) -> Piece:
         pins, was = draft.manifest.facts.get("pins", {}), piece.facts["seasons"][0]
         pins |= {season + key[len(was) :]: pin for key, pin in pins.items() if key.startswith(f"{was}|")}
     trust = {f"{label}_trust": int(Trust.STATED * (labels[label] != UNDATED)) for label in labels}
-    return stored_piece(draft.storage, piece.label, rows, facts=piece.facts | trust)
+    return stored_piece(draft.storage, piece.label, rows, facts=piece.facts | trust | {"start": 0})
 
 
 def settle(
@@ -62,13 +62,11 @@ def settle(
         numbers.append(range(len(pieces) - len(own), len(pieces)))
     held = draft.table("standing") if continues else None
     for one, tables in list(zip(imports, numbers, strict=True))[0 if held is None else -1 :]:
-        read = {number: draft.storage.scan(pieces[number].tables["rows"]) for number in tables}
-        new = standing.outline(read, pieces)
+        new = standing.outline(draft.storage, {number: pieces[number] for number in tables})
         outcome = standing.after(new.clear() if held is None else held, new, pieces, one.overlap)
         held = outcome.rows
     assert held is not None
-    by_table = held.sort("line").partition_by("table", as_dict=True)
-    live = [number for (number,) in by_table]
+    live = held["table"].unique().sort().to_list()
     as_read = {*imports[-1].seasons, *imports[-1].competitions}
     for one, tables in zip(imports, numbers, strict=True):
         its = held.filter(pl.col("table").is_between(tables.start, tables.stop, closed="left"))
@@ -87,13 +85,13 @@ def settle(
     manifest = draft.manifest
     for name in manifest.facts.get("tables", []):
         del manifest.tables[name]
-    manifest.facts["tables"] = [f"table{place}" for place in range(len(live))]
-    for name, number in zip(manifest.facts["tables"], live, strict=True):
-        manifest.tables[name] = _as_it_stands(draft, pieces[number], by_table[number,])
+    in_use = dict.fromkeys(pieces[number].tables["rows"] for number in live)
+    manifest.facts["tables"] = [f"table{place}" for place in range(len(in_use))]
+    manifest.tables |= dict(zip(manifest.facts["tables"], in_use, strict=True))
     own_metrics = {metric["key"]: metric for n in live for metric in pieces[n].facts["own_metrics"]}
     manifest.facts |= {"metrics": list(own_metrics.values()), "provider": pieces[live[-1]].facts["provider"]}
-    draft.put_table("standing", held)
-    rebuild(draft, summary, {place for place, number in enumerate(live) if added and number in numbers[-1]})
+    draft.put_table("standing", held.sort("line"))
+    rebuild(draft, summary, set(numbers[-1] if added else ()))
 
 
 def _declare(draft: Draft, pieces: list[Piece]) -> None:
@@ -109,14 +107,6 @@ def _declare(draft: Draft, pieces: list[Piece]) -> None:
         )
     for piece in pieces:
         draft.declare(piece.facts["kind"], piece.facts["source"])
-
-
-def _as_it_stands(draft: Draft, piece: Piece, outline: pl.DataFrame) -> str:
-    """The stored file of a table's remaining rows."""
-    if outline.height == piece.facts["rows"] and not outline["edited"].any():
-        return piece.tables["rows"]
-    rows = rows_of(draft.storage, piece)[outline["row"]].with_columns(outline.select(standing.LABELS))
-    return draft.storage.put_frame("read", rows)
 
 
 def _report(outcome: standing.Outcome, added: Import, summary: ImportSummary) -> None:

@@ -1,10 +1,12 @@
 """When two spellings may be one name."""
 
-from scoutline.domain.text import fold
+import polars as pl
+
+from scoutline.domain.columns import folded
 
 
-def name_key(name: str) -> str:
-    return fold(name) or name
+def name_keys(names: pl.Series) -> pl.Series:
+    return folded(names).replace("", None).fill_null(names)
 
 
 def is_full_name(key: str) -> bool:

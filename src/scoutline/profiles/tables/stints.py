@@ -9,13 +9,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from scoutline.domain.columns import each
 from scoutline.domain.text import fold
 from scoutline.profiles.competitions import Corrections, corrected
-from scoutline.profiles.identity.names import name_key
+from scoutline.profiles.identity.names import name_keys
 from scoutline.profiles.tables.leagues import league_names
 from scoutline.profiles.tables.present import STATE
 
@@ -38,19 +37,33 @@ _SQUAD = ["season", "club", "league"]
 
 
 @dataclass(frozen=True)
+class Tables:
+    """Tables that have the same columns."""
+
+    rows: pl.DataFrame  # The facts, with the number of each row's `table`, and its `row` in `metrics`.
+    metrics: pl.DataFrame
+
+    @classmethod
+    def of(cls, whole: pl.DataFrame, chosen: pl.DataFrame) -> "Tables":
+        """`chosen` has `table` and `row`, and any facts that have changed since `whole` was read."""
+        facts = whole if "as_of" in whole.columns else whole.with_columns(**_LATER_FACTS)
+        kept = [name for name in _NOT_METRICS if name not in chosen.columns]
+        rows = facts[kept][chosen["row"]].hstack(chosen)
+        return cls(rows[[*_NOT_METRICS, "table", "row"]], whole.drop(_NOT_METRICS, strict=False))
+
+
+@dataclass(frozen=True)
 class Stints:
     people: pl.DataFrame  # FACTS, with `key`, `name`, `club` and `tables`.
     totals: pl.DataFrame  # Row for row, a column for each metric.
     out_of_step: pl.DataFrame  # The stints whose tables were saved on different dates.
 
 
-def join_tables(tables: list[pl.DataFrame], counts: set[str], corrections: Corrections) -> Stints:
-    """`tables` are in the order of import. `counts` are the metrics that grow with minutes."""
-    rows = pl.concat(map(_facts, tables), rechunk=True).with_row_index("line")
-    table = pl.Series(np.repeat(np.arange(len(tables), dtype=np.int32), [one.height for one in tables]))
-    rows = rows.with_columns(
-        table=table, name=each(rows["player"], name_key), club=each(rows["team"], fold).fill_null("")
-    ).with_columns(row=pl.int_range(pl.len(), dtype=pl.UInt32).over("table"))
+def join_tables(tables: list[Tables], counts: set[str], corrections: Corrections) -> Stints:
+    """Tables are numbered in the order of import. `counts` are the metrics that grow with minutes."""
+    rows = pl.concat(one.rows.with_columns(group=number) for number, one in enumerate(tables))
+    rows = rows.sort("table", "row").rechunk().with_row_index("line")
+    rows = rows.with_columns(name=name_keys(rows["player"]), club=each(rows["team"], fold).fill_null(""))
     rows = corrected(rows.with_columns(competition=league_names(rows)), corrections)
     keys = rows.select(
         *("line", "table", "season", "minutes", "birth_year", "source_id", "nation", "positions", "age"),
@@ -82,7 +95,7 @@ def join_tables(tables: list[pl.DataFrame], counts: set[str], corrections: Corre
         .with_columns(key=pl.concat_str("season", "club", "name", "twin", separator="|"))
     )
     rows = rows.select(
-        "stint", "table", "row", "minutes", own=pl.lit(people["minutes"].gather(rows["stint"]))
+        "stint", "group", "row", "minutes", own=pl.lit(people["minutes"].gather(rows["stint"]))
     )
     differs = ((pl.col("minutes") - pl.col("own")).abs() > _ROUNDING_MINUTES).fill_null(False)
     rows = rows.with_columns(scale=pl.when(differs).then(pl.col("own") / pl.col("minutes")))
@@ -92,12 +105,6 @@ def join_tables(tables: list[pl.DataFrame], counts: set[str], corrections: Corre
     return Stints(
         people, totals, people[out_of_step["stint"]].with_columns(other_minutes=out_of_step["minutes"])
     )
-
-
-def _facts(table: pl.DataFrame) -> pl.DataFrame:
-    if "as_of" not in table.columns:
-        table = table.with_columns(**_LATER_FACTS)
-    return table[list(_NOT_METRICS)]
 
 
 def _same_squads(keys: pl.DataFrame) -> pl.DataFrame:
@@ -216,18 +223,18 @@ def _distance(row: dict[str, Any], other: dict[str, Any]) -> tuple[int, float] |
     )
 
 
-def _totals(tables: list[pl.DataFrame], rows: pl.DataFrame, stints: int, counts: set[str]) -> pl.DataFrame:
+def _totals(tables: list[Tables], rows: pl.DataFrame, stints: int, counts: set[str]) -> pl.DataFrame:
     """Each metric from the latest table that has it. A count is scaled to the stint's minutes."""
     layouts: dict[tuple[str, ...], list[int]] = defaultdict(list)
-    for number, table in enumerate(tables):
-        layouts[tuple(column for column in table.columns if column not in _NOT_METRICS)].append(number)
+    for number, one in sorted(enumerate(tables), key=lambda pair: pair[1].rows["table"][-1], reverse=True):
+        layouts[tuple(one.metrics.columns)].append(number)
     in_step: dict[str, list[pl.Series]] = defaultdict(list)
     scaled: dict[str, list[pl.Series]] = defaultdict(list)
-    for metrics, numbers in sorted(layouts.items(), key=lambda layout: -layout[1][-1]):
-        stacked = pl.concat((tables[number][list(metrics)] for number in numbers), rechunk=True)
-        starts = pl.Series([0, *(tables[number].height for number in numbers)]).cum_sum()[:-1]
-        own = rows.filter(pl.col("table").is_in(numbers)).with_columns(
-            pl.col("row") + pl.col("table").replace_strict(numbers, starts)
+    for numbers in layouts.values():
+        stacked = pl.concat(tables[number].metrics for number in numbers)
+        starts = pl.Series([0, *(tables[number].metrics.height for number in numbers)]).cum_sum()[:-1]
+        own = rows.filter(pl.col("group").is_in(numbers)).with_columns(
+            pl.col("row") + pl.col("group").replace_strict(numbers, starts)
         )
         for found, part in (
             (in_step, own.filter(pl.col("scale").is_null())),
