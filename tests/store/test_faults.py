@@ -99,6 +99,8 @@ def test_a_read_only_workspace_answers_and_refuses_changes(held, cli, week):
         for path in [Path(scratch), *Path(scratch).rglob("*")]:
             path.chmod(0o555)
         before, there = files_of(workspace), ["--workspace", workspace.folder]
+        # Python's own files may be out of an ordinary user's reach, so these commands load their code now.
+        cli("import", files, "--dataset", "test"), cli("remove", "test")
         with as_an_ordinary_user():
             answer = cli("players", "--format", "csv", *there)
             refusals = [cli("import", files, "--dataset", "test", *there), cli("remove", "test", *there)]

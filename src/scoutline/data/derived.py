@@ -9,7 +9,10 @@ its arguments, the attachments that it reads, and the source code. So it cannot 
 starts of those attachments' names, and reading any other is an error. Without it, all of them count.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import copy_context
 from functools import partial, wraps
 from typing import Any, TypeVar, cast
 
@@ -35,6 +38,14 @@ def arrays(reads: Sequence[str] = _EVERYTHING) -> Callable[[Model], Model]:
 
 def in_memory(reads: Sequence[str] = _EVERYTHING) -> Callable[[Value], Value]:
     return partial(_remembered, reads, None)
+
+
+@contextmanager
+def meanwhile(derive: Callable[[], object]) -> Iterator[None]:
+    """Derive something on another core. A failure shows when the result is asked for."""
+    with ThreadPoolExecutor(1) as other_core:
+        other_core.submit(copy_context().run, derive)
+        yield
 
 
 def _remembered(reads: Sequence[str], on_disk: Callable[..., Any] | None, compute: Value) -> Value:

@@ -80,7 +80,9 @@ def leagues_of(data: Stored) -> dict[str, Competition]:
 
 def level_spells(data: Stored, matches: pl.Series | None = None) -> pl.DataFrame:
     """The spells with his position, xG, price and age at that price. From events, of some matches alone."""
-    spells = data.spells
+    from scoutline.level.model import METRICS
+
+    spells = data.spells_with(METRICS)
     if data.kind == "events":
         from scoutline.xg.finishing import player_totals
 

@@ -123,6 +123,11 @@ def _weighted_pool(data: Stored, method: Method, keepers: bool) -> Pool:
 
 @derived.arrays(reads=())
 def _fitted(data: Stored, method: Method, keepers: bool) -> Arrays:
+    from threadpoolctl import threadpool_limits
+
     progress.report(f"Fitting the {method.method} model to this dataset, once.")
     rows = np.flatnonzero(keeper_rows(data) == keepers)
-    return fit(samples_of(data, with_lines=method.method == "style").subset(rows), method, keepers)
+    samples = samples_of(data, with_lines=method.method == "style").subset(rows)
+    # The matrices of tables are small, so more threads would only wait for each other.
+    with threadpool_limits(1 if samples.lines is None else None, "blas"):
+        return fit(samples, method, keepers)

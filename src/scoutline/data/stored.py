@@ -164,7 +164,12 @@ class Stored:
     @cached_property
     def spells(self) -> pl.DataFrame:
         """One row a player, season, club and competition, with the totals of the metrics."""
-        return in_common_form(self._whole_spells, self.imported_profiles, self.metrics)
+        return self.spells_with([metric.key for metric in self.metrics])
+
+    def spells_with(self, metrics: Sequence[str]) -> pl.DataFrame:
+        """The spells with only some of the metrics, which is quicker."""
+        spells = self._whole_spells(*schema.SPELLS, "positions", *metrics)
+        return in_common_form(spells, self.imported_profiles, self.metrics)
 
     @cached_property
     def competitions(self) -> pl.DataFrame:
@@ -173,7 +178,7 @@ class Stored:
         def build() -> pl.DataFrame:
             from scoutline.profiles.competitions import competition_facts
 
-            return competition_facts(self._whole_spells, self.corrections)
+            return competition_facts(self._whole_spells(*schema.SPELLS, "nation"), self.corrections)
 
         return self.cache.frame(self.key("competitions"), build)
 
@@ -183,7 +188,7 @@ class Stored:
         from scoutline.profiles.competitions import club_seasons
 
         return self.cache.frame(
-            self.key("clubs"), lambda: club_seasons(self._whole_spells, self.competitions)
+            self.key("clubs"), lambda: club_seasons(self._whole_spells(*schema.SPELLS), self.competitions)
         )
 
     @cached_property
@@ -191,9 +196,9 @@ class Stored:
         """What the latest export says of each player's club, price, contract and loan, and on which day."""
 
         def build() -> pl.DataFrame:
-            from scoutline.profiles.tables.present import present_state
+            from scoutline.profiles.tables.present import OF_AN_EXPORT, present_state
 
-            return present_state(self._whole_spells, self.until)
+            return present_state(self._whole_spells(*OF_AN_EXPORT), self.until)
 
         return (
             self.cache.frame(self.key("present"), build)
@@ -346,7 +351,7 @@ class Stored:
         return with_measures(profiles, rows, self.linked_metrics)
 
     def _build_profiles(self) -> pl.DataFrame:
-        spells = self._whole_spells
+        spells = self._whole_spells()
         if self.kind == "events":
             from scoutline.profiles.events import event_profiles
 
@@ -357,12 +362,12 @@ class Stored:
             return with_clubs(shot_profiles(spells, self._shots_table("shot_rows")), spells)
         from scoutline.profiles.tables import table_profiles
 
-        return table_profiles(spells, self.catalogue, self.until)
+        return table_profiles(spells, self.catalogue, self.present)
 
-    @cached_property
-    def _whole_spells(self) -> pl.DataFrame:
-        """With all that the source says of each, such as the player's nation."""
-        return self.cache.frame(self.key(SPELLS) if self.until else SPELLS, self._build_spells)
+    def _whole_spells(self, *columns: str) -> pl.DataFrame:
+        """With those columns, or with all that the source says of each, such as the player's nation."""
+        build = partial(self.remember, SPELLS, None, self._build_spells)  # The cache may be read-only.
+        return self.cache.frame(self.key(SPELLS) if self.until else SPELLS, build, columns)
 
     def _build_spells(self) -> pl.DataFrame:
         from scoutline.data.importing.tables_build import build_spells

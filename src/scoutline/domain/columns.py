@@ -7,8 +7,10 @@ A query costs about a tenth of a millisecond whatever its size, and a library is
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import polars as pl
 
+from scoutline.domain.arrays import Array
 from scoutline.domain.text import plain_letters
 
 DataType = pl.DataType | type[pl.DataType]
@@ -54,6 +56,15 @@ def otherwise(cells: pl.Series, value: Any) -> pl.Series:
 
 def distinct(cells: pl.Series) -> set[Any]:
     return set((cells.unique() if len(cells) > _SHORT else cells).to_list()) - {None}
+
+
+def frame_of(numbers: dict[str, Array]) -> pl.DataFrame:
+    """Null for NaN."""
+    if not numbers:
+        return pl.DataFrame()
+    joined = pl.Series(np.concatenate(list(numbers.values())), nan_to_null=True)
+    height = len(joined) // len(numbers)
+    return pl.DataFrame([joined.slice(n * height, height).alias(name) for n, name in enumerate(numbers)])
 
 
 def with_series(rows: pl.DataFrame, **columns: pl.Series) -> pl.DataFrame:

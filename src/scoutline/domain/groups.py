@@ -25,12 +25,12 @@ def wide_group_sums(
     from scipy.sparse import csr_array
 
     total = np.zeros((size, values.shape[1]), np.float32)
-    rows = np.arange(len(groups)) if rows is None else rows
+    whole, rows = rows is None, np.arange(len(groups)) if rows is None else rows
     weights = np.ones(len(rows), np.float32) if weights is None else weights.astype(np.float32)
     # In slices, because the product copies small integers into floats.
     for start in range(0, len(rows), _SLICE):
         part = slice(start, start + _SLICE)
         first, last = groups[part].min(), groups[part].max() + 1
         members = csr_array((weights[part], (groups[part] - first, np.arange(len(rows[part])))))
-        total[first:last] += members @ values[rows[part]].astype(np.float32)
+        total[first:last] += members @ values[part if whole else rows[part]].astype(np.float32, copy=False)
     return total

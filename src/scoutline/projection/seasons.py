@@ -170,12 +170,14 @@ class Seasons:
         """
         Every step from one league season to the next, as it looked beforehand, and the profile after it.
         """
-        following = col("row", "time").shift(-1).over("person").name.prefix("next_")
+        is_his = col("person") == col("person").shift(-1)
+        following = {f"next_{name}": pl.when(is_his).then(col(name).shift(-1)) for name in ("row", "time")}
         steps = (
             self.table.with_row_index("row")
             .filter(~col("tournament"), col("minutes") > 0, col("score").is_not_null())
+            .select("row", "person", "time", "keeper")
             .sort("person", "time")
-            .with_columns(following, same_job=col("keeper") == col("keeper").shift(-1))
+            .with_columns(**following, same_job=col("keeper") == col("keeper").shift(-1))
             .filter((col("next_time") - col("time")).is_between(*_NEXT_SEASON), "same_job")
         )
         rows, after = (steps[name].cast(pl.Int64).to_numpy() for name in ("row", "next_row"))

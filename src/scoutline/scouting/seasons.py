@@ -30,7 +30,7 @@ def spells_in(data: View, competitions: tuple[str, ...]) -> pl.DataFrame:
 
 @derived.frame(reads=())
 def _spell_facts(data: View) -> pl.DataFrame:
-    return data.spells.select("player_id", "season", "team", "competition", "minutes")
+    return data.spells_with([]).select("player_id", "season", "team", "competition", "minutes")
 
 
 @derived.in_memory(reads=())

@@ -6,14 +6,15 @@ import numpy as np
 import polars as pl
 
 from scoutline.domain.arrays import Array
+from scoutline.domain.columns import DataType
 from scoutline.domain.metrics import Metric
 from scoutline.similarity.features import minutes_of
 
 
-def per_90(profiles: pl.DataFrame, metrics: list[Metric]) -> Array:
+def per_90(profiles: pl.DataFrame, metrics: list[Metric], dtype: DataType = pl.Float64) -> Array:
     """NaN where unknown. Without minutes, counts keep their proportions."""
     timed = profiles.with_columns(minutes=minutes_of(profiles))
-    return timed.select(metric.comparable().cast(pl.Float64) for metric in metrics).to_numpy()
+    return timed.select(metric.comparable().cast(dtype) for metric in metrics).to_numpy()
 
 
 def standardised(values: Array, reference: Array, *, scaled: bool = True) -> Array:

@@ -100,7 +100,8 @@ class Features:
 
     def values(self, tallies: Tallies) -> Array:
         nineties = tallies.minutes / 90
-        values = np.empty((len(nineties), self.starts[-1]), np.float32)
+        # Metrics are filled in by columns and habits by rows.
+        values = np.empty((len(nineties), self.starts[-1]), np.float32, "C" if self.habits else "F")
         for number, metric in enumerate(self.metrics):
             if metric.kind == "ratio":
                 part, whole = self.column(tallies, metric.numerator), self.column(tallies, metric.denominator)
@@ -119,7 +120,7 @@ class Features:
                 counts = tallies.habits[:, start - first : start - first + habit.size].astype(np.float32)
                 rates = counts @ _smoother(habit) / nineties[:, None].astype(np.float32)
                 values[:, start : start + habit.size] = np.sqrt(rates + _HABIT_OFFSET)
-        return values
+        return np.ascontiguousarray(values)
 
     def shifted(self, raw: Array, shift: Array) -> Array:
         """The metrics' readable values, after their features have been moved by `shift`."""

@@ -18,6 +18,7 @@ _RATE, _TEMPERATURE, _PAIRS_WORTH_OF_PRIOR = 0.01, 0.07, 800
 
 def turning(points: Array, first: Array, second: Array, weights: Array, seed: int) -> Array:
     """The matrix to multiply `points` by. Rows `first` and `second` are pairs of one man's seasons."""
+    first, second = first.astype(np.int32), second.astype(np.int32)
     rng, unturned = np.random.default_rng(seed), np.eye(points.shape[1], dtype=np.float32)
     turn, mean, square = unturned.copy(), np.zeros_like(unturned), np.zeros_like(unturned)
     for step, pairs in enumerate(rng.choice(len(first), (_STEPS, _BATCH), p=weights / weights.sum()), 1):
@@ -37,9 +38,12 @@ def _slope(queries: Array, crowd: Array, himself: Array, turn: Array) -> Array:
     turned = [side @ turn for side in (queries, crowd)]
     lengths = [np.linalg.norm(side, axis=1, keepdims=True).clip(1e-6) for side in turned]
     ours, theirs = (side / length for side, length in zip(turned, lengths, strict=True))
+    surprise = ours / np.float32(_TEMPERATURE) @ theirs.T
+    np.exp(surprise, out=surprise)
     np.fill_diagonal(himself, False)
-    odds = np.exp((ours @ theirs.T - 1) / np.float32(_TEMPERATURE)) * ~himself
-    surprise = odds / odds.sum(axis=1, keepdims=True) - np.eye(*odds.shape, dtype=np.float32)
+    surprise[himself] = 0
+    surprise /= surprise.sum(axis=1, keepdims=True)
+    surprise[np.diag_indices(len(queries))] -= 1
     slope = np.zeros_like(turn)
     pulls = (surprise @ theirs, surprise.T @ ours)
     for side, unit, length, pull in zip((queries, crowd), (ours, theirs), lengths, pulls, strict=True):

@@ -6,14 +6,12 @@ import polars as pl
 from scoutline.domain.arrays import Array
 from scoutline.domain.groups import wide_group_sums
 from scoutline.domain.metrics import Catalogue
-from scoutline.domain.seasons import season_order
-from scoutline.similarity.features import STANDARD_MINUTES, Features, Tallies, minutes_of
+from scoutline.similarity.features import STANDARD_MINUTES, Features, Tallies
 from scoutline.similarity.samples import Samples
 
 _SPLITS = 8
 _MOST_PROFILES_SPLIT = 5000
 _LEAST_HALF_MINUTES = 130
-_LEAST_PAIRED_MINUTES = 450
 
 
 def between_match_halves(samples: Samples, features: Features, seed: int) -> Array | None:
@@ -41,24 +39,6 @@ def between_match_halves(samples: Samples, features: Features, seed: int) -> Arr
         products += differences.T @ differences
         pairs += len(differences)
     return products / pairs if pairs >= 4 * _SPLITS else None
-
-
-def season_pairs(profiles: pl.DataFrame) -> tuple[Array, Array, Array]:
-    """The rows of each player's consecutive league seasons, and how far each pair can be trusted."""
-    order = {season: season_order(season) for season in profiles["season"].unique()}
-    seasons = profiles.select(
-        "player_id", "tournament", when=pl.col("season").replace_strict(order), minutes=minutes_of(profiles)
-    )
-    first, second = (
-        seasons.with_row_index("row")
-        .filter(~pl.col("tournament").fill_null(False), pl.col("minutes") >= _LEAST_PAIRED_MINUTES)
-        .sort("player_id", "when")
-        .select("row", next=pl.col("row").shift(-1).over("player_id"))
-        .drop_nulls()
-        .cast(pl.Int64)
-    )
-    thinness = STANDARD_MINUTES / seasons["minutes"].to_numpy()
-    return first.to_numpy(), second.to_numpy(), 1 / (1 + thinness[first] + thinness[second])
 
 
 def chance_correlation(features: Features, tallies: Tallies, catalogue: Catalogue) -> Array:

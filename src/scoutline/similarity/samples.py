@@ -9,8 +9,11 @@ import polars as pl
 from scoutline.domain.arrays import Array
 from scoutline.domain.groups import wide_group_sums
 from scoutline.domain.metrics import Catalogue
+from scoutline.domain.seasons import season_order
 from scoutline.profiles.percentiles import regular_minutes_by_season
-from scoutline.similarity.features import Tallies, minutes_of
+from scoutline.similarity.features import STANDARD_MINUTES, Tallies, minutes_of
+
+_LEAST_PAIRED_MINUTES = 450
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,33 @@ class Samples:
         least = regular_minutes_by_season(self.profiles)
         enough: Array = minutes_of(self.profiles) >= self.profiles["season"].replace_strict(least).to_numpy()
         return enough if enough.sum() >= 5 else np.ones(len(enough), bool)
+
+    @cached_property
+    def season_pairs(self) -> tuple[Array, Array, Array]:
+        """The rows of each player's consecutive league seasons, and how far each pair can be trusted."""
+        profiles = self.profiles
+        order = {season: season_order(season) for season in profiles["season"].unique()}
+        seasons = profiles.select(
+            "player_id",
+            "tournament",
+            when=pl.col("season").replace_strict(order),
+            minutes=minutes_of(profiles),
+        )
+        first, second = (
+            seasons.with_row_index("row")
+            .filter(~pl.col("tournament").fill_null(False), pl.col("minutes") >= _LEAST_PAIRED_MINUTES)
+            .sort("player_id", "when")
+            .select(
+                "row",
+                next=pl.when(pl.col("player_id") == pl.col("player_id").shift(-1)).then(
+                    pl.col("row").shift(-1)
+                ),
+            )
+            .drop_nulls()
+            .cast(pl.Int64)
+        )
+        thinness = STANDARD_MINUTES / seasons["minutes"].to_numpy()
+        return first.to_numpy(), second.to_numpy(), 1 / (1 + thinness[first] + thinness[second])
 
     def tallies(self, keys: list[str]) -> Tallies:
         totals = self.profiles.select(keys).cast(pl.Float64).to_numpy()

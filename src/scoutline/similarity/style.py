@@ -21,6 +21,7 @@ CAUTION = 0.25
 CROWDING = 0.5
 _MOST_REFERENCE_PLAYERS = 2500
 _RESAMPLES = 200
+_ROWS_IN_THE_CACHE = 128
 
 
 @dataclass(frozen=True)
@@ -216,9 +217,11 @@ class StyleSpace:
             near = max(len(reference) // 200, 4)
             if len(reference) <= near:
                 continue
-            for rows in np.array_split(members, 1 + len(members) // 2000):
-                cosines = directions[rows] @ directions[reference].T
-                cosines[rows[:, None] == reference] = -1
+            theirs, place = np.ascontiguousarray(directions[reference].T), np.full(len(unit), -1)
+            place[reference] = np.arange(len(reference))
+            for rows in np.array_split(members, 1 + len(members) // _ROWS_IN_THE_CACHE):
+                cosines, among = directions[rows] @ theirs, np.flatnonzero(place[rows] >= 0)
+                cosines[among, place[rows[among]]] = -1  # He is not his own neighbour.
                 cosines.partition(-near, axis=1)
                 radius[rows] = 1 - cosines[:, -near:].mean(axis=1)
         # A thin sample is far from everyone by chance, which must not count as being unusual.

@@ -3,10 +3,12 @@ Fitting the style metric: stretch the directions in which players differ from ea
 in which a player differs from himself.
 """
 
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
+import polars as pl
 from scipy.linalg import eigh
 
 from scoutline.domain.arrays import Array, Arrays
@@ -47,8 +49,10 @@ class _Pool:
     def others_mean(self, values: Array, groups: Array) -> Array:
         """For each row, the mean of the rest of its group, shrunk toward nothing where they are few."""
         sums, sizes = self._sums(values, groups)
-        own = self.weights[:, None]
-        return np.asarray((sums[groups] - own * values) / (sizes[groups] - own + _MINUTES_OF_GROUP_PRIOR))
+        own, others = self.weights[:, None], sums[groups]
+        others -= own * values
+        others /= sizes[groups] - own + _MINUTES_OF_GROUP_PRIOR
+        return np.asarray(others)
 
     def covariance(self, values: Array) -> Array:
         rows = np.flatnonzero(self.weights)
@@ -81,12 +85,13 @@ def fit_style(samples: Samples, keepers: bool, context: Collection[str], seed: i
     scale = _noise_scale(features, tallies, values, halves, samples.regular)
     pool = _Pool((np.minimum(tallies.minutes, _FULL_WEIGHT_MINUTES) * samples.regular).astype(np.float32))
     known = ~np.isnan(values)
-    centre = pool.weights @ np.nan_to_num(values) / (pool.weights @ known).clip(1e-9)
+    centre = pool.weights @ np.where(known, values, 0) / (pool.weights @ known).clip(1e-9)
     positions = group_numbers(samples.profiles, "position")
     scores, precision, unknown = _completed((values - centre) / scale, pool, positions)
     scores = _without_context(scores, samples, pool, positions, context)
 
-    within_position = pool.covariance(scores - pool.means(scores, positions)[positions])
+    position_means = pool.means(scores, positions)
+    within_position = pool.covariance(scores - position_means[positions])
     if features.habits:
         within = np.eye(len(scale)) if halves is None else halves / np.outer(scale, scale)
         within = (1 - DIAGONAL_SHARE) * within + DIAGONAL_SHARE * np.eye(len(scale))
@@ -114,9 +119,11 @@ def fit_style(samples: Samples, keepers: bool, context: Collection[str], seed: i
         centre=centre,
         scale=scale,
         precision=precision.astype(np.float32),
-        scores=scores.astype(np.float16 if features.habits else np.float32),
-        readable=per_90(samples.profiles, metrics).astype(np.float32),
-        shift=((scores * scale + centre)[:, :count] - raw[:, :count]).astype(np.float32),
+        scores=scores.astype(np.float16 if features.habits else np.float32, copy=False),
+        readable=per_90(samples.profiles, metrics, pl.Float32),
+        shift=(scores[:, :count] * scale[:count] + centre[:count] - raw[:, :count]).astype(
+            np.float32, copy=False
+        ),
         habit_counts=habits.astype(np.uint16),
         position_habits=pool.means(habits, positions),
         minutes=tallies.minutes,
@@ -125,18 +132,18 @@ def fit_style(samples: Samples, keepers: bool, context: Collection[str], seed: i
         regular=samples.regular,
         seasons=group_numbers(samples.profiles, "season"),
         positions=positions,
-        position_means=pool.means(scores, positions),
+        position_means=position_means,
         spread=np.sqrt(np.diag(within_position)).clip(1e-6),
     )
 
 
 def _learn_from_movers(axes: Arrays, scores: Array, samples: Samples, seed: int) -> None:
-    first, second, weights = noise.season_pairs(samples.profiles)
+    first, second, weights = samples.season_pairs
     if len(first) >= movers.FEWEST_PAIRS:
         teams, overall = group_numbers(samples.profiles, "team"), axes["axis_groups"] == ""
         weights = weights * np.where(teams[first] == teams[second], 1, movers.MOVER_WEIGHT)
         stretched = (axes["projection"][:, overall] * axes["stretch"][overall]).astype(np.float32)
-        turn = movers.turning(scores.astype(np.float32) @ stretched, first, second, weights, seed)
+        turn = movers.turning(scores @ stretched, first, second, weights, seed)
         axes["projection"][:, overall] = stretched @ turn / axes["stretch"][overall]
 
 
@@ -146,7 +153,7 @@ def _noise_scale(
     if halves is not None:
         variance = np.diag(halves)
     else:
-        regulars = Tallies(tallies.totals[regular], tallies.minutes[regular])
+        regulars = Tallies(tallies.totals.T[:, regular].T, tallies.minutes[regular])
         # The square root of a frequent count has this variance, whatever its rate.
         habit_cells = np.full(features.starts[-1] - len(features.metrics), 0.09 / 4)
         variance = np.concatenate([features.chance_variance(regulars, values[regular]), habit_cells])
@@ -165,12 +172,13 @@ def _completed(
     """
     blank = np.isnan(scores)
     incomplete = np.flatnonzero(blank.any(axis=1))
-    patterns: dict[bytes, list[int]] = {}
-    for row in incomplete.tolist():
-        patterns.setdefault(blank[row].tobytes(), []).append(row)
-    scores = np.nan_to_num(scores).astype(np.float32)
-    typical = (pool.means(scores, positions) / pool.means(~blank, positions).clip(1e-6))[positions]
-    residuals = np.where(blank, 0, scores - typical)
+    patterns: dict[bytes, list[int]] = defaultdict(list)
+    for row, pattern in zip(incomplete.tolist(), np.packbits(blank[incomplete], axis=1), strict=True):
+        patterns[pattern.tobytes()].append(row)
+    residuals = np.where(blank, 0, scores).astype(np.float32, copy=False)
+    typical = (pool.means(residuals, positions) / pool.means(~blank, positions).clip(1e-6))[positions]
+    residuals -= typical
+    residuals[blank] = 0
     unknown: list[tuple[Array, Array, Array]] = []
     for _ in range(4 if patterns else 1):
         covariance = pool.covariance(residuals) + 0.1 * np.eye(scores.shape[1])
@@ -183,7 +191,7 @@ def _completed(
             seen = np.where(blank[rows], 0, residuals[rows])
             residuals[np.ix_(rows, missing)] = -seen @ precision[:, missing] @ left_open
             unknown.append((rows, missing, left_open))
-    return typical + residuals, precision, unknown
+    return np.add(typical, residuals, out=residuals), precision, unknown
 
 
 def _without_context(
@@ -201,23 +209,23 @@ def _without_context(
             if name == "season":
                 residuals -= _league_effects(residuals, samples, pool)
             named = samples.profiles[columns[0]].is_not_null().to_numpy()[:, None]
-            scores = scores - np.float32(share) * named * pool.others_mean(
-                residuals, group_numbers(samples.profiles, *columns, "gender")
-            )
+            common = pool.others_mean(residuals, group_numbers(samples.profiles, *columns, "gender"))
+            common *= np.float32(share) * named
+            scores -= common
     return scores
 
 
 def _league_effects(residuals: Array, samples: Samples, pool: _Pool) -> Array:
     """Fitted in turn with the seasons' effects, or a season with other leagues would pass for a change."""
-    leagues, seasons = (
-        group_numbers(samples.profiles, "competition"),
-        group_numbers(samples.profiles, "season"),
-    )
-    of_season = np.zeros_like(residuals)
+    leagues, seasons = (group_numbers(samples.profiles, name) for name in ("competition", "season"))
+    # Each league's season stands for its players.
+    _, firsts, editions = np.unique(leagues * (seasons.max() + 1) + seasons, True, True)
+    means, small = pool.means(residuals, editions), _Pool(np.bincount(editions, pool.weights))
+    leagues, seasons, of_season = leagues[firsts], seasons[firsts], np.zeros_like(means)
     for _ in range(5):
-        of_league = pool.means(residuals - of_season, leagues)[leagues]
-        of_season = pool.means(residuals - of_league, seasons)[seasons]
-    return of_league
+        of_league = small.means(means - of_season, leagues)[leagues]
+        of_season = small.means(means - of_league, seasons)[seasons]
+    return np.asarray(of_league[editions])
 
 
 def _left_against_right(
@@ -241,7 +249,7 @@ def _season_to_season(
     nesting = noise.chance_correlation(features, tallies, samples.metrics)
     chance = (1 - NESTING_SHARE) * np.eye(len(nesting)) + NESTING_SHARE * nesting
     prior = CHANCE_IN_A_SEASON * chance + DRIFT_SHARE * within_position
-    first, second, weights = noise.season_pairs(samples.profiles)
+    first, second, weights = samples.season_pairs
     if not len(first):
         return prior, 0.0
     observed = _Pool(weights).covariance(scores[first] - scores[second]) / 2

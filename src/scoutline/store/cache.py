@@ -3,10 +3,10 @@
 import io
 import mmap
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -16,6 +16,7 @@ from isal import isal_zlib
 
 from scoutline.domain.errors import WorkspaceError
 from scoutline.store import files
+from scoutline.store.files import Buffer
 
 if TYPE_CHECKING:
     from scoutline.domain.arrays import Arrays
@@ -48,8 +49,17 @@ class Cache:
 
     folder: Path
 
-    def frame(self, name: str, build: Callable[[], pl.DataFrame]) -> pl.DataFrame:
-        return self._load_or_build(f"{name}.parquet", build, files.frame_to_bytes, _frame_from)
+    def frame(
+        self, name: str, build: Callable[[], pl.DataFrame], columns: Collection[str] = ()
+    ) -> pl.DataFrame:
+        """With `columns`, only those of them that it has."""
+        wanted = pl.selectors.by_name(columns, require_all=False) if columns else pl.selectors.all()
+
+        def decode(content: memoryview) -> pl.DataFrame:
+            return pl.scan_parquet(content.tobytes()).select(wanted).collect().rechunk()
+
+        frame = self._load_or_build(f"{name}.parquet", build, _frame_to_bytes, decode)
+        return frame.select(wanted) if columns else frame
 
     def arrays(self, name: str, build: Callable[[], "Arrays"]) -> "Arrays":
         """Those that come from a file are read-only."""
@@ -62,7 +72,7 @@ class Cache:
         self,
         file: str,
         build: Callable[[], T],
-        encode: Callable[[T], bytes],
+        encode: Callable[[T], list[Buffer]],
         decode: Callable[[memoryview], T],
     ) -> T:
         path = self.folder / file
@@ -75,25 +85,27 @@ class Cache:
             if _checksum(stored[:-4]) == stored[-4:] and len(stored) > 4:
                 return decode(stored[:-4])
         value = build()
-        content = encode(value)
+        contents = encode(value)
         with suppress(WorkspaceError):
-            files.write_atomically(path, content, _checksum(content), durable=False)
+            files.write_atomically(path, *contents, _checksum(*contents), durable=False)
         return value
 
 
-def _checksum(content: bytes | memoryview) -> bytes:
-    return int(isal_zlib.crc32(content)).to_bytes(4)
+def _checksum(*contents: Buffer) -> bytes:
+    return int(reduce(lambda so_far, content: isal_zlib.crc32(content, so_far), contents, 0)).to_bytes(4)
 
 
-def _frame_from(content: memoryview) -> pl.DataFrame:
-    return pl.read_parquet(content.tobytes()).rechunk()
+def _frame_to_bytes(frame: pl.DataFrame) -> list[Buffer]:
+    return [files.frame_to_bytes(frame)]
 
 
-def _arrays_to_bytes(arrays: "Arrays") -> bytes:
+def _arrays_to_bytes(arrays: "Arrays") -> list[Buffer]:
     """A line that lists them, then their contents, each padded so that it can be used where it lies."""
-    contents = [msgspec.json.encode([(name, a.dtype.str, a.shape) for name, a in arrays.items()]) + b"\n"]
-    contents += [array.tobytes() for array in arrays.values()]
-    return b"".join(part for content in contents for part in (content, bytes(-len(content) % _ALIGNMENT)))
+    contents: list[Buffer] = [
+        msgspec.json.encode([(name, a.dtype.str, a.shape) for name, a in arrays.items()]) + b"\n"
+    ]
+    contents += [array.ravel().view("u1").data for array in arrays.values()]
+    return [part for content in contents for part in (content, bytes(-len(content) % _ALIGNMENT))]
 
 
 def _arrays_from(content: memoryview) -> "Arrays":

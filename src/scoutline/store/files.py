@@ -16,8 +16,10 @@ from scoutline.domain.errors import WorkspaceError
 if TYPE_CHECKING:
     from scoutline.domain.arrays import Arrays
 
+Buffer = bytes | memoryview
 
-def write_atomically(path: Path, *contents: bytes, durable: bool = True) -> None:
+
+def write_atomically(path: Path, *contents: Buffer, durable: bool = True) -> None:
     """A reader finds the old file or the whole new one. If `durable`, even after a power cut."""
     draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     with explaining_write_failure(path.parent):

@@ -28,28 +28,32 @@ def give_ids(
     )
     wishes = pl.concat([claims.select("person", wanted="earlier"), stints.select("person", wanted="own")])
     wishes = wishes.drop_nulls().unique(maintain_order=True)
+    is_plain = pl.col("person").is_unique() & pl.col("wanted").is_unique()
+    granted, wishes = wishes.filter(is_plain), wishes.filter(~is_plain)
     ids: dict[int, str] = {}
     taken: set[str] = set()
-    for person, wanted in zip(wishes["person"].to_list(), wishes["wanted"].to_list(), strict=True):
+    for person, wanted in wishes.iter_rows():
         if person not in ids and wanted not in taken:
             ids[person] = wanted
             taken.add(wanted)
-    _derive(stints.filter(~pl.col("person").is_in(list(ids))), provider, ids, taken | set(aliases["alias"]))
-    player_ids = stints["person"].replace_strict(ids, return_dtype=pl.String).alias("player_id")
+    given = pl.concat([granted, pl.DataFrame(list(ids.items()), granted.schema, orient="row")])
+    if (unnamed := stints.join(given, on="person", how="anti")).height:
+        derived = _derived(unnamed, provider, {*given["wanted"].to_list(), *aliases["alias"].to_list()})
+        given = pl.concat([given, pl.DataFrame(list(derived.items()), given.schema, orient="row")])
+    player_ids = stints["person"].replace_strict(given["person"], given["wanted"]).alias("player_id")
+    is_in_use = pl.col("alias").is_in(given["wanted"].implode())
 
     stints = stints.with_columns(player_ids)
     moved = pl.concat(
         stints.select(alias=column, player_id="player_id") for column in ("own", "earlier")
     ).drop_nulls()
-    moved = moved.filter(~pl.col("alias").is_in(list(ids.values()))).unique(
-        "alias", keep="first", maintain_order=True
-    )
+    moved = moved.filter(~is_in_use).unique("alias", keep="first", maintain_order=True)
     followed = aliases.with_columns(pl.col("player_id").replace(moved["alias"], moved["player_id"]))
-    known = pl.concat([moved, followed.filter(~pl.col("alias").is_in(list(ids.values())))])
+    known = pl.concat([moved, followed.filter(~is_in_use)])
     return player_ids, known.unique("alias", keep="first").sort("alias")
 
 
-def _derive(stints: pl.DataFrame, provider: str, ids: dict[int, str], taken: set[str]) -> None:
+def _derived(stints: pl.DataFrame, provider: str, taken: set[str]) -> dict[int, str]:
     """`fbref:aaron-ramsey-1990`, with his first club added if that fits two people."""
     firsts = (
         stints.sort("key")
@@ -64,7 +68,7 @@ def _derive(stints: pl.DataFrame, provider: str, ids: dict[int, str], taken: set
             club=pl.col("club").first(),
         )
     )
-    namesakes = Counter(firsts["stem"])
+    namesakes, ids = Counter(firsts["stem"]), {}
     for person, stem, club in firsts.iter_rows():
         plain, at_club = (f"{provider}:{'-'.join(words.split())}" for words in (stem, f"{stem} {club}"))
         wanted, number = plain if namesakes[stem] == 1 and plain not in taken else at_club, 1
@@ -73,3 +77,4 @@ def _derive(stints: pl.DataFrame, provider: str, ids: dict[int, str], taken: set
             wanted = f"{at_club}-{number}"
         ids[person] = wanted
         taken.add(wanted)
+    return ids

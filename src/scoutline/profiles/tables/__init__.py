@@ -1,14 +1,12 @@
 """From stints to profiles: one row for each person and season, over all his clubs."""
 
-from datetime import date
-
 import polars as pl
 
 from scoutline.domain import schema
 from scoutline.domain.metrics import Catalogue
 from scoutline.profiles.ages import age_at_season_end
 from scoutline.profiles.competitions import Corrections, club_ids, competition_facts
-from scoutline.profiles.tables.present import as_in_the_season, is_latest, present_state, with_present_state
+from scoutline.profiles.tables.present import as_in_the_season, is_latest, with_present_state
 from scoutline.profiles.tables.roles import with_roles
 
 # The log-odds of a team's share of the ball, against the log of its passes over its league's mean.
@@ -29,13 +27,12 @@ def table_spells(stints: pl.DataFrame, catalogue: Catalogue, corrections: Correc
         possession=_possession(stints),
     )
     order = ["player_id", "season", "minutes", "key"]
-    return stints.filter(~clashes_with_club_season()).sort(
-        order, descending=[False, False, True, False], nulls_last=True
-    )
+    kept = stints.select(*order, "tournament").with_row_index("row").filter(~clashes_with_club_season())
+    return stints[kept.sort(order, descending=[False, False, True, False], nulls_last=True)["row"]]
 
 
-def table_profiles(spells: pl.DataFrame, catalogue: Catalogue, until: date | None = None) -> pl.DataFrame:
-    """From what `table_spells` gives. `until` hides a present state that dates from later."""
+def table_profiles(spells: pl.DataFrame, catalogue: Catalogue, present: pl.DataFrame) -> pl.DataFrame:
+    """From what `table_spells` and `present_state` give."""
     metrics = [m for m in catalogue if m.kind != "ratio" and m.key in spells.columns]
     stints = as_in_the_season(spells)
     weight = pl.coalesce("minutes", 90 * pl.col("matches"), 1).clip(1e-9)
@@ -78,9 +75,10 @@ def table_profiles(spells: pl.DataFrame, catalogue: Catalogue, until: date | Non
             **added,
         )
     )
-    profiles = pl.concat(
-        [stints.filter(~several), merged.select(stints.columns)], how="vertical_relaxed"
-    ).sort(_PROFILE)
+    # The wide rows are copied once, when their order is known.
+    both = pl.concat([stints, merged.select(stints.columns)], how="vertical_relaxed")
+    kept = both[_PROFILE].with_row_index("row").filter((~several).extend_constant(True, merged.height))
+    profiles = both[kept.sort(_PROFILE)["row"]]
     profiles = profiles.with_columns(
         pl.col(_OF_THE_PERSON).fill_null(pl.col(_OF_THE_PERSON).last(ignore_nulls=True).over("player_id")),
         pl.col("positions").fill_null([]),
@@ -91,7 +89,7 @@ def table_profiles(spells: pl.DataFrame, catalogue: Catalogue, until: date | Non
     )
     known = [m.key for m in metrics if profiles[m.key].count()]
     profiles = schema.conform(profiles, schema.PROFILES).hstack(profiles.select(known))
-    return with_present_state(profiles, present_state(spells, until), is_latest(profiles))
+    return with_present_state(profiles, present, is_latest(profiles))
 
 
 def clashes_with_club_season() -> pl.Expr:

@@ -13,11 +13,12 @@ from scoutline.domain.columns import each
 from scoutline.domain.seasons import season_end, season_order, season_start
 
 STATE = ("current_team", "current_competition", "value", "wage", "contract_until", "on_loan")
+OF_AN_EXPORT = ("player_id", "season", "key", "is_present", "as_of", *STATE)
 
 
 def present_state(spells: pl.DataFrame, until: date | None = None) -> pl.DataFrame:
     """One row a player, from the latest export that has him. With `until`, from those saved by then."""
-    known = spells.select("player_id", "season", "key", "is_present", "as_of", *STATE).filter("is_present")
+    known = spells.select(OF_AN_EXPORT).filter("is_present")
     if until:
         known = known.filter(pl.col("as_of") <= until)
     known = known.sort(

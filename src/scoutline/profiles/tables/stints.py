@@ -7,6 +7,8 @@ stints, though they may spell clubs and names differently.
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import polars as pl
@@ -147,10 +149,15 @@ def _same_names(keys: pl.DataFrame) -> pl.DataFrame:
     """Give one name to the team-mates whom two tables name differently."""
     if keys["table"].n_unique() == 1:
         return keys
+    shared = (pl.col("table").min() < pl.col("table").max()).over(_SQUAD)
     keys = keys.with_columns(member=pl.col("line").min().over(*_SQUAD, "name"))
-    members = keys.group_by("member").agg(
-        pl.col(*_SQUAD, "name", "minutes", "birth_year", "nation", "source_id").first(ignore_nulls=True),
-        keeper=pl.col("positions").eq_missing("GK").any(),
+    members = (
+        keys.filter(shared)
+        .group_by("member")
+        .agg(
+            pl.col(*_SQUAD, "name", "minutes", "birth_year", "nation", "source_id").first(ignore_nulls=True),
+            keeper=pl.col("positions").eq_missing("GK").any(),
+        )
     )
     earlier = pl.col("member") < pl.col("member_right")
     by_id = members.join(members, on=[*_SQUAD, "source_id"]).filter(earlier)
@@ -185,14 +192,18 @@ def _twins(keys: pl.DataFrame) -> pl.Series:
     """0 for most rows, and 1, 2 and so on for further team-mates of the same name."""
     group = [*_SQUAD, "name"]
     differ = [pl.col(fact).min() != pl.col(fact).max() for fact in ("birth_year", "source_id")]
-    crowded = keys.group_by(group).agg(
-        "line", crowded=pl.any_horizontal(pl.col("table").n_unique() < pl.len(), *differ)
+    crowded = (
+        keys.filter(keys[group].is_duplicated())
+        .group_by(group)
+        .agg("line", crowded=pl.any_horizontal(pl.col("table").n_unique() < pl.len(), *differ))
     )
-    twins = pl.zeros(keys.height, pl.Int32, eager=True)
-    for lines in crowded.filter("crowded")["line"]:
+    crowds = crowded.filter("crowded")["line"].to_list()
+    by_line = {row["line"]: row for row in keys[[line for lines in crowds for line in lines]].to_dicts()}
+    numbers: dict[int, int] = {}
+    for lines in crowds:
         people: list[list[dict[str, Any]]] = []
-        for table in keys[lines].partition_by("table"):
-            rows = table.to_dicts()
+        for _, table in groupby(map(by_line.__getitem__, lines), itemgetter("table")):
+            rows = list(table)
             fits = sorted(
                 (distance, number, row["line"])
                 for row in rows
@@ -207,9 +218,8 @@ def _twins(keys: pl.DataFrame) -> pl.Series:
                 if row["line"] not in placed:
                     people.append([])
                 people[placed.get(row["line"], -1)].append(row)
-        for number, person in enumerate(people):
-            twins.scatter([row["line"] for row in person], number)
-    return twins
+        numbers |= {row["line"]: number for number, person in enumerate(people) for row in person}
+    return keys["line"].replace_strict(numbers, default=0, return_dtype=pl.Int32).cast(pl.Int32)
 
 
 def _distance(row: dict[str, Any], other: dict[str, Any]) -> tuple[int, float] | None:

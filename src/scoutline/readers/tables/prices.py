@@ -165,7 +165,11 @@ def _sheet(grid: Grid, notes: list[str]) -> pl.DataFrame | None:
                 f"{grid.label}, row {grid.row_numbers[unread[0]]:,}: '{cells[unread[0]][:40]}' in column "
                 f"'{cells.name}' is not a number."
             )
-    if len(unread := (people["contract_until"].is_null() & fields.read("contract").is_not_null()).arg_true()):
+    if (
+        unread := (people["contract_until"].is_null() & fields.read("contract").is_not_null())
+        .arg_true()
+        .to_list()
+    ):
         raise InputError(
             f"{grid.label}, row {grid.row_numbers[unread[0]]:,}: '{fields.read('contract')[unread[0]]}' is "
             "not the end of a contract. Write it as 2027-06-30 or 2027."

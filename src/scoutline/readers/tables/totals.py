@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from scoutline.domain.arrays import Array
+from scoutline.domain.columns import frame_of
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed, plural
@@ -50,7 +51,7 @@ def read_totals(grid: Grid, layout: Layout, people: pl.DataFrame) -> tuple[pl.Da
     for key, first, times, second in _DERIVED:
         if key not in totals and first in totals and second in totals:
             totals[key] = (totals[first] + times * totals[second]).clip(0)
-    return pl.DataFrame(totals, nan_to_null=True), reader.warnings()
+    return frame_of(totals), reader.warnings()
 
 
 def refuse_rival_columns(

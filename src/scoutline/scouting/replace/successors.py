@@ -1,12 +1,14 @@
 """Who can replace him? Filters first, then what the club would get."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import polars as pl
 
 from scoutline.data import derived
 from scoutline.data.clubs import our_club
+from scoutline.data.spaces import keeper_rows, pool_of
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array
 from scoutline.domain.notices import Notice, tagged
@@ -22,6 +24,7 @@ from scoutline.scouting.projection.figures import CHANCE_MEANING
 from scoutline.scouting.replace import evidence
 from scoutline.scouting.replace.club import OUTLOOK, Buyer
 from scoutline.scouting.replace.questions import BECAME, Replace, WhyNotASuccessor
+from scoutline.scouting.similar.method import method_of
 from scoutline.scouting.similar.nearest import MEANINGS, radar_picture, why_not
 from scoutline.scouting.similar.search import ROW_COLUMNS, Search
 
@@ -56,12 +59,16 @@ class Successors:
         self.data, self.top, self._asked = data, asked.top, asked
         self._level_weight = LEVEL_WEIGHT if asked.level_weight is None else asked.level_weight
         self._weights = WEIGHTS | ({"bigger_club": 0.0} if asked.beyond_reach else {})
-        self.model = data.find(asked.player[0], asked.season, full=True)
-        is_rated = self.model["level_score"] is not None
-        ours = our_club(data, self.model["gender"]) if for_us else None
-        is_a_stranger = ours and ours["club_id"] != self.model["club_id"]
+        him = data.find(asked.player[0], asked.season)
+        ours = our_club(data, him["gender"]) if for_us else None
+        is_a_stranger = ours and ours["club_id"] != him["club_id"]
         self.for_team = asked.for_team or (ours["club_id"] if ours and is_a_stranger else None)
-        self.buyer = Buyer(data, self.model, self.for_team) if is_rated else None
+        method, row = method_of(asked.but(weights=None), asked.method), data.row_of(him)
+        # After an import, style and level each take seconds to fit, and neither needs the other.
+        with derived.meanwhile(partial(pool_of, data, method, bool(keeper_rows(data)[row]))):
+            self.model = data.full_profiles.row(row, named=True)
+            is_rated = self.model["level_score"] is not None
+            self.buyer = Buyer(data, self.model, self.for_team) if is_rated else None
         place = self.buyer.place if self.buyer else None
         self.club = place.team if place else None if self.model["tournament"] else self.model["team"]
         conditions = []
