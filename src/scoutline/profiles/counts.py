@@ -76,7 +76,7 @@ def described(events: pl.DataFrame) -> pl.DataFrame:
         creates_shot=leads_to(shot),
         creates_goal=leads_to(shot & goal),
         is_progressive=completed & open_play & (into_box | ((gain >= 10 * YARD) & (x >= 0.4 * pitch.LENGTH))),
-    ).collect()
+    ).collect(engine="in-memory")
 
 
 def _with_completed(key: str, passes: pl.Expr) -> dict[str, pl.Expr]:

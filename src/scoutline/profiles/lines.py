@@ -43,10 +43,19 @@ def match_lines(data: MatchData) -> pl.DataFrame:
 
 def line_numbers(events: pl.DataFrame, appearances: pl.DataFrame, who: str = "player_id") -> pl.Series:
     """For each event, the row of `appearances` that it belongs to. Null where the player is unknown."""
-    lines = appearances.select("match_id", pl.col("player_id").alias(who)).with_row_index("line")
-    return events.select("match_id", who).join(
-        lines, on=["match_id", who], how="left", maintain_order="left"
-    )["line"]
+    # A table of matches by players is several times quicker than a join on two texts.
+    matches, players = (pl.Enum(appearances[name].unique().sort()) for name in ("match_id", "player_id"))
+    width = len(players.categories)
+
+    def cell(rows: pl.DataFrame, player: str) -> pl.Series:
+        runs = rows["match_id"].rle().struct
+        match = runs["value"].cast(matches, strict=False).to_physical().cast(pl.Int64)
+        starts = (match * width).gather(np.repeat(np.arange(len(match)), runs["len"]))
+        return starts + rows[player].cast(players, strict=False).to_physical()
+
+    table = pl.repeat(None, len(matches.categories) * width, dtype=pl.UInt32, eager=True)
+    table.scatter(cell(appearances, "player_id"), np.arange(appearances.height))
+    return table.gather(cell(events, who)).alias("line")
 
 
 def _totals(

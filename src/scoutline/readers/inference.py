@@ -53,7 +53,10 @@ def missing_stints(events: pl.DataFrame, stints: pl.DataFrame) -> tuple[pl.DataF
     """
     side = ["match_id", "team"]
     acts = events.select(*side, "player_id", "period", "second", "card")
-    acts = acts.join(stints.select(side).unique(), on=side, how="anti", maintain_order="left")
+    listed_teams = stints.select(side).unique()
+    whole = listed_teams.filter(pl.len().over("match_id") == 2)["match_id"]
+    acts = acts.filter(~pl.col("match_id").is_in(whole.implode()))
+    acts = acts.join(listed_teams, on=side, how="anti", maintain_order="left")
     time = pl.concat_list(pl.col("period", "second").cast(pl.Float64))
     men = acts.drop_nulls("player_id").group_by(*side, "player_id", maintain_order=True)
     spans = men.agg(first=time.first(), last=time.last(), sent_off=(pl.col("card") != "yellow").any())

@@ -18,6 +18,13 @@ T = TypeVar("T")
 _FEWEST_JOBS_FOR_PROCESSES = 3
 _SECONDS_FOR_THE_SCHEDULER = 10
 _SECONDS_FOR_A_WORKER = 120
+_ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+# The next batch needs as much again, and fresh pages from the system cost a tenth of its time.
+_KEEPING_MEMORY = {
+    "MALLOC_TRIM_THRESHOLD_": str(2**28),
+    "MALLOC_MMAP_THRESHOLD_": str(2**25),
+    "_RJEM_MALLOC_CONF": "dirty_decay_ms:5000",
+}
 
 
 def run_all(jobs: Sequence[Callable[[], T]], scheduler: str | None = None) -> Iterator[T]:
@@ -32,8 +39,7 @@ def run_all(jobs: Sequence[Callable[[], T]], scheduler: str | None = None) -> It
 def _on_every_core(jobs: Sequence[Callable[[], T]]) -> Iterator[T]:
     from joblib import cpu_count
 
-    one_thread_each = {"POLARS_MAX_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    with process_pool(min(cpu_count(), len(jobs)), one_thread_each) as pool:
+    with process_pool(min(cpu_count(), len(jobs)), _ONE_THREAD | _KEEPING_MEMORY) as pool:
         for future in [pool.submit(job) for job in jobs]:
             yield future.result()
 

@@ -82,13 +82,30 @@ BIT_OF_TAG = {tag: _BITS[name] for name, tag in (FLAG_TAGS | OTHER_TAGS).items()
 
 def translate(raw: pl.DataFrame, teams: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The events and periods of the matches in `teams`."""
-    raw = (
-        raw.filter(_first_of_its_id(raw) & (pl.col("period") > 0))
+    # Matches, teams and players are numbers until the end, because texts are slow to compare and to copy.
+    numbered = teams.with_row_index("side")
+    order = (
+        raw.select("match_number", "team_id", "period", "second", "code")
+        .with_row_index("row")
+        .filter(_first_of_its_id(raw) & (pl.col("period") > 0))
         .sort("match_number", "period", "second", maintain_order=True)
-        .join(teams, on=["match_number", "team_id"], maintain_order="left")
+        .join(
+            numbered["match_number", "team_id", "side"], on=["match_number", "team_id"], maintain_order="left"
+        )
     )
-    events = inference.with_sequence_facts(_translated(raw.filter(pl.col("code").is_in(list(SUBEVENTS)))))
-    return assembly.numbered(events), assembly.period_lengths(raw)
+    known = order.filter(pl.col("code").is_in(list(SUBEVENTS)))
+    raw = raw[known["row"]].with_columns(match_id="match_number", team=known["side"])
+    events = assembly.numbered(inference.with_sequence_facts(_translated(raw)))
+    numbers = events["player_id"].drop_nulls().unique()
+    ids = numbers.to_frame().select(player_id(pl.first())).to_series()
+    events = events.with_columns(
+        *teams["match_id", "team"][events["team"]],
+        pl.col("player_id", "recipient_id").replace_strict(
+            numbers, ids, default=None, return_dtype=pl.String
+        ),
+    )
+    ends = order.group_by("side", "period").agg(pl.max("second"))
+    return events, assembly.period_lengths(ends.with_columns(teams["match_id"][ends["side"]]))
 
 
 def _first_of_its_id(raw: pl.DataFrame) -> pl.Expr:
@@ -138,7 +155,7 @@ def _translated(raw: pl.DataFrame) -> pl.DataFrame:
         *_point("", ~goal_kick & ~kind.is_in(["save", "keeper_action"])),
         *_point("end_", kind != "shot"),
         *(_tagged(flag).alias(flag) for flag in FLAG_TAGS),
-        player_id=player_id(pl.col("player")),
+        player_id=pl.when(pl.col("player") != 0).then("player"),
         body_part=pl.coalesce(_first_tag(["left_foot", "right_foot", "head"], schema.BODY_PART), header),
         card=_first_tag(["second_yellow", "red", "yellow"], schema.CARD),
         success=success,
