@@ -87,6 +87,22 @@ def test_tables_are_ranked_by_level(world):
         world.ratings("playerank")
 
 
+def test_a_ranking_takes_several_leagues(world):
+    def leagues(**chosen):
+        return set(world.ratings(**chosen).rows["competition"])
+
+    assert leagues(competition=["England1", "England3"]) == {"England1", "England3"}
+    assert leagues(country="England", tier="3") == {"England3"}
+    with pytest.raises(InputError, match="No league fits"):
+        leagues(competition="England1", tier="3")
+
+
+def test_a_level_is_the_same_number_in_every_answer(world):
+    best = world.ratings(position="CB", top=1).rows.row(0, named=True)
+    listed = world.replace(best["player_id"]).rows["player_id", "season", "level"]
+    assert listed.join(world.ratings(min_minutes=0).rows, listed.columns, "semi").height == listed.height > 0
+
+
 def test_leagues_of_both_calendars_are_ranked_in_one_list(cli):
     dataset = imported(cli.workspace, ["England3"])
     path = cli.workspace.folder.parent / "Brazil1 2023.csv"

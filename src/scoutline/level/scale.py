@@ -32,6 +32,7 @@ LANDMARKS = {
 
 
 def to_level(score: Number) -> Number:
+    """Round it only where it is shown. Rounded twice, 79.46 is 79 on one page and 80 on another."""
     level = BIG_LEAGUE_REGULAR + POINTS * score
     clipped: Any = level.clip(0, 100) if isinstance(level, pl.Expr) else np.clip(level, 0, 100)
     return cast(Number, clipped)

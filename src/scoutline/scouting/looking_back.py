@@ -44,6 +44,6 @@ def what_became_of(data: View, players: pl.DataFrame) -> pl.DataFrame:
     theirs = pl.col("player_id").is_in(players["player_id"].to_list())
     later = whole.full_profiles.filter(theirs, _OF_CLUBS, ends > data.until).sort(ends)
     shown = later.unique("player_id", keep="first").select(
-        "player_id", "season", "team", "competition", "minutes", pl.col("level").round(1)
+        "player_id", "season", "team", "competition", "minutes", "level"
     )
     return players.join(shown, on="player_id", how="left", maintain_order="left")

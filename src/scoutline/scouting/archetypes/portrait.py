@@ -118,7 +118,7 @@ def _table(profiles: pl.DataFrame, similarity: Iterable[float], gaps: Iterable[l
         "wage",
         "contract_until",
         pl.Series("similarity", list(similarity), pl.Float64).round(2),
-        pl.col("level").round(1),
+        "level",
         pl.Series("gaps", list(gaps), pl.List(pl.String)),
     )
 

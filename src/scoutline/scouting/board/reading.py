@@ -76,7 +76,7 @@ def furthest(shown: list[Card]) -> list[Card]:
 
 
 def table(shown: list[Card]) -> pl.DataFrame:
-    return pl.DataFrame([card.row() for card in shown], _ROWS).with_columns(pl.col("level").round(1))
+    return pl.DataFrame([card.row() for card in shown], _ROWS)
 
 
 def history(desk: Desk, records: tuple[int, ...] | None = None) -> pl.DataFrame:

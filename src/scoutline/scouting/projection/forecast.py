@@ -200,8 +200,8 @@ def _precedents(data: View, moves: Moves) -> pl.DataFrame:
         left=pl.format("{} ({})", "team", pl.col("competition").fill_null("–")),
         joined=later.select(pl.format("{} ({})", "team", pl.col("competition").fill_null("–"))).to_series(),
         season=later["season"],
-        level_before=pl.col("level").round(1),
-        level_after=later["level"].round(1),
+        level_before=pl.col("level"),
+        level_after=later["level"],
         minutes=later["minutes"],
         worked_out=pl.Series(worked),
     )

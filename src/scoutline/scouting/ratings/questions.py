@@ -42,7 +42,9 @@ class Ratings(_Rated):
         "What to rank by. Default: adjusted for match events, else level.",
         choices=("level", "adjusted", "playerank"),
     )
-    competition: str | None = option(None, "Only the players of this competition.")
+    competition: Texts = option((), "Only the players of this competition.")
+    country: Texts = option((), "Only those of this country's leagues, such as England or ENG.")
+    tier: Texts = option((), "Only those of this tier. 1 is the top.", metavar="N", commas=True)
     role: str | None = option(None, "Only players of one of the eight roles, such as left-forward.")
     position: str | None = option(None, "Only one position, such as CB, or one line, such as DF.")
     season: str | None = season_option()

@@ -6,7 +6,6 @@ import polars as pl
 from polars import col
 
 from scoutline.data import ratings as models
-from scoutline.data.competitions import named
 from scoutline.data.levels import with_level
 from scoutline.data.ratings import KEY, LINE
 from scoutline.data.view import View
@@ -19,6 +18,7 @@ from scoutline.level.scale import MEANING
 from scoutline.profiles.percentiles import FULL_SAMPLE_MINUTES, peers_of, regular_minutes
 from scoutline.ratings import adjusted, playerank, roles
 from scoutline.ratings.actions import PARTS
+from scoutline.scouting import league_groups
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.ratings.questions import Form, Ratings, RatingTable, Roles, Weights
 from scoutline.scouting.seasons import latest_seasons
@@ -55,7 +55,7 @@ def ranking(data: View, asked: Ratings) -> Answer:
     )
     if role or cells or method != "level":
         data.require("events")
-    leagues = [named(data, asked.competition)["competition"]] if asked.competition else []
+    leagues = league_groups.chosen(data, asked.competition, asked.country, asked.tier)
     # Levels compare across calendars, so by default they are one list of each league's latest season.
     is_latest = method == "level" and not season and not _only_tournaments(data, leagues)
     notes = [_METHOD_NOTES[method]]
@@ -71,7 +71,7 @@ def ranking(data: View, asked: Ratings) -> Answer:
     if season:
         rows = rows.filter(season=data.season(season))
     if leagues:
-        rows = rows.join(data.spells.filter(col("competition").is_in(leagues)), KEY, "semi")
+        rows = rows.join(data.spells_with([]).filter(col("competition").is_in(leagues)), KEY, "semi")
     if rows["minutes"].count():
         rows, floors = _with_enough_minutes(rows, asked.min_minutes)
         notes.append(f"Players with at least {floors}.")

@@ -63,7 +63,7 @@ class Buyer:
             "projected_low": forecast.low,
             "projected_high": forecast.high,
         }
-        columns = {name: to_level(values[:, 0]).round(2) for name, values in levels.items()}
+        columns = {name: to_level(values[:, 0]) for name, values in levels.items()}
         columns["projected_minutes_share"] = forecast.projected[:, 1].round(2)
         chance = self._prospects.standing(moves).chance.round(3)
         columns["chance"] = np.where(np.isnan(forecast.projected[:, 0]), np.nan, chance)

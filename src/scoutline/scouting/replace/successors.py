@@ -113,7 +113,7 @@ class Successors:
             pl.int_range(1, pl.len() + 1).alias("rank"),
             pl.exclude("likenesses", "gaps", "caveats"),
             similarity,
-            profiles["level"].round(1),
+            profiles["level"],
             *(
                 self.buyer.outlook(rows)
                 if self.buyer

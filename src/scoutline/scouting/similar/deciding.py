@@ -47,7 +47,7 @@ def decide(
         "player_id",
         pl.Series("player", names),
         *("team", "age", "level"),
-        pl.Series("projected_level", to_level(score).round(1)),
+        pl.Series("projected_level", to_level(score)),
         pl.Series("better", chances_of_being_best(score, errors).round(2)),
         pl.Series("chance", prospects.standing(moves).chance.round(2)),
         *("value", "estimated_value", "wage", "contract_until"),

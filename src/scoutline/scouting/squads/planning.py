@@ -61,7 +61,7 @@ class Planner:
         people, self.notes = people_of(self.roster, asked)
         levels, chances = self.roster.ahead(people, asked.years)
         people = people.with_columns(
-            mean_level=levels.mean(axis=1), projected_level=levels[:, 0].round(1), chance=chances.round(3)
+            mean_level=levels.mean(axis=1), projected_level=levels[:, 0], chance=chances.round(3)
         )
         lost, deal = misfits(people["positions"].to_list()), people["deal"].to_numpy()
         lost[(deal == BOUGHT)[:, None] & (lost > AT_HOME)] = np.inf
@@ -221,7 +221,7 @@ class Planner:
 
     def _table(self, rows: list[int], gained: Sequence[float] | Array) -> pl.DataFrame:
         table = self.people[pl.Series(rows, dtype=pl.UInt32)].select(_FACTS)
-        return table.with_columns(col("level").round(1), gain=pl.Series(gained, dtype=pl.Float64).round(3))
+        return table.with_columns(gain=pl.Series(gained, dtype=pl.Float64).round(3))
 
 
 def plan(data: View, asked: Plan) -> Answer:

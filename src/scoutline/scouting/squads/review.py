@@ -3,7 +3,6 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-import numpy as np
 import polars as pl
 from polars import col
 
@@ -73,7 +72,7 @@ class Review:
             {position: n for n, position in enumerate(NAMES)}, default=None
         )
         return (
-            self.people.with_columns(col("^level.*$").round(1), place=places, on_loan="borrowed")
+            self.people.with_columns(place=places, on_loan="borrowed")
             .sort(order, -col("level"), "player_id", nulls_last=True)
             .select(_ROWS)
         )
@@ -91,10 +90,10 @@ class Review:
                 "position": positions,
                 "first_choice": pl.Series(names[:11], dtype=pl.String),
                 "cover": pl.Series(names[11:], dtype=pl.String),
-                "league_level": np.round([self.roster.league_levels[position] for position in positions], 1),
-                "level": self.now.levels[:11].round(1),
-                "level_in_1": self.ahead.levels[:11].round(1),
-                "level_in_2": self.later.levels[:11].round(1),
+                "league_level": [self.roster.league_levels[position] for position in positions],
+                "level": self.now.levels[:11],
+                "level_in_1": self.ahead.levels[:11],
+                "level_in_2": self.later.levels[:11],
             }
         )
 

@@ -66,7 +66,7 @@ def _teams(data: View) -> pl.DataFrame:
     return (
         clubs.select(
             *("club_id", "team", "competition", "season"),
-            strength=col("level").round(1),
+            strength=col("level"),
             edge=(POINTS * col("edge")).round(1),
             likeness=pl.lit(None, pl.Float64),
             end=each(clubs["season"], season_order, pl.Date),

@@ -124,7 +124,7 @@ def price_caveats(data: View) -> list[str]:
 def _as_now(data: View, rows: Array) -> pl.DataFrame:
     """A man's latest profile takes his present club, age, price and contract."""
     state = ("contract_until", "wage", "value", "value_date")
-    table = data.full_profiles.select(*PLAYER_COLUMNS, col("level").round(1), *state)[rows]
+    table = data.full_profiles.select(*PLAYER_COLUMNS, "level", *state)[rows]
     now = pl.DataFrame({"row": rows}, {"row": pl.UInt32}).join(
         players_now(data), on="row", how="left", maintain_order="left"
     )
