@@ -1,49 +1,28 @@
-"""The stored tables of one dataset, as they were when it was opened or at the end of an earlier season."""
+"""A dataset's profiles and seasons, as they were when it was opened or at the end of an earlier season."""
 
 import json
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
-from datetime import date
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, cast
 
 import polars as pl
 
-from scoutline.data.credits import credit_for
-from scoutline.domain import progress, schema, seasons
-from scoutline.domain.errors import InputError, NotFoundError, UnsupportedError
+from scoutline.data.matches import Matches
+from scoutline.domain import schema, seasons
+from scoutline.domain.errors import NotFoundError, UnsupportedError
 from scoutline.domain.metrics import METRICS, Catalogue, Metric
 from scoutline.domain.needs import Need, what_to_import
 from scoutline.domain.notices import Notice
-from scoutline.domain.schema import MatchData
 from scoutline.domain.text import listed
 from scoutline.profiles.percentiles import regular_minutes_by_season
 from scoutline.profiles.spells import event_spells, in_common_form, with_clubs
 from scoutline.store.cache import SPELLS
-from scoutline.store.datasets import DatasetStore, Draft, Snapshot
-from scoutline.store.files import digest
 from scoutline.store.manifest import MEASURES
 
-T = TypeVar("T")
-
-# Results that depend on a user's options, such as a model for each seed, must not pile up in a server.
-_MOST_VARIANTS = 32
 _MOST_EARLIER_VIEWS = 3
-_declared: ContextVar[tuple[str, ...]] = ContextVar("declared", default=("",))
 
 
-class Stored:
-    """It never changes. After `change`, `reopened` gives the new state."""
-
-    def __init__(self, store: DatasetStore, snapshot: Snapshot, until: date | None = None) -> None:
-        self.store, self.snapshot, self.name = store, snapshot, snapshot.name
-        self.until = until  # Nothing after this day is seen.
-        self.kind, self.source = snapshot.manifest.kind, snapshot.manifest.source
-        self.made_up = self.source == "simulated"
-        self.cache = snapshot.storage.cache(snapshot.manifest.revision())
-        self._remembered: dict[Hashable, dict[Hashable, Any]] = {}
-
+class Stored(Matches):
     def as_of(self, season: str) -> Self:
         """The dataset as it stood at that season's end. Its models are fitted without anything later."""
         until = seasons.season_end(self.season(season))
@@ -57,27 +36,6 @@ class Stored:
             return earlier
 
         return cast(Self, whole.remember("as of", until, wind_back, _MOST_EARLIER_VIEWS))
-
-    def whole(self) -> Self:
-        """The same state of the dataset, with nothing hidden."""
-        return self.remember("whole", None, lambda: self)
-
-    def reopened(self) -> Self:
-        """The dataset as it is now, with nothing hidden."""
-        return type(self)(self.store, self.store.open(self.name))
-
-    def require_present(self) -> None:
-        if self.until:
-            raise InputError(Notice("in_the_past", "The past cannot be changed. Leave out {option:as_of}."))
-
-    @contextmanager
-    def change(self, what: str = "a change") -> Iterator[Draft]:
-        """`what` names it for `undo`."""
-        self.require_present()
-        with self.store.change(self.name, what) as draft:
-            if not draft.manifest.source:
-                raise NotFoundError(f"Dataset '{self.name}' has been removed since it was opened.")
-            yield draft
 
     def lacks(self, need: Need) -> Notice | None:
         """What to import for a question that has this need, if the dataset does not meet it."""
@@ -95,67 +53,9 @@ class Stored:
             if lacking := self.lacks(need):
                 raise UnsupportedError(lacking)
 
-    def table(self, name: str) -> pl.DataFrame | None:
-        """A stored table, without the seasons that this view hides."""
-        table = self.snapshot.table(name)
-        if table is not None and self.corrections and self.kind in ("events", "shots"):
-            from scoutline.profiles.competitions import corrected
-
-            table = corrected(table, self.corrections)
-        if table is None or self.until is None or "season" not in table.columns:
-            return table
-        return table.filter(seasons.ended_by(table["season"], self.until))
-
-    def attachment(self, name: str) -> bytes | None:
-        """Something that the user added to the imported data, such as prices or a trained model."""
-        self.check_declared([name])
-        return self.snapshot.attachment(name)
-
-    def key(self, name: str, arguments: Hashable = (), reads: Sequence[str] = ()) -> str:
-        """The name in the cache of a result. The cache's folder stands for the imports and the code."""
-        attachments = self.snapshot.manifest.attachments
-        files = sorted(file for held, file in attachments.items() if held.startswith(tuple(reads)))
-        return f"{name}-{digest(repr((self.until, arguments, files)).encode())}"
-
-    def remember(
-        self, what: Hashable, arguments: Hashable, build: Callable[[], T], most: int = _MOST_VARIANTS
-    ) -> T:
-        variants = self._remembered.setdefault(what, {})
-        try:
-            value: T = variants[arguments]
-        except KeyError:
-            value = variants[arguments] = build()
-            for oldest in list(variants)[:-most]:
-                variants.pop(oldest, None)
-        return value
-
-    @staticmethod
-    @contextmanager
-    def reading_only(attachments: Sequence[str]) -> Iterator[None]:
-        token = _declared.set(tuple(attachments))
-        try:
-            yield
-        finally:
-            _declared.reset(token)
-
-    @staticmethod
-    def check_declared(attachments: Sequence[str]) -> None:
-        for name in attachments:
-            assert name.startswith(_declared.get()), f"A derived result reads '{name}' without declaring it."
-
-    @cached_property
-    def credit(self) -> str:
-        return credit_for(self.source)
-
     @cached_property
     def hides_seasons(self) -> bool:
         return bool(self.until) and self.seasons != self.whole().seasons
-
-    @cached_property
-    def aliases(self) -> dict[str, str]:
-        """The ids of people who were merged into others, and the ids that they have now."""
-        aliases = self.table("aliases")
-        return {} if aliases is None else dict(aliases.select("alias", "player_id").iter_rows())
 
     @cached_property
     def imported_profiles(self) -> pl.DataFrame:
@@ -206,11 +106,6 @@ class Stored:
             else schema.PRESENT.to_frame()
         )
 
-    @property
-    def corrections(self) -> dict[str, dict[str, Any]]:
-        """What the user has said of competitions."""
-        return self.snapshot.manifest.facts.get("competitions", {})  # type: ignore[no-any-return]
-
     @cached_property
     def catalogue(self) -> Catalogue:
         """Every metric that this dataset could have: ours, and those of its own tables."""
@@ -250,97 +145,6 @@ class Stored:
                 f"Dataset '{self.name}' has no season {season}. It has {listed(self.seasons, 20)}."
             )
         return season
-
-    @cached_property
-    def match_table(self) -> pl.DataFrame:
-        return self._stored_matches.select(schema.MATCHES.names())
-
-    @cached_property
-    def appearances(self) -> pl.DataFrame:
-        return self.lines.select(schema.APPEARANCES.names())
-
-    @cached_property
-    def lines(self) -> pl.DataFrame:
-        """One row a player and match: his minutes, position and counts."""
-        from scoutline.profiles.events import season_lines
-        from scoutline.profiles.lines import match_lines
-
-        self.require("events")
-        unrecorded = self.snapshot.manifest.facts["unrecorded"]
-        return season_lines(
-            self.per_part("lines", match_lines), self.match_table, self.player_table, unrecorded
-        )
-
-    def per_part(self, name: str, build: Callable[[MatchData], pl.DataFrame]) -> pl.DataFrame:
-        """
-        Run `build` on each stored batch of matches and join the results, which need a `match_id` column.
-        They are cached by batch: memory stays flat, and a new match costs one small batch. So
-        `build` sees the batch alone, and not the list of players, which later imports add to.
-        """
-        storage = self.snapshot.storage
-        live = self._stored_matches.select("part", "match_id").partition_by("part", as_dict=True)
-        parts = [part for part in self.snapshot.manifest.parts if (part,) in live]
-        slow = sum(not storage.cache(part).has(name) for part in parts) > 1
-
-        def built(part: str) -> pl.DataFrame:
-            return build(self._part(part))
-
-        return pl.concat(
-            # A batch may hold matches that a later import replaced.
-            storage.cache(part)
-            .frame(name, partial(built, part))
-            .filter(pl.col("match_id").is_in(live[part,]["match_id"].to_list()))
-            for part in (progress.track(parts, "Going through the events", len(parts)) if slow else parts)
-        )
-
-    def events_of(self, match_ids: Sequence[str], player_ids: Sequence[str] | None = None) -> pl.DataFrame:
-        """The events of some matches; with `player_ids`, only theirs."""
-        manifest, storage = self.snapshot.manifest, self.snapshot.storage
-        wanted = self._stored_matches.filter(pl.col("match_id").is_in(list(match_ids)))
-        theirs = pl.lit(True) if player_ids is None else pl.col("player_id").is_in(list(player_ids))
-        found = [
-            storage.scan(manifest.parts[part]["events"])
-            .filter(pl.col("match_id").is_in(ids), theirs)
-            .collect()
-            for part, ids in wanted.group_by("part", maintain_order=True).agg("match_id").iter_rows()
-        ]
-        return pl.concat([schema.EVENTS.to_frame(), *found])
-
-    def actions_of(self, profiles: Sequence[dict[str, Any]]) -> list[pl.DataFrame]:
-        """Each profile's own events."""
-        played = self.cache.frame(
-            self.key("played"), lambda: self.lines.select("player_id", "season", "match_id")
-        )
-        matches = [
-            played.filter(player_id=p["player_id"], season=p["season"])["match_id"].to_list()
-            for p in profiles
-        ]
-        events = self.events_of(
-            [match for his in matches for match in his], [p["player_id"] for p in profiles]
-        )
-        return [
-            events.filter(pl.col("match_id").is_in(his), player_id=profile["player_id"])
-            for profile, his in zip(profiles, matches, strict=True)
-        ]
-
-    @cached_property
-    def _stored_matches(self) -> pl.DataFrame:
-        stored = self.table("matches")
-        return schema.MATCHES.to_frame() if stored is None else stored
-
-    @cached_property
-    def player_table(self) -> pl.DataFrame:
-        stored = self.table("players")
-        players = schema.PLAYERS.to_frame() if stored is None else stored
-        return players.with_columns(pl.coalesce("player", "full_name"))
-
-    def _part(self, part: str) -> MatchData:
-        stored = self.snapshot.manifest.parts[part]
-        return MatchData(
-            players=schema.PLAYERS.to_frame(),
-            warnings=(),
-            **{t: self.snapshot.storage.get_frame(f) for t, f in stored.items()},
-        )
 
     def _with_measures(self, profiles: pl.DataFrame) -> pl.DataFrame:
         if (content := self.snapshot.attachment(f"{MEASURES}.parquet")) is None:

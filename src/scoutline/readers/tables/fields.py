@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import date
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 import polars as pl
@@ -11,9 +11,10 @@ import polars as pl
 from scoutline.domain.columns import DataType, distinct, each, first_known, otherwise, repeated
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice, joined
-from scoutline.domain.text import fold, plural
+from scoutline.domain.text import plural
 from scoutline.readers.grids import Grid
 from scoutline.readers.grids.values import end_of_month, parse_dates, parse_numbers, standard_dates
+from scoutline.readers.tables import cell
 from scoutline.readers.tables.layout import Column, ColumnRule, Layout, name_key, without_copy_number
 from scoutline.readers.tables.money import in_euros
 from scoutline.readers.tables.positions import in_one_language, read_positions
@@ -91,18 +92,8 @@ _CHECKED |= {
     "contract": "contract_until",
     "position": "positions",
 }
-_SAYS_NOTHING = r"(?i)^\W*0([.,]0+)?\W*(p/.)?$|^(free|unknown|none|not for sale)$|\b(sub|res|on loan)$"
 # A spreadsheet may format a year as it does any number.
 _YEAR = r"([12])[^0-9A-Za-z]?([0-9]{3})(?:[.,]0+)?$"
-_NAME_FOR_LINKS = re.compile(r"\\[\w-]+(\\[\w-]+)?$")
-# The tables of a library say the same few things again and again.
-_remembered = lru_cache(maxsize=4096)
-_POUND_KG, _INCH_CM = 0.45359237, 2.54
-_FEET = {
-    "left": "l left links gauche izquierdo izquierda sinistro esquerdo",
-    "right": "r right rechts droit derecho derecha destro direito",
-    "both": "both either ambos ambidiestro ambidestro entrambi beidfussig beide",
-}
 
 
 def field_rules(columns: list[Column]) -> dict[Column, ColumnRule]:
@@ -175,7 +166,7 @@ class Fields:
         exact_minutes = minutes.is_not_null()
         if self.cells("nineties"):
             minutes = minutes.fill_null((self.number("nineties") * 90).round(6))
-        in_full = self.each("full_name", _name)
+        in_full = self.each("full_name", cell.name)
         if self.cells("first_name") or self.cells("last_name"):
             both = pl.concat_str(
                 *map(self.read, ("first_name", "last_name")), separator=" ", ignore_nulls=True
@@ -183,19 +174,19 @@ class Fields:
             in_full = pl.select(pl.coalesce(in_full, both.replace("", None))).to_series()
         return pl.DataFrame(
             {
-                "player": first_known(self.each("player", _name), in_full),
+                "player": first_known(self.each("player", cell.name), in_full),
                 "full_name": in_full,
-                "team": self.each("team", _team),
+                "team": self.each("team", cell.team),
                 "current_team": self.read("current_team"),
                 "current_competition": self.read("current_competition"),
                 "positions": self._positions(),
-                "foot": self.each("foot", _foot),
-                "nation": self.each("nation", _nation),
+                "foot": self.each("foot", cell.foot),
+                "nation": self.each("nation", cell.nation),
                 "birth_date": born,
                 "birth_year": year,
                 "age": self.number("age", self._ages).cast(pl.Int32, strict=False),
-                "height": self.each("height", _centimetres, pl.Float64),
-                "weight": self.each("weight", _kilograms, pl.Float64),
+                "height": self.each("height", cell.centimetres, pl.Float64),
+                "weight": self.each("weight", cell.kilograms, pl.Float64),
                 "matches": matches,
                 "minutes": minutes,
                 "exact_minutes": exact_minutes,
@@ -226,7 +217,7 @@ class Fields:
     def unread_rows(self, field: str, values: pl.Series) -> list[int]:
         written = next((cells.to_list() for cells in self.cells(field)), [])
         unknown = [row for row, value in enumerate(values.to_physical().to_list()) if value is None]
-        return [row for row in unknown if written and written[row] and _says_something(written[row])]
+        return [row for row in unknown if written and written[row] and cell.says_something(written[row])]
 
     def _numbers(self, cells: pl.Series) -> pl.Series:
         return parse_numbers(cells, self.grid.decimal_comma)
@@ -244,7 +235,7 @@ class Fields:
         return each(self.read(field, euros, pl.Float64), lambda amount: amount or None, pl.Float64)
 
     def _on_loan(self) -> pl.Series:
-        said = self.each("on_loan", _says_yes, pl.Boolean)
+        said = self.each("on_loan", cell.says_yes, pl.Boolean)
         said = otherwise(said, False) if self.layout.columns("on_loan") else said
         in_contract = self.each("contract", lambda text: "on loan" in text.lower() or None, pl.Boolean)
         return first_known(in_contract, said)
@@ -293,60 +284,6 @@ def _positions_in(cells: pl.Series) -> pl.Series:
     return each(cells, read_positions)
 
 
-@_remembered
-def _nation(text: str) -> str | None:
-    """The first that is listed, without the flag that FBref puts before it."""
-    text = re.sub(r"^[a-z]{2,3} (?=[A-Z]{3}$)|^\[", "", text)
-    first = text if text.startswith("Korea,") else text.split(",")[0]
-    # A program may have written the list as `['England', 'Wales']`.
-    return first.strip("'\" ]") or None
-
-
 def _years(cells: pl.Series, after: str) -> pl.Series:
     year = re.compile(after + _YEAR)
-    return each(cells, lambda cell: (found := year.search(cell)) and int(found[1] + found[2]), pl.Int32)
-
-
-def _name(text: str) -> str:
-    """Older FBref downloads write `Name\\Name-For-Links`."""
-    return " ".join((_NAME_FOR_LINKS.sub("", text) if "\\" in text else text).split())
-
-
-@_remembered
-def _team(text: str) -> str | None:
-    """Without the flag that FBref puts before a club, or the contract that sofifa puts below it."""
-    return re.sub(r"^[a-z]{2,3} (?=[A-Z])", "", text.splitlines()[0]).strip() or None
-
-
-@_remembered
-def _foot(text: str) -> str | None:
-    word = fold(text).partition(" ")[0]
-    return next((foot for foot, words in _FEET.items() if word in words.split()), None)
-
-
-@_remembered
-def _says_something(text: str) -> bool:
-    return not re.search(_SAYS_NOTHING, text)
-
-
-def _says_yes(text: str) -> bool:
-    return fold(text) not in ("no", "false", "0", "n", "none", "nein", "non", "nao")
-
-
-def _first_number(text: str) -> float | None:
-    found = re.search(r"\d+(?:[.,]\d+)?", text)
-    return (float(found[0].replace(",", ".")) or None) if found else None
-
-
-@_remembered
-def _centimetres(text: str) -> float | None:
-    if feet := re.match(r"(\d)\s*(?:['’′]|ft)\s*(\d{1,2})?", text):
-        return round((12 * int(feet[1]) + int(feet[2] or 0)) * _INCH_CM)
-    height = _first_number(text)
-    return round(100 * height) if height and height < 3 else height
-
-
-@_remembered
-def _kilograms(text: str) -> float | None:
-    weight = _first_number(text)
-    return round(weight * _POUND_KG) if weight and re.match(r"(?i)[\d.,\s]+lb", text) else weight
+    return each(cells, lambda text: (found := year.search(text)) and int(found[1] + found[2]), pl.Int32)

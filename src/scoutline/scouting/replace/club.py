@@ -12,7 +12,7 @@ from scoutline.domain.arrays import Array
 from scoutline.level.scale import to_level
 from scoutline.projection import succession
 from scoutline.projection.seasons import Moves
-from scoutline.scouting.candidates import Condition
+from scoutline.scouting.conditions import Condition
 
 _AS_GOOD = 0.25  # In score.
 OUTLOOK = ("projected_level", "projected_low", "projected_high", "projected_minutes_share", "chance")

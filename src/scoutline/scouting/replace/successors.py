@@ -17,7 +17,7 @@ from scoutline.domain.text import listed, plural
 from scoutline.level.scale import MEANING
 from scoutline.projection.succession import WEIGHTS
 from scoutline.scouting.answer import Answer
-from scoutline.scouting.candidates import Condition, not_at
+from scoutline.scouting.conditions import Condition, not_at
 from scoutline.scouting.looking_back import what_became_of
 from scoutline.scouting.players.browsing import describe
 from scoutline.scouting.projection.figures import CHANCE_MEANING

@@ -18,7 +18,8 @@ from scoutline.domain.positions import MIRROR, covered_by
 from scoutline.domain.text import format_money, plural
 from scoutline.profiles.highlights import highlights
 from scoutline.profiles.percentiles import peers_of
-from scoutline.scouting.candidates import Candidates, Condition
+from scoutline.scouting.candidates import Candidates
+from scoutline.scouting.conditions import Condition
 from scoutline.scouting.players.browsing import PLAYER_COLUMNS, labelled, moved_on
 from scoutline.scouting.roles.finding import find_role
 from scoutline.scouting.similar.method import method_of

@@ -12,7 +12,7 @@ from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.nations import is_nation, nation_code
 from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed
-from scoutline.scouting.candidates import parse_amount
+from scoutline.scouting.conditions import parse_amount
 from scoutline.scouting.reports.dossiers import on_the_board
 from scoutline.scouting.squads.questions import Plan
 from scoutline.scouting.squads.roster import LEAVING, Roster
