@@ -12,6 +12,8 @@ from scoutline.scouting.ratings.level_tests import AGREEMENT, TIERS
 from scoutline.scouting.similar.evaluation import fitted
 from scoutline.scouting.similar.questions import EvaluateSimilarity
 from scoutline.similarity import evaluation
+from scoutline.values.resale import resale_values
+from scripts.fit_resale import FITTED_ON, followed
 
 TABLE_DATA = {"World": "world", "FBref": "fbref"}
 RIVALS = {
@@ -209,4 +211,20 @@ def cheap(bench):
     [seasons] = _valued(bench, "fbref", "2022/23").details.values()
     for row in seasons.to_dicts():
         interval = f"{row['gain_low']:.0%} to {row['gain_high']:.0%}"
-        yield {"Season": row["season"], "Gain": percent(row["gain"], 0), "95% interval": interval}
+        yield {"Season": row["season"], "Gain": percent(row["gain"], 0), "80% interval": interval}
+
+
+@table
+def resale(bench):
+    data = bench.priced("fbref").view
+    earlier = pl.concat(followed(data, season) for season in FITTED_ON)
+    by_age = earlier.group_by("age").agg(by_age=pl.mean("change"))
+    for season in ("2020/21", "2021/22"):
+        players = followed(data, season).join(by_age, on="age")
+        guesses = {
+            "Resale value": (resale_values(players) / players["value"]).log(),
+            "The usual change at his age": players["by_age"],
+            "No change": 0,
+        }
+        errors = {name: ((players["change"] - guess) ** 2).mean() ** 0.5 for name, guess in guesses.items()}
+        yield {"From the end of": season, "Players": players.height} | errors

@@ -38,7 +38,7 @@ def regulars(fbref: str, transfermarkt: str) -> pl.DataFrame:
     with TemporaryDirectory() as folder, gathered([transfermarkt]) as sources:
         Workspace(folder).import_files([fbref], "fbref")
         dataset = Workspace(folder).dataset("fbref")
-        players = dict(filter(None, map(read_prices, sources)))["players"]
+        players = dict(filter(None, (read_prices(source, []) for source in sources)))["players"]
         links = match_people(dataset.imported_profiles, players).filter(pl.col("score") >= SURE)
         spells = build_spells(dataset.snapshot, None)
     known = links.join(players, left_on="candidate_id", right_on="transfermarkt_id")

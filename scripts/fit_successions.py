@@ -61,4 +61,6 @@ if __name__ == "__main__":
     cases = list(choices(Workspace(sys.argv[1])))
     reach = np.quantile([above[signed] for _, above, signed in cases], 0.95)
     within = [(t[above <= reach], (above[:n] <= reach).sum()) for t, above, n in cases if above[n] <= reach]
+    bigger = np.quantile([terms[signed, -1] for terms, _, signed in cases], 0.95)
     print(f"From {len(cases):,} successions:\nWEIGHTS = {fit(within)}\nREACH = {reach:.2f}")
+    print(f"BIGGER_CLUB = {bigger:.2f}")

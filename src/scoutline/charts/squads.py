@@ -32,7 +32,7 @@ def depth_chart(chart: Chart, league: Mapping[str, float], title: str, credit: s
 def depth_and_ages(
     chart: Chart, league: Mapping[str, float], rows: pl.DataFrame, title: str, credit: str
 ) -> Figure:
-    """Rows have `player`, `age`, `minutes`, `level` and `status`."""
+    """Rows have `player`, `age`, `minutes`, `level`, `status` and `played_for`."""
     figure = new_figure(16, 8.5, title, f"{_KEY}\n{credit}")
     pitch, ages = figure.subplots(1, 2)
     _pitch(pitch, chart, league)
@@ -40,6 +40,8 @@ def depth_and_ages(
     tidy(ages, f"Age against {measure}", "Age", measure.capitalize())
     ages.axvspan(*PRIME_AGES, color=GRID, alpha=0.5, lw=0, label="Prime years")
     kind = pl.col("status").replace_strict(_KINDS, default="Goes").alias("kind")
+    if measure == "minutes":
+        rows = rows.filter(pl.col("played_for").is_null())
     known = rows.drop_nulls(["age", measure]).with_columns(pl.col("status").fill_null("stays"))
     known = known.with_columns(kind).sort(measure, descending=True)
     for label, colour, marker in zip(

@@ -10,13 +10,15 @@ import polars as pl
 
 from scoutline.cli.terminal import IN_TERMINAL, printable, say
 from scoutline.domain.currency import is_money_column
-from scoutline.domain.text import format_money, format_number
+from scoutline.domain.text import format_money, format_number, listed
 from scoutline.scouting import export
 from scoutline.scouting.answer import Answer
 
 MAX_TABLE_ROWS = 200
 _PIPE_WIDTH = 120
 _WIDEST_HEADING, _GAP = 12, 2
+# An import of a folder has hundreds of each. The other formats give them all.
+_LONG_LISTS = ("files", "competition")
 
 
 def show(result: Answer | pl.DataFrame, style: str, output: Path | None, plot: Path | None) -> None:
@@ -100,4 +102,4 @@ def _cell(column: str, value: Any, is_money: bool) -> str:
         return "yes" if value else "no"
     if isinstance(value, float):
         return format_money(value) if is_money else format_number(value, column)
-    return printable(str(value))
+    return printable(listed(value.split(", "), 4) if column in _LONG_LISTS else str(value))

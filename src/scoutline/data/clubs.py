@@ -6,6 +6,7 @@ import polars as pl
 
 from scoutline.data import derived
 from scoutline.data.stored import Stored
+from scoutline.data.view import View
 from scoutline.domain.errors import InputError, NotFoundError
 from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import season_order
@@ -61,6 +62,15 @@ def our_club(data: Stored, gender: str | None = None) -> dict[str, Any] | None:
             (pl.col(fact) == pl.lit(ours[fact], pl.String)).fill_null(True) for fact in ("country", "gender")
         )
     return found.row(0, named=True) if found.height == 1 else None
+
+
+def ours_first(data: View, name: str) -> str:
+    """The id of the one man of that name who is at our club. Else the name, as it was."""
+    ours, namesakes = our_club(data), data.names.search(name).filter(pl.col("fit") <= 2)
+    if not ours or namesakes.height < 2 or (namesakes["fit"] == 0).any():
+        return name
+    here = namesakes.filter(team=ours["team"])["player_id"]
+    return here[0] if len(here) == 1 else name
 
 
 def club_or_ours(data: Stored, text: str | None, option: str = "") -> dict[str, Any]:

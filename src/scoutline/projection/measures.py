@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from scoutline.domain.arrays import Array
-from scoutline.domain.metrics import Catalogue, Metric
+from scoutline.domain.metrics import METRICS, Catalogue, Metric
 from scoutline.similarity.features import KEEPER_GROUPS, size_of_one
 
 _OFFSET = 0.05  # Under the root, which would otherwise magnify the difference between never and once.
@@ -48,6 +48,12 @@ class Measures:
     def shares(self) -> Array:
         return np.array([metric.unit == "%" for metric in self.metrics], bool)
 
+    @cached_property
+    def _bounds(self) -> tuple[Array, Array]:
+        """A measure of the user's own may be anything."""
+        is_signed = [m.key == "goals_prevented" or m.key not in METRICS for m in self.metrics]
+        return np.where(is_signed & ~self.shares, -np.inf, 0), np.where(self.shares, 100, np.inf)
+
     def rates(self, profiles: pl.DataFrame) -> Array:
         """As a reader sees them, with NaN for unknown."""
         return self._table(profiles, [metric.comparable() for metric in self.metrics])
@@ -64,7 +70,7 @@ class Measures:
     def readable(self, values: Array, variance: Array | float = 0.0) -> Array:
         """The way back. With a `variance`, the mean of the rate and not its median."""
         rates = (values.clip(0) ** 2 + variance - _OFFSET).clip(0)
-        return np.where(self.rooted, rates, np.where(self.shares, values.clip(0, 100), values))
+        return np.where(self.rooted, rates, values.clip(*self._bounds))
 
     def size(self, values: Array) -> Array:
         """How far a setting can move a figure: a count in proportion to itself, anything else evenly."""

@@ -17,6 +17,8 @@ from scoutline.projection.standing import Standing
 WEIGHTS = {"chance": 23.5, "years_over": -3.2, "bigger_club": -48.5}
 # Nineteen in twenty of the regulars whom clubs sign are no further above the club's usual regular, in score.
 REACH = 0.94
+# As many come from a club that is no stronger than the buyer by this much.
+BIGGER_CLUB = 0.93
 # A judgement: a club whose usual regular has level 75 is among the few that can get anyone.
 _TOP_CLUB = 1.0
 SUCCESSOR_MINUTES, KNOWN_MINUTES = 1500, 900

@@ -1,5 +1,6 @@
 """Who may be a candidate. Filters apply before any ranking."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +13,14 @@ from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import dated
 from scoutline.domain.text import format_money, format_number, listed, plural
 from scoutline.scouting.conditions import Condition, Conditions
+
+
+def not_searched(notes: Sequence[str]) -> list[str]:
+    """The leagues that were left out, for the reader of a pack, who cannot ask again."""
+    left_out = (n.values["names"] for n in notes if isinstance(n, Notice) and n.kind == "leagues_left_out")
+    return [
+        f"Not searched, since the data has only older seasons: {listed(names, 18)}." for names in left_out
+    ]
 
 
 class Candidates(Conditions):
@@ -57,16 +66,14 @@ class Candidates(Conditions):
             return pl.DataFrame(schema=dict.fromkeys(ESTIMATES, pl.Float64)).clear(len(rows))
         return fair_values(self._data)[rows].select(pl.when(unpriced).then(pl.all()))
 
+    def leagues_left_out(self) -> list[Notice]:
+        words = "Left out for having only older seasons: {leagues}. Ask for one with {option:competition}."
+        notice = Notice("leagues_left_out", words, leagues=listed(self._left_out, 30), names=self._left_out)
+        return [notice] if self._left_out else []
+
     def remarks(self, among: Array | bool = True) -> list[str]:
         """Who was left out although the user did not ask for that."""
-        notes: list[str] = []
-        if self._left_out:
-            words = (
-                "Left out for having only older seasons: {leagues}. Ask for one with {option:competition}."
-            )
-            notes.append(
-                Notice("leagues_left_out", words, leagues=listed(self._left_out, 30), names=self._left_out)
-            )
+        notes: list[str] = [*self.leagues_left_out()]
         borrowed = self.profiles.with_columns(on_loan=self._on_loan).filter(
             "on_loan", self.passing_without("contract_ends_by") & among
         )

@@ -79,7 +79,8 @@ def _misfit(positions: tuple[str, ...]) -> tuple[float, ...]:
         own = (0.0, second, _THIRD)[min(number, 2)]
         for place in _meant(position):
             lost[place] = min(lost[place], own)
-            for pair, more in _NEXT_TO.items():
+            # A striker who has been a number ten is no central midfielder for that.
+            for pair, more in () if number else _NEXT_TO.items():
                 for other in set(pair.split()) - {place} if place in pair.split() else ():
-                    lost[other] = min(lost[other], own + more)
+                    lost[other] = min(lost[other], more)
     return tuple(lost.values())

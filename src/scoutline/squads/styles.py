@@ -9,7 +9,7 @@ from polars import col
 from scoutline.domain.arrays import Array
 
 TEAM = ("club_id", "competition", "season")
-_PER_90 = "minutes"
+_PER_90, _DEFENDING = "minutes", "minutes_without_the_ball"
 _LEAST_MINUTES = 3 * 990
 _MARKED, _MOST_WORDS = 0.8, 4
 
@@ -33,13 +33,14 @@ TRAITS = {
     "box_presence": Trait("touches_in_box shots", _PER_90, "is seldom in the box", "is often in the box"),
     "aerial_play": Trait("aerials", _PER_90, "keeps it on the ground", "fights in the air"),
     "challenging": Trait(
-        "tackles_attacking_third defensive_duels tackles", _PER_90, "stands off", "challenges often"
+        "tackles_attacking_third defensive_duels tackles", _DEFENDING, "challenges seldom", "challenges often"
     ),
 }
 
 
 def team_styles(spells: pl.DataFrame) -> pl.DataFrame:
     """One row a team and season. Each trait is in standard deviations from the usual team of that gender."""
+    spells = spells.with_columns((col("minutes") * (1 - col("possession").fill_null(0.5))).alias(_DEFENDING))
 
     def rate(trait: Trait) -> pl.Expr | None:
         held = [key for key in trait.counts.split() if key in spells.columns]

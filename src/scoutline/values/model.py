@@ -29,6 +29,7 @@ _FEWEST_WOMEN = 50
 # The error of a whole league's prices, in logs, when none of them is known; and the prices that halve its
 # square.
 _UNPRICED_LEAGUE, _LEAGUE_PRICES = 0.35, 3
+_STARS, _STRAIGHT = 0.01, 3.0  # Their share of the prices, and the weight of no bend at all.
 _DOUBTS = (
     "one",
     "doubt",
@@ -63,6 +64,15 @@ def fair_values(rows: pl.DataFrame, prior: Weights | None = None) -> pl.DataFram
             estimates[theirs] = Market(rows.filter(theirs), prior or shipped()).estimates()
     table = pl.DataFrame(np.exp(estimates), list(ESTIMATES), orient="row", nan_to_null=True)
     return table.select(pl.all().fill_nan(None).round_sig_figs(2).round())
+
+
+def _bent_at_the_top(fair: Array, fitted: Array, logs: Array) -> Array:
+    """A star has every advantage at once, and the few clubs that can buy him do not pay for their sum."""
+    if not len(fitted):
+        return fair
+    knot = np.quantile(fitted, 1 - _STARS)
+    above = (fitted - knot).clip(0)
+    return np.asarray(fair + (fair - knot).clip(0) * (above @ (logs - fitted)) / (above @ above + _STRAIGHT))
 
 
 class Market:
@@ -109,9 +119,11 @@ class Market:
         folds = np.array([zlib.crc32(his.encode()) % FOLDS for his in self._rows["player_id"]])
         fair = np.empty(len(folds))
         for fold in range(FOLDS):
-            weights, effects = self._fitted(folds[self._priced] != fold)
-            own = folds == fold
+            others, own = folds[self._priced] != fold, folds == fold
+            weights, effects = self._fitted(others)
             fair[own] = self._inputs.filter(own).to_numpy() @ weights + effects[self._groups[own]].sum(axis=1)
+            fitted = self._known @ weights + effects[self._groups[self._priced]].sum(axis=1)
+            fair[own] = _bent_at_the_top(fair[own], fitted[others], self._logs[others])
         return fair
 
     def _fitted(self, chosen: Array) -> tuple[Array, Array]:

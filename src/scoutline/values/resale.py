@@ -1,20 +1,28 @@
-"""What age and development will do to a price."""
+"""What usually becomes of a price in two years."""
 
 import numpy as np
+import polars as pl
+from polars import col
 
 from scoutline.domain.arrays import Array
-from scoutline.level.constants import shipped
-from scoutline.level.prices import AGES
-from scoutline.projection.model import Prospects
 
 RESALE_YEARS = 2
+# Of the change in the log price. From Transfermarkt's valuations: see `scripts/fit_resale.py`.
+WEIGHTS = {"one": -0.399, "age": -0.131, "keeper": 0.05, "under_fair": 0.415}
+# Past the oldest, those who lose most retire and are no longer valued.
+_AGES = (17, 31)
 
 
-def resale_factors(prospects: Prospects, rows: Array, years: int = RESALE_YEARS) -> Array:
-    """A unit of score goes with a factor of e in price, and the market pays less for each year of age."""
-    seasons = prospects.seasons
-    score = prospects.forecast(seasons.staying(rows), years).projected[:, 0]
-    now, later = (
-        np.polyval(shipped().price_by_age, (seasons["age"][rows] + n).clip(AGES[0])) for n in (0, years)
-    )
-    return np.asarray(np.exp(score - seasons["score"][rows] + later - now))
+def terms(players: pl.DataFrame) -> Array:
+    """A column for each of `WEIGHTS`, from `age`, `position`, `value` and `fair_value`."""
+    age = col("age").fill_null(26).clip(*_AGES)
+    return players.select(
+        one=pl.repeat(1.0, pl.len()),
+        age=age - 26,
+        keeper=col("position").eq_missing("GK") * (age - 24).clip(0),
+        under_fair=(col("fair_value") / col("value")).log().fill_null(0),
+    ).to_numpy()
+
+
+def resale_values(players: pl.DataFrame) -> pl.Series:
+    return players["value"] * pl.Series(np.exp(terms(players) @ list(WEIGHTS.values()))).fill_nan(None)

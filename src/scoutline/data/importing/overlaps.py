@@ -27,6 +27,7 @@ class Sheet:
 
     label: str
     file: str  # A checksum of the file.
+    metrics: set[str]
     season: str
     season_trust: Trust
     competition: str | None  # None if it holds several.

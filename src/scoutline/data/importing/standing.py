@@ -200,7 +200,7 @@ def _sheets(rows: pl.DataFrame, pieces: list[Piece]) -> dict[int, Sheet]:
     sheets = {}
     for facts in found.iter_rows(named=True):
         number, piece = facts.pop("sheet"), pieces[facts.pop("table")]
-        sheets[number] = Sheet(piece.label, piece.facts["file"], **facts)
+        sheets[number] = Sheet(piece.label, piece.facts["file"], set(piece.facts["metrics"]), **facts)
     return sheets
 
 

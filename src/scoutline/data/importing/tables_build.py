@@ -143,8 +143,9 @@ def _report_people(people: pl.DataFrame, summary: ImportSummary) -> None:
             .to_list()
         )
 
+    profile = ["player_id", "season"]
     if moved := named(
-        people.filter(pl.col("club").n_unique().over("player_id", "season") > 1), ["player_id", "season"]
+        people.filter(((pl.col("club").n_unique() > 1) & pl.col("fresh").any()).over(profile)), profile
     ):
         summary.read.append(
             f"Merged the clubs of {plural(len(moved), 'season')} into one profile each: {listed(moved, 3)}."

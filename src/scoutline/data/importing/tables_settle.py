@@ -130,4 +130,9 @@ def _report(outcome: standing.Outcome, added: Import, summary: ImportSummary) ->
     ):
         if earlier := list(dict.fromkeys(named(old) for old, _ in outcome.verdicts.get(verdict, []))):
             summary.read.append(words.format(listed(earlier, 3)))
+    lacking = {key for old, new in outcome.verdicts.get("update", []) for key in old.metrics - new.metrics}
+    if labels := sorted(METRICS[key].label if key in METRICS else key for key in lacking):
+        summary.warnings.append(
+            f"The update lacks {listed(labels)}, so the earlier file's rates stay for those."
+        )
     summary.changed("Rows", added.in_use - outcome.updated, outcome.updated, outcome.gone)

@@ -12,7 +12,7 @@ from scoutline.store.department import Report
 
 _WEEKS = 52
 _ROOM_FOR_QUOTES = 900  # In characters, shared among the players.
-_COLUMNS = ("For", "Player", "Age", "Level", "Fee", "Wage a week", "Scouts")
+_COLUMNS = ("For", "Player", "Age", "Level now", "Next level", "Works out", "Cost", "Wage a week", "Scouts")
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,8 @@ def _row(choice: Choice) -> tuple[str, ...]:
         f"{choice.man.name}\n{his['team'] or 'No club'}",
         number(his.get("age")),
         number(his.get("level")),
+        number(his.get("projected_level")),
+        number(his.get("chance"), "{:.0%}"),
         "Unknown" if fee is None else f"{money(fee)}\n{basis}".strip(),
         money(choice.wage),
         summary(choice.man.dossier.reports).replace(": ", "\n") or "No report yet",

@@ -10,6 +10,7 @@ from scoutline.data.view import View
 from scoutline.domain.arrays import Array
 from scoutline.domain.text import brief_number, format_money, plural
 from scoutline.readers.tables.money import parse_money
+from scoutline.scouting.candidates import not_searched
 from scoutline.scouting.pack import people
 from scoutline.scouting.pack.cover import Choice, without_empty_columns
 from scoutline.scouting.pack.document import Pack, Part
@@ -97,6 +98,7 @@ def part_of(
         "warnings": [
             *warnings,
             *search.model_caveats(),
+            *not_searched(search.candidates.leagues_left_out()),
         ],
     }
     table = table.with_columns(added=pl.Series([man.added or None for man in men], dtype=pl.String))

@@ -69,6 +69,7 @@ def _one(data: View, him: dict[str, Any], asked: Project) -> Answer:
         raise UnsupportedError(f"{him['player']} has no minutes and no level to project from.")
     main = central(data, rows, him["position"])
     rows = pl.concat([main, rows.join(main, on="metric", how="anti", maintain_order="left")])
+    rows = rows.group_by("metric", maintain_order=True).head(asked.years).select(rows.columns)
     where = ", ".join(filter(None, [place.team or "a usual club", place.competition]))
     title = f"{labelled(him)}: next season at {where}"
     usual = f"The club's usual regular has level {to_level(float(moves.club_score[0])):.0f}."
@@ -193,12 +194,13 @@ def _notes(data: View, places: list[Destination], moves: Moves) -> list[str]:
 def _precedents(data: View, moves: Moves) -> pl.DataFrame:
     before, after, worked = alike_moves(seasons_of(data), moves)
     then, later = (data.full_profiles[rows] for rows in (before, after))
+    club = pl.format("{} ({})", "team", pl.col("competition").fill_null("–"))
     return then.select(
         "player_id",
         "player",
         "age",
-        left=pl.format("{} ({})", "team", pl.col("competition").fill_null("–")),
-        joined=later.select(pl.format("{} ({})", "team", pl.col("competition").fill_null("–"))).to_series(),
+        left=club,
+        joined=pl.lit("stayed") if moves.stays[0] else later.select(club).to_series(),
         season=later["season"],
         level_before=pl.col("level"),
         level_after=later["level"],

@@ -65,7 +65,8 @@ def ranking(data: View, asked: Ratings) -> Answer:
         latest = latest_seasons(data, data.main_season, None, tuple(leagues), FULL_SAMPLE_MINUTES)
         rows = _by_level(data, data.full_profiles.filter(latest.chosen))
         if latest.left_out:
-            notes.append(f"Left out, with only older seasons: {listed(latest.left_out)}.")
+            words = "Left out for having only older seasons: {leagues}."
+            notes.append(Notice("leagues_left_out", words, leagues=listed(latest.left_out, 30)))
     else:
         rows = _by_level(data, data.full_profiles)
     if season:

@@ -6,12 +6,13 @@ import numpy as np
 import polars as pl
 
 from scoutline.data.clubs import find_club
+from scoutline.data.markets import FAR_MARKET, far_from
 from scoutline.data.projection import Destination, all_moving_to, moves_to, prospects_of, seasons_of
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array
 from scoutline.level.scale import to_level
 from scoutline.projection import succession
-from scoutline.projection.seasons import Moves
+from scoutline.projection.seasons import REGULAR_SHARE, Moves
 from scoutline.scouting.conditions import Condition
 
 _AS_GOOD = 0.25  # In score.
@@ -25,22 +26,34 @@ class Buyer:
         self._data, self._seasons, row = data, seasons_of(data), np.array([data.row_of(outgoing)])
         self._prospects = prospects_of(data, bool(self._seasons["keeper"][row[0]]))
         self.place: Destination | None = None
-        self._by, self.reach = np.inf, np.inf
+        self._by, self.reach, self.club_score = np.inf, np.inf, np.inf
         if team:
             self.place = Destination.of(data, find_club(data, team, "for_team", outgoing["gender"]))
         elif outgoing["club_id"] and not outgoing["tournament"]:
             self.place, self._by = Destination.of(data, outgoing), float(self._seasons["time"][row[0]])
         if self.place:
-            self.reach = succession.reach_of(float(moves_to(data, row, [self.place], self._by).club_score[0]))
+            self.club_score = float(moves_to(data, row, [self.place], self._by).club_score[0])
+            self.reach = succession.reach_of(self.club_score)
             # A club that has had a man this good can have another, but need not hope for a stranger's level.
             self.reach = self.reach if team else max(self.reach, outgoing["level_score"] + _AS_GOOD)
 
-    def within_reach(self) -> list[Condition]:
-        if not self.place or not (self._seasons["score"] > self.reach).any():
+    def within_reach(self, *, anywhere: bool) -> list[Condition]:
+        """Each leaves out few of the men whom clubs really sign."""
+        if not self.place:
             return []
-        wants = f"within reach (level up to {to_level(self.reach):.0f})"
+        seasons, too_big = self._seasons, self.club_score + succession.BIGGER_CLUB
+        beyond = {
+            (f"within reach (level up to {to_level(self.reach):.0f})", "level"): seasons["score"]
+            > self.reach,
+            ("no regular at a much bigger club", "team"): (seasons["club_score"] > too_big)
+            & (seasons["share"] >= REGULAR_SHARE),
+            (f"not {FAR_MARKET}", "competition"): far_from(self._data, self.place.competition)
+            & (not anywhere),
+        }
         return [
-            Condition("beyond_reach", wants, (pl.col("level_score") <= self.reach).fill_null(True), "level")
+            Condition("beyond_reach", wants, pl.lit(pl.Series(~out)), column)
+            for (wants, column), out in beyond.items()
+            if out.any()
         ]
 
     def moves(self, rows: Array) -> Moves:
@@ -53,6 +66,10 @@ class Buyer:
     def terms(self, rows: Array) -> Array:
         moves = self.moves(rows)
         return succession.terms(self._seasons, moves, self._prospects.standing(moves))
+
+    def is_smaller(self, club_score: float | None) -> bool:
+        """By enough to cost a candidate some places in the list."""
+        return club_score is not None and club_score > self.club_score + _AS_GOOD
 
     def outlook(self, rows: Array) -> pl.DataFrame:
         """Each one's next season there."""

@@ -18,7 +18,7 @@ class Brief(SearchOptions, Question):
         metavar="TEAM",
     )
     beyond_reach: bool = option(
-        False, "Also list players who are too good for that club to get.", label="Include those beyond reach"
+        False, "Also list players whom that club is unlikely to get.", label="Include those beyond reach"
     )
     level_weight: float | None = option(
         None,

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from scoutline.data import derived
-from scoutline.data.clubs import our_club
+from scoutline.data.clubs import our_club, ours_first
 from scoutline.data.spaces import keeper_rows, pool_of
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array
@@ -32,6 +32,7 @@ from scoutline.scouting.similar.search import ROW_COLUMNS, Search
 LEVEL_WEIGHT = 5.0
 # In points of similarity. A judgement: real successions are defined by position, so they cannot weigh it.
 _OUT_OF_POSITION = 10.0
+_BIGGER_CLUB = "at a bigger club, so harder to get"
 _PROJECTED = "Projected level: what to expect of him at that club next season."
 _HEADLINE = (
     *(
@@ -56,6 +57,7 @@ class Successors:
     def __init__(
         self, data: View, asked: Replace, leave_out: Sequence[str] = (), *, for_us: bool = True
     ) -> None:
+        asked = asked.but(player=tuple(ours_first(data, name) for name in asked.player))
         self.data, self.top, self._asked = data, asked.top, asked
         self._level_weight = LEVEL_WEIGHT if asked.level_weight is None else asked.level_weight
         self._weights = WEIGHTS | ({"bigger_club": 0.0} if asked.beyond_reach else {})
@@ -75,7 +77,9 @@ class Successors:
         if self.club and not asked.own_club:
             conditions.append(Condition("own_club", f"not at {self.club}", not_at([self.club]), "team"))
         if self.buyer and self._level_weight and not asked.beyond_reach:
-            conditions += self.buyer.within_reach()
+            conditions += self.buyer.within_reach(
+                anywhere=bool(asked.competition or asked.country or asked.club)
+            )
         self.search = search = Search(data, asked.player, asked, conditions)
         # His own other seasons are no successors.
         barred_ids = [*leave_out, *(model["player_id"] for model in search.models)]
@@ -105,7 +109,7 @@ class Successors:
         careers = [evidence.career(theirs, his) for his in people]
         table = search.table(rows, [*ROW_COLUMNS, "value_date", "wage", "contract_until"])
         caveats = [
-            own + evidence.caveats(his, self.model)
+            own + evidence.caveats(his, self.model) + [_BIGGER_CLUB] * self._is_hard_to_get(his)
             for own, his in zip(table["caveats"].to_list(), people, strict=True)
         ]
         return table.select(
@@ -144,6 +148,9 @@ class Successors:
             count = plural(len(self._beyond_reach), "player")
             notes.append(Notice("beyond_reach", words, club=self.club, count=count, names=names))
         return notes
+
+    def _is_hard_to_get(self, his: evidence.Profile) -> bool:
+        return bool(self.buyer and self._weights["bigger_club"] and self.buyer.is_smaller(his["club_score"]))
 
     def _merit(self, candidates: Array, similarity: Array) -> Array:
         """In points of similarity."""

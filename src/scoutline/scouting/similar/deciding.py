@@ -109,6 +109,11 @@ def _verdict(ranked: list[dict[str, Any]], where: str, qualities: pl.DataFrame) 
     for his in (first, second):
         own = qualities.filter(ahead=his["player"], kind="own play")["label"].head(2).str.to_lowercase()
         sentences += [f"{his['player']} is ahead in {' and '.join(own)}."] * bool(len(own))
+    # The rows start with the part of the level in which they differ most.
+    if qualities.height and (largest := qualities.row(0, named=True))["kind"] == "setting":
+        sentences.append(
+            f"The largest difference is not in their own play, but in {largest['label'].lower()}."
+        )
     costs = [his["value"] or his["estimated_value"] for his in (first, second)]
     if all(costs):
         gap = costs[0] - costs[1]

@@ -25,12 +25,12 @@ if TYPE_CHECKING:
 
 
 MEANINGS = {
-    "style": "Similarity: 100 is the same profile, 50 a typical pair in one position. "
-    "Confidence: how often he would stay in a list of this length if the season were played again.",
+    "style": "Similarity: 100 is the same profile, 50 a typical pair in one position.",
     "som": "Only players in his unit of the map are listed. Similarity is 100 / (1 + distance).",
     "kmeans": "Only players in his cluster who play his position are listed. "
     "Similarity: 100 is the same profile, 50 a typical pair of players.",
 }
+_CONFIDENCE = "Confidence: how often he would stay in a list of this length if the season were played again."
 _HEADLINE = (
     "rank",
     "player",
@@ -64,7 +64,7 @@ def similar(data: View, asked: Similar) -> Answer:
         *search.model_caveats(),
         *search.candidates.advice(top, search.eligible),
         search.pool_note,
-        tagged("meaning", MEANINGS[search.method.method]),
+        tagged("meaning", " ".join([MEANINGS[search.method.method], *[_CONFIDENCE] * bool(search.style)])),
     ]
     why = {
         f"Why (his figure v {search.name}'s)": rows.select("rank", "player", "likenesses", "gaps", "caveats")

@@ -70,7 +70,7 @@ def _reasons(places: Array, wanted: float, ahead: Side) -> list[str]:
             continue
         short, decline = wanted - ahead.levels[slot], him["level"] - him["level_in_2"]
         faults = [
-            *[f"mainly a {him['position']}"] * bool(ahead.misfit[slot] > 0),
+            *[f"plays mainly at {him['position']}"] * bool(ahead.misfit[slot] > 0),
             *[f"{short:.0f} points under our standard"] * bool(short >= _CLEAR),
             *[f"declining at {him['age']}"] * bool((him["age"] or 0) > _OLDEST and decline >= _AGEING),
             *[CONTRACT_ENDS] * (him["status"] == CONTRACT_ENDS),

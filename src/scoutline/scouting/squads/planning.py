@@ -16,6 +16,7 @@ from scoutline.domain.groups import group_numbers
 from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.text import format_money, listed, plural
 from scoutline.scouting.answer import Answer
+from scoutline.scouting.candidates import not_searched
 from scoutline.scouting.squads.deals import BOUGHT, KEPT, MAY_SELL, PINNED, SOLD, limits_of, people_of
 from scoutline.scouting.squads.depth import Side
 from scoutline.scouting.squads.questions import ALTERNATIVES, BUDGETS, SALES, Plan
@@ -247,7 +248,7 @@ def pack_of(planner: Planner) -> "Pack":
         for (name,), some in others.group_by("instead_of", maintain_order=True)
     ]
     notes += [f"To be sold: {listed(planner.sales['player'].to_list(), 30)}."] * bool(planner.sales.height)
-    notes += [*planner.renewals(), *planner.roster.caveats(), _COSTS]
+    notes += [*planner.renewals(), *planner.roster.caveats(), *not_searched(planner.notes), _COSTS]
     money = {"budget": planner.budget, "sales": float(planner.sales["fee"].sum())}
     return signings_pack(
         planner.roster.data, planner.title, rows, headline=planner.summary(), notes=notes, **money

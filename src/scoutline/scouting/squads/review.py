@@ -41,7 +41,7 @@ _ROWS = (
         "level_in_2",
         "contract_until",
     ),
-    *("value", "wage", "place", "status", "stays", "on_loan", "season", "nation", "foot"),
+    *("value", "wage", "place", "status", "played_for", "stays", "on_loan", "season", "nation", "foot"),
 )
 _HEADLINE = _ROWS[1:-5]
 
@@ -71,8 +71,10 @@ class Review:
         order = col("position").replace_strict(
             {position: n for n, position in enumerate(NAMES)}, default=None
         )
+        teams = self.roster.data.profiles["team"][self.people["row"]]
+        played_for = pl.when(teams != self.roster.name).then(teams)
         return (
-            self.people.with_columns(place=places, on_loan="borrowed")
+            self.people.with_columns(place=places, on_loan="borrowed", played_for=played_for)
             .sort(order, -col("level"), "player_id", nulls_last=True)
             .select(_ROWS)
         )
@@ -84,16 +86,17 @@ class Review:
     @cached_property
     def depth(self) -> pl.DataFrame:
         positions = self.roster.slots.positions[:11]
-        names = [(self.ahead.man(slot) or {}).get("player") for slot in range(22)]
+        names = _names(self.ahead)
         return pl.DataFrame(
             {
                 "position": positions,
-                "first_choice": pl.Series(names[:11], dtype=pl.String),
-                "cover": pl.Series(names[11:], dtype=pl.String),
                 "league_level": [self.roster.league_levels[position] for position in positions],
+                "now": pl.Series(_names(self.now)[:11], dtype=pl.String),
                 "level": self.now.levels[:11],
+                "first_choice": pl.Series(names[:11], dtype=pl.String),
                 "level_in_1": self.ahead.levels[:11],
                 "level_in_2": self.later.levels[:11],
+                "cover": pl.Series(names[11:], dtype=pl.String),
             }
         )
 
@@ -119,6 +122,10 @@ class Review:
         return Side(
             self.roster, self.people, self.people.select(pl.when(who).then(level)).to_series().to_numpy()
         )
+
+
+def _names(side: Side) -> list[str | None]:
+    return [(side.man(slot) or {}).get("player") for slot in range(22)]
 
 
 def squad(data: View, asked: Squad) -> Answer:

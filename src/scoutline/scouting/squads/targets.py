@@ -3,13 +3,10 @@
 import polars as pl
 from polars import col
 
-from scoutline.data import derived
-from scoutline.data.projection import seasons_of
+from scoutline.data.markets import FAR_MARKET, far_from
 from scoutline.data.squads import players_now
 from scoutline.data.values import fair_values
 from scoutline.data.view import View
-from scoutline.domain.columns import each
-from scoutline.domain.nations import nation_code
 from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.text import plural
 from scoutline.projection.seasons import REGULAR_SHARE
@@ -23,7 +20,6 @@ KNOWN, RAISED, ESTIMATED, TYPED = "his value", "raised", "estimate", "your figur
 _OLDEST = 29
 # How much stronger than the buyer his club may be, in score: for a regular there, and for one who plays less.
 _STEP_DOWN, _STEP_DOWN_TO_PLAY = 0.25, 0.9
-_FEWEST_ARRIVALS, _FEWEST_FROM_A_MARKET, _FROM_A_MARKET = 40, 3, 0.015
 
 
 def targets(roster: Roster, asked: Plan) -> tuple[pl.DataFrame, list[str]]:
@@ -55,13 +51,10 @@ def targets(roster: Roster, asked: Plan) -> tuple[pl.DataFrame, list[str]]:
         tests["too good or at too big a club", "beyond_reach"] = in_reach & (
             col("club_score") <= roster.score + step_down
         )
-    leagues = _markets(data, roster.place.competition, club["country"])["competition"].to_list()
-    if leagues and not (asked.anywhere or asked.competition):
-        at_home = each(people["nation"], nation_code) == club["country"]
-        people = people.with_columns(at_home=at_home.fill_null(False))
-        tests["in a country that this league seldom buys from", "anywhere"] = col("played_in").is_in(
-            leagues
-        ) | col("at_home")
+    if not (asked.anywhere or asked.competition or asked.country):
+        tests[FAR_MARKET, "anywhere"] = ~pl.lit(pl.Series(far_from(data, roster.place.competition))).gather(
+            "row"
+        )
     if asked.wage_budget:
         tests["of unknown wage", ""] = col("wage").is_not_null()
 
@@ -74,6 +67,7 @@ def targets(roster: Roster, asked: Plan) -> tuple[pl.DataFrame, list[str]]:
             )
     notes = [tagged("pool", f"Among {plural(people.height, 'player')}: {candidates.summary}.")]
     notes += [Notice("pool", f"Left out: {'; '.join(left_out)}.")] * bool(left_out)
+    notes += candidates.leagues_left_out()
     return people.select(roster.people(now.clear()).columns), [*notes]
 
 
@@ -94,25 +88,3 @@ def with_costs(data: View, people: pl.DataFrame) -> pl.DataFrame:
         cost=pl.when(col("value").is_null()).then("high").otherwise(pl.max_horizontal("value", least)),
         cost_basis=basis.otherwise(pl.lit(KNOWN)),
     )
-
-
-@derived.frame()
-def _markets(data: View, competition: str | None, country: str | None) -> pl.DataFrame:
-    """
-    The leagues of a country, and of those from which its league signs foreigners. Empty if few moves are
-    seen.
-    """
-    moves, after = seasons_of(data).past
-    leagues, countries = data.profiles["competition"], data.competitions.select("competition", "country")
-    arrived = ~moves.stays & leagues[after].eq_missing(competition).to_numpy()
-    if not country or arrived.sum() < _FEWEST_ARRIVALS:
-        return countries.clear()
-    came = data.profiles.select("competition", "nation")[moves.rows[arrived]].join(
-        countries, on="competition"
-    )
-    # A man who comes home says nothing of where the league can buy.
-    sources = came["country"].filter(each(came["nation"], nation_code).ne_missing(country))
-    usual = sources.value_counts().filter(
-        col("count") >= max(_FEWEST_FROM_A_MARKET, _FROM_A_MARKET * arrived.sum())
-    )
-    return countries.filter(col("country").is_in([country, *usual["country"].drop_nulls()]))

@@ -6,7 +6,6 @@ import numpy as np
 import polars as pl
 from polars import col
 
-from scoutline.data.projection import prospects_of, seasons_of
 from scoutline.data.squads import players_now
 from scoutline.data.values import fair_values
 from scoutline.data.view import View
@@ -20,7 +19,7 @@ from scoutline.scouting.filters import Filters
 from scoutline.scouting.players.browsing import PLAYER_COLUMNS
 from scoutline.scouting.seasons import commonest_season
 from scoutline.scouting.values.questions import Values
-from scoutline.values.resale import RESALE_YEARS, resale_factors
+from scoutline.values.resale import RESALE_YEARS, resale_values
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -30,8 +29,8 @@ MEANING = (
     "is never read. 8 prices in 10 fall between low and high. A valuation is not a fee."
 )
 _RESALE = (
-    f"Resale: his value in {RESALE_YEARS} years, if he develops as is usual at his age and "
-    "renews his contract."
+    f"Resale: what usually becomes of his price in {RESALE_YEARS} years. It follows his age, and moves "
+    "part of the way to his fair value."
 )
 _RECORD = (
     "The market is hard to beat, and a low price is often only an old one. In five seasons of the big "
@@ -91,10 +90,6 @@ def prices_of(data: View, rows: Array) -> pl.DataFrame:
 
 def worth(data: View, rows: Array) -> pl.DataFrame:
     table = _as_now(data, rows).hstack(fair_values(data)[rows]).drop("wage")
-    seasons, factors = seasons_of(data), np.full(len(rows), np.nan)
-    for keepers in np.unique(seasons["keeper"][rows]):
-        theirs = seasons["keeper"][rows] == keepers
-        factors[theirs] = resale_factors(prospects_of(data, bool(keepers)), rows[theirs])
     value, fair = col("value"), col("fair_value")
     verdicts = {
         _DOUBTFUL: value < fair * (col("low") / fair) ** _FAR_BELOW,
@@ -105,10 +100,12 @@ def worth(data: View, rows: Array) -> pl.DataFrame:
     }
     # A price that is probably wrong is no ground for the outlook.
     start = pl.when(~col("verdict").is_in([_DOUBTFUL, _OUTDATED])).then(value).otherwise(fair)
-    return table.with_columns(
+    table = table.with_columns(
         price_to_fair=(value / fair).round(2),
         verdict=pl.coalesce(pl.when(test).then(pl.lit(verdict)) for verdict, test in verdicts.items()),
-    ).with_columns(resale_value=(start * pl.Series(factors).fill_nan(None)).round_sig_figs(2).round())
+    )
+    resale = resale_values(table.with_columns(value=start))
+    return table.with_columns(resale_value=resale.round_sig_figs(2).round())
 
 
 def price_caveats(data: View) -> list[str]:

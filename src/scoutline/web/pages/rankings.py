@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Request, Response
 
+from scoutline.domain.notices import kind_of
 from scoutline.ratings.roles import GRID, ROLES, parse_zones
 from scoutline.scouting.ratings.questions import Ratings
 from scoutline.web.questions import asking
@@ -43,5 +44,6 @@ def rankings(request: Request, data: Data, asked: Annotated[Ratings, asking(Rati
         roles=ROLES,
         cells={name: cell in chosen for name, cell in _CELLS.items()},
         rows=answer.rows.to_dicts(),
-        notes=answer.notes,
+        notes=[note for note in answer.notes if kind_of(note) != "leagues_left_out"],
+        left_out=[note for note in answer.notes if kind_of(note) == "leagues_left_out"],
     )
