@@ -27,6 +27,13 @@ def test_a_typo_is_corrected(bring):
     assert "0 new, 40 updated and 0 gone" in str(bring.summary)
 
 
+def test_an_update_with_a_column_less_says_so(bring):
+    bring(export(), **SEASON)
+    data = bring(later(export()).drop("Shots per 90"), **SEASON)
+    assert minutes(data) == as_in(later(export())) and data.profiles["shots"].count() == 40
+    assert "The update lacks Shots" in str(bring.summary)
+
+
 def test_an_earlier_file_brought_again_is_the_latest_word(bring):
     dearer = edited(export(), HIM, **{"Market value": 9e6})
     assert [bring(rows).find(HIM)["value"] for rows in (export(), dearer, export())] == [1e6, 9e6, 1e6]

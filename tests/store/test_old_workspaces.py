@@ -4,6 +4,8 @@ Every later version must open these archives, so never make them again: add anot
 `format-1.tar.xz` holds a simulated league of two clubs over two seasons, and a shortlist with a note.
 `format-1-whole.tar.xz` holds made-up events, tables, shots and prices, with corrected links and identities,
 league strengths, a trained xG model and a shortlist. Its `expected.json` is what version 0.1.0 answered.
+`format-2.tar.xz` is that workspace after changes by version 0.2.0, with updated exports, a club, a report, a
+target and an account.
 """
 
 import json
@@ -12,7 +14,7 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from made_up_exports import shots
+from made_up_exports import export, later, shots
 from squad_table import squad_table
 
 from scoutline import Workspace
@@ -76,6 +78,21 @@ def test_a_whole_workspace_of_format_1_opens_and_can_be_changed(tmp_path):
     [removed] = workspace.shortlists.open("nine").in_state("removed")
     assert removed.name not in workspace.shortlists.refresh("nine").rows["player"]
     assert "Too dear." in workspace.shortlists.add("nine", removed.name).rows["note"]
+
+
+def test_format_2(tmp_path):
+    workspace = unpacked("format-2.tar.xz", tmp_path)
+    check_it_is_whole(workspace)
+    assert workspace.reports().rows["author", "grade", "text"].rows() == [("Ana", 7, "Quick over ten yards.")]
+    assert workspace.board().rows["asking_price"].to_list() == [2e6]
+    assert workspace.accounts.sign_in("Ana", "correct horse")
+
+    def latest_minutes():
+        return sorted(workspace.dataset().profiles.filter(season="2023/24")["minutes"])
+
+    assert latest_minutes() == sorted(later(export(luck=1))["Minutes played"])
+    workspace.undo("exports")
+    assert latest_minutes() == sorted(export(luck=1)["Minutes played"])
 
 
 def test_an_old_list_finds_its_men_after_its_dataset_was_removed(tmp_path):

@@ -6,6 +6,7 @@ import pytest
 from polars import col
 
 from scoutline import Workspace
+from scoutline.values.model import bent_at_the_top
 
 HIM = "Made Up30"
 
@@ -52,6 +53,24 @@ def test_the_young_keep_their_value_better(league):
         .with_columns(kept=col("resale_value") / col("value"))
     )
     assert rows.filter(col("age") <= 22)["kept"].min() > rows.filter(col("age") >= 31)["kept"].max()
+
+
+def test_a_cheap_man_gains_on_a_fairly_priced_one_of_his_age(import_table, table):
+    def kept(name, share):
+        price = pl.when(col("Player") == HIM).then(col("Market value") * share).otherwise("Market value")
+        his = import_table(table.with_columns(price), name).values(HIM).rows.row(0, named=True)
+        return his["resale_value"] / his["value"]
+
+    assert kept("cheap", 0.6) > 1.15 * kept("fair", 1)
+
+
+def test_the_dearest_are_valued_as_the_market_values_them():
+    fitted = np.random.default_rng(0).normal(14, 1.5, 20_000)
+    knot = np.quantile(fitted, 0.99)
+    prices = fitted - 0.4 * (fitted - knot).clip(0)
+    assert bent_at_the_top(np.array([13, knot + 2]), fitted, prices) == pytest.approx(
+        [13, knot + 1.2], abs=0.1
+    )
 
 
 def test_a_budget_passes_a_man_on_his_estimate_and_says_so(league):

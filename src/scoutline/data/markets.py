@@ -9,9 +9,11 @@ from scoutline.data.view import View
 from scoutline.domain.arrays import Array
 from scoutline.domain.columns import each
 from scoutline.domain.nations import nation_code
+from scoutline.level.scale import to_score
 
 FAR_MARKET = "in a country that this league seldom buys from"
 _FEWEST_PLAYERS, _FEWEST_OF_A_NATION, _SHARE_OF_A_NATION = 150, 3, 0.005
+_BIG_LEAGUE = 62.0  # Everyone watches these, though few Englishmen play abroad.
 
 
 @derived.in_memory()
@@ -27,7 +29,7 @@ def far_from(data: View, competition: str | None) -> Array:
         return np.zeros(origins.height, bool)
     least = max(_FEWEST_OF_A_NATION, _SHARE_OF_A_NATION * there.height)
     usual = there["nation"].value_counts().filter(col("count") >= least)["nation"]
-    is_far = ~col("country").is_in([home, *usual]) & col("nation").ne_missing(home)
+    is_far = ~col("country").is_in([home, *usual]) & col("nation").ne_missing(home) & ~col("is_big")
     return np.asarray(origins.select(is_far.fill_null(False)).to_series().to_numpy())
 
 
@@ -39,4 +41,5 @@ def _origins(data: View) -> pl.DataFrame:
         person=col("player_id").rank("dense"),
         nation=each(data.profiles["nation"], nation_code),
         country=each(data.profiles["competition"], countries.get),
+        is_big=data.full_profiles["league_score"] >= to_score(_BIG_LEAGUE),
     )

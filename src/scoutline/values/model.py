@@ -66,7 +66,7 @@ def fair_values(rows: pl.DataFrame, prior: Weights | None = None) -> pl.DataFram
     return table.select(pl.all().fill_nan(None).round_sig_figs(2).round())
 
 
-def _bent_at_the_top(fair: Array, fitted: Array, logs: Array) -> Array:
+def bent_at_the_top(fair: Array, fitted: Array, logs: Array) -> Array:
     """A star has every advantage at once, and the few clubs that can buy him do not pay for their sum."""
     if not len(fitted):
         return fair
@@ -123,7 +123,7 @@ class Market:
             weights, effects = self._fitted(others)
             fair[own] = self._inputs.filter(own).to_numpy() @ weights + effects[self._groups[own]].sum(axis=1)
             fitted = self._known @ weights + effects[self._groups[self._priced]].sum(axis=1)
-            fair[own] = _bent_at_the_top(fair[own], fitted[others], self._logs[others])
+            fair[own] = bent_at_the_top(fair[own], fitted[others], self._logs[others])
         return fair
 
     def _fitted(self, chosen: Array) -> tuple[Array, Array]:

@@ -39,7 +39,7 @@ class Buyer:
 
     def within_reach(self, *, anywhere: bool) -> list[Condition]:
         """Each leaves out few of the men whom clubs really sign."""
-        if not self.place:
+        if not self.place or self.reach == np.inf:
             return []
         seasons, too_big = self._seasons, self.club_score + succession.BIGGER_CLUB
         beyond = {
