@@ -109,9 +109,15 @@ def _orders(past: View, brief: Replace, rng: np.random.Generator) -> dict[str, A
     same = rivals[(past.profiles["position"][rivals] == ours.model["position"]).fill_null(False).to_numpy()]
     apart = np.abs(past.full_profiles["level"].to_numpy()[same] - (ours.model["level"] or 0))
     ranked = {"replace": ours, "style alone": style, "som": som}
-    return {name: found.search.rows[found.ranked] for name, found in ranked.items()} | {
+    orders = {name: found.search.rows[found.ranked] for name, found in ranked.items()}
+    orders |= {
         "nearest level": same[np.argsort(apart, kind="stable")],
         "same position": rng.permutation(same),
+    }
+    # Much of finding a real signing is knowing where clubs buy, so the rivals are told that too.
+    return orders | {
+        f"{name}, within reach": orders[name][np.isin(orders[name], ours.search.rows)]
+        for name in ("som", "nearest level")
     }
 
 

@@ -34,7 +34,7 @@ _RESALE = (
 )
 _RECORD = (
     "The market is hard to beat, and a low price is often only an old one. In five seasons of the big "
-    "leagues, the cheapest tenth gained 6 to 24% more in a year than players of their age and price. "
+    "leagues, the cheapest tenth gained 6 to 25% more in a year than players of their age and price. "
     "{command:evaluate values} tests that on your data."
 )
 _DOUBTFUL, _OUTDATED = "check the price", "old price"
