@@ -128,3 +128,40 @@ def test_a_list_in_the_order_of_the_pitch_is_not_read_by_importance(load):
         ("Abe Mockley", "ST"),
         ("Ivo Testić", "CB"),
     }
+
+
+def meanings(table):
+    return {column.name: (rule.role, rule.key) for column, rule in table.layout.rules.items()}
+
+
+def test_passes_beside_total_passes_are_those_that_arrived(tmp_path):
+    truth = league(np.random.default_rng(3), 60)
+    written = truth.with_columns(total_passes="passes", passes=(pl.col("passes") * 0.8).round())
+    rows = read(tmp_path, written).rows
+    assert rows["passes", "passes_completed"].rows() == written["total_passes", "passes"].rows()
+
+
+def test_two_columns_that_claim_one_metric_and_differ_are_asked_about(tmp_path):
+    table = read(tmp_path, league(np.random.default_rng(4), 60).with_columns(remates=pl.col("shots") * 2))
+    assert {column.name for column in table.layout.unsure} == {"shots", "remates"}
+
+
+def test_home_and_away_parts_do_not_count_again(tmp_path):
+    truth = league(np.random.default_rng(5), 60)
+    written = truth.rename({"shots": "shots_overall", "Mins": "minutes_played_overall"}).with_columns(
+        shots_home=pl.col("shots_overall") // 2, shots_away=(pl.col("shots_overall") + 1) // 2
+    )
+    table = read(tmp_path, written)
+    assert table.rows["minutes", "shots"].rows() == truth["Mins", "shots"].rows()
+    assert {meanings(table)[name][0] for name in ("shots_home", "shots_away")} == {"ignore"}
+
+
+def test_the_teams_games_are_not_his(tmp_path):
+    table = read(tmp_path, league(np.random.default_rng(6), 60).rename({"Games": "team_games"}))
+    assert meanings(table)["team_games"][0] != "matches"
+
+
+def test_a_birthday_in_seconds_and_a_value_in_two_columns(load):
+    header = "Player,Season,Minutes,Shots,Birthday,Low Value,High Value\n"
+    [him] = load(header + "Abe Mockley,2023/24,900,7,946684800,€2m,€4m\n").to_dicts()
+    assert (him["birth_date"].isoformat(), him["value"]) == ("2000-01-01", 3e6)

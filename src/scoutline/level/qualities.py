@@ -119,7 +119,8 @@ def _steadied(name: str) -> pl.Expr:
     known = col(count).is_not_null() & exposure.is_not_null()
     usual = (pl.when(known).then(count).sum() / pl.when(known).then(exposure).sum()).over("peers")
     rate = (col(count) + prior * usual) / (exposure + prior)
-    return (rate if attempts or name in _CAN_BE_NEGATIVE else (rate + 0.2 * usual).sqrt()).fill_nan(None)
+    rate = rate if attempts or name in _CAN_BE_NEGATIVE else (rate + 0.2 * usual).sqrt()
+    return pl.when(rate.is_finite()).then(rate)
 
 
 def _beside_his_peers(value: pl.Expr) -> pl.Expr:

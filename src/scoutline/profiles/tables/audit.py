@@ -33,6 +33,8 @@ def without_impossible_facts(rows: pl.DataFrame) -> tuple[pl.DataFrame, list[str
             rows = with_series(rows, **{fact: values.set(wrong, None)})
             if named := [f"{value} for {player}" for value, player in odd if value]:
                 text = "impossible {fact}, left unknown: {examples}."
+                if fact == "value" and not rows[fact].count():
+                    text += " If these are millions, call the column 'Market value (m)'."
                 warnings.append(Notice("impossible_fact", text, fact=fact, examples=listed(named, 3)))
     return rows, warnings
 

@@ -49,6 +49,8 @@ class RoleModel:
             apart[rows] = apart[np.ix_(rows, known)] @ slopes
         trust = np.minimum(minutes / (minutes + _HALF_TRUSTED) * (1 + _HALF_TRUSTED / _TRUSTED), 1)
         scores = (self.means[listings] + trust[:, None] * apart) @ self.weights + self.offsets[listings]
+        # A man who is listed in the field is no keeper, however odd his numbers.
+        scores[np.ix_(self.listings[listings] != "", self.roles == "GK")] = -np.inf
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 

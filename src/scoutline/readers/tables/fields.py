@@ -84,6 +84,8 @@ HEADER_WORDS = [
     name for field in ("player", "full_name", "team", "age") for name in _NAMES[field].split(", ")
 ]
 
+_OVERALL = re.compile("(overall|total)$")
+RANGE_ENDS = (r"(?i)\b(low|min)", r"(?i)\b(high|max)")
 _MONEY = ("value", "wage")
 _CHECKED = {field: field for field in ("minutes", "matches", "age", "value", "wage", "height", "weight")}
 _CHECKED |= {
@@ -101,7 +103,7 @@ def field_rules(columns: list[Column]) -> dict[Column, ColumnRule]:
     return {
         column: ColumnRule(field)
         for column, key in keys.items()
-        if (field := _FIELD.get(key) or _money_field(column.name))
+        if (field := _FIELD.get(key) or _FIELD.get(_OVERALL.sub("", key)) or _money_field(column.name))
     }
 
 
@@ -232,7 +234,13 @@ class Fields:
                 self.refusals[field] = error.notice
                 return cells.clear(len(cells)).cast(pl.Float64)
 
-        return each(self.read(field, euros, pl.Float64), lambda amount: amount or None, pl.Float64)
+        low, high = (
+            [cells for cells in self.cells(field) if re.search(end, cells.name)] for end in RANGE_ENDS
+        )
+        amounts = (
+            (euros(low[0]) + euros(high[0])) / 2 if low and high else self.read(field, euros, pl.Float64)
+        )
+        return each(amounts, lambda amount: amount or None, pl.Float64)
 
     def _on_loan(self) -> pl.Series:
         said = self.each("on_loan", cell.says_yes, pl.Boolean)
@@ -259,8 +267,11 @@ class Fields:
         return parse_dates(cells, f"{self.grid.label}, column '{cells.name}'")
 
     def _birth_dates(self, cells: pl.Series) -> pl.Series:
-        dates = standard_dates(cells)
-        return self._dates(cells.str.replace(f"^{_YEAR}", "")) if dates is None else dates
+        if (dates := standard_dates(cells)) is not None:
+            return dates
+        if cells.str.contains(r"^-?\d{9,10}$").sum() > cells.count() / 2:  # Seconds since 1970.
+            return pl.from_epoch(cells.cast(pl.Int32, strict=False).cast(pl.Int64)).dt.date()
+        return self._dates(cells.str.replace(f"^{_YEAR}", ""))
 
     def _contract_ends(self, cells: pl.Series) -> pl.Series:
         """A bare year means the end of June. The end of a loan is not the end of his contract."""

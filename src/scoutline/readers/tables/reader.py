@@ -80,7 +80,9 @@ def _read(grid: Grid, source: Source, options: ImportOptions, mapping: dict[str,
     refuse_rival_columns(grid, layout, people, given)
     totals, faults = read_totals(grid, layout, people)
     if not totals.width:
-        raise NotPlayersError(f"{grid.label}: it has names, but no columns of numbers to compare players on.")
+        text = "{file}: it has names, but no columns of numbers to compare players on."
+        text += " To attach its prices to a dataset, use {command:link}." * bool(layout.columns("value"))
+        raise NotPlayersError(Notice("no_numbers", text, file=grid.label))
     table = PlayerTable(
         grid.label, form, layout, people.hstack(totals), warnings=[*warnings, *fields.unread(people), *faults]
     )
@@ -167,7 +169,9 @@ def _tidy(table: PlayerTable, fields: Fields, columns: list[Column]) -> None:
         rows = rows.filter(pl.col("positions").str.contains("GK").fill_null(True))
     who = ["player", "team", "season", "competition", "source_id"]
     if rows[who].is_duplicated().any():
-        same = [*who, *table.format.telling_columns] if table.format.telling_columns else None
+        telling = table.format.telling_columns
+        # With nothing but a name to go by, only rows that agree on everything are one man's.
+        same = [*who, *telling] if telling and any(rows[n].count() for n in (*telling, "source_id")) else None
         distinct = rows.unique(same, keep="first", maintain_order=True)
         if repeats := rows.height - distinct.height:
             count = plural(repeats, "row repeats", "rows repeat")

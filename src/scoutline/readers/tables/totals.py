@@ -54,25 +54,31 @@ def read_totals(grid: Grid, layout: Layout, people: pl.DataFrame) -> tuple[pl.Da
     return frame_of(totals), reader.warnings()
 
 
+def rival_columns(grid: Grid, layout: Layout, people: pl.DataFrame) -> list[tuple[Column, Column]]:
+    """Two columns may give one metric, as a total and a rate do. If they disagree, one would be lost."""
+    reader, exposure = _Reader(grid, layout), _exposure(people)
+    numeric = [(column, rule) for column, rule in layout.rules.items() if rule.role in FORMS and rule.key]
+    rivals = []
+    for (one, its), (other, others) in combinations(numeric, 2):
+        if its.key == others.key:
+            a, b = (reader.numbers(c, r) * exposure.get(r.role, 1) for c, r in ((one, its), (other, others)))
+            allowed = _ROUNDING if its.role == others.role else _ROUNDING_OF_A_RATE
+            if np.nansum(abs(a - b)) > allowed * np.nansum(np.maximum(abs(a), abs(b))):
+                rivals.append((one, other))
+    return rivals
+
+
 def refuse_rival_columns(
     grid: Grid, layout: Layout, people: pl.DataFrame, mapped: Collection[Column]
 ) -> None:
-    """Two columns may give one metric, as a total and a rate do. If they disagree, one would be lost."""
-    if not mapped:
-        return
-    reader, exposure = _Reader(grid, layout), _exposure(people)
-    numeric = [(column, rule) for column, rule in layout.rules.items() if rule.role in FORMS]
-    for (one, its), (other, others) in combinations(numeric, 2):
-        if its.key != others.key or not (one in mapped or other in mapped):
-            continue
-        a, b = (reader.numbers(c, r) * exposure.get(r.role, 1) for c, r in ((one, its), (other, others)))
-        allowed = _ROUNDING if its.role == others.role else _ROUNDING_OF_A_RATE
-        if np.nansum(abs(a - b)) > allowed * np.nansum(np.maximum(abs(a), abs(b))):
+    for one, other in rival_columns(grid, layout, people) if mapped else ():
+        if one in mapped or other in mapped:
             text = (
                 "{file}: the columns '{one}' and '{other}' are both taken as {metric}, but their numbers "
                 "differ. In {option:mapping}, give one of them another metric, or ignore it."
             )
-            names = {"one": one.label, "other": other.label, "metric": layout.metric(its.key).label}
+            metric = layout.metric(layout.rules[one].key).label
+            names = {"one": one.label, "other": other.label, "metric": metric}
             raise InputError(Notice("rival_columns", text, file=grid.label, **names))
 
 

@@ -48,8 +48,9 @@ _TABLES = {
         "PKatt=penalties, CrdY=yellow_cards, CrdR=red_cards",
         "Expected": "xG=xg, npxG=npxg, xAG|xA=xag, npxG+xAG|npxG+xA",
         "Progression": "PrgC=progressive_carries, PrgP=progressive_passes, PrgR=progressive_passes_received",
-        "Per 90 Minutes|Per Minutes|Per 90": "Gls=goals/90, Ast=assists/90, G+A, G-PK=non_penalty_goals/90, "
-        "G+A-PK, xG=xg/90, xAG|xA=xag/90, xG+xAG|xG+xA, npxG=npxg/90, npxG+xAG|npxG+xA",
+        "Per 90 Minutes|Per Minutes|Per 90|90": "Gls=goals/90, Ast=assists/90, G+A, "
+        "G-PK=non_penalty_goals/90, G+A-PK, xG=xg/90, xAG|xA=xag/90, xG+xAG|xG+xA, npxG=npxg/90, "
+        "npxG+xAG|npxG+xA",
     },
     "shooting": {
         "Standard": "Gls=goals, Sh=shots, SoT=shots_on_target, SoT%=shots_on_target_pct, Sh/90=shots/90, "

@@ -133,9 +133,12 @@ class FootballManager(Format):
             return None
         metrics = {}
         for column in own:
+            (form, metric), cells = _METRICS[keys[column]], grid.text(column.index)
+            if "1 to 20" in metric.description and cells.str.contains(r"^\d[.,]\d\d$").any():
+                # No attribute has decimals. In a view of statistics, `Tck` is a rate.
+                rules |= {column: _RULES["tckper90"]} if keys[column] == "tck" else {}
             # `Nat` and `Pos` are also his nation and his position.
-            if column not in rules or grid.text(column.index).str.contains(r"\d").any():
-                form, metric = _METRICS[keys[column]]
+            elif column not in rules or cells.str.contains(r"\d").any():
                 rules[column], metrics[metric.key] = ColumnRule(form, metric.key), metric
         named = {key: column for column, key in keys.items()}
         if "club" not in named and "team" in named and grid.text(named["team"].index).n_unique() > 5:

@@ -12,6 +12,7 @@ from scoutline.readers.tables.guessing import names, units
 from scoutline.readers.tables.guessing.people import people_rules
 from scoutline.readers.tables.layout import IGNORE, Column, ColumnRule, Layout, metric_rule
 from scoutline.readers.tables.main_position import is_unordered
+from scoutline.readers.tables.totals import rival_columns
 
 _ENOUGH_ROWS = 8
 
@@ -27,6 +28,7 @@ class Unknown(Format):
         rules, unsure = people_rules(grid, rest, {c: rule for c, rule in given.items() if rule.role})
         fields = Fields(grid, Layout(rules))
         people = fields.frame()
+        rules |= dict.fromkeys(names.repeats([c for c in rest if c not in rules]), IGNORE)
         found = {
             c: values for c in rest if c not in rules and (values := _measures(grid, c, people)) is not None
         }
@@ -54,6 +56,10 @@ class Unknown(Format):
             elif column in typed and not (suits and METRICS[key].kind == "count"):
                 rules[column], is_sure = metric_rule(key), METRICS[key].kind != "count"
             unsure += [] if is_sure else [column]
+        for one, other in rival_columns(grid, Layout(rules), people):
+            if one not in given and other not in given:
+                rules[other] = ColumnRule(rules[other].role)
+                unsure += [column for column in (one, other) if column not in unsure]
         return Layout(
             _without_clashes({column: rules.get(column, IGNORE) for column in columns}),
             unsure=tuple(unsure),

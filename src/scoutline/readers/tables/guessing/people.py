@@ -7,7 +7,7 @@ import polars as pl
 from scoutline.domain.columns import each
 from scoutline.domain.text import fold
 from scoutline.readers.grids import Grid
-from scoutline.readers.tables.fields import Fields, field_rules
+from scoutline.readers.tables.fields import RANGE_ENDS, Fields, field_rules
 from scoutline.readers.tables.layout import Column, ColumnRule, Layout, is_running_number, name_key
 from scoutline.readers.tables.money import money_role
 from scoutline.readers.tables.positions import read_positions
@@ -40,8 +40,10 @@ def people_rules(grid: Grid, columns: list[Column], given: Rules) -> tuple[Rules
         cells = grid.text(column.index).drop_nulls()
         if lacks("position") and _are_positions(cells, 0.9) and cells.n_unique() > 2:
             rules[column] = ColumnRule("position")
-        elif (role := money_role(column.name)) and lacks(role) and _is_money(grid, column):
-            rules[column] = ColumnRule(role)
+        elif (role := money_role(column.name)) and _is_money(grid, column):
+            is_an_end = any(re.search(end, column.name) for end in RANGE_ENDS)
+            if lacks(role) or is_an_end:
+                rules[column] = ColumnRule(role)
     guessed = []
     if lacks("minutes", "nineties", "minutes_per_match") and (found := _like_minutes(grid, free())):
         rules[found] = ColumnRule("minutes")
@@ -125,7 +127,12 @@ def _like_matches(grid: Grid, columns: list[Column], minutes: pl.Series) -> Colu
         rows = pl.DataFrame({"matches": values, "minutes": minutes}).filter(pl.col("minutes") > 0)
         length = pl.col("minutes") / pl.col("matches")
         fits = (length.max() <= _LONGEST_MATCH) & length.quantile(0.9).is_between(75, 102)
-        if rows.height >= _FEWEST_ROWS and rows.select(fits & (pl.max("matches") <= _MOST_MATCHES)).item():
+        is_his = not _NOT_A_PLAYERS.search(fold(column.name))
+        if (
+            is_his
+            and rows.height >= _FEWEST_ROWS
+            and rows.select(fits & (pl.max("matches") <= _MOST_MATCHES)).item()
+        ):
             return column
     return None
 

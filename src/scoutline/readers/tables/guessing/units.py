@@ -6,6 +6,7 @@ into whole ones, and how they grow with playing time. What is left open is taken
 or else put to the user.
 """
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,6 +31,7 @@ _POSSIBLE = {
     }.items()
     for key in keys.split()
 }
+_AMOUNT = re.compile("xg|xa|metres|prevented")  # Their totals are no whole numbers.
 _SURE = 3.0  # Standard errors.
 _PROOF = 12.0  # The log of the odds against whole numbers by chance.
 _FEWEST_ROWS = 8
@@ -61,7 +63,10 @@ def verdicts(columns: list[Numbers], minutes: Array, matches: Array) -> list[Ver
     if not rates:
         open_rates = [columns[n].values for n in bare if "total" not in left[n] and "per_match" in left[n]]
         rates = played.rates_by_match_length(open_rates)
-    return [_verdict(column, forms, rates, has_totals) for column, forms in zip(columns, left, strict=True)]
+    found = [_verdict(column, forms, rates, has_totals) for column, forms in zip(columns, left, strict=True)]
+    return [
+        played.without_part_goals(column, verdict) for column, verdict in zip(columns, found, strict=True)
+    ]
 
 
 def _verdict(column: Numbers, forms: list[str], rates: set[str], has_totals: bool) -> Verdict:
@@ -146,6 +151,16 @@ class _Played:
             if growth < min(1 - _SURE * error, 0.3):
                 forms.remove("per_match")
         return forms
+
+    def without_part_goals(self, column: Numbers, verdict: Verdict) -> Verdict:
+        """Nobody has made 0.4 tackles in all. A small total of that kind is more likely a rate."""
+        rows, is_whole = (
+            ~np.isnan(column.values) & (self.minutes > 0),
+            column.key and not _AMOUNT.search(column.key),
+        )
+        if verdict.form != "total" or not is_whole or not (column.values[rows] % 1).any():
+            return verdict
+        return Verdict("per90", False) if self._is_possible(column, "per90", rows) else verdict
 
     def rates_by_match_length(self, columns: list[Array]) -> set[str]:
         """A rate per match grows with the minutes that he plays in one. Many columns together show it."""
