@@ -1,4 +1,5 @@
 import io
+import re
 
 import openpyxl
 import pytest
@@ -76,3 +77,13 @@ def test_the_boards_pack_has_a_man_whom_the_data_lacks(club):
     cover, *theirs = pages(pack := club.board.report(budget="10m"))
     assert "Total cost, at least €6m" in cover and "leaves out Davy Trialist" in cover
     assert len(theirs) == 2 and pack.render("xlsx") and pack.render("html")
+
+
+def test_a_note_keeps_its_author_and_a_very_low_price_is_doubted(club, table):
+    imported(club, edited(table, "Made Up020", **{"Market value": 10_000}))
+    club.shortlists.save("nine", STRIKER, top=1)
+    club.shortlists.add("nine", "Made Up020", note="Quick.", author="Ana")
+    club.shortlists.recommend("nine", pick="Made Up020")
+    cover, *rest = pages(club.shortlists.report("nine"))
+    assert "Made Up020 may cost more" in cover
+    assert re.search(r"Quick\. Written\W+\d+ \w+ \d{4}, Ana", " ".join(rest))

@@ -133,6 +133,10 @@ def test_a_slip_is_explained_and_why_not_names_the_filter(tab, simulated, him):
     tab.get_by_role("combobox", name="Method").select_option("som")
     expect(listed(tab)).to_have_text(names(simulated.replace(him["player_id"], max_age=22, method="som")))
 
+    with tab.expect_download() as download:  # The name in "Why not" is still in its box.
+        tab.get_by_role("link", name="Pack").click()
+    assert download.value.path().read_bytes().startswith(b"%PDF")
+
 
 def test_zones_the_plot_and_search_work_by_keyboard(tab, simulated, him):
     visit(tab, "/d/league/rankings")

@@ -15,7 +15,7 @@ from scoutline.domain.pitch import LENGTH, WIDTH
 
 Chart = Sequence[Mapping[str, Any]]
 _COLOURS = {"above": BLUE, "level": MUTED, "below": ORANGE}
-_MARKS = {"signing": " +", "contract ends": " *"}
+_MARKS = {"signing": " +", "signed": " +", "contract ends": " *"}
 _KINDS = {"stays": "Stays", "contract ends": "Contract ends", "signing": "Signing"}
 _KEY = (
     "Each place has the first choice's lead over the league's usual regular. + a signing, * "
@@ -39,7 +39,7 @@ def depth_and_ages(
     measure = "minutes" if rows["minutes"].count() else "level"
     tidy(ages, f"Age against {measure}", "Age", measure.capitalize())
     ages.axvspan(*PRIME_AGES, color=GRID, alpha=0.5, lw=0, label="Prime years")
-    kind = pl.col("status").replace_strict(_KINDS, default="Goes").alias("kind")
+    kind = pl.col("status").replace("signed", "signing").replace_strict(_KINDS, default="Goes").alias("kind")
     if measure == "minutes":
         rows = rows.filter(pl.col("played_for").is_null())
     known = rows.drop_nulls(["age", measure]).with_columns(pl.col("status").fill_null("stays"))

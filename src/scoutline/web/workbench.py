@@ -92,6 +92,13 @@ class OpenDataset(View):
         played = self.competitions["competition", "seasons"].iter_rows()
         return [name for name, seasons in played if not season or self.season(season) in seasons]
 
+    def leagues_for(self, gender: str | None) -> list[str]:
+        """Those that a club could play in."""
+        is_open = (pl.col("gender") == gender).fill_null(True) if gender else pl.lit(True)
+        return self.competitions.filter(is_open, pl.col("tournament").ne_missing(True))[
+            "competition"
+        ].to_list()
+
     def league_of(self, player_id: str | None, team: str | None, season: str | None = None) -> str | None:
         """Where he played for that club, in that season or else last. For records that keep no league."""
         his = self.profiles.filter(pl.col("player_id").eq_missing(player_id), pl.col("team").eq_missing(team))

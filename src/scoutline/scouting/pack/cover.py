@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from textwrap import shorten
 from typing import Any
 
+from scoutline.data.values import fair_values
 from scoutline.domain.text import format_money, listed
 from scoutline.scouting.pack.people import UNKNOWN, Man, money, number, signature
 from scoutline.scouting.reports.views import disagreements, summary
@@ -36,6 +37,18 @@ class Choice:
         return None, ""
 
     @property
+    def doubt(self) -> str | None:
+        """A list that is kept to a budget collects the prices that are too low."""
+        (fee, basis), data = self.fee, self.man.data
+        if not (data and fee and basis == "market value"):
+            return None
+        worth = fair_values(data).row(data.row_of(self.man.his), named=True)
+        if fee >= (worth["low"] or 0):
+            return None
+        usual = f"{format_money(worth['low'])} to {format_money(worth['high'])}"
+        return f"{self.man.name} may cost more: players like him are valued at {usual}."
+
+    @property
     def wage(self) -> float | None:
         target = self.man.dossier.target
         return (target and target.wage) or self.man.his.get("wage") or None
@@ -64,6 +77,7 @@ def cover(
         totals.append(("Wages a year" + ", at least" * (None in wages), format_money(_WEEKS * weekly)))
     if unpriced := [choice.man.name for choice in once if choice.fee[0] is None]:
         caveats.append(f"The total leaves out {listed(unpriced, 20)}, for whom no price is known.")
+    caveats += filter(None, (choice.doubt for choice in once))
     return {
         "headline": headline or (f"Recommended: {listed(list(dict.fromkeys(names)), 6)}." if names else ""),
         "choices": without_empty_columns([_COLUMNS, *map(_row, choices)]) if choices else [],

@@ -69,7 +69,9 @@ def part_of(
 ) -> Part:
     """`shown` has a saved list's own figures and notes, row for row. They stand over today's."""
     data, search = successors.data, successors.search
-    table = successors.table(rows).with_columns(note=pl.lit(None, pl.String), by_hand=False)
+    table = successors.table(rows).with_columns(
+        note=pl.lit(None, pl.String), by_hand=False, note_by=pl.lit(None, pl.String)
+    )
     if shown is not None:
         table = table.with_columns(shown.get_columns())
     [his_own, *theirs], peers = standings(data, [search.model_rows[0], *rows])

@@ -87,6 +87,7 @@ def page(man: Man, key: str, outgoing: Man | None = None, next_season: Sequence[
     reasons = [(f"Like {other}", his("likenesses")), (f"Unlike {other}", his("gaps"))]
     more = [("Why", his("why")), ("Trend", his("trend")), ("Finishing", his("finishing"))]
     more += [("Take care", "; ".join(his("caveats") or [])), ("Scout's note", his("note"))]
+    more += [("Written", his("note_by"))]
     return {
         "key": key,
         "name": man.name,

@@ -44,6 +44,7 @@ _REASONS = {
     "finishing": ("Finishing", 28, "@"),
     "caveats": ("Take care", 28, "@"),
     "note": ("Scout's note", 44, "@"),
+    "note_by": ("Written", 24, "@"),
 }
 _CHOICES = {
     "place": ("For", 16, "@"),

@@ -10,12 +10,14 @@ from scoutline.data.markets import FAR_MARKET, far_from
 from scoutline.data.projection import Destination, all_moving_to, moves_to, prospects_of, seasons_of
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array
+from scoutline.domain.text import format_money
 from scoutline.level.scale import to_level
 from scoutline.projection import succession
 from scoutline.projection.seasons import REGULAR_SHARE, Moves
 from scoutline.scouting.conditions import Condition
 
 _AS_GOOD = 0.25  # In score.
+_FEWEST_PRICES, _A_LITTLE_DEARER = 8, 1.05
 OUTLOOK = ("projected_level", "projected_low", "projected_high", "projected_minutes_share", "chance")
 
 
@@ -37,7 +39,7 @@ class Buyer:
             # A club that has had a man this good can have another, but need not hope for a stranger's level.
             self.reach = self.reach if team else max(self.reach, outgoing["level_score"] + _AS_GOOD)
 
-    def within_reach(self, *, anywhere: bool) -> list[Condition]:
+    def within_reach(self, *, anywhere: bool, has_budget: bool) -> list[Condition]:
         """Each leaves out few of the men whom clubs really sign."""
         if not self.place or self.reach == np.inf:
             return []
@@ -50,11 +52,22 @@ class Buyer:
             (f"not {FAR_MARKET}", "competition"): far_from(self._data, self.place.competition)
             & (not anywhere),
         }
+        if not has_budget and (most := self._most_to_pay()):
+            is_dearer = (self._data.profiles["value"] > most).fill_null(False).to_numpy()
+            beyond[f"within reach (value up to {format_money(most)})", "value"] = is_dearer
         return [
             Condition("beyond_reach", wants, pl.lit(pl.Series(~out)), column)
             for (wants, column), out in beyond.items()
             if out.any()
         ]
+
+    def _most_to_pay(self) -> float | None:
+        """Clubs seldom sign a man who is dearer than the dearest that they have had."""
+        profiles, club_id = self._data.profiles, self.place and self.place.club_id
+        priced = profiles.select("club_id", "value").filter(pl.col("club_id").eq(club_id))
+        if (priced := priced.drop_nulls("value")).height < _FEWEST_PRICES:
+            return None
+        return _A_LITTLE_DEARER * float(priced.select(pl.max("value")).item())
 
     def moves(self, rows: Array) -> Moves:
         return (

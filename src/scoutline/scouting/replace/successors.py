@@ -78,7 +78,8 @@ class Successors:
             conditions.append(Condition("own_club", f"not at {self.club}", not_at([self.club]), "team"))
         if self.buyer and self._level_weight and not asked.beyond_reach:
             conditions += self.buyer.within_reach(
-                anywhere=bool(asked.competition or asked.country or asked.club)
+                anywhere=bool(asked.competition or asked.country or asked.club),
+                has_budget=bool(asked.max_value),
             )
         self.search = search = Search(data, asked.player, asked, conditions)
         # His own other seasons are no successors.

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
+import polars as pl
 
 from scoutline.data.view import View
 from scoutline.domain.errors import NotFoundError
@@ -12,7 +13,7 @@ from scoutline.domain.text import listed
 from scoutline.scouting.replace.questions import Replace
 from scoutline.scouting.replace.successors import Successors
 from scoutline.scouting.shortlists.opened import Line, OpenList
-from scoutline.store.shortlists import Figures
+from scoutline.store.shortlists import Figures, Note
 
 if TYPE_CHECKING:
     from scoutline.scouting.pack.document import Part
@@ -71,5 +72,12 @@ def for_the_pack(opened: OpenList, brief: Successors) -> tuple[str, "Part", int 
     shown = opened.rows(list(rows)).select(
         "rank", "team", "age", *Figures.__struct_fields__, "note", "by_hand"
     )
+    signed = ["; ".join(map(_signature, line.notes)) or None for line in rows]
+    shown = shown.with_columns(note_by=pl.Series(signed, dtype=pl.String))
     part = part_of(brief, np.array(list(rows.values()), int), shown, warnings)
     return saved.name, part, list(rows).index(opened.pick) if opened.pick in rows else None
+
+
+def _signature(note: Note) -> str:
+    day = f"{note.written.day} {note.written:%b %Y}"
+    return ", ".join(filter(None, [day, note.author]))

@@ -64,7 +64,7 @@ def people_of(roster: Roster, asked: Plan) -> tuple[pl.DataFrame, list[str]]:
         raise InputError(Notice("option", "One player is in both {option:pin} and {option:rule_out}."))
     ruled_out += [player_id for player_id, target in board.items() if target.outcome == "rejected"]
     others, notes = targets(roster, asked)
-    others = others.filter(~col("player_id").is_in([*ruled_out, *pinned["player_id"]]))
+    others = others.filter(~col("player_id").is_in([*ruled_out, *pinned["player_id"], *roster.signed]))
     new = with_costs(data, pl.concat([pinned, others.with_columns(deal=pl.lit(BOUGHT))]))
 
     figure = col("player_id").replace_strict(typed, default=None, return_dtype=pl.Float64).cast(pl.Float64)

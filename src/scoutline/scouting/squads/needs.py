@@ -15,7 +15,7 @@ from scoutline.squads.side import gains
 # How much each counts: next season, next season if nobody renews, and the season after.
 _OUTLOOKS = (0.5, 0.25, 0.25)
 _LEAST_NEED = 0.03
-_CLEAR, _THIN_COVER, _AGEING = 1.5, 6.0, 3.0  # In points of level.
+_CLEAR, _THIN_COVER, _AGEING = 2, 6.0, 3.0  # In points of level.
 _OLDEST, _MINUTES_OF_A_MODEL = 28, 600
 _COLUMNS = pl.Schema(
     {"rank": pl.UInt32(), "position": pl.String(), "need": pl.Float64(), "wanted_level": pl.Float64()}
@@ -68,10 +68,10 @@ def _reasons(places: Array, wanted: float, ahead: Side) -> list[str]:
         if not (him := ahead.man(slot)):
             why.append("no first choice")
             continue
-        short, decline = wanted - ahead.levels[slot], him["level"] - him["level_in_2"]
+        short, decline = round(wanted) - round(ahead.levels[slot]), him["level"] - him["level_in_2"]
         faults = [
             *[f"plays mainly at {him['position']}"] * bool(ahead.misfit[slot] > 0),
-            *[f"{short:.0f} points under our standard"] * bool(short >= _CLEAR),
+            *[f"{short:.0f} points under our standard next season"] * bool(short >= _CLEAR),
             *[f"declining at {him['age']}"] * bool((him["age"] or 0) > _OLDEST and decline >= _AGEING),
             *[CONTRACT_ENDS] * (him["status"] == CONTRACT_ENDS),
         ]

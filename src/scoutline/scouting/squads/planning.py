@@ -200,13 +200,14 @@ class Planner:
 
     def summary(self) -> str:
         count, after = self.signings.height, self.strength(self._chosen)
-        money = f"of {format_money(self.budget)}"
-        money += (
-            f" and {format_money(float(self.sales['fee'].sum()))} from sales" if self.sales.height else ""
-        )
+        money, fees = f"of {format_money(self.budget)}", float(self.sales["fee"].sum())
+        if self.sales.height:
+            money = f"of {format_money(self.budget + fees)} (sales bring {format_money(fees)})"
         deals = f"{plural(count, 'signing')}, for {format_money(float(self.signings['cost'].sum()))} {money}."
         seasons = "next season" if self._asked.years == 1 else f"over the next {self._asked.years} seasons"
         side = f"The side's level {seasons} goes from {self.before:.1f} to {after:.1f}."
+        if count and self.sales.height:
+            side += f" With the sales alone it would be {self.strength(self._old):.1f}."
         return (
             f"{deals} {side}"
             if count

@@ -50,18 +50,17 @@ class Review:
     def __init__(self, data: View, asked: Squad) -> None:
         self.roster = roster = Roster(data, asked)
         new = roster.outsiders(asked.signing, "signing").with_columns(status=pl.lit(SIGNING), stays=True)
-        is_ours = col("club_id").eq_missing(roster.club["club_id"])
         people = pl.concat([roster.members.join(new, on="player_id", how="anti", maintain_order="left"), new])
         levels, _ = roster.ahead(people, 2)
         self.people = people.with_columns(
             level_in_1=pl.Series(levels[:, 0]).fill_nan(None),
             level_in_2=pl.Series(levels[:, 1]).fill_nan(None),
         )
-        self.now = self._side("level", is_ours)
+        self.now = self._side("level", roster.is_here)
         self.ahead, self.later = (self._side(f"level_in_{n}", col("stays")) for n in (1, 2))
         self.unrenewed = self._side("level_in_1", col("stays") & col("status").ne_missing(CONTRACT_ENDS))
         # As it would be with nothing marked.
-        unmarked = is_ours & ~col("borrowed")
+        unmarked = (roster.is_here & ~col("borrowed")) | col("player_id").is_in(roster.signed)
         is_marked = asked.leaving or asked.staying or asked.signing or asked.let_expire
         self._unmarked = [self._side(f"level_in_{n}", unmarked) for n in (1, 2) if is_marked]
 

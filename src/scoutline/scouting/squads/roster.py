@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from polars import col
 
-from scoutline.data.clubs import club_or_ours
+from scoutline.data.clubs import club_or_ours, our_club
 from scoutline.data.levels import club_strengths
 from scoutline.data.names import spelt_as_in
 from scoutline.data.projection import Destination, all_moving_to, prospects_of, seasons_of
@@ -23,11 +23,12 @@ from scoutline.domain.seasons import season_order
 from scoutline.domain.text import fold, listed
 from scoutline.level.scale import to_level
 from scoutline.projection.seasons import REGULAR_SHARE
+from scoutline.scouting.reports.dossiers import on_the_board
 from scoutline.scouting.squads.questions import SquadOptions
 from scoutline.squads.formations import PLACES, misfits, usual_formation
 from scoutline.squads.side import STAND_IN_BELOW, Slots
 
-LEAVING, LOAN_ENDS, SIGNING = "leaving", "loan ends", "signing"
+LEAVING, LOAN_ENDS, SIGNING, SIGNED = "leaving", "loan ends", "signing", "signed"
 CONTRACT_ENDS, CONTRACT_OVER = "contract ends", "contract over"
 _OF_HIS_SEASON = ("player", "position", "positions", "minutes", "minutes_share", "level", "nation", "foot")
 _GRACE = timedelta(days=45)
@@ -41,13 +42,27 @@ class Roster:
         self.name: str = club["team"]
         league = asked.league and spelt_as_in(data.competitions["competition"], "league", [asked.league])[0]
         self.place = Destination.of(data, club, league)
-        self._now = players_now(data).filter(club_id=club["club_id"])
+        self.is_here = col("club_id").eq_missing(club["club_id"])
+        self._now = players_now(data).filter(self.is_here)
         strengths = club_strengths(data).filter(club_id=club["club_id"], season=club["season"])
         if self._now.is_empty() or not strengths["score"].count():
             raise UnsupportedError(f"This dataset has no player with a level who is now at {self.name}.")
-        self._people = self.people(self._now)
+        self.signed = self._signed()
+        self._people = self.people(
+            players_now(data).filter(self.is_here | col("player_id").is_in(self.signed))
+        )
         self.score = float(strengths.select(col("score").max()).item())
         self.slots = Slots(asked.formation or self._formation(), to_level(self.score) - STAND_IN_BELOW)
+
+    def _signed(self) -> list[str]:
+        """Our signings on the board, until the data has caught up: from then on it says where they are."""
+        ours = our_club(self.data, self.club["gender"])
+        if self.data.hides_seasons or not ours or ours["club_id"] != self.club["club_id"]:
+            return []
+        seen_here = {*self.data.spells.filter(self.is_here)["player_id"], *self._now["player_id"]}
+        seen_here -= set(self._now.filter("borrowed")["player_id"])
+        board = on_the_board(self.data)
+        return [who for who, target in board.items() if target.outcome == "signed" and who not in seen_here]
 
     @cached_property
     def season_end(self) -> date:
@@ -64,6 +79,8 @@ class Roster:
         status = (
             pl.when(leaving)
             .then(pl.lit(LEAVING))
+            .when(col("player_id").is_in(self.signed))
+            .then(pl.lit(SIGNED))
             .when(staying)
             .then(None)
             .when("borrowed")
@@ -171,6 +188,8 @@ class Roster:
             notes.append(
                 f"The data has only {self.members.height} of this club's players. Stand-ins fill the rest."
             )
+        if signed := self.members.filter(status=SIGNED)["player"].to_list():
+            notes.append(f"Signed on the board, so in the side and paid for: {listed(signed, 11)}.")
         if self.season_end > season_order(self.club["season"]):
             notes.append(
                 f"The club's own numbers end with {self.club['season']}. Who is there now is from a later "

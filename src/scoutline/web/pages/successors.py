@@ -12,6 +12,7 @@ from scoutline.scouting.options import option
 from scoutline.scouting.question import Question
 from scoutline.scouting.replace.questions import BECAME, Replace, WhyNotASuccessor
 from scoutline.scouting.replace.successors import LEVEL_WEIGHT
+from scoutline.scouting.roles.finding import find_role
 from scoutline.scouting.similar.method import method_of
 from scoutline.scouting.similar.questions import Similar, WhyNotSimilar
 from scoutline.similarity.style import StyleSpace
@@ -93,5 +94,6 @@ def _list(
         became=answer.details[BECAME].to_dicts() if BECAME in answer.details else [],
         groups=list(dict.fromkeys(style.features.groups.tolist())),
         weights=asked.weights,
+        role_weights=find_role(data, asked.role).weights,
         usual_level_weight=LEVEL_WEIGHT,
     )

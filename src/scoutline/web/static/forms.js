@@ -34,7 +34,9 @@ export function withBrief(control, address) {
   const brief = document.querySelector("form[data-live]");
   const wrong = brief.querySelector("input:invalid");
   if (wrong) throw Object.assign(new Problem(wrong.validationMessage), { field: wrong.name });
-  return `${address.split("?")[0]}?${valuesOf(brief)}`;
+  const values = valuesOf(brief);
+  values.delete("other"); // "Why not" shares the form, but is no part of the brief.
+  return `${address.split("?")[0]}?${values}`;
 }
 
 /** Tabs that show another answer to the same brief. */

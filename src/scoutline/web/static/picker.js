@@ -59,6 +59,7 @@ export function attachPicker(box) {
   }
 
   input.addEventListener("input", () => (answered = suggest().catch(stays ? () => open(false) : complain)));
+  input.addEventListener("focus", () => "chosen" in input.dataset && input.select());
   input.addEventListener("blur", () => open(false));
   input.addEventListener("keydown", async (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
