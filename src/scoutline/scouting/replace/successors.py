@@ -87,7 +87,9 @@ class Successors:
         search.eligible &= ~data.profiles["player_id"].is_in(barred_ids).to_numpy()
 
         search.consider(search.candidates.passing_without("beyond_reach") & ~search.candidates.passing)
-        self._beyond_reach = search.rows[np.argsort(-search.similarity, kind="stable")]
+        # Those whom the user would miss first: like him, and good.
+        missed = search.similarity + data.full_profiles["level"].fill_null(0).to_numpy()[search.rows]
+        self._beyond_reach = search.rows[np.argsort(-missed, kind="stable")]
         search.consider(search.candidates.passing)
         self.ranked = self._ranked()
 
