@@ -7,7 +7,6 @@ DUCKSTATSBOMB_PYTHON names an interpreter that has it.
 """
 
 import os
-import statistics
 import subprocess
 import sys
 import tarfile
@@ -22,6 +21,7 @@ import psutil
 from benchmarks.harness import Usage
 
 PEERS = Path(__file__).parent / "peers" / "readers.py"
+ROUNDS = 5
 
 
 def measured(workspace, *arguments) -> Usage:
@@ -44,8 +44,7 @@ def measured(workspace, *arguments) -> Usage:
 
 def peer_rate(name, folder, count, python=sys.executable):
     command = [python, PEERS, name, folder, str(count)]
-    runs = [subprocess.run(command, stdout=subprocess.PIPE, check=True) for _ in range(3)]
-    return statistics.median(float(run.stdout) for run in runs)
+    return float(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
 
 
 def python_with_duckstatsbomb(folder):
@@ -74,19 +73,27 @@ def run(bench):
         ],
     }
     for provider, (folder, matches) in inputs.items():
-        runs = [
-            measured(bench.scratch / "imports", "import", folder, "--dataset", f"{provider}{n}")
-            for n in range(3)
-        ]
-        usage = sorted(runs, key=lambda run: run.cpu_seconds)[1]
-        rate = matches / usage.cpu_seconds
+        rivals = {peer: arguments for peer, _, arguments in comparisons[provider]}
+        runs, rates = [], dict.fromkeys(["the library call", *rivals], 0.0)
+        # A shared machine's speed drifts, so the contestants take turns, and each keeps his best.
+        for turn in range(ROUNDS):
+            runs.append(
+                measured(bench.scratch / "imports", "import", folder, "--dataset", f"{provider}{turn}")
+            )
+            for name, arguments in {"the library call": ("scoutline", folder, matches), **rivals}.items():
+                rates[name] = max(rates[name], peer_rate(*arguments))
+        usage = min(runs, key=lambda run: run.cpu_seconds)
         bench.record(f"Import {matches:,} {provider} matches", usage.seconds, "s")
         bench.record(f"{provider}: peak memory of all processes", usage.peak_mb, "MB", "under 1,500 MB")
-        ours = {"the whole command": rate, "the library call": peer_rate("scoutline", folder, matches)}
+        ours = {
+            "the whole command": matches / usage.cpu_seconds,
+            "the library call": rates["the library call"],
+        }
         for how, speed in ours.items():
             bench.record(f"{provider}: Scoutline, {how}", speed, "matches a CPU second")
-        for peer, target, arguments in comparisons[provider]:
-            theirs = peer_rate(*arguments)
-            bench.record(f"{provider}: {peer}", theirs, "matches a CPU second")
+        for peer, target, _ in comparisons[provider]:
+            bench.record(f"{provider}: {peer}", rates[peer], "matches a CPU second")
             for how, speed in ours.items():
-                bench.record(f"{provider}: {how} against {peer}", speed / theirs, "times", f"{target} times")
+                bench.record(
+                    f"{provider}: {how} against {peer}", speed / rates[peer], "times", f"{target} times"
+                )

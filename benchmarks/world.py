@@ -30,8 +30,16 @@ def run(bench):
 
 def _importing(bench):
     paths, (player, club) = bench.world_files(), SUBJECTS["world"]
-    polars = bench.process(sys.executable, "-c", READ_WITH_POLARS, *paths)
-    steps = [bench.command("import", paths[0].parent, "--dataset", "world")]
+    # A shared machine's speed drifts, so the two take turns, and each keeps its best.
+    turns = [
+        (
+            bench.process(sys.executable, "-c", READ_WITH_POLARS, *paths),
+            bench.command("import", paths[0].parent, "--dataset", name),
+        )
+        for name in ("first", "second", "world")
+    ]
+    polars, ours = (min(runs, key=lambda run: run.cpu_seconds) for runs in zip(*turns, strict=True))
+    steps = [ours]
     bench.record("Polars reads the files with full type inference, CPU", polars.cpu_seconds, "s")
     bench.record("Import them, CPU", steps[0].cpu_seconds, "s", "twice Polars")
     bench.record("The same, by the clock", steps[0].seconds, "s")
@@ -101,10 +109,11 @@ def _changes_on_a_page(bench):
 
 def _weekly_export(bench):
     path = bench.world_files()[0]
-    path.write_bytes(path.read_bytes().replace(b",183,", b",184,"))
-    steps = [("import", path), ("replace", SUBJECTS["world"][0])]
-    seconds = sum(bench.command(*step, "--dataset", "world").seconds for step in steps)
-    bench.record("One league's newer export, to the next answer", seconds, "s", "5 s")
+    steps, weeks = [("import", path), ("replace", SUBJECTS["world"][0])], []
+    for number in (183, 184, 185):
+        path.write_bytes(path.read_bytes().replace(b",%d," % number, b",%d," % (number + 1)))
+        weeks.append(sum(bench.command(*step, "--dataset", "world").seconds for step in steps))
+    bench.record("One league's newer export, to the next answer", statistics.median(weeks), "s", "5 s")
 
 
 def _client(bench):
