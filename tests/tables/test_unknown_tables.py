@@ -165,3 +165,9 @@ def test_a_birthday_in_seconds_and_a_value_in_two_columns(load):
     header = "Player,Season,Minutes,Shots,Birthday,Low Value,High Value\n"
     [him] = load(header + "Abe Mockley,2023/24,900,7,946684800,€2m,€4m\n").to_dicts()
     assert (him["birth_date"].isoformat(), him["value"]) == ("2000-01-01", 3e6)
+
+
+def test_xa_beside_xag_is_another_metric(tmp_path):
+    table = league(np.random.default_rng(7), 60).with_columns(xAG=pl.col("xg") / 2, xA=pl.col("xg") / 3)
+    found = read(tmp_path, table)
+    assert not found.layout.unsure and found.rows["xag", "xa"].rows() == table["xAG", "xA"].rows()

@@ -90,6 +90,8 @@ class NameIndex:
 
     def one(self, query: str, profiles: pl.DataFrame, season: str | None) -> dict[str, Any]:
         """The one person meant. Among namesakes, those with a profile in `season` come first."""
+        if (row := self._people["player_id"].index_of(query)) is not None:
+            return self._people.row(row, named=True)
         found = self.search(query)
         if found.is_empty():
             raise NotFoundError(f"No player is called '{query}'. Try part of the name.")

@@ -76,7 +76,7 @@ def _narrow(storage: Storage, file: str, pieces: dict[int, Piece]) -> pl.DataFra
 def after(held: pl.DataFrame, new: pl.DataFrame, pieces: list[Piece], answer: str | None) -> Outcome:
     """What stands when one import's rows are added to those held."""
     rows, first = pl.concat([held, new]), new["table"][0]
-    people = _same_people(rows, new)
+    people = _of_one_category(_same_people(rows, new), pieces)
     pairs = _same_rows(people, rows)
     sheets, outcome = _sheets(rows, pieces), Outcome(rows)
     updates, apart, relabelled = [], set(), set()
@@ -84,7 +84,7 @@ def after(held: pl.DataFrame, new: pl.DataFrame, pieces: list[Piece], answer: st
         seen, earlier, together = Evidence(*figures), sheets[old], old >> 32 >= first
         columns = _compare_columns(pieces[old >> 32], pieces[later >> 32])
         # Files that come together have no order in time, so there the one with more minutes is the later.
-        if not columns or (together and (earlier.season != sheets[later].season or seen.none_fewer < 0.5)):
+        if together and (earlier.season != sheets[later].season or seen.none_fewer < 0.5):
             continue
         verdict = judge(earlier, sheets[later], seen, None if together else answer)
         if not together:
@@ -143,6 +143,15 @@ def _same_people(rows: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
         )
     )
     return pl.concat([by_id, by_name]).collect()
+
+
+def _of_one_category(people: pl.DataFrame, pieces: list[Piece]) -> pl.DataFrame:
+    """A table of passes cannot update a table of shots, and most pairs of FBref's tables are like that."""
+    tables = people.select("table_old", "table").unique()
+    alike = [bool(_compare_columns(pieces[old], pieces[new])) for old, new in tables.iter_rows()]
+    return people.join(
+        tables.filter(pl.Series(alike, dtype=pl.Boolean)), tables.columns, how="semi", maintain_order="left"
+    )
 
 
 def _same_rows(people: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:

@@ -139,7 +139,10 @@ def _seasons(man: Man) -> list[list[str]]:
     if not man.data:
         return []
     profiles = man.data.full_profiles
-    career = evidence.career(profiles, profiles.row(man.data.row_of(man.his), named=True))
+    career = evidence.career(
+        profiles.filter(player_id=man.his["player_id"]).to_dicts(),
+        profiles.row(man.data.row_of(man.his), named=True),
+    )
     return [["Season", "Club", *map(str.capitalize, _CAREER), "Value"]] + [
         [
             s["season"],

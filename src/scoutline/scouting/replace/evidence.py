@@ -3,8 +3,6 @@
 from math import hypot
 from typing import Any
 
-import polars as pl
-
 from scoutline.domain.seasons import season_end, season_order
 from scoutline.domain.text import plural
 from scoutline.level.verdicts import level_verdict, unknown_leagues
@@ -27,9 +25,9 @@ def verdict(similarity: float | None, his: Profile, model: Profile) -> str:
     return f"{style} style, {level_verdict(his, model)}"
 
 
-def career(profiles: pl.DataFrame, his: Profile) -> list[Profile]:
+def career(profiles: list[Profile], his: Profile) -> list[Profile]:
     """His last few league seasons, up to this one and never past it."""
-    seasons = profiles.filter(player_id=his["player_id"]).to_dicts()
+    seasons = [s for s in profiles if s["player_id"] == his["player_id"]]
     seasons = [
         s
         for s in seasons

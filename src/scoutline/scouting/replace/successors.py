@@ -108,7 +108,9 @@ class Successors:
         )
         profiles = data.full_profiles[rows]
         people = profiles.to_dicts()
-        theirs = data.full_profiles.filter(pl.col("player_id").is_in(profiles["player_id"].to_list()))
+        theirs = data.full_profiles.filter(
+            pl.col("player_id").is_in(profiles["player_id"].to_list())
+        ).to_dicts()
         careers = [evidence.career(theirs, his) for his in people]
         table = search.table(rows, [*ROW_COLUMNS, "value_date", "wage", "contract_until"])
         caveats = [

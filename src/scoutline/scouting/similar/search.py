@@ -52,8 +52,9 @@ def _job(data: View, method: Method, rows: tuple[int, ...]) -> Job:
         "row"
     ].to_numpy()
     among = np.union1d(peers[keeper_rows(data)[peers] == keeper_rows(data)[rows[0]]], rows)
-    theirs = pl.DataFrame(pool.space.model.readable[pool.local(among)], nan_to_null=True, orient="row")
-    bands = (theirs.quantile(share).to_numpy()[0] for share in (0.4, 0.6))
+    theirs = np.sort(pool.space.model.readable[pool.local(among)], axis=0)  # Blanks come last.
+    last = ((~np.isnan(theirs)).sum(axis=0) - 1).clip(0)
+    bands = (theirs[(share * last + 0.5).astype(int), np.arange(len(last))] for share in (0.4, 0.6))
     return Job(highlights(profile["position"], pool.space.model.keys.tolist()), *bands)
 
 

@@ -133,6 +133,8 @@ def metrics_named(columns: list[Column], fbrefs: Callable[[str], ColumnRule | No
             and len(name_key(stem)) > 1
         ):
             abbreviated[column] = rule.key
+    if "xag" in map(_stem, plain):  # Alone, either name means the xG that he set up.
+        plain |= {column: "xa" for column in plain if _stem(column) == "xa"}
     attempted = {key for column, key in plain.items() if _stem(column).startswith("total ")}
     for column, key in plain.items():
         # Beside `total passes`, `passes` are those that arrived.
