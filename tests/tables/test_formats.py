@@ -286,3 +286,24 @@ def test_positions_in_the_main_languages(wanted, cells):
     assert {cell: read_positions(cell) for cell in cells.split(";")} == dict.fromkeys(
         cells.split(";"), wanted
     )
+
+
+def test_namesakes_whose_ratings_differ_are_two_men(load):
+    header = "Name,Overall,Pace,Shooting,Passing,Dribbling,Defending,Physicality\n"
+    rows = "Abe Mockley,70,61,62,63,64,65,66\nAbe Mockley,60,51,52,53,54,55,56\n"
+    assert sorted(load(header + rows)["overall"]) == [60, 70]
+
+
+def test_football_managers_tackles_with_decimals_are_a_rate(load):
+    header = "UID,Name,Club,Mins,Gls,Tck,Int/90,Drb/90,Shot/90,Clr/90,Blk/90,Av Rat\n"
+    profiles = load(header + "7001,Abe Mockley,Eastvale,900,4,2.50,1.00,1.00,1.00,1.00,1.00,6.90\n")
+    assert "fm_tackling" not in profiles.columns
+    assert profiles.select(pl.col("^tackles.*$")).max_horizontal().item() == 25
+
+
+def test_fbrefs_rates_under_a_short_suffix(load):
+    header = "Player,Nation,Pos,Squad,Age,Born,MP,Starts,Min,90s,Ast,PK,PKatt,CrdY,CrdR,Gls_90\n"
+    assert (
+        load(header + "Abe Mockley,eng ENG,FW,Eastvale,25,1998,10,10,900,10,2,0,0,1,0,0.50\n")["goals"][0]
+        == 5
+    )

@@ -171,3 +171,9 @@ def test_xa_beside_xag_is_another_metric(tmp_path):
     table = league(np.random.default_rng(7), 60).with_columns(xAG=pl.col("xg") / 2, xA=pl.col("xg") / 3)
     found = read(tmp_path, table)
     assert not found.layout.unsure and found.rows["xag", "xa"].rows() == table["xAG", "xA"].rows()
+
+
+def test_parts_of_a_goal_are_not_taken_for_a_total(tmp_path):
+    rng = np.random.default_rng(8)
+    truth = league(rng, 60).with_columns(goals=rng.uniform(0, 0.6, 60).round(2))
+    assert meanings(read(tmp_path, truth))["goals"][0] != "total"
