@@ -73,14 +73,15 @@ def run(bench):
         ],
     }
     for provider, (folder, matches) in inputs.items():
-        rivals = {peer: arguments for peer, _, arguments in comparisons[provider]}
-        runs, rates = [], dict.fromkeys(["the library call", *rivals], 0.0)
+        calls = {"the library call": ("scoutline", folder, matches)}
+        calls |= {peer: arguments for peer, _, arguments in comparisons[provider]}
+        runs, rates = [], dict.fromkeys(calls, 0.0)
         # A shared machine's speed drifts, so the contestants take turns, and each keeps his best.
         for turn in range(ROUNDS):
             runs.append(
                 measured(bench.scratch / "imports", "import", folder, "--dataset", f"{provider}{turn}")
             )
-            for name, arguments in {"the library call": ("scoutline", folder, matches), **rivals}.items():
+            for name, arguments in calls.items():
                 rates[name] = max(rates[name], peer_rate(*arguments))
         usage = min(runs, key=lambda run: run.cpu_seconds)
         bench.record(f"Import {matches:,} {provider} matches", usage.seconds, "s")

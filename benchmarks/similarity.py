@@ -50,7 +50,10 @@ def queries(bench: Bench) -> None:
         large, everyone = enlarged(space, size), np.arange(size)
         query = partial(nearest, large, everyone[:1], everyone, 10)
         bench.record(
-            f"One ranking of {size:,} profiles, as a command does it", 1000 * bench.seconds(query, 9), "ms"
+            f"One ranking of {size:,} profiles, as a command does it",
+            1000 * bench.seconds(query, 9),
+            "ms",
+            target,
         )
         large.units  # noqa: B018  A server places everyone once.
         bench.record("The same in a server", 1000 * bench.seconds(query, 50), "ms", target)

@@ -41,8 +41,8 @@ def _importing(bench):
     polars, ours = (min(runs, key=lambda run: run.cpu_seconds) for runs in zip(*turns, strict=True))
     steps = [ours]
     bench.record("Polars reads the files with full type inference, CPU", polars.cpu_seconds, "s")
-    bench.record("Import them, CPU", steps[0].cpu_seconds, "s", "twice Polars")
-    bench.record("The same, by the clock", steps[0].seconds, "s")
+    bench.record("Import them, CPU", ours.cpu_seconds, "s", "twice Polars")
+    bench.record("The same, by the clock", ours.seconds, "s")
     for question in (("replace", player), ("project", player), ("squad", club), ("values",)):
         steps.append(bench.command(*question, "--dataset", "world"))
     bench.record("From the files to every model ready", sum(step.seconds for step in steps), "s", "45 s")

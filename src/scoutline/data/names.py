@@ -66,10 +66,9 @@ class NameIndex:
 
     def search(self, query: str) -> pl.DataFrame:
         """Everyone who fits, best first, with `fit`: 0 for the exact name, up to 5 for a misspelling."""
-        by_id = self._people.filter(pl.col("player_id") == query.strip())
-        wanted = fold(query)
-        if by_id.height or not wanted:
-            return by_id.with_columns(fit=0)
+        row, wanted = self._people["player_id"].index_of(query.strip()), fold(query)
+        if row is not None or not wanted:
+            return (self._people.clear() if row is None else self._people.slice(row, 1)).with_columns(fit=0)
         words, short = pl.col("words"), " " + pl.col("short") + " "
 
         def has_all(text: pl.Expr, pattern: str) -> pl.Expr:
@@ -90,9 +89,9 @@ class NameIndex:
 
     def one(self, query: str, profiles: pl.DataFrame, season: str | None) -> dict[str, Any]:
         """The one person meant. Among namesakes, those with a profile in `season` come first."""
-        if (row := self._people["player_id"].index_of(query)) is not None:
-            return self._people.row(row, named=True)
         found = self.search(query)
+        if found.height == 1:
+            return found.row(0, named=True)
         if found.is_empty():
             raise NotFoundError(f"No player is called '{query}'. Try part of the name.")
         # A man known as `Rodri` alone is no more meant by `rodri` than `S. Rodri` is.

@@ -2,6 +2,7 @@
 
 import math
 import re
+from datetime import date
 from functools import lru_cache
 
 from anyascii import anyascii
@@ -80,3 +81,7 @@ def format_number(value: float, column: str = "") -> str:
 def brief_number(value: float) -> str:
     """Two or three figures, for a sentence or a chart."""
     return f"{value:.{0 if abs(value) >= 20 else 1 if abs(value) >= 1 else 2}f}"
+
+
+def format_day(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"

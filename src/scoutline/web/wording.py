@@ -8,7 +8,7 @@ from typing import Any
 from scoutline.domain.metrics import Catalogue
 from scoutline.domain.notices import Wording
 from scoutline.domain.seasons import dated
-from scoutline.domain.text import brief_number, exact_money, format_money, format_number
+from scoutline.domain.text import brief_number, exact_money, format_day, format_money, format_number
 from scoutline.scouting.players.browsing import labelled
 from scoutline.scouting.question import named_options
 from scoutline.scouting.xg.goals import as_announced
@@ -92,7 +92,7 @@ def cell(value: Any, column: str = "") -> str:
     if isinstance(value, float):
         return format_number(value, column)
     if isinstance(value, date):
-        return f"{value.day} {value:%b %Y}"
+        return format_day(value)
     return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 

@@ -88,9 +88,9 @@ class OpenDataset(View):
         """Whether it holds both men and women."""
         return self.profiles["gender"].drop_nulls().n_unique() > 1
 
-    def competition_names(self, season: str | None) -> list[str]:
+    def competition_names(self, season: str) -> list[str]:
         played = self.competitions["competition", "seasons"].iter_rows()
-        return [name for name, seasons in played if not season or self.season(season) in seasons]
+        return [name for name, seasons in played if self.season(season) in seasons]
 
     def leagues_for(self, gender: str | None) -> list[str]:
         """Those that a club could play in."""

@@ -9,7 +9,7 @@ import polars as pl
 from scoutline.data.view import View
 from scoutline.domain.positions import NAMES
 from scoutline.domain.seasons import dated
-from scoutline.domain.text import brief_number, format_money
+from scoutline.domain.text import brief_number, format_day, format_money
 from scoutline.profiles.highlights import highlights
 from scoutline.scouting import export
 from scoutline.scouting.players.standings import radar
@@ -73,7 +73,7 @@ def facts(man: Man) -> list[tuple[str, str]]:
 
 
 def signature(report: Report) -> str:
-    day = report.date and f"{report.date.day} {report.date:%b %Y}"
+    day = report.date and format_day(report.date)
     grade = report.grade and f"{report.grade:g}/10"
     # The words come last: after a name in Arabic or Hebrew, a number would be drawn on its wrong side.
     parts = [day, grade, (report.recommendation or "").capitalize(), report.author or "No name", report.match]

@@ -27,11 +27,12 @@ def verdict(similarity: float | None, his: Profile, model: Profile) -> str:
 
 def career(profiles: list[Profile], his: Profile) -> list[Profile]:
     """His last few league seasons, up to this one and never past it."""
-    seasons = [s for s in profiles if s["player_id"] == his["player_id"]]
     seasons = [
         s
-        for s in seasons
-        if s["tournament"] == his["tournament"] and season_order(s["season"]) <= season_order(his["season"])
+        for s in profiles
+        if s["player_id"] == his["player_id"]
+        and s["tournament"] == his["tournament"]
+        and season_order(s["season"]) <= season_order(his["season"])
     ]
     return sorted(seasons, key=lambda profile: season_order(profile["season"]))[-_TREND_SEASONS:]
 

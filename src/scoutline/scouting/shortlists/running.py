@@ -9,7 +9,7 @@ import polars as pl
 
 from scoutline.data.view import View
 from scoutline.domain.errors import NotFoundError
-from scoutline.domain.text import listed
+from scoutline.domain.text import format_day, listed
 from scoutline.scouting.replace.questions import Replace
 from scoutline.scouting.replace.successors import Successors
 from scoutline.scouting.shortlists.opened import Line, OpenList
@@ -72,12 +72,11 @@ def for_the_pack(opened: OpenList, brief: Successors) -> tuple[str, "Part", int 
     shown = opened.rows(list(rows)).select(
         "rank", "team", "age", *Figures.__struct_fields__, "note", "by_hand"
     )
-    signed = ["; ".join(map(_signature, line.notes)) or None for line in rows]
-    shown = shown.with_columns(note_by=pl.Series(signed, dtype=pl.String))
+    writers = ["; ".join(map(_signature, line.notes)) or None for line in rows]
+    shown = shown.with_columns(note_by=pl.Series(writers, dtype=pl.String))
     part = part_of(brief, np.array(list(rows.values()), int), shown, warnings)
     return saved.name, part, list(rows).index(opened.pick) if opened.pick in rows else None
 
 
 def _signature(note: Note) -> str:
-    day = f"{note.written.day} {note.written:%b %Y}"
-    return ", ".join(filter(None, [day, note.author]))
+    return ", ".join(filter(None, [format_day(note.written), note.author]))

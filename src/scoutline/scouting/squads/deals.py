@@ -13,7 +13,6 @@ from scoutline.domain.nations import is_nation, nation_code
 from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed
 from scoutline.scouting.conditions import parse_amount
-from scoutline.scouting.reports.dossiers import on_the_board
 from scoutline.scouting.squads.questions import Plan
 from scoutline.scouting.squads.roster import LEAVING, Roster
 from scoutline.scouting.squads.targets import ESTIMATED, KNOWN, TYPED, targets, with_costs
@@ -53,7 +52,7 @@ def people_of(roster: Roster, asked: Plan) -> tuple[pl.DataFrame, list[str]]:
         raise InputError(f"A player who is here on loan cannot be sold: {listed(borrowed)}.")
 
     pins = _priced("pin", asked.pin)
-    board = on_the_board(data)
+    board = roster.board
     typed = {
         player_id: target.asking_price for player_id, target in board.items() if player_id not in deals
     } | typed

@@ -23,7 +23,7 @@ from scoutline.domain.seasons import season_order
 from scoutline.domain.text import fold, listed
 from scoutline.level.scale import to_level
 from scoutline.projection.seasons import REGULAR_SHARE
-from scoutline.scouting.reports.dossiers import on_the_board
+from scoutline.scouting.reports.dossiers import OnTheBoard, on_the_board
 from scoutline.scouting.squads.questions import SquadOptions
 from scoutline.squads.formations import PLACES, misfits, usual_formation
 from scoutline.squads.side import STAND_IN_BELOW, Slots
@@ -61,8 +61,11 @@ class Roster:
             return []
         seen_here = {*self.data.spells.filter(self.is_here)["player_id"], *self._now["player_id"]}
         seen_here -= set(self._now.filter("borrowed")["player_id"])
-        board = on_the_board(self.data)
-        return [who for who, target in board.items() if target.outcome == "signed" and who not in seen_here]
+        return [who for who, his in self.board.items() if his.outcome == "signed" and who not in seen_here]
+
+    @cached_property
+    def board(self) -> dict[str, OnTheBoard]:
+        return on_the_board(self.data)
 
     @cached_property
     def season_end(self) -> date:

@@ -76,9 +76,13 @@ def _words(column: Column) -> str:
     return re.sub(r"(?<=[a-z]{2})(?=[A-Z])|_", " ", column.name).lower().strip()
 
 
+def _plain(column: Column) -> str:
+    return _words(column).removesuffix(" overall")
+
+
 def _stem(column: Column) -> str:
     """Without what says its form."""
-    return " ".join(_PER_MATCH.sub("", _PER_90.sub("", _words(column).removesuffix(" overall"))).split())
+    return " ".join(_PER_MATCH.sub("", _PER_90.sub("", _plain(column))).split())
 
 
 def is_no_measure(column: Column) -> bool:
@@ -91,12 +95,12 @@ def is_no_measure(column: Column) -> bool:
 
 def repeats(columns: list[Column]) -> set[Column]:
     """Those that say again what another column does: its home or away part, or its rate."""
-    wholes = {_stem(column) for column in columns if _stem(column) == _words(column).removesuffix(" overall")}
+    wholes = {_stem(column) for column in columns if _stem(column) == _plain(column)}
 
     def is_a_repeat(column: Column) -> bool:
         whole = _VENUE.sub("", stem := _stem(column)).strip()
         is_our_metric = name_key(_TOTAL.sub("", stem)) in _keys()  # Its rate may fill the total's blanks.
-        is_a_rate = stem != _words(column).removesuffix(" overall") and not is_our_metric
+        is_a_rate = stem != _plain(column) and not is_our_metric
         return whole in wholes and (whole != stem or is_a_rate)
 
     return set(filter(is_a_repeat, columns))

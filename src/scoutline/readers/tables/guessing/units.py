@@ -154,10 +154,8 @@ class _Played:
 
     def without_part_goals(self, column: Numbers, verdict: Verdict) -> Verdict:
         """Nobody has made 0.4 tackles in all. A small total of that kind is more likely a rate."""
-        rows, is_whole = (
-            ~np.isnan(column.values) & (self.minutes > 0),
-            column.key and not _AMOUNT.search(column.key),
-        )
+        rows = ~np.isnan(column.values) & (self.minutes > 0)
+        is_whole = column.key and not _AMOUNT.search(column.key)
         if verdict.form != "total" or not is_whole or not (column.values[rows] % 1).any():
             return verdict
         return Verdict("per90", False) if self._is_possible(column, "per90", rows) else verdict
