@@ -10,12 +10,12 @@ from accuracy.page import by, shown, table
 from scoutline.calibration import log_loss
 from scoutline.data.xg import scored_shots
 from scoutline.domain.shots import conform_shots
-from scoutline.ratings.evaluation import GOAL_DIFFERENCE, against_truth
+from scoutline.models.ratings.evaluation import GOAL_DIFFERENCE, against_truth
+from scoutline.models.xg.model import MODELLED
+from scoutline.models.xg.shipped import ShippedModel
+from scoutline.models.xg.training import train
 from scoutline.scouting.ratings.evaluation import CLASSIFIER, PASSES
 from scoutline.simulation import League
-from scoutline.xg.model import MODELLED
-from scoutline.xg.shipped import ShippedModel
-from scoutline.xg.training import train
 
 STARS = ((0, "ST"), (1, "CM"), (2, "AM"), (4, "RW"), (5, "ST"))
 UNSEEN_SEEDS = range(21, 26)

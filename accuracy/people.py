@@ -9,7 +9,7 @@ from accuracy.page import percent, table
 from scoutline.data import prices
 from scoutline.domain.seasons import parse_season
 from scoutline.domain.text import fold
-from scoutline.market.matching import SURE, match_people
+from scoutline.people.matching import SURE, match_people
 from scoutline.profiles.tables.roles import with_roles
 from scripts.fit_shipped_roles import TEST_SEASON, regulars
 

@@ -7,12 +7,12 @@ import numpy as np
 import polars as pl
 
 from accuracy.page import by, percent, shown, table
-from scoutline.data.spaces import samples_of
-from scoutline.scouting.ratings.level_tests import AGREEMENT, TIERS
-from scoutline.scouting.similar.evaluation import fitted
-from scoutline.scouting.similar.questions import EvaluateSimilarity
-from scoutline.similarity import evaluation
-from scoutline.values.resale import resale_values
+from scoutline.data.similarity import samples_of
+from scoutline.models.money.resale import resale_values
+from scoutline.models.similarity import evaluation
+from scoutline.scouting.ability.evaluation import AGREEMENT, TIERS
+from scoutline.scouting.similarity.evaluation import fitted
+from scoutline.scouting.similarity.questions import EvaluateSimilarity
 from scripts.fit_resale import FITTED_ON, followed
 
 TABLE_DATA = {"World": "world", "FBref": "fbref"}

@@ -2,7 +2,7 @@
 
 import shutil
 
-from scoutline.data.levels import with_level
+from scoutline.data.ability import with_level
 from scoutline.simulation import League
 
 

@@ -9,11 +9,11 @@ import polars as pl
 
 from benchmarks.harness import Bench
 from scoutline import Workspace
-from scoutline.data.spaces import Method, pool_of
+from scoutline.data.similarity import Method, pool_of
 from scoutline.domain.arrays import Array
-from scoutline.similarity import som
-from scoutline.similarity.ranking import nearest
-from scoutline.similarity.style import StyleSpace
+from scoutline.models.similarity import som
+from scoutline.models.similarity.ranking import nearest
+from scoutline.models.similarity.style import StyleSpace
 
 _PER_PROFILE = (
     "scores",

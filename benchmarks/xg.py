@@ -5,10 +5,10 @@ from functools import partial
 import polars as pl
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from scoutline.xg.features import FEATURES, feature_table
-from scoutline.xg.model import MODELLED
-from scoutline.xg.shipped import ShippedModel
-from scoutline.xg.training import train
+from scoutline.models.xg.features import FEATURES, feature_table
+from scoutline.models.xg.model import MODELLED
+from scoutline.models.xg.shipped import ShippedModel
+from scoutline.models.xg.training import train
 
 MILLION = 1_000_000
 

@@ -12,9 +12,9 @@ from polars import col
 
 from scoutline import Workspace
 from scoutline.data import prices
-from scoutline.data.values import fair_values
+from scoutline.data.money import fair_values
 from scoutline.domain.seasons import season_end
-from scoutline.values.resale import RESALE_YEARS, WEIGHTS, terms
+from scoutline.models.money.resale import RESALE_YEARS, WEIGHTS, terms
 
 FITTED_ON = ("2018/19", "2019/20")
 STALE_DAYS = 300

@@ -19,17 +19,17 @@ import polars as pl
 from polars import col
 
 import scoutline
-from scoutline.data.levels import leagues_of, level_spells
+from scoutline.data.ability import leagues_of, level_spells
 from scoutline.data.view import View
 from scoutline.domain.competitions import Competition
 from scoutline.domain.nations import is_nation, nation_code
-from scoutline.level import constants as shipped
-from scoutline.level import fitting
-from scoutline.level.columns import Chosen
-from scoutline.level.constants import Constants
-from scoutline.level.levels import from_game_ratings
-from scoutline.level.model import Evidence
-from scoutline.level.prices import priced_scores
+from scoutline.models.ability import constants as shipped
+from scoutline.models.ability import fitting
+from scoutline.models.ability.columns import Chosen
+from scoutline.models.ability.constants import Constants
+from scoutline.models.ability.levels import from_game_ratings
+from scoutline.models.ability.model import Evidence
+from scoutline.models.ability.prices import priced_scores
 
 LAST_FBREF_SEASON = "2021/22"
 EARLY_EXPORT = re.compile(r" (21-22|22-23|2022|2023)$")

@@ -13,10 +13,10 @@ import numpy as np
 
 from scoutline import Workspace
 from scoutline.domain.metrics import METRICS
-from scoutline.projection import model
-from scoutline.projection.output import OutputModel
-from scoutline.projection.seasons import JOBS, Seasons, numbered
-from scoutline.projection.standing import SHARE_KNOTS, StandingModel
+from scoutline.models.projection import model
+from scoutline.models.projection.output import OutputModel
+from scoutline.models.projection.seasons import JOBS, Seasons, numbered
+from scoutline.models.projection.standing import SHARE_KNOTS, StandingModel
 
 FOLDER = Path(model.__file__).with_name("shipped")
 LAST_SEASON = {"wyscout": "2023", "fbref": "2022/23"}

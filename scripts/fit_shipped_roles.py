@@ -14,9 +14,9 @@ import polars as pl
 from sklearn.linear_model import LogisticRegression
 
 from scoutline import Workspace
-from scoutline.data.importing.tables_build import build_spells
 from scoutline.domain.positions import SIDELESS
-from scoutline.market.matching import SURE, match_people
+from scoutline.importing.tables_build import build_spells
+from scoutline.people.matching import SURE, match_people
 from scoutline.profiles.tables import roles
 from scoutline.readers.sources import gathered
 from scoutline.readers.tables.prices import read_prices

@@ -15,8 +15,8 @@ from pathlib import Path
 import polars as pl
 
 from scoutline import Workspace
-from scoutline.data.values import value_rows
-from scoutline.values import model
+from scoutline.data.money import value_rows
+from scoutline.models.money import model
 
 # Before any price is seen: a big league's regular costs about nine million, give or take a factor of two.
 START = model.Weights({"one": 16.0, "league": 2.0, "own": 1.0}, [0.5, *[0.0] * 8, -1.6, 1.6])

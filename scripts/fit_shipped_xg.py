@@ -9,10 +9,10 @@ import polars as pl
 
 import scoutline
 from scoutline.domain.pitch import LENGTH, WIDTH
+from scoutline.models.xg import shipped
+from scoutline.models.xg.build_up import shots_of
+from scoutline.models.xg.model import fit_model
 from scoutline.readers.shots.pitch import PITCHES
-from scoutline.xg import shipped
-from scoutline.xg.build_up import shots_of
-from scoutline.xg.model import fit_model
 
 
 def as_in_a_shot_table(shots: pl.DataFrame) -> pl.DataFrame:

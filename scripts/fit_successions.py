@@ -12,7 +12,7 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 
 from scoutline import Workspace
-from scoutline.projection.succession import KNOWN_MINUTES, WEIGHTS, real_successions
+from scoutline.models.projection.succession import KNOWN_MINUTES, WEIGHTS, real_successions
 from scoutline.scouting.looking_back import following
 from scoutline.scouting.replace.questions import Replace
 from scoutline.scouting.replace.successors import Successors

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from scoutline.cli.main import app
-from scoutline.level.scale import LANDMARKS
+from scoutline.models.ability.scale import LANDMARKS
 from scoutline.scouting.players.glossary import TERMS, glossary
 
 DOCS = Path(__file__).parent.parent / "docs"

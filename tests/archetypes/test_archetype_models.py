@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 from scipy.linalg import sqrtm
 from sklearn.neighbors import NearestNeighbors
 
-from scoutline.archetypes import evaluation, grid, portrait
-from scoutline.archetypes.marginals import Marginals, level_scores
-from scoutline.archetypes.model import Cohort, Model
-from scoutline.archetypes.seasons import Seasons
-from scoutline.archetypes.settings import METHODS
 from scoutline.domain import progress
+from scoutline.models.archetypes import evaluation, grid, portrait
+from scoutline.models.archetypes.marginals import Marginals, level_scores
+from scoutline.models.archetypes.model import Cohort, Model
+from scoutline.models.archetypes.seasons import Seasons
+from scoutline.models.archetypes.settings import METHODS
 
 KEYS = ["non_penalty_goals", "shots", "shots_on_target", "passes", "passes_completed", "crosses"]
 GOALS, SHOTS, ON_TARGET, PASSES, COMPLETED, CROSSES = range(6)
@@ -81,7 +81,7 @@ def test_a_saved_model_samples_the_same_without_jax_scipy_or_scikit_learn(model,
 import sys
 sys.modules.update(jax=None, optax=None, scipy=None, sklearn=None)
 import numpy as np
-from scoutline.archetypes.model import Model
+from scoutline.models.archetypes.model import Model
 model = Model.from_arrays(dict(np.load("model.npz")))
 np.save("rows.npy", model.sample(np.tile([0.7, 0.3], (50, 1)), np.full(50, 80), np.random.default_rng(1))[0])
 """
@@ -115,7 +115,7 @@ def test_real_rows_come_back_from_their_scores():
 
 
 def test_power_iteration_reaches_the_largest_singular_value():
-    from scoutline.archetypes.gan import spectrally_normalised
+    from scoutline.models.archetypes.gan import spectrally_normalised
 
     critic = {"weights": np.random.default_rng(0).normal(size=(12, 7)).astype(np.float32)}
     vectors = {"weights": np.ones(7, np.float32)}
@@ -125,7 +125,7 @@ def test_power_iteration_reaches_the_largest_singular_value():
 
 
 def test_the_projection_score_is_the_papers_formula():
-    from scoutline.archetypes.gan import discriminate, hinge_loss
+    from scoutline.models.archetypes.gan import discriminate, hinge_loss
 
     critic = {"weights0": np.eye(2), "weights1": np.eye(2), "bias0": 0, "bias1": 0, "psi_bias": 0.5}
     critic |= {"psi": np.array([[1.0], [10.0]]), "embedding": np.array([[100.0, 0], [0, 1000.0]])}

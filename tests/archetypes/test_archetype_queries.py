@@ -134,7 +134,7 @@ def test_without_the_extra_a_trained_gan_works_and_a_new_one_says_how_to_install
     query = ("archetype", "GK", "--method", "gan", "--steps", 50, "--format", "csv")
     trained = run(*query).rows()
     monkeypatch.setitem(sys.modules, "jax", None)
-    monkeypatch.delitem(sys.modules, "scoutline.archetypes.gan")
+    monkeypatch.delitem(sys.modules, "scoutline.models.archetypes.gan")
     assert run(*query).rows().equals(trained)
     refused = run(*query, "--seed", 1)
     assert refused.code == 2 and 'pip install ".[gan]"' in refused.err

@@ -6,8 +6,8 @@ from sklearn import metrics
 
 from scoutline import InputError, calibration
 from scoutline.calibration import ESTIMATORS, Curve, Population, calibration_error
-from scoutline.calibration.estimators import monotone_bins
-from scoutline.calibration.forecasts import Tally
+from scoutline.models.calibration.estimators import monotone_bins
+from scoutline.models.calibration.forecasts import Tally
 
 SQUARED = Population(1.1, 0.1, Curve("log", "log", 0, 2))
 FORECASTS = st.lists(

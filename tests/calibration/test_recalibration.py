@@ -4,7 +4,7 @@ from sklearn.isotonic import IsotonicRegression
 from sklearn.linear_model import LogisticRegression
 
 from scoutline import calibration
-from scoutline.calibration.recalibration import held_out_recalibration
+from scoutline.models.calibration.recalibration import held_out_recalibration
 
 RANDOM = np.random.default_rng(0)
 SCORES = RANDOM.beta(2, 2, 6000)

@@ -130,7 +130,7 @@ def test_a_large_file_is_shared_out(workspace, tmp_path, monkeypatch, pack):
     monkeypatch.setattr(json_files, "PIECE_BYTES", 1000)
     monkeypatch.setattr(wyscout, "_PIECES_A_JOB", 4)
     monkeypatch.setattr(wyscout, "_MATCHES_A_JOB", 15)
-    monkeypatch.setattr("scoutline.data.importing.workers._FEWEST_JOBS_FOR_PROCESSES", 999)
+    monkeypatch.setattr("scoutline.importing.workers._FEWEST_JOBS_FOR_PROCESSES", 999)
     workspace.import_files(pack(folder), "shared")
     assert len(workspace.dataset("shared").snapshot.manifest.parts) == 2
     same(workspace.dataset("whole"), workspace.dataset("shared"))

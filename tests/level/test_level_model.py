@@ -12,13 +12,13 @@ from polars.testing import assert_frame_equal
 from pyramid import pyramid
 
 from scoutline.domain.competitions import Competition, describe
-from scoutline.level import evaluation, fitting
-from scoutline.level.columns import KEY, PARTS, Chosen
-from scoutline.level.constants import shipped
-from scoutline.level.leagues import expected_strength
-from scoutline.level.levels import from_play
-from scoutline.level.model import Evidence
-from scoutline.level.verdicts import level_verdict
+from scoutline.models.ability import evaluation, fitting
+from scoutline.models.ability.columns import KEY, PARTS, Chosen
+from scoutline.models.ability.constants import shipped
+from scoutline.models.ability.leagues import expected_strength
+from scoutline.models.ability.levels import from_play
+from scoutline.models.ability.model import Evidence
+from scoutline.models.ability.verdicts import level_verdict
 
 ENGLAND = {"England1": 0.6, "England2": -1.3, "England3": -2.7}
 SEASONS = ("2021/22", "2022/23", "2023/24")

@@ -6,13 +6,13 @@ import pytest
 
 from scoutline.domain.metrics import METRICS
 from scoutline.domain.seasons import spanning
-from scoutline.projection import evaluation, model
-from scoutline.projection.measures import Measures
-from scoutline.projection.output import OutputModel
-from scoutline.projection.seasons import Seasons, numbered
-from scoutline.projection.settings import Settings
-from scoutline.projection.standing import StandingModel
-from scoutline.projection.succession import real_successions
+from scoutline.models.projection import evaluation, model
+from scoutline.models.projection.measures import Measures
+from scoutline.models.projection.output import OutputModel
+from scoutline.models.projection.seasons import Seasons, numbered
+from scoutline.models.projection.settings import Settings
+from scoutline.models.projection.standing import StandingModel
+from scoutline.models.projection.succession import real_successions
 
 RATES = {"passes": 40, "shots": 1.5, "crosses": 2, "interceptions": 4}
 CLUBS, SQUAD, YEARS = 60, 20, 4

@@ -10,7 +10,7 @@ from polars import col
 from scoutline import Workspace
 from scoutline.data.ratings import rating_lines
 from scoutline.data.xg import scored_shots
-from scoutline.ratings import actions, adjusted, evaluation, threat
+from scoutline.models.ratings import actions, adjusted, evaluation, threat
 from scoutline.scouting.ratings.evaluation import CLASSIFIER
 from scoutline.simulation import League
 

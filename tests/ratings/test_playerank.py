@@ -11,7 +11,7 @@ from sklearn.cluster import KMeans
 from scoutline.data import ratings as models
 from scoutline.domain import schema
 from scoutline.domain.errors import InputError
-from scoutline.ratings import features, playerank, roles
+from scoutline.models.ratings import features, playerank, roles
 
 
 def test_features_count_outcomes_and_never_goals():

@@ -7,9 +7,9 @@ from minisom import MiniSom
 from scipy.spatial.distance import braycurtis, cdist, cosine
 from squad_table import METRICS, imported, squad_table
 
-from scoutline.similarity import som
-from scoutline.similarity.kmeans import fit_kmeans
-from scoutline.similarity.ranking import nearest
+from scoutline.models.similarity import som
+from scoutline.models.similarity.kmeans import fit_kmeans
+from scoutline.models.similarity.ranking import nearest
 
 MODRIC = ["André Horta", "Frenkie de Jong", "Luis Alberto", "Rodrigo De Paul", "Tom Cairney"]
 MODRIC += ["Ivan Rakitić", "Kenneth Taylor", "Toni Kroos", "Orkun Kökçü", "Pedri"]

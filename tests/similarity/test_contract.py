@@ -9,7 +9,7 @@ from hypothesis.extra.numpy import arrays
 from squad_table import imported, squad_table
 
 from scoutline import InputError, Workspace
-from scoutline.similarity.ranking import smallest
+from scoutline.models.similarity.ranking import smallest
 
 every_method = pytest.mark.parametrize("method", ["style", "som", "kmeans"])
 

@@ -7,10 +7,10 @@ from squad_table import METRICS, edited, imported, squad_table
 
 from scoutline import Workspace
 from scoutline.domain.metrics import METRICS as CATALOGUE
+from scoutline.models.similarity.reasons import gap_by_topic
 from scoutline.profiles.percentiles import possession_adjusted
-from scoutline.scouting.similar.questions import SearchOptions
-from scoutline.scouting.similar.search import Search
-from scoutline.similarity.reasons import gap_by_topic
+from scoutline.scouting.similarity.questions import SearchOptions
+from scoutline.scouting.similarity.search import Search
 from scoutline.simulation import League
 
 LEAGUE = League(seed=21)

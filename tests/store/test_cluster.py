@@ -35,7 +35,7 @@ def test_a_worker_killed_half_way_changes_nothing(tmp_path):
 
 def test_no_scheduler_or_no_dask(cli, week, monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("scoutline.data.importing.workers._SECONDS_FOR_THE_SCHEDULER", 0.2)
+    monkeypatch.setattr("scoutline.importing.workers._SECONDS_FOR_THE_SCHEDULER", 0.2)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         with pytest.raises(InputError, match="no Dask scheduler answers"):

@@ -5,8 +5,8 @@ import pytest
 
 from scoutline.domain import schema
 from scoutline.domain.positions import SIDELESS
-from scoutline.market.prices import with_transfermarkt
 from scoutline.profiles.loans import probable_loans
+from scoutline.profiles.prices import with_transfermarkt
 
 
 @pytest.mark.parametrize(

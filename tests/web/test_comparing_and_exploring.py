@@ -48,7 +48,7 @@ def test_two_men_above_all_peers_are_not_both_bold(client, simulated):
     page = client.page("/d/league/compare", params={"player": people, "season": [now["season"][0]] * 3}).text
     table = page.partition("Every metric")[2]
     assert re.search(r"percentile among \d+ (centre-backs|defenders)", table)
-    shots = re.search(r"<tr><td>Shots <small>.*?</tr>", table, re.S)[0]
+    shots = re.search(r"<td>\s*Shots <small>.*?</tr>", table, re.S)[0]
     assert re.findall(r'"meter own( best)?"', shots) == ["", "", " best"]
 
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy.optimize import linear_sum_assignment
 
-from scoutline.level.verdicts import chances_of_being_best
-from scoutline.squads.formations import FORMATIONS, PLACES, misfits, usual_formation
-from scoutline.squads.side import Slots, gains, total
-from scoutline.squads.signings import Window
+from scoutline.models.ability.verdicts import chances_of_being_best
+from scoutline.models.squads.formations import FORMATIONS, PLACES, misfits, usual_formation
+from scoutline.models.squads.side import Slots, gains, total
+from scoutline.models.squads.signings import Window
 
 
 def best_total(worth):

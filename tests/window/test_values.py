@@ -6,7 +6,7 @@ import pytest
 from polars import col
 
 from scoutline import Workspace
-from scoutline.values.model import bent_at_the_top
+from scoutline.models.money.model import bent_at_the_top
 
 HIM = "Made Up30"
 

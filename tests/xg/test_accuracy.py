@@ -5,9 +5,9 @@ import pytest
 
 from scoutline import Workspace
 from scoutline.calibration import auc, log_loss
-from scoutline.xg import shipped
-from scoutline.xg.model import MODELLED
-from scoutline.xg.training import train
+from scoutline.models.xg import shipped
+from scoutline.models.xg.model import MODELLED
+from scoutline.models.xg.training import train
 
 
 def by_model(answer):

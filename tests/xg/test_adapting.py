@@ -5,8 +5,8 @@ import polars as pl
 import pytest
 
 from scoutline.data.xg import shot_table
-from scoutline.xg.adapting import adapted_xg, can_adapt
-from scoutline.xg.shipped import ShippedModel
+from scoutline.models.xg.adapting import adapted_xg, can_adapt
+from scoutline.models.xg.shipped import ShippedModel
 
 SHIPPED = ShippedModel("another provider")
 

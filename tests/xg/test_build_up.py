@@ -7,10 +7,10 @@ import polars as pl
 import pytest
 
 from scoutline.domain import schema
+from scoutline.models.xg.build_up import shots_of
+from scoutline.models.xg.features import FEATURES, feature_table
+from scoutline.models.xg.shipped import ShippedModel
 from scoutline.simulation import League
-from scoutline.xg.build_up import shots_of
-from scoutline.xg.features import FEATURES, feature_table
-from scoutline.xg.shipped import ShippedModel
 
 
 def played(*events, frame=()):

@@ -9,12 +9,12 @@ import pytest
 
 from scoutline.calibration import log_loss
 from scoutline.domain.errors import UnsupportedError
+from scoutline.models.xg import trees
+from scoutline.models.xg.model import MODELLED, XgModel, fit_model
+from scoutline.models.xg.scorer import MODELS
+from scoutline.models.xg.training import train
 from scoutline.simulation import League
 from scoutline.store.files import arrays_from_bytes, arrays_to_bytes
-from scoutline.xg import trees
-from scoutline.xg.model import MODELLED, XgModel, fit_model
-from scoutline.xg.scorer import MODELS
-from scoutline.xg.training import train
 
 
 @pytest.fixture(scope="module")

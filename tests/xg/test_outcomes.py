@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from scoutline.xg import outcomes
-from scoutline.xg.finishing import finishing
+from scoutline.models.xg import outcomes
+from scoutline.models.xg.finishing import finishing
 
 CHANCES = st.lists(st.floats(0, 1), max_size=12)
 

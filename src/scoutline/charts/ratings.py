@@ -12,8 +12,8 @@ from scoutline.charts.pitch import draw_pitch
 from scoutline.charts.theme import BLUE, GRID, INK, MUTED, ORANGE, PALETTE, new_figure, plain, tidy
 from scoutline.domain.errors import InputError
 from scoutline.domain.pitch import LENGTH, WIDTH
-from scoutline.ratings.roles import GRID as CELLS
-from scoutline.ratings.roles import ROLES
+from scoutline.models.ratings.roles import GRID as CELLS
+from scoutline.models.ratings.roles import ROLES
 
 _MOST_PLAYERS = 20
 _MOST_DOTS = 12_000

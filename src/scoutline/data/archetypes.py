@@ -6,15 +6,15 @@ import numpy as np
 import polars as pl
 from polars import col
 
-from scoutline.archetypes import columns
-from scoutline.archetypes.model import Cohort, Model
-from scoutline.archetypes.settings import GANS
 from scoutline.data import derived
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array, Arrays
 from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.metrics import Catalogue, Metric
 from scoutline.domain.positions import LINE, MIRROR, NAMES, covered_by
+from scoutline.models.archetypes import columns
+from scoutline.models.archetypes.model import Cohort, Model
+from scoutline.models.archetypes.settings import GANS
 
 MATCH_MINUTES = 60
 FEWEST_PLAYERS = 8

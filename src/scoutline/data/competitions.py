@@ -3,9 +3,7 @@
 import re
 from typing import Any
 
-from scoutline.data.importing.summary import ImportSummary
-from scoutline.data.importing.tables_build import rebuild
-from scoutline.data.levels import rename_strength
+from scoutline.data.ability import rename_strength
 from scoutline.data.names import spelt_as_in
 from scoutline.data.stored import Stored
 from scoutline.domain.competitions import SENIOR, describe
@@ -13,6 +11,8 @@ from scoutline.domain.errors import InputError
 from scoutline.domain.nations import is_nation, nation_code
 from scoutline.domain.notices import Notice
 from scoutline.domain.text import fold
+from scoutline.importing.summary import ImportSummary
+from scoutline.importing.tables_build import rebuild
 
 
 def named(data: Stored, typed: str) -> dict[str, Any]:

@@ -7,15 +7,15 @@ from pathlib import Path
 import polars as pl
 
 from scoutline.data import measures
-from scoutline.data.importing import ImportSummary, file_names, history, price_files
-from scoutline.data.importing.pieces import stored_piece
 from scoutline.data.prices import brought, links
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError, NotFoundError
 from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import season_order
 from scoutline.domain.text import listed, plural
-from scoutline.market.prices import last_days
+from scoutline.importing import ImportSummary, file_names, history, price_files
+from scoutline.importing.pieces import stored_piece
+from scoutline.profiles.prices import last_days
 from scoutline.readers.sources import gathered
 from scoutline.readers.tables.prices import is_a_sheet, read_prices
 from scoutline.readers.tables.reader import PlayerTable

@@ -9,7 +9,7 @@ from scoutline.data.view import View
 from scoutline.domain.arrays import Array
 from scoutline.domain.columns import each
 from scoutline.domain.nations import nation_code
-from scoutline.level.scale import to_score
+from scoutline.models.ability.scale import to_score
 
 FAR_MARKET = "in a country that this league seldom buys from"
 _FEWEST_PLAYERS, _FEWEST_OF_A_NATION, _SHARE_OF_A_NATION = 150, 3, 0.005

@@ -5,9 +5,6 @@ from pathlib import Path
 
 import polars as pl
 
-from scoutline.data.importing.pieces import stored_piece
-from scoutline.data.importing.summary import about
-from scoutline.data.importing.tables import ask_about_columns
 from scoutline.data.view import View
 from scoutline.domain.currency import current
 from scoutline.domain.errors import InputError
@@ -15,7 +12,10 @@ from scoutline.domain.metrics import METRICS
 from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import UNDATED
 from scoutline.domain.text import listed, plural
-from scoutline.market.measures import WHO, as_a_second_source, matched
+from scoutline.importing.pieces import stored_piece
+from scoutline.importing.summary import about
+from scoutline.importing.tables import ask_about_columns
+from scoutline.profiles.measures import WHO, as_a_second_source, matched
 from scoutline.readers.plan import ImportOptions
 from scoutline.readers.sources import Source
 from scoutline.readers.tables.mapping import read_mapping

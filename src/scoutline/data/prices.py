@@ -40,7 +40,7 @@ def brought(data: Stored, kind: str) -> pl.DataFrame | None:
 
 def links(data: Stored) -> pl.DataFrame:
     """One row a person: `transfermarkt_id` if linked, any `candidate_id`, `score` and `status`."""
-    from scoutline.market.matching import DOUBTFUL, SURE
+    from scoutline.people.matching import DOUBTFUL, SURE
 
     profiles, matches = data.imported_profiles, _matches(data)
     corrections = brought(data, "corrections")
@@ -71,7 +71,7 @@ def links(data: Stored) -> pl.DataFrame:
 
 def own_rows(data: Stored) -> pl.DataFrame | None:
     """The user's sheet, each row with its `player_id` or its `problem`."""
-    from scoutline.market.sheets import find_in_sheet
+    from scoutline.people.sheets import find_in_sheet
 
     sheet = brought(data, "sheet")
     return None if sheet is None else find_in_sheet(sheet, data.imported_profiles)
@@ -79,7 +79,7 @@ def own_rows(data: Stored) -> pl.DataFrame | None:
 
 @derived.frame(reads=[f"{PRICES}players"])
 def _matches(data: Stored) -> pl.DataFrame:
-    from scoutline.market.matching import LINKS, match_people
+    from scoutline.people.matching import LINKS, match_people
 
     players = brought(data, "players")
     return LINKS.to_frame() if players is None else match_people(data.imported_profiles, players)
@@ -87,7 +87,7 @@ def _matches(data: Stored) -> pl.DataFrame:
 
 @derived.frame(reads=[PRICES])
 def _prices(data: Stored) -> pl.DataFrame:
-    from scoutline.market import prices
+    from scoutline.profiles import prices
 
     profiles = data.imported_profiles
     if (players := brought(data, "players")) is not None:

@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from scoutline.data import derived, levels, prices, xg
+from scoutline.data import ability, derived, prices, xg
 from scoutline.data.stored import Stored
-from scoutline.level.columns import KEY
+from scoutline.models.ability.columns import KEY
 
 
 @derived.in_memory()
@@ -14,4 +14,4 @@ def full_profiles(data: Stored) -> pl.DataFrame:
 
 @derived.frame()
 def _level_columns(data: Stored) -> pl.DataFrame:
-    return levels.with_level(data, data.imported_profiles.select(KEY)).drop(KEY)
+    return ability.with_level(data, data.imported_profiles.select(KEY)).drop(KEY)

@@ -7,20 +7,20 @@ import numpy as np
 import polars as pl
 
 from scoutline.data import derived
-from scoutline.data.levels import league_strengths
+from scoutline.data.ability import league_strengths
 from scoutline.data.view import View
 from scoutline.domain import progress
 from scoutline.domain.arrays import Array, Arrays
 from scoutline.domain.competitions import describe
 from scoutline.domain.text import fold
-from scoutline.level.leagues import expected_strength
-from scoutline.projection import model
-from scoutline.projection.measures import Measures
-from scoutline.projection.model import Output, Prospects, part_of
-from scoutline.projection.output import OutputModel
-from scoutline.projection.seasons import Moves, Seasons, numbered
-from scoutline.projection.settings import Settings
-from scoutline.projection.standing import StandingModel
+from scoutline.models.ability.leagues import expected_strength
+from scoutline.models.projection import model
+from scoutline.models.projection.measures import Measures
+from scoutline.models.projection.model import Output, Prospects, part_of
+from scoutline.models.projection.output import OutputModel
+from scoutline.models.projection.seasons import Moves, Seasons, numbered
+from scoutline.models.projection.settings import Settings
+from scoutline.models.projection.standing import StandingModel
 
 
 @derived.in_memory()

@@ -11,7 +11,7 @@ from scoutline.domain import progress
 from scoutline.domain.arrays import Array, Arrays
 from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.text import plural
-from scoutline.ratings import actions, adjusted, features, playerank, roles
+from scoutline.models.ratings import actions, adjusted, features, playerank, roles
 
 METHODS = ("adjusted", "playerank")
 LINE = ["match_id", "player_id"]

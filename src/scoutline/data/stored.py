@@ -149,7 +149,7 @@ class Stored(Matches):
     def _with_measures(self, profiles: pl.DataFrame) -> pl.DataFrame:
         if (content := self.snapshot.attachment(f"{MEASURES}.parquet")) is None:
             return profiles
-        from scoutline.market.measures import with_measures
+        from scoutline.profiles.measures import with_measures
 
         rows = pl.read_parquet(content).with_columns(pl.col("player_id").replace(self.aliases))
         return with_measures(profiles, rows, self.linked_metrics)
@@ -174,7 +174,7 @@ class Stored(Matches):
         return self.cache.frame(self.key(SPELLS) if self.until else SPELLS, build, columns)
 
     def _build_spells(self) -> pl.DataFrame:
-        from scoutline.data.importing.tables_build import build_spells
+        from scoutline.importing.tables_build import build_spells
         from scoutline.profiles.competitions import club_ids, competition_facts
         from scoutline.profiles.shots import shot_spells
 

@@ -20,7 +20,7 @@ _SCORED = [
 @derived.in_memory(reads=())
 def shot_table(data: Stored) -> pl.DataFrame:
     """Every shot with all that the models know of it (`domain.shots.SHOTS`), by match and then in order."""
-    from scoutline.xg.build_up import shots_of, with_stated_foot
+    from scoutline.models.xg.build_up import shots_of, with_stated_foot
 
     data.require("shots")
     if (stored := data.table("shots")) is not None:
@@ -39,11 +39,11 @@ def trained_model(data: Stored) -> bytes | None:
 @derived.frame(reads=[XG_MODEL])
 def scored_shots(data: Stored) -> pl.DataFrame:
     """One row a shot, with `xg` from a model that did not train on its match. Null without a location."""
-    from scoutline.xg.adapting import adapted_xg
-    from scoutline.xg.model import PENALTY, XgModel
-    from scoutline.xg.outcomes import with_moves
-    from scoutline.xg.shipped import ShippedModel
-    from scoutline.xg.training import TrainedModel
+    from scoutline.models.xg.adapting import adapted_xg
+    from scoutline.models.xg.model import PENALTY, XgModel
+    from scoutline.models.xg.outcomes import with_moves
+    from scoutline.models.xg.shipped import ShippedModel
+    from scoutline.models.xg.training import TrainedModel
 
     shots, shipped, saved = shot_table(data), ShippedModel(data.source), trained_model(data)
     if saved:
@@ -60,8 +60,8 @@ def is_adapted(data: Stored) -> bool:
 
 @derived.arrays(reads=())
 def _adapting(data: Stored) -> Arrays:
-    from scoutline.xg.adapting import can_adapt
-    from scoutline.xg.shipped import ShippedModel
+    from scoutline.models.xg.adapting import can_adapt
+    from scoutline.models.xg.shipped import ShippedModel
 
     return {"adapted": np.array(can_adapt(ShippedModel(data.source), shot_table(data)))}
 
@@ -80,7 +80,7 @@ def with_xg(data: Stored, profiles: pl.DataFrame) -> pl.DataFrame:
 
 @derived.frame(reads=[XG_MODEL])
 def _totals(data: Stored) -> pl.DataFrame:
-    from scoutline.xg.finishing import player_totals
+    from scoutline.models.xg.finishing import player_totals
 
     shots = scored_shots(data)
     totals = player_totals(shots, ["player_id", "season"])

@@ -7,13 +7,13 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from scoutline import calibration
-from scoutline.calibration.bias import BIN_COUNTS
-from scoutline.calibration.estimators import BINS
-from scoutline.calibration.forecasts import checked
-from scoutline.calibration.recalibration import held_out_recalibration
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed, plural
+from scoutline.models.calibration.bias import BIN_COUNTS
+from scoutline.models.calibration.estimators import BINS
+from scoutline.models.calibration.forecasts import checked
+from scoutline.models.calibration.recalibration import held_out_recalibration
 from scoutline.readers.grids import Grid, read_grid
 from scoutline.readers.shots.cells import translated, word
 from scoutline.readers.shots.layout import OUTCOMES

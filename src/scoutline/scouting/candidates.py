@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from scoutline.data.values import ESTIMATES, fair_values
+from scoutline.data.money import ESTIMATES, fair_values
 from scoutline.domain.arrays import Array
 from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import dated

@@ -10,9 +10,9 @@ import polars as pl
 
 from scoutline.data import derived
 from scoutline.data.clubs import find_club
+from scoutline.data.money import fair_values
 from scoutline.data.names import spelt_as_in
 from scoutline.data.prices import PRICES
-from scoutline.data.values import fair_values
 from scoutline.data.view import View
 from scoutline.domain import positions
 from scoutline.domain.errors import InputError, UnsupportedError

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from scoutline.data.levels import league_strengths
+from scoutline.data.ability import league_strengths
 from scoutline.data.names import spelt_as_in
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError
 from scoutline.domain.nations import nation_code
 from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed
-from scoutline.level.scale import to_level
+from scoutline.models.ability.scale import to_level
 
 
 def in_countries(data: View, typed: Sequence[str]) -> list[str]:

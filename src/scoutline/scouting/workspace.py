@@ -20,7 +20,7 @@ from scoutline.store import files
 from scoutline.store.datasets import DatasetStore, Draft, check_name
 
 if TYPE_CHECKING:
-    from scoutline.data.importing.summary import ImportSummary
+    from scoutline.importing.summary import ImportSummary
     from scoutline.readers.plan import EventPlan
     from scoutline.scouting.answer import Answer
     from scoutline.scouting.board.targets import Board
@@ -189,8 +189,8 @@ class Workspace:
         `overlap` is `replace` or `add`, for rows that do not show whether they update earlier ones.
         `instead_of` is the number of an import that this one takes out.
         """
-        from scoutline.data import importing
-        from scoutline.data.importing import history
+        from scoutline import importing
+        from scoutline.importing import history
         from scoutline.readers.plan import ImportOptions
         from scoutline.readers.sources import gathered
 
@@ -262,7 +262,7 @@ class Workspace:
 
     def import_plan(self, plan: "EventPlan", dataset: str) -> "ImportSummary":
         """Store matches that come from a program, such as the simulator, and not from files."""
-        from scoutline.data.importing import ImportSummary, events, history
+        from scoutline.importing import ImportSummary, events, history
 
         summary = ImportSummary(dataset)
         with self.store.change(dataset, f"importing {plan.provider} matches") as draft:

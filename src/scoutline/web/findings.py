@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from scoutline.ratings.evaluation import GOAL_DIFFERENCE
-from scoutline.scouting.ratings.level_tests import AGREEMENT, TIERS
+from scoutline.models.ratings.evaluation import GOAL_DIFFERENCE
+from scoutline.scouting.ability.evaluation import AGREEMENT, TIERS
 
 Rows = list[dict[str, Any]]
 _FEWEST_TO_QUOTE = 20

@@ -6,10 +6,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from scoutline.data.importing import PricesError
 from scoutline.domain import progress
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.notices import Notice
+from scoutline.importing import PricesError
 from scoutline.readers.grids import read_grids
 from scoutline.readers.sources import gathered
 from scoutline.readers.tables.fields import HEADER_WORDS

@@ -14,20 +14,20 @@ import polars as pl
 from fastapi import Depends, Request
 
 from scoutline.data.clubs import latest_clubs
+from scoutline.data.money import fair_values
 from scoutline.data.projection import prospects_of
-from scoutline.data.spaces import Method, pool_of
-from scoutline.data.values import fair_values
+from scoutline.data.similarity import Method, pool_of
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.nations import nation_name
 from scoutline.domain.positions import NAMES
 from scoutline.domain.seasons import season_order
+from scoutline.models.similarity.style import StyleSpace
 from scoutline.scouting.dataset import Dataset
 from scoutline.scouting.question import Question
 from scoutline.scouting.ratings.questions import RatingTable
 from scoutline.scouting.roles.finding import all_roles
 from scoutline.scouting.workspace import Workspace
-from scoutline.similarity.style import StyleSpace
 from scoutline.store.datasets import DatasetStore, Snapshot
 from scoutline.web.jobs import Job, Jobs
 

@@ -11,9 +11,9 @@ from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 from typing import Any
 
-from scoutline.data.importing.workers import process_pool
 from scoutline.domain import progress
 from scoutline.domain.errors import WorkspaceError
+from scoutline.importing.workers import process_pool
 
 TIME_LIMIT_SECONDS = 2 * 3600
 _SLOTS = threading.Semaphore(4)

@@ -8,7 +8,7 @@ import scoutline
 from scoutline.cli.app import app, on_dataset, prints_rows
 from scoutline.cli.questions import options_of
 from scoutline.scouting.players.questions import Passing
-from scoutline.scouting.similar.questions import EveryonesSimilar, Similar
+from scoutline.scouting.similarity.questions import EveryonesSimilar, Similar
 
 
 @app.command()

@@ -10,19 +10,19 @@ import numpy as np
 import polars as pl
 from polars import col
 
-from scoutline.archetypes import evaluation, grid
-from scoutline.archetypes.model import Cohort, Model
-from scoutline.archetypes.odds import events_in
-from scoutline.archetypes.settings import METHODS
 from scoutline.calibration import brier_score, calibration_error, reliability
+from scoutline.data.ability import level_spells, levels_of
 from scoutline.data.archetypes import Regulars, regulars_of
-from scoutline.data.levels import level_spells, levels_of
 from scoutline.data.view import View
 from scoutline.domain import progress
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.text import listed, plural
-from scoutline.level.columns import KEY
+from scoutline.models.ability.columns import KEY
+from scoutline.models.archetypes import evaluation, grid
+from scoutline.models.archetypes.model import Cohort, Model
+from scoutline.models.archetypes.odds import events_in
+from scoutline.models.archetypes.settings import METHODS
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.archetypes.questions import BY_POSITION, HELD_OUT_ODDS, EvaluateArchetypes
 

@@ -6,15 +6,15 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from scoutline.archetypes import columns, portrait
-from scoutline.archetypes.mixture import draw
-from scoutline.archetypes.model import Model
-from scoutline.archetypes.odds import Event
-from scoutline.archetypes.seasons import Seasons, evidence
 from scoutline.data.archetypes import Regulars
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.metrics import Metric
+from scoutline.models.archetypes import columns, portrait
+from scoutline.models.archetypes.mixture import draw
+from scoutline.models.archetypes.model import Model
+from scoutline.models.archetypes.odds import Event
+from scoutline.models.archetypes.seasons import Seasons, evidence
 from scoutline.scouting.thresholds import Threshold
 
 PLAYERS = 4000

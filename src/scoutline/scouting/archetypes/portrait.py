@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from scoutline.archetypes.odds import events_in
 from scoutline.data.archetypes import MATCH_MINUTES, Regulars, regulars_of
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
 from scoutline.domain.positions import LINE, NAMES, covered_by
 from scoutline.domain.text import listed, plural
+from scoutline.models.archetypes.odds import events_in
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.archetypes.blend import as_threshold, parse_blend, parse_level
 from scoutline.scouting.archetypes.generated import FEWEST_TO_DESCRIBE, Generated
 from scoutline.scouting.archetypes.questions import ODDS, PROFILE, SUBTYPES, Archetype, Sample
 from scoutline.scouting.candidates import Candidates
-from scoutline.scouting.similar.search import ROW_COLUMNS
+from scoutline.scouting.similarity.search import ROW_COLUMNS
 from scoutline.scouting.thresholds import parse_threshold
 
 if TYPE_CHECKING:

@@ -1,10 +1,10 @@
 """The list of imports, and changes to it."""
 
-from scoutline.data.importing import history
-from scoutline.data.importing.summary import ImportSummary
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
+from scoutline.importing import history
+from scoutline.importing.summary import ImportSummary
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.imports.questions import Imports, Undo
 from scoutline.store.datasets import DatasetStore

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from textwrap import shorten
 from typing import Any
 
-from scoutline.data.values import fair_values
+from scoutline.data.money import fair_values
 from scoutline.domain.text import format_money, listed
 from scoutline.scouting.pack.people import UNKNOWN, Man, money, number, signature
 from scoutline.scouting.reports.views import disagreements, summary

@@ -16,7 +16,7 @@ from scoutline.data.prices import is_linked
 from scoutline.domain import progress
 from scoutline.domain.errors import InputError
 from scoutline.domain.text import listed, printable
-from scoutline.level.scale import MEANING
+from scoutline.models.ability.scale import MEANING
 from scoutline.scouting.pack import people, workbook
 from scoutline.scouting.pack.cover import Choice, cover
 from scoutline.scouting.pack.people import Man

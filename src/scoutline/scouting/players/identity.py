@@ -2,12 +2,12 @@
 
 import polars as pl
 
-from scoutline.data.importing.summary import ImportSummary
-from scoutline.data.importing.tables_build import rebuild
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.notices import Notice
 from scoutline.domain.text import fold, listed
+from scoutline.importing.summary import ImportSummary
+from scoutline.importing.tables_build import rebuild
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.players.questions import Confirm, Identity, Merge, ResetIdentities, Split
 from scoutline.store import files

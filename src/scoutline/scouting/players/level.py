@@ -6,8 +6,8 @@ import polars as pl
 
 from scoutline.domain.notices import Notice
 from scoutline.domain.positions import PEER_GROUP
-from scoutline.level.columns import PARTS
-from scoutline.level.scale import BIG_LEAGUE_REGULAR, MEANING, POINTS
+from scoutline.models.ability.columns import PARTS
+from scoutline.models.ability.scale import BIG_LEAGUE_REGULAR, MEANING, POINTS
 
 
 def level_parts(profile: dict[str, Any]) -> pl.DataFrame:

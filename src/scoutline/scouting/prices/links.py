@@ -7,7 +7,7 @@ from scoutline.data.view import View
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed, plural
-from scoutline.market.prices import SHELF_LIFE, last_days
+from scoutline.profiles.prices import SHELF_LIFE, last_days
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.prices.questions import Link
 

@@ -5,7 +5,7 @@ import polars as pl
 from scoutline.data.projection import Destination, moves_to, output_of, prospects_of
 from scoutline.data.view import View
 from scoutline.domain.errors import UnsupportedError
-from scoutline.projection import evaluation
+from scoutline.models.projection import evaluation
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.looking_back import next_profiles, tested_seasons
 from scoutline.scouting.projection.questions import CHANCES, INTERVALS, EvaluateProjection

@@ -6,10 +6,10 @@ import polars as pl
 from scoutline.data.projection import output_of, prospects_of, seasons_of
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array
-from scoutline.level.scale import to_level
+from scoutline.models.ability.scale import to_level
+from scoutline.models.projection.model import CAUSES, Forecast, stages
+from scoutline.models.projection.seasons import Moves
 from scoutline.profiles.highlights import highlights
-from scoutline.projection.model import CAUSES, Forecast, stages
-from scoutline.projection.seasons import Moves
 
 STANDING = {"level": "Level", "minutes_share": "Share of the minutes"}
 CHANCE_MEANING = (

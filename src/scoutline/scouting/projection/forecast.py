@@ -14,9 +14,9 @@ from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.seasons import season_order
 from scoutline.domain.text import fold, listed, plural
-from scoutline.level.scale import to_level
-from scoutline.projection.precedents import alike_moves
-from scoutline.projection.seasons import Moves
+from scoutline.models.ability.scale import to_level
+from scoutline.models.projection.precedents import alike_moves
+from scoutline.models.projection.seasons import Moves
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.players.browsing import labelled
 from scoutline.scouting.projection.figures import CHANCE_MEANING, central, figures

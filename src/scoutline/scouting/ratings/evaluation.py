@@ -13,7 +13,7 @@ from scoutline.data.view import View
 from scoutline.domain import progress
 from scoutline.domain.errors import InputError, NotFoundError
 from scoutline.domain.text import fold, listed, plural
-from scoutline.ratings import adjusted, evaluation, features, playerank
+from scoutline.models.ratings import adjusted, evaluation, features, playerank
 from scoutline.readers.grids import read_grid
 from scoutline.readers.sources import gathered
 from scoutline.scouting.answer import Answer

@@ -4,10 +4,8 @@ from pathlib import Path
 from typing import ClassVar
 
 from scoutline.domain.needs import Need
-from scoutline.scouting.options import Numbers, Texts, argument, option
+from scoutline.scouting.options import Texts, argument, option
 from scoutline.scouting.question import Question, season_option, seed_option
-
-MOVES = "Change of level after a move"
 
 
 class _Rated(Question):
@@ -90,42 +88,6 @@ class Weights(Question):
     picture = "the weights"
 
     seed: int = seed_option()
-
-
-class Leagues(Question):
-    """Show or correct the competitions, and the strengths that make levels comparable."""
-
-    name, command = "ratings.leagues", "leagues"
-    answered_by = "leagues.leagues"
-    by_place = ("strengths",)
-
-    competition: str | None = option(None, "Only this one. Name it to correct it.")
-    rename: str | None = option(None, "Its new name. Another's name makes them one.", changes=True)
-    country: str | None = option(None, "Such as Denmark, or DEN.", changes=True)
-    tier: int | None = option(None, "1 is the top.", least=1, most=20, changes=True)
-    gender: str | None = option(None, "Who plays in it.", choices=("men", "women"), changes=True)
-    age_group: str | None = option(None, "senior, reserve, or such as U19.", changes=True)
-    forget: bool = option(False, "Forget your corrections to it.", changes=True)
-    strengths: Numbers = option(
-        {},
-        "Keep your own strength for a league, such as 'Ligue 1=-0.3'.",
-        flag="set",
-        metavar="NAME=NUMBER",
-        changes=True,
-    )
-    unset: Texts = option((), "Forget your strength for this league.", metavar="NAME", changes=True)
-    reset: bool = option(False, "Forget all the strengths that you have set.", changes=True)
-
-
-class EvaluateLevel(Question):
-    """Test the level against valuations, the order of tiers, moves and results."""
-
-    name, command = "level.evaluate", "evaluate level"
-    answered_by = "level_tests.evaluate"
-    needs = ("performances",)
-    tables = {"moves": MOVES}  # noqa: RUF012
-
-    season: str | None = season_option("The season to test. Default: the latest that is well priced.")
 
 
 class EvaluateRatings(Question):

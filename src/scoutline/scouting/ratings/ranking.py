@@ -6,7 +6,7 @@ import polars as pl
 from polars import col
 
 from scoutline.data import ratings as models
-from scoutline.data.levels import with_level
+from scoutline.data.ability import with_level
 from scoutline.data.ratings import KEY, LINE
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError, UnsupportedError
@@ -14,10 +14,10 @@ from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.positions import NAMES, covered_by, parse_position
 from scoutline.domain.seasons import season_order
 from scoutline.domain.text import listed
-from scoutline.level.scale import MEANING
+from scoutline.models.ability.scale import MEANING
+from scoutline.models.ratings import adjusted, playerank, roles
+from scoutline.models.ratings.actions import PARTS
 from scoutline.profiles.percentiles import FULL_SAMPLE_MINUTES, peers_of, regular_minutes
-from scoutline.ratings import adjusted, playerank, roles
-from scoutline.ratings.actions import PARTS
 from scoutline.scouting import league_groups
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.ratings.questions import Form, Ratings, RatingTable, Roles, Weights

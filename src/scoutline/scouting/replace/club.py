@@ -11,9 +11,9 @@ from scoutline.data.projection import Destination, all_moving_to, moves_to, pros
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array
 from scoutline.domain.text import format_money
-from scoutline.level.scale import to_level
-from scoutline.projection import succession
-from scoutline.projection.seasons import REGULAR_SHARE, Moves
+from scoutline.models.ability.scale import to_level
+from scoutline.models.projection import succession
+from scoutline.models.projection.seasons import REGULAR_SHARE, Moves
 from scoutline.scouting.conditions import Condition
 
 _AS_GOOD = 0.25  # In score.

@@ -10,13 +10,13 @@ from scoutline.data.view import View
 from scoutline.domain import progress
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import UnsupportedError
-from scoutline.projection.succession import KNOWN_MINUTES, real_successions
+from scoutline.models.projection.succession import KNOWN_MINUTES, real_successions
+from scoutline.models.similarity import classic
+from scoutline.models.similarity.features import style_metrics
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.looking_back import tested_seasons
 from scoutline.scouting.replace.questions import EvaluateReplace, Replace
 from scoutline.scouting.replace.successors import Successors
-from scoutline.similarity import classic
-from scoutline.similarity.features import style_metrics
 
 _TOP, _LONG_LIST = 5, 100
 _REGULARS = (

@@ -5,7 +5,7 @@ from typing import Any
 
 from scoutline.domain.seasons import season_end, season_order
 from scoutline.domain.text import plural
-from scoutline.level.verdicts import level_verdict, unknown_leagues
+from scoutline.models.ability.verdicts import level_verdict, unknown_leagues
 
 _CLOSE_STYLE, LIKE_STYLE = 65, 50
 # In units of score.

@@ -2,7 +2,7 @@
 
 from scoutline.scouting.options import Texts, argument, option
 from scoutline.scouting.question import Question, season_option, seed_option
-from scoutline.scouting.similar.questions import SearchOptions
+from scoutline.scouting.similarity.questions import SearchOptions
 
 BECAME = "What became of them"
 

@@ -8,14 +8,14 @@ import polars as pl
 
 from scoutline.data import derived
 from scoutline.data.clubs import our_club, ours_first
-from scoutline.data.spaces import keeper_rows, pool_of
+from scoutline.data.similarity import keeper_rows, pool_of
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array
 from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.positions import PEER_GROUP
 from scoutline.domain.text import listed, plural
-from scoutline.level.scale import MEANING
-from scoutline.projection.succession import WEIGHTS
+from scoutline.models.ability.scale import MEANING
+from scoutline.models.projection.succession import WEIGHTS
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.conditions import Condition, not_at
 from scoutline.scouting.looking_back import what_became_of
@@ -24,9 +24,9 @@ from scoutline.scouting.projection.figures import CHANCE_MEANING
 from scoutline.scouting.replace import evidence
 from scoutline.scouting.replace.club import OUTLOOK, Buyer
 from scoutline.scouting.replace.questions import BECAME, Replace, WhyNotASuccessor
-from scoutline.scouting.similar.method import method_of
-from scoutline.scouting.similar.nearest import MEANINGS, radar_picture, why_not
-from scoutline.scouting.similar.search import ROW_COLUMNS, Search
+from scoutline.scouting.similarity.method import method_of
+from scoutline.scouting.similarity.nearest import MEANINGS, radar_picture, why_not
+from scoutline.scouting.similarity.search import ROW_COLUMNS, Search
 
 # At this setting, level counts as much as it did in clubs' real choices.
 LEVEL_WEIGHT = 5.0

@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 from scoutline.domain.arrays import Array
+from scoutline.models.squads.formations import FORMATIONS, misfits
+from scoutline.models.squads.side import best_side, total
 from scoutline.scouting.squads.roster import Roster
-from scoutline.squads.formations import FORMATIONS, misfits
-from scoutline.squads.side import best_side, total
 
 
 class Side:

@@ -6,11 +6,11 @@ import numpy as np
 import polars as pl
 
 from scoutline.domain.arrays import Array
+from scoutline.models.squads.formations import PLACES, misfits
+from scoutline.models.squads.side import gains
 from scoutline.scouting.replace.questions import Replace
 from scoutline.scouting.squads.depth import Side
 from scoutline.scouting.squads.roster import CONTRACT_ENDS, Roster
-from scoutline.squads.formations import PLACES, misfits
-from scoutline.squads.side import gains
 
 # How much each counts: next season, next season if nobody renews, and the season after.
 _OUTLOOKS = (0.5, 0.25, 0.25)

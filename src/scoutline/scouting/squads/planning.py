@@ -15,17 +15,17 @@ from scoutline.domain.errors import InputError
 from scoutline.domain.groups import group_numbers
 from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.text import format_money, listed, plural
+from scoutline.models.squads.formations import AT_HOME, misfits
+from scoutline.models.squads.side import best_side, gains, slot_prices, total
+from scoutline.models.squads.signings import Window
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.candidates import not_searched
+from scoutline.scouting.money.worth import price_caveats
 from scoutline.scouting.squads.deals import BOUGHT, KEPT, MAY_SELL, PINNED, SOLD, limits_of, people_of
 from scoutline.scouting.squads.depth import Side
 from scoutline.scouting.squads.questions import ALTERNATIVES, BUDGETS, SALES, Plan
 from scoutline.scouting.squads.review import STRENGTH
 from scoutline.scouting.squads.roster import CONTRACT_ENDS, SIGNING, Roster
-from scoutline.scouting.values.worth import price_caveats
-from scoutline.squads.formations import AT_HOME, misfits
-from scoutline.squads.side import best_side, gains, slot_prices, total
-from scoutline.squads.signings import Window
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

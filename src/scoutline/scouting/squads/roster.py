@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 from polars import col
 
+from scoutline.data.ability import club_strengths
 from scoutline.data.clubs import club_or_ours, our_club
-from scoutline.data.levels import club_strengths
 from scoutline.data.names import spelt_as_in
 from scoutline.data.projection import Destination, all_moving_to, prospects_of, seasons_of
 from scoutline.data.squads import players_now
@@ -21,12 +21,12 @@ from scoutline.domain.notices import Notice
 from scoutline.domain.positions import LINE, PEER_GROUP, SIDELESS
 from scoutline.domain.seasons import season_order
 from scoutline.domain.text import fold, listed
-from scoutline.level.scale import to_level
-from scoutline.projection.seasons import REGULAR_SHARE
+from scoutline.models.ability.scale import to_level
+from scoutline.models.projection.seasons import REGULAR_SHARE
+from scoutline.models.squads.formations import PLACES, misfits, usual_formation
+from scoutline.models.squads.side import STAND_IN_BELOW, Slots
 from scoutline.scouting.reports.dossiers import OnTheBoard, on_the_board
 from scoutline.scouting.squads.questions import SquadOptions
-from scoutline.squads.formations import PLACES, misfits, usual_formation
-from scoutline.squads.side import STAND_IN_BELOW, Slots
 
 LEAVING, LOAN_ENDS, SIGNING, SIGNED = "leaving", "loan ends", "signing", "signed"
 CONTRACT_ENDS, CONTRACT_OVER = "contract ends", "contract over"

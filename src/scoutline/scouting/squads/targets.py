@@ -4,13 +4,13 @@ import polars as pl
 from polars import col
 
 from scoutline.data.markets import FAR_MARKET, far_from
+from scoutline.data.money import fair_values
 from scoutline.data.squads import players_now
-from scoutline.data.values import fair_values
 from scoutline.data.view import View
 from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.text import plural
-from scoutline.projection.seasons import REGULAR_SHARE
-from scoutline.projection.succession import reach_of
+from scoutline.models.projection.seasons import REGULAR_SHARE
+from scoutline.models.projection.succession import reach_of
 from scoutline.scouting.candidates import Candidates
 from scoutline.scouting.filters import Filters
 from scoutline.scouting.squads.questions import Plan

@@ -4,18 +4,18 @@ import polars as pl
 from polars import col
 
 from scoutline.data import derived
+from scoutline.data.ability import club_strengths
 from scoutline.data.clubs import club_or_ours, our_club
-from scoutline.data.levels import club_strengths
 from scoutline.data.names import spelt_as_in
 from scoutline.data.view import View
 from scoutline.domain.columns import each
 from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.notices import tagged
 from scoutline.domain.seasons import season_order
-from scoutline.level.scale import POINTS
+from scoutline.models.ability.scale import POINTS
+from scoutline.models.squads.styles import TEAM, TRAITS, in_words, likeness, team_styles
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.squads.questions import Teams
-from scoutline.squads.styles import TEAM, TRAITS, in_words, likeness, team_styles
 
 _STRENGTH = "Strength: the level of the team's usual regular, from 0 to 100. Edge: that less its league's."
 _STYLE = (

@@ -54,7 +54,7 @@ def shot_list(data: View, asked: Shots) -> Answer:
 
 def one_match(data: View, asked: Match) -> Answer:
     """Both sides' xG and exact chances of a win, draw and loss, with the running xG."""
-    from scoutline.xg import outcomes
+    from scoutline.models.xg import outcomes
 
     match = ShotPicker(data).match(asked.match_id)
     shots = _named(data, scored_shots(data).filter(match_id=match["match_id"][0]))
@@ -85,7 +85,7 @@ def one_match(data: View, asked: Match) -> Answer:
 
 def points_table(data: View, asked: PointsTable) -> Answer:
     """Expected points, for each competition and season. The picture is of the latest and largest."""
-    from scoutline.xg import outcomes
+    from scoutline.models.xg import outcomes
 
     picker = ShotPicker(data)
     shots = scored_shots(data).filter(picker.wanted(asked.season, asked.competition))
@@ -111,7 +111,7 @@ def points_table(data: View, asked: PointsTable) -> Answer:
 
 def finishers(data: View, asked: Finishers) -> Answer:
     """Non-penalty goals less xG with an interval, for each season or, with `career`, all together."""
-    from scoutline.xg.finishing import finishing
+    from scoutline.models.xg.finishing import finishing
 
     picker = ShotPicker(data)
     shots = scored_shots(data).filter(picker.wanted(asked.season, asked.competition))

@@ -10,14 +10,14 @@ from scoutline.data.xg import XG_MODEL, shot_table
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
 from scoutline.domain.text import plural
+from scoutline.models.xg import evaluation
+from scoutline.models.xg.model import MODELLED
+from scoutline.models.xg.shipped import ShippedModel
+from scoutline.models.xg.training import train
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.xg.picking import ShotPicker
 from scoutline.scouting.xg.questions import EvaluateXg, HoldingOut, Train
 from scoutline.store.files import arrays_to_bytes
-from scoutline.xg import evaluation
-from scoutline.xg.model import MODELLED
-from scoutline.xg.shipped import ShippedModel
-from scoutline.xg.training import train
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from fastapi import APIRouter, Request, Response
 
-from scoutline.level.scale import LANDMARKS
+from scoutline.models.ability.scale import LANDMARKS
 from scoutline.scouting.looking_back import seasons_in_a_row
 from scoutline.scouting.players.glossary import TERMS, glossary
 from scoutline.store.cache import code_digest

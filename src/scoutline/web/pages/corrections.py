@@ -7,8 +7,8 @@ import polars as pl
 from fastapi import APIRouter, Form, Request, Response
 
 from scoutline.data import prices
-from scoutline.data.importing import history
 from scoutline.domain.errors import NotFoundError, UnsupportedError
+from scoutline.importing import history
 from scoutline.scouting.players.identity import doubts
 from scoutline.scouting.prices.questions import Link
 from scoutline.web.rendering import go_to, page, url

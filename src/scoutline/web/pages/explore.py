@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import polars as pl
 from fastapi import APIRouter, Request, Response
 
-from scoutline.data.spaces import keeper_rows
+from scoutline.data.similarity import keeper_rows
 from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.metrics import Metric
 from scoutline.profiles.highlights import highlights
@@ -14,7 +14,7 @@ from scoutline.scouting.filters import Filters
 from scoutline.scouting.options import option
 from scoutline.scouting.players.leaders import FEWEST_ATTEMPTS, has_attempts, leaders
 from scoutline.scouting.question import Question
-from scoutline.scouting.similar.questions import Clusters
+from scoutline.scouting.similarity.questions import Clusters
 from scoutline.web.questions import asking
 from scoutline.web.rendering import page
 from scoutline.web.workbench import Data, OpenDataset

@@ -10,12 +10,12 @@ from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ValidationError
 
-from scoutline.data.importing.summary import folded
 from scoutline.domain import currency
 from scoutline.domain.errors import InputError, NotFoundError
 from scoutline.domain.metrics import METRICS
 from scoutline.domain.notices import Notice, kind_of
 from scoutline.domain.seasons import parse_season
+from scoutline.importing.summary import folded
 from scoutline.readers.shots.pitch import PITCHES
 from scoutline.readers.tables.fields import FIELDS
 from scoutline.readers.tables.layout import FORMS, ColumnRule

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends, Form, Request, Response
 
 from scoutline.data.competitions import named
 from scoutline.domain.nations import nation_name
-from scoutline.scouting.ratings.questions import Leagues
+from scoutline.scouting.leagues.questions import Leagues
 from scoutline.web.questions import asking, read
 from scoutline.web.rendering import go_to, page, url
 from scoutline.web.workbench import Data

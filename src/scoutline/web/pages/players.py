@@ -15,7 +15,7 @@ from scoutline.scouting.players.level import level_notes, level_parts
 from scoutline.scouting.players.standings import standings
 from scoutline.scouting.ratings.questions import Form
 from scoutline.scouting.ratings.ranking import FORM_HALF_LIFE
-from scoutline.scouting.similar.questions import AT_WHAT, DECISION, Compare, Similar
+from scoutline.scouting.similarity.questions import AT_WHAT, DECISION, Compare, Similar
 from scoutline.scouting.xg.questions import Shots
 from scoutline.web.questions import Several
 from scoutline.web.rendering import page

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Request, Response
 
 from scoutline.domain.notices import kind_of
-from scoutline.ratings.roles import GRID, ROLES, parse_zones
+from scoutline.models.ratings.roles import GRID, ROLES, parse_zones
 from scoutline.scouting.ratings.questions import Ratings
 from scoutline.web.questions import asking
 from scoutline.web.rendering import page

@@ -5,17 +5,17 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Request, Response
 
 from scoutline.data.clubs import our_club
-from scoutline.data.spaces import Method, keeper_rows, pool_of
+from scoutline.data.similarity import Method, keeper_rows, pool_of
 from scoutline.domain.errors import InputError, WorkspaceError
 from scoutline.domain.notices import kind_of
+from scoutline.models.similarity.style import StyleSpace
 from scoutline.scouting.options import option
 from scoutline.scouting.question import Question
 from scoutline.scouting.replace.questions import BECAME, Replace, WhyNotASuccessor
 from scoutline.scouting.replace.successors import LEVEL_WEIGHT
 from scoutline.scouting.roles.finding import find_role
-from scoutline.scouting.similar.method import method_of
-from scoutline.scouting.similar.questions import Similar, WhyNotSimilar
-from scoutline.similarity.style import StyleSpace
+from scoutline.scouting.similarity.method import method_of
+from scoutline.scouting.similarity.questions import Similar, WhyNotSimilar
 from scoutline.web.questions import address_of, asking
 from scoutline.web.rendering import page
 from scoutline.web.wording import ON_A_PAGE

@@ -6,8 +6,8 @@ from fastapi import APIRouter, Request, Response
 
 from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.notices import kind_of
+from scoutline.scouting.money.questions import Values
 from scoutline.scouting.seasons import commonest_season
-from scoutline.scouting.values.questions import Values
 from scoutline.web.questions import asking
 from scoutline.web.rendering import page
 from scoutline.web.workbench import Data

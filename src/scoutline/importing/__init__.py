@@ -1,0 +1,126 @@
+"""Importing: recognise each file, then hand the files to the one importer that they are for."""
+
+from dataclasses import replace
+from functools import partial
+from types import ModuleType
+
+import msgspec
+
+from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice
+from scoutline.domain.text import listed, plural
+from scoutline.importing.summary import ImportSummary as ImportSummary
+from scoutline.readers import json_files
+from scoutline.readers.plan import ImportOptions
+from scoutline.readers.sources import Source
+from scoutline.store.datasets import Draft
+
+_FORMATS = "Wyscout or StatsBomb events, an event feed that kloppy reads, shot tables, and player tables"
+_MOST_NAMES_KEPT = 400
+_TRANSFERMARKT_IDS = {"playerid", "gameid", "clubid", "competitionid"}
+
+
+class PricesError(InputError):
+    """The files are prices, which are attached to the players of a dataset."""
+
+
+def file_names(labels: list[str]) -> list[str]:
+    names = [label.rpartition("/")[2] for label in labels[:_MOST_NAMES_KEPT]]
+    return names + ([f"and {len(labels) - len(names):,} more"] if labels[len(names) :] else [])
+
+
+def _without_prices(peeked: dict[Source, set[str]], summary: ImportSummary) -> list[Source]:
+    from scoutline.readers.tables.prices import transfermarkt_table
+
+    sources = list(peeked)
+    headers = {
+        source: header
+        for source, header in peeked.items()
+        if ".csv" in source.name.lower() or source.suffix in (".xlsx", ".parquet")
+    }
+    prices = [source for source, header in headers.items() if transfermarkt_table(header)]
+    if not prices:
+        return sources
+    text = (
+        "{files}: these are Transfermarkt's prices. Attach them to a dataset of players with {command:link}."
+    )
+    notice = Notice("prices", text, files=listed(file_names([source.label for source in prices]), 3))
+    others = [source for source in sources if source not in prices]
+    # The other tables of a Transfermarkt download are keyed by its ids.
+    of_download = (headers[source] & _TRANSFERMARKT_IDS for source in others if source in headers)
+    if all(of_download) and sum(source not in headers for source in others) <= 1:
+        raise PricesError(notice)
+    summary.skipped.append(notice)
+    return others
+
+
+def run(
+    draft: Draft,
+    sources: list[Source],
+    options: ImportOptions,
+    summary: ImportSummary,
+    scheduler: str | None,
+    overlap: str | None = None,
+) -> None:
+    from scoutline.importing import events, history, mappings, shots, tables, workers
+    from scoutline.readers import other_providers, statsbomb, wyscout
+    from scoutline.readers.grids import peek_header
+    from scoutline.readers.grids.sheets import decoded
+
+    def reader_of(source: Source) -> ModuleType | None:
+        for feed in (wyscout, statsbomb, other_providers):
+            if feed.recognises(source):
+                return feed
+        if shots.recognises(headers[source]):
+            return shots
+        return tables if tables.recognises(source, headers[source]) else None
+
+    headers = {source: peek_header(source) for source in sources}
+    sources = _without_prices(headers, summary)
+    names: dict[ModuleType, str] = {
+        wyscout: "Wyscout events",
+        statsbomb: "StatsBomb events",
+        other_providers: "another provider's events",
+        shots: "a shot table",
+        tables: "a player table",
+    }
+    claimed: dict[ModuleType | None, list[Source]] = {}
+    for source in sources:
+        claimed.setdefault(reader_of(source), []).append(source)
+    unknown = claimed.pop(None, [])
+    if claimed.keys() - {shots, tables}:
+        # Event downloads come with look-up tables beside them.
+        unknown += claimed.pop(tables, [])
+    for source in unknown:
+        if source.suffix == ".json":
+            # A match file that is cut off or empty looks like nothing, and must not be passed over.
+            json_files.decode(source, msgspec.Raw, "JSON")
+    if not claimed:
+        unknown[0].read()
+        raise InputError(
+            f"{listed([s.label for s in unknown], 3)}: not a format that Scoutline reads ({_FORMATS})."
+        )
+    if len(claimed) > 1:
+        kinds = "; ".join(
+            f"{found[0].label} is {names[reader]}" for reader, found in claimed.items() if reader
+        )
+        raise InputError(f"These files cannot share a dataset: {kinds}. Import each kind apart.")
+
+    [(reader, found)] = claimed.items()
+    assert reader is not None
+    if reader in (shots, tables):
+        if not options.mapping:
+            options = mappings.with_remembered(options, draft, found, summary)
+        new, pieces = reader.run(draft, found, options, summary)
+        if options.mapping:
+            new.mapping = decoded(options.mapping.read_bytes(), str(options.mapping))[0]
+            new.headers = mappings.headers_of(found)
+    else:
+        options = replace(options, run_all=partial(workers.run_all, scheduler=scheduler))
+        new, pieces = events.run(draft, reader.plan(found, options), summary, scheduler)
+    new.files, new.overlap = file_names([source.label for source in found]), overlap
+    history.add(draft, new, pieces, summary)
+    if unknown:
+        summary.skipped.append(
+            f"{plural(len(unknown), 'file')} of no known format: {listed([s.label for s in unknown])}."
+        )

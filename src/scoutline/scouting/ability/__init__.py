@@ -1,0 +1,1 @@
+"""How good is he, and how good can he become?"""

@@ -1,0 +1,1 @@
+"""The competitions of a dataset, and how strong each is."""

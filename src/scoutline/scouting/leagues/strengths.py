@@ -1,0 +1,50 @@
+"""The strengths of the leagues. Any that the user gives replace the estimates."""
+
+from polars import col
+
+from scoutline.data.ability import league_strengths, set_strengths
+from scoutline.data.competitions import named
+from scoutline.data.view import View
+from scoutline.domain.notices import Notice
+from scoutline.models.ability.scale import INTERVAL_WIDTH, POINTS, to_level
+from scoutline.scouting.answer import Answer
+from scoutline.scouting.leagues.corrections import FACTS, after_corrections, assumptions
+from scoutline.scouting.leagues.questions import Leagues
+
+_FIRST = ("competition", "strength", "basis", "estimate", "error", "moves")
+_HEADLINE = ("competition", *FACTS, "level", "strength", "error", "basis", "moves", "prices")
+_UNIT = (
+    "Level is that of a typical regular. Strength is the same figure in standard deviations of the players "
+    f"in one position, with 0 for the average league here; one unit is {POINTS:g} points of level."
+)
+_FROM_GAME = "It is from the game's ratings, which already compare across leagues. Levels do not use it."
+_FROM_PLAY = Notice(
+    "method",
+    "The estimate combines a shipped table of well-known leagues, tier and age group, price levels and "
+    "moves. Where the basis is unknown, the figure is a guess, and nobody from that league is called an "
+    "upgrade or the same level. Your own figure wins: {option:strengths} 'NAME=-0.5'.",
+)
+
+
+def leagues(data: View, asked: Leagues) -> Answer:
+    data, only = after_corrections(data, asked)
+    if data.kind == "shots":
+        return Answer("Competitions", data.competitions, tuple(assumptions(data.competitions)))
+    if asked.strengths or asked.unset or asked.reset:
+        strengths = {named(data, name)["competition"]: figure for name, figure in asked.strengths.items()}
+        set_strengths(
+            data, strengths, [named(data, name)["competition"] for name in asked.unset], reset=asked.reset
+        )
+        data = data.reopened()
+    score, margin = col("score"), INTERVAL_WIDTH * col("error")
+    found = league_strengths(data).with_columns(
+        level=to_level(score), low=to_level(score - margin), high=to_level(score + margin)
+    )
+    table = found.select(*_FIRST, "level", "low", "high", "known", "prices").join(
+        data.competitions, on="competition"
+    )
+    table = table.sort("gender", "strength", "competition", descending=[False, True, False])
+    table = table.filter(competition=only) if only else table
+    headline = tuple(name for name in _HEADLINE if table[name].count())
+    notes = (_UNIT, _FROM_GAME if data.kind == "attributes" else _FROM_PLAY, *assumptions(table))
+    return Answer("League strengths", table, notes, headline)
