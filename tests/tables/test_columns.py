@@ -4,7 +4,7 @@ import polars as pl
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoutline.domain.columns import each, first_known, folded
+from scoutline.domain.series import each, first_known, folded
 from scoutline.domain.text import fold
 
 NAMES = st.lists(st.none() | st.text(max_size=12) | st.text("Ab '’-ßİ北é", max_size=12), max_size=8)

@@ -7,8 +7,8 @@ from polars import col
 from scoutline.data import derived
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array
-from scoutline.domain.columns import each
 from scoutline.domain.nations import nation_code
+from scoutline.domain.series import each
 from scoutline.models.ability.scale import to_score
 
 FAR_MARKET = "in a country that this league seldom buys from"

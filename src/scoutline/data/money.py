@@ -8,9 +8,9 @@ from scoutline.data.ability import priceless_levels
 from scoutline.data.squads import players_now
 from scoutline.data.view import View
 from scoutline.domain import progress
-from scoutline.domain.columns import each
 from scoutline.domain.nations import nation_code
 from scoutline.domain.seasons import UNDATED, season_order
+from scoutline.domain.series import each
 from scoutline.models.ability.columns import KEY
 from scoutline.models.money import model
 

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from scoutline.domain.columns import folded
 from scoutline.domain.errors import InputError, NotFoundError
 from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import season_order
+from scoutline.domain.series import folded
 from scoutline.domain.text import fold, listed
 
 _REGULAR_SEASON_MINUTES = 900

@@ -7,8 +7,8 @@ from scoutline.data import derived
 from scoutline.data.clubs import latest_clubs
 from scoutline.data.prices import PRICES, priced_profiles
 from scoutline.data.stored import Stored
-from scoutline.domain.columns import each
 from scoutline.domain.seasons import season_order, season_start
+from scoutline.domain.series import each
 from scoutline.profiles.loans import probable_loans
 
 _STATE = ("value", "value_date", "wage", "contract_until", "on_loan")

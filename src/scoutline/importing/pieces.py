@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from scoutline.domain.columns import distinct
+from scoutline.domain.series import distinct
 from scoutline.store.datasets import Storage
 from scoutline.store.manifest import Piece
 

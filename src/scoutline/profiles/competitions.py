@@ -5,10 +5,10 @@ from typing import Any
 import polars as pl
 
 from scoutline.domain import schema
-from scoutline.domain.columns import each
 from scoutline.domain.competitions import CALENDAR_YEAR, WINTER, describe
 from scoutline.domain.nations import NATION_NAMES, nation_code
 from scoutline.domain.seasons import UNDATED, season_order
+from scoutline.domain.series import each
 from scoutline.domain.text import fold
 
 # For a competition's name in plain words: any of `name`, `country`, `tier`, `gender` and `age_group`.

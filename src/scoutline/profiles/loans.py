@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from scoutline.domain.columns import each
 from scoutline.domain.seasons import season_end, season_start
+from scoutline.domain.series import each
 
 # A club signs a veteran or a cheap player for one year. Anyone else who has one year is borrowed.
 _VETERAN, _DEAR = 30, 5e6

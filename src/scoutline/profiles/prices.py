@@ -4,9 +4,9 @@ from datetime import date, timedelta
 
 import polars as pl
 
-from scoutline.domain.columns import each
 from scoutline.domain.positions import LINE, SIDELESS
 from scoutline.domain.seasons import UNDATED, season_end
+from scoutline.domain.series import each
 from scoutline.profiles.ages import age_at_season_end
 
 # An older valuation is of another player, in effect.

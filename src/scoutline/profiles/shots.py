@@ -3,10 +3,10 @@
 import polars as pl
 
 from scoutline.domain import schema
-from scoutline.domain.columns import each
 from scoutline.domain.competitions import describe
 from scoutline.domain.metrics import METRICS
 from scoutline.domain.pitch import distance_to_goal, in_attacking_box
+from scoutline.domain.series import each
 from scoutline.domain.text import fold
 from scoutline.profiles.competitions import Corrections, by_shown_name
 from scoutline.profiles.spells import SPELL

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from scoutline.domain.arrays import Array
-from scoutline.domain.columns import DataType
 from scoutline.domain.metrics import Metric
+from scoutline.domain.series import DataType
 from scoutline.models.similarity.features import minutes_of
 
 

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import polars as pl
 
-from scoutline.domain.columns import each
 from scoutline.domain.nations import nation_code
 from scoutline.domain.positions import LINE
+from scoutline.domain.series import each
 from scoutline.people.identity import evidence
 from scoutline.people.identity.names import are_variants, is_full_name
 

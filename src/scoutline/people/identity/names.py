@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from scoutline.domain.columns import folded
+from scoutline.domain.series import folded
 
 
 def name_keys(names: pl.Series) -> pl.Series:

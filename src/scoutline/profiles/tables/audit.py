@@ -5,9 +5,9 @@ import re
 
 import polars as pl
 
-from scoutline.domain.columns import with_series
 from scoutline.domain.metrics import Catalogue
 from scoutline.domain.notices import Notice
+from scoutline.domain.series import with_series
 from scoutline.domain.text import listed, plural
 
 _PLAUSIBLE = {

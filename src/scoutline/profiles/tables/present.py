@@ -9,8 +9,8 @@ from datetime import date
 import polars as pl
 
 from scoutline.domain import schema
-from scoutline.domain.columns import each
 from scoutline.domain.seasons import season_end, season_order, season_start
+from scoutline.domain.series import each
 
 STATE = ("current_team", "current_competition", "value", "wage", "contract_until", "on_loan")
 OF_AN_EXPORT = ("player_id", "season", "key", "is_present", "as_of", *STATE)

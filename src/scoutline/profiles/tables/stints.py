@@ -13,7 +13,7 @@ from typing import Any
 
 import polars as pl
 
-from scoutline.domain.columns import each
+from scoutline.domain.series import each
 from scoutline.domain.text import fold
 from scoutline.people.identity.names import name_keys
 from scoutline.profiles.competitions import Corrections, corrected

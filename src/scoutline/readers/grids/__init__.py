@@ -18,9 +18,9 @@ import numpy as np
 import polars as pl
 
 from scoutline.domain.arrays import Array
-from scoutline.domain.columns import repeated
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
+from scoutline.domain.series import repeated
 from scoutline.domain.text import fold, listed
 from scoutline.readers.grids.sheets import TOP_ROWS, Sheet, read_sheets
 from scoutline.readers.grids.values import (

@@ -8,9 +8,9 @@ from typing import Any
 
 import polars as pl
 
-from scoutline.domain.columns import DataType, distinct, each, first_known, otherwise, repeated
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice, joined
+from scoutline.domain.series import DataType, distinct, each, first_known, otherwise, repeated
 from scoutline.domain.text import plural
 from scoutline.readers.grids import Grid
 from scoutline.readers.grids.values import end_of_month, parse_dates, parse_numbers, standard_dates

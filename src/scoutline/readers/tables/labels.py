@@ -10,11 +10,11 @@ from statistics import median
 import numpy as np
 import polars as pl
 
-from scoutline.domain.columns import distinct, each, first_known, otherwise, repeated, with_series
 from scoutline.domain.competitions import CALENDAR_YEAR, describe
 from scoutline.domain.nations import is_nation
 from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import UNDATED, season_start
+from scoutline.domain.series import distinct, each, first_known, otherwise, repeated, with_series
 from scoutline.domain.text import fold
 from scoutline.readers.plan import ImportOptions
 from scoutline.readers.sources import Source

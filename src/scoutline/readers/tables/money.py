@@ -6,10 +6,10 @@ from typing import Any
 
 import polars as pl
 
-from scoutline.domain.columns import distinct, each
 from scoutline.domain.currency import SIGN, Currency, current
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import joined
+from scoutline.domain.series import distinct, each
 from scoutline.domain.text import fold
 from scoutline.readers.grids.values import parse_numbers
 

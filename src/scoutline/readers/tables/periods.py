@@ -5,10 +5,10 @@ from pathlib import PurePosixPath
 
 import polars as pl
 
-from scoutline.domain.columns import otherwise
 from scoutline.domain.competitions import CALENDAR_YEAR, describe
 from scoutline.domain.errors import InputError
 from scoutline.domain.seasons import parse_season, spanning
+from scoutline.domain.series import otherwise
 from scoutline.domain.text import fold
 
 _BIG_FIVE = {

@@ -5,12 +5,12 @@ from typing import Literal
 
 import polars as pl
 
-from scoutline.domain.columns import each
 from scoutline.domain.currency import current
 from scoutline.domain.errors import InputError
 from scoutline.domain.nations import nation_code
 from scoutline.domain.notices import joined
 from scoutline.domain.seasons import parse_season
+from scoutline.domain.series import each
 from scoutline.domain.text import format_money
 from scoutline.readers.grids import Grid, peek_header, read_grid
 from scoutline.readers.sources import Source

@@ -6,9 +6,9 @@ from itertools import islice
 
 import polars as pl
 
-from scoutline.domain.columns import each, first_known, otherwise, with_series
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
+from scoutline.domain.series import each, first_known, otherwise, with_series
 from scoutline.domain.text import listed, plural
 from scoutline.readers.grids import Grid, read_grids
 from scoutline.readers.plan import ImportOptions

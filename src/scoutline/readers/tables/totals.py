@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from scoutline.domain.arrays import Array
-from scoutline.domain.columns import frame_of
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
+from scoutline.domain.series import frame_of
 from scoutline.domain.text import listed, plural
 from scoutline.readers.grids import Grid
 from scoutline.readers.tables.layout import FORMS, Column, ColumnRule, Layout

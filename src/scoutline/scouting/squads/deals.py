@@ -7,10 +7,10 @@ import polars as pl
 from polars import col
 
 from scoutline.domain.arrays import Array
-from scoutline.domain.columns import each
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.nations import is_nation, nation_code
 from scoutline.domain.notices import Notice
+from scoutline.domain.series import each
 from scoutline.domain.text import listed
 from scoutline.scouting.conditions import parse_amount
 from scoutline.scouting.squads.questions import Plan

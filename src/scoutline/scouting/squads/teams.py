@@ -8,10 +8,10 @@ from scoutline.data.ability import club_strengths
 from scoutline.data.clubs import club_or_ours, our_club
 from scoutline.data.names import spelt_as_in
 from scoutline.data.view import View
-from scoutline.domain.columns import each
 from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.notices import tagged
 from scoutline.domain.seasons import season_order
+from scoutline.domain.series import each
 from scoutline.models.ability.scale import POINTS
 from scoutline.models.squads.styles import TEAM, TRAITS, in_words, likeness, team_styles
 from scoutline.scouting.answer import Answer

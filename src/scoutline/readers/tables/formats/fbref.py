@@ -14,10 +14,10 @@ from itertools import pairwise
 
 import polars as pl
 
-from scoutline.domain.columns import each
 from scoutline.domain.metrics import METRICS
 from scoutline.domain.nations import nation_code
 from scoutline.domain.pitch import YARD
+from scoutline.domain.series import each
 from scoutline.readers.grids import Grid
 from scoutline.readers.sources import Source
 from scoutline.readers.tables import periods

@@ -5,10 +5,10 @@ from functools import cache
 
 import polars as pl
 
-from scoutline.domain.columns import each
 from scoutline.domain.errors import InputError
 from scoutline.domain.metrics.attributes import ATTRIBUTES, SUMMARY_RATINGS
 from scoutline.domain.seasons import spanning
+from scoutline.domain.series import each
 from scoutline.readers.grids import Grid
 from scoutline.readers.sources import Source
 from scoutline.readers.tables.fields import Fields, field_rules

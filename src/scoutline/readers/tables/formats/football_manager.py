@@ -4,8 +4,8 @@ import re
 
 import polars as pl
 
-from scoutline.domain.columns import each
 from scoutline.domain.metrics import Metric
+from scoutline.domain.series import each
 from scoutline.readers.grids import Grid
 from scoutline.readers.grids.values import month_named
 from scoutline.readers.sources import Source

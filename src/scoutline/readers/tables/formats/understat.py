@@ -4,9 +4,9 @@ import re
 
 import polars as pl
 
-from scoutline.domain.columns import each
 from scoutline.domain.metrics import Metric
 from scoutline.domain.notices import Notice
+from scoutline.domain.series import each
 from scoutline.domain.text import plural
 from scoutline.readers.grids import Grid
 from scoutline.readers.sources import Source

@@ -4,8 +4,8 @@ import re
 
 import polars as pl
 
-from scoutline.domain.columns import each
 from scoutline.domain.metrics import Metric
+from scoutline.domain.series import each
 from scoutline.readers.grids import Grid
 from scoutline.readers.sources import Source
 from scoutline.readers.tables.fields import Fields, field_rules

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import polars as pl
 
-from scoutline.domain.columns import each, otherwise, with_series
 from scoutline.domain.competitions import describe
 from scoutline.domain.notices import Notice
+from scoutline.domain.series import each, otherwise, with_series
 from scoutline.readers.grids import Grid
 from scoutline.readers.tables.fields import Fields, field_rules
 from scoutline.readers.tables.formats.base import Format, Given

@@ -4,7 +4,7 @@ import re
 
 import polars as pl
 
-from scoutline.domain.columns import each
+from scoutline.domain.series import each
 from scoutline.domain.text import fold
 from scoutline.readers.grids import Grid
 from scoutline.readers.tables.fields import RANGE_ENDS, Fields, field_rules
