@@ -1,6 +1,8 @@
 """Finding again the man whom a record is about. His id may have changed, or gone to a namesake."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
 import msgspec
@@ -13,6 +15,40 @@ from scoutline.store.people import Person
 
 _FACTS = Person.__struct_fields__
 _WHOLE_WORDS = 2  # The worst fit of a name search that still has every word.
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A player as someone wrote him down. Only the name is needed."""
+
+    name: str
+    team: str | None = None
+    age: int | None = None  # Today.
+    position: str | None = None  # One of `domain.positions.NAMES`.
+    nation: str | None = None
+    birth_date: date | None = None
+    birth_year: int | None = None
+    gender: str | None = None
+
+
+@dataclass(frozen=True)
+class Match:
+    """With `sure`, he is found. With only `candidates`, the user must choose. With neither, he is absent."""
+
+    sure: Person | None = None
+    candidates: tuple[Person, ...] = ()  # The likeliest first.
+
+
+def identify(data: View, typed: Sequence[Typed]) -> list[Match]:
+    """Whom each typed name means, as he is in his latest season."""
+
+    def one(man: Typed) -> Match:
+        ids = data.names.search(man.name).filter(pl.col("fit") <= _WHOLE_WORDS)["player_id"].head(20)
+        people = [person_of(data.find(player_id)) for player_id in ids]
+        fitting = [him for him in people if fold(man.team or "") in fold(him.team or "")]
+        return Match(fitting[0] if len(fitting) == 1 else None, tuple(fitting or people)[:5])
+
+    return [one(man) for man in typed]
 
 
 def person_of(profile: dict[str, Any]) -> Person:
