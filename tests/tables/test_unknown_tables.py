@@ -9,7 +9,7 @@ from scoutline.readers.plan import ImportOptions
 from scoutline.readers.sources import gathered
 from scoutline.readers.tables.reader import read_tables
 from scoutline.web import tasks
-from scoutline.web.workbench import Workbench
+from scoutline.web.served import ServedWorkspace
 
 RATES = {"shots": 1.4, "passes": 42, "tackles": 1.8, "interceptions": 1.1, "key_passes": 1.0, "fouls": 1.2}
 
@@ -69,7 +69,7 @@ def test_a_question_is_answered_with_the_mapping_that_it_offers(load, tmp_path):
     with pytest.raises(InputError, match="Kennwert") as asked:
         load(text)
     assert (asked.value.notice.kind, load.workspace.store.names()) == ("unclear_columns", [])
-    on_a_page = tasks.import_files(Workbench(load.workspace.folder), tmp_path / "in/a", "d")
+    on_a_page = tasks.import_files(ServedWorkspace(load.workspace.folder), tmp_path / "in/a", "d")
     assert ("Kennwert", "total", ["2.5", "1.2"]) in on_a_page["columns"]
     path = load.workspace.folder / "mappings/d.toml"
     path.write_text(path.read_text().replace('"total"  # Check this.', '"per_match"'))

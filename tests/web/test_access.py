@@ -8,8 +8,7 @@ from fastapi.routing import iter_route_contexts
 
 from scoutline import InputError, Workspace
 from scoutline.store import accounts
-from scoutline.web import access, door
-from scoutline.web.app import create_app
+from scoutline.web import access, authentication
 
 PASSWORD, TOKEN = "correct horse", "a-long-enough-token"
 LADDER = ["anyone", "viewer", "scout", "admin"]
@@ -26,30 +25,18 @@ def club(tmp_path, quick_hashes):
 
 def routes(app):
     for route in iter_route_contexts(app.routes):
-        for method in sorted((route.methods or {"GET"}) - {"HEAD"}):
-            yield method, route.path.replace(":path", "")
-
-
-def without_a_rule(app):
-    return [route for route in routes(app) if not access.role_for(*route)]
+        if route.path not in ("/static", "/openapi.json"):
+            for method in sorted(route.methods):
+                yield method, route.path.replace(":path", ""), access.role_for(route)
 
 
 def sign_in(client, name, password=PASSWORD, **more):
     return client.post("/sign-in", data={"name": name, "password": password, **more}, follow_redirects=False)
 
 
-def test_every_route_has_a_rule_and_every_rule_a_route(club):
-    app = create_app(club)
-    assert without_a_rule(app) == [], "Add these to RULES in web/access.py."
-    ruled = [rule for rules in access.RULES.values() for rule in rules if access.QUESTION not in rule]
-    assert len(ruled) == len(set(ruled))
-    assert set(ruled) <= {" ".join(route) for route in routes(app)}
-
-
-def test_a_route_with_no_rule_is_found_and_is_for_admins_only(club, connect):
+def test_a_route_that_names_no_role_is_for_admins_only(club, connect):
     client = connect(club)
     client.app.get("/api/datasets/{dataset}/forgotten")(lambda: "secret")
-    assert without_a_rule(client.app) == [("GET", "/api/datasets/{dataset}/forgotten")]
     sign_in(client, "scout")
     assert client.get("/api/datasets/x/forgotten").status_code == 403
 
@@ -58,13 +45,12 @@ def test_a_route_with_no_rule_is_found_and_is_for_admins_only(club, connect):
 def test_each_role_gets_exactly_its_routes(club, connect, role):
     client = connect(club)
     headers = {"Authorization": f"Bearer {club.accounts.new_token(role, 'test')}"} if role != "anyone" else {}
-    for method, path in routes(client.app):
-        needed = access.role_for(method, path)
+    for method, path, needed in routes(client.app):
         if method != "GET" and needed in ("anyone", "viewer"):
             assert path.startswith(("/sign-", "/account/")), "A viewer changes nothing but his own account."
         if path.startswith("/account/") and role != "anyone":
             continue  # These refuse a token, and are tested below.
-        address = re.sub(r"\{\w+\}", "77", path) + "/app.js" * (path == "/static")
+        address = re.sub(r"\{\w+\}", "77", path)
         # A body that no route accepts, so that an admin's walk starts no import.
         form = None if method == "GET" else {"offline": "neither"}
         status = client.request(
@@ -80,7 +66,7 @@ def test_a_sign_in_ends(club, connect, monkeypatch):
     def ends_by(name, event):
         client = connect(club)
         assert "httponly" in sign_in(client, name).headers["set-cookie"].lower()
-        copied = {"Cookie": f"{door.COOKIE}={client.cookies[door.COOKIE]}"}
+        copied = {"Cookie": f"{authentication.COOKIE}={client.cookies[authentication.COOKIE]}"}
         before = connect(club).get("/api/datasets", headers=copied).status_code
         event(client)
         return (before, connect(club).get("/api/datasets", headers=copied).status_code) == (200, 401)
@@ -104,7 +90,7 @@ def test_guesses_are_limited(club, connect, monkeypatch):
 
     assert [as_program(token) for token in ["old"] * 12 + [TOKEN]] == [401] * 12 + [200]
     assert [as_program(token) for token in [*range(12), TOKEN]][-2:] == [429, 429]
-    monkeypatch.setattr(door, "WAIT_SECONDS", 0)
+    monkeypatch.setattr(authentication, "WAIT_SECONDS", 0)
     assert (sign_in(client, "scout").status_code, as_program(TOKEN)) == (303, 200)
 
 
@@ -137,7 +123,9 @@ def test_signing_in_leads_only_here(club, connect, then):
     assert sign_in(connect(club), "scout", then=then).headers["location"] == "/"
 
 
-def test_the_first_account_shuts_the_door_and_the_last_does_not_open_it(tmp_path, connect, quick_hashes):
+def test_the_first_account_makes_everyone_sign_in_and_removing_the_last_does_not_end_that(
+    tmp_path, connect, quick_hashes
+):
     workspace = Workspace(tmp_path)
     owner, other = connect(workspace), connect(workspace)
     assert other.get("/shortlists").status_code == 200

@@ -25,6 +25,7 @@ class Question(Options):
     tables: ClassVar[Mapping[str, str]] = {}  # The titles of its further tables, by a short name.
     headline: ClassVar[tuple[str, ...]] = ()  # For a terminal, where the answer is a bare frame.
     changes: ClassVar[bool] = False  # Asking it always changes the dataset.
+    least_role: ClassVar[str] = "admin"  # For a change. Anyone who is signed in may ask.
 
     as_of: str | None = option(
         None, "Hide everything after this season, and fit the models without it.", metavar="SEASON"

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import msgspec
 import polars as pl
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import Depends, Query, Request, Response
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, Field
 
@@ -17,10 +17,10 @@ from scoutline.scouting.options import Options, option, unknown_option
 from scoutline.scouting.pack.questions import Recommend
 from scoutline.scouting.question import Question, all_questions
 from scoutline.scouting.replace.questions import Replace
-from scoutline.web.access import Visitor, question_paths
+from scoutline.web.access import Routes, Visitor, least_role
 from scoutline.web.desks import changes
 from scoutline.web.questions import Body, asking, body_schema, query_schema, read
-from scoutline.web.workbench import Bench, Data
+from scoutline.web.served import Data, Served
 
 SUMMARY = "The answers of the pages and the command line, as JSON."
 
@@ -56,15 +56,15 @@ async def _only_known_options(request: Request) -> None:
         raise unknown_option(unknown[0], known)
 
 
-# For the schema alone. The door checks the token.
+# For the schema alone. The guard checks the token.
 _TOKEN = Depends(HTTPBearer(auto_error=False, description="Needed if the server has accounts or a token."))
-questions = APIRouter(prefix="/api/datasets/{dataset}", dependencies=[_TOKEN], responses=_RESPONSES)
+questions = Routes("viewer", prefix="/api/datasets/{dataset}", dependencies=[_TOKEN], responses=_RESPONSES)
 
 
-def plain_router(*tags: Any) -> APIRouter:
+def plain_router(*tags: Any) -> Routes:
     """For routes that are written by hand."""
     checks = [_TOKEN, Depends(_only_known_options)]
-    return APIRouter(prefix="/api", tags=list(tags), dependencies=checks, responses=_RESPONSES)
+    return Routes("viewer", prefix="/api", tags=list(tags), dependencies=checks, responses=_RESPONSES)
 
 
 router = plain_router()
@@ -79,25 +79,27 @@ def answered(result: Answer | pl.DataFrame, title: str = "", data: View | None =
 
 
 @router.get("/datasets", tags=["Players"])
-def datasets(bench: Bench) -> Response:
+def datasets(workspace: Served) -> Response:
     """The workspace's datasets."""
-    return answered(bench.datasets(), "Datasets")
+    return answered(workspace.datasets(), "Datasets")
 
 
 @router.get(f"{_IN}/search", tags=["Players"])
 def search(
-    bench: Bench, dataset: str, q: Annotated[str, Query(max_length=200)], limit: Limit = 8
+    workspace: Served, dataset: str, q: Annotated[str, Query(max_length=200)], limit: Limit = 8
 ) -> Response:
     """People by name, best fit first. Accents are optional and small slips are forgiven."""
-    data = bench.view(dataset)
+    data = workspace.view(dataset)
     found = data.names.search(q).head(limit)
     return answered(found.drop("short", "long", "words", "fit", strict=False), "Players", data)
 
 
 @router.get(f"{_IN}/clubs", tags=["Players"])
-def clubs(bench: Bench, dataset: str, q: Annotated[str, Query(max_length=200)], limit: Limit = 8) -> Response:
+def clubs(
+    workspace: Served, dataset: str, q: Annotated[str, Query(max_length=200)], limit: Limit = 8
+) -> Response:
     """Clubs by name, each as it was last seen. The shortest names come first."""
-    data = bench.view(dataset)
+    data = workspace.view(dataset)
     found = latest_clubs(data).filter(pl.col("folded").str.contains(fold(q), literal=True))
     return answered(
         found.sort(pl.col("folded").str.len_chars(), "club_id").head(limit).drop("folded"), "Clubs", data
@@ -119,11 +121,12 @@ def _add_routes(question: type[Question], path: str) -> None:
 
     family = question.__module__.split(".")[-2].capitalize()
     about: dict[str, Any] = {"name": question.name, "description": question.__doc__, "tags": [family]}
-    question_paths.add(f"{questions.prefix}/{path}")
     if not question.changes:
         questions.get(f"/{path}", openapi_extra=query_schema(limited), **about)(get)
     if question.changes or any(option.changes for option in question.declared.values()):
-        questions.post(f"/{path}", openapi_extra=body_schema(question), **about)(post)
+        questions.post(f"/{path}", openapi_extra=body_schema(question), **about)(
+            least_role(question.least_role)(post)
+        )
 
 
 for _question in all_questions().values():
@@ -132,21 +135,22 @@ for _question in all_questions().values():
 
 
 @router.get("/shortlists", tags=["Shortlists"])
-def shortlists(bench: Bench) -> Response:
+def shortlists(workspace: Served) -> Response:
     """The saved shortlists."""
-    return answered(bench.shortlists(), "Shortlists")
+    return answered(workspace.shortlists(), "Shortlists")
 
 
 @router.get("/shortlists/{name:path}", tags=["Shortlists"])
-def shortlist(bench: Bench, name: str) -> Response:
+def shortlist(workspace: Served, name: str) -> Response:
     """A shortlist as it was last run, with its notes."""
-    return answered(bench.shortlists.show(name))
+    return answered(workspace.shortlists.show(name))
 
 
 @router.post("/shortlists/{name:path}", tags=["Shortlists"], openapi_extra=body_schema(Replace))
-def save_shortlist(bench: Bench, name: str, dataset: str, body: Body) -> Response:
+@least_role("scout")
+def save_shortlist(workspace: Served, name: str, dataset: str, body: Body) -> Response:
     """Run a brief and save it. The body is a JSON object with the options of replace."""
-    return answered(bench.shortlists.save(name, dataset=dataset, **read(Replace, body.items()).given()))
+    return answered(workspace.shortlists.save(name, dataset=dataset, **read(Replace, body.items()).given()))
 
 
 class _Note(Options):
@@ -155,22 +159,24 @@ class _Note(Options):
 
 
 @router.put("/shortlists/{name:path}/note", tags=["Shortlists"], openapi_extra=body_schema(_Note))
-def write_note(bench: Bench, user: Visitor, name: str, player: str, body: Body) -> Response:
+@least_role("scout")
+def write_note(workspace: Served, user: Visitor, name: str, player: str, body: Body) -> Response:
     """Add a note on one of its players."""
     note = read(_Note, body.items())
-    return answered(bench.shortlists.note(name, player, note.text, user.name or note.author))
+    return answered(workspace.shortlists.note(name, player, note.text, user.name or note.author))
 
 
 @router.put(
     "/shortlists/{name:path}/recommendation", tags=["Shortlists"], openapi_extra=body_schema(Recommend)
 )
-def recommend(bench: Bench, name: str, body: Body) -> Response:
+@least_role("scout")
+def recommend(workspace: Served, name: str, body: Body) -> Response:
     """Set what the first page of its pack says. A null clears a field."""
-    return answered(bench.shortlists.recommend(name, **changes(Recommend, body.items())))
+    return answered(workspace.shortlists.recommend(name, **changes(Recommend, body.items())))
 
 
 @router.delete("/shortlists/{name:path}", tags=["Shortlists"])
-def delete_shortlist(bench: Bench, name: str) -> Response:
+def delete_shortlist(workspace: Served, name: str) -> Response:
     """Delete a shortlist, and list those that remain."""
-    bench.shortlists.delete(name)
-    return shortlists(bench)
+    workspace.shortlists.delete(name)
+    return shortlists(workspace)

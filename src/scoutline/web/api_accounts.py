@@ -5,9 +5,10 @@ from fastapi import Response
 
 from scoutline.scouting.options import Options, argument, option
 from scoutline.store.accounts import ROLES
+from scoutline.web.access import least_role
 from scoutline.web.api import answered, plain_router
 from scoutline.web.questions import Body, body_schema, read
-from scoutline.web.workbench import Bench
+from scoutline.web.served import Served
 
 router = plain_router("Accounts")
 
@@ -27,50 +28,52 @@ class _Token(Options):
 
 
 @router.get("/accounts")
-def accounts(bench: Bench) -> Response:
+@least_role("admin")
+def accounts(workspace: Served) -> Response:
     """The accounts and their roles."""
-    return answered(bench.accounts(), "Accounts")
+    return answered(workspace.accounts(), "Accounts")
 
 
 @router.post("/accounts", openapi_extra=body_schema(_Account))
-def add_account(bench: Bench, body: Body) -> Response:
+def add_account(workspace: Served, body: Body) -> Response:
     """Make an account. From the first one on, everybody has to sign in."""
     asked = read(_Account, body.items())
-    bench.accounts.add(asked.name, asked.password or "", asked.role)
-    return accounts(bench)
+    workspace.accounts.add(asked.name, asked.password or "", asked.role)
+    return accounts(workspace)
 
 
 @router.put("/accounts/{name:path}", openapi_extra=body_schema(_Changes))
-def edit_account(bench: Bench, name: str, body: Body) -> Response:
+def edit_account(workspace: Served, name: str, body: Body) -> Response:
     """Change an account's role or password."""
-    bench.accounts.edit(name, **read(_Changes, body.items()).given())
-    return accounts(bench)
+    workspace.accounts.edit(name, **read(_Changes, body.items()).given())
+    return accounts(workspace)
 
 
 @router.delete("/accounts/{name:path}")
-def remove_account(bench: Bench, name: str) -> Response:
+def remove_account(workspace: Served, name: str) -> Response:
     """Remove an account, with its sign-ins and tokens."""
-    bench.accounts.remove(name)
-    return accounts(bench)
+    workspace.accounts.remove(name)
+    return accounts(workspace)
 
 
 @router.get("/tokens")
-def tokens(bench: Bench) -> Response:
+@least_role("admin")
+def tokens(workspace: Served) -> Response:
     """The programs' tokens, without their secrets."""
-    return answered(bench.accounts.tokens(), "Tokens")
+    return answered(workspace.accounts.tokens(), "Tokens")
 
 
 @router.post("/tokens", openapi_extra=body_schema(_Token))
-def new_token(bench: Bench, body: Body) -> Response:
+def new_token(workspace: Served, body: Body) -> Response:
     """Make a token for a program. It is shown only this once."""
     asked = read(_Token, body.items())
     return answered(
-        pl.DataFrame({"token": [bench.accounts.new_token(asked.account, asked.purpose)]}), "Token"
+        pl.DataFrame({"token": [workspace.accounts.new_token(asked.account, asked.purpose)]}), "Token"
     )
 
 
 @router.delete("/tokens/{token_id}")
-def revoke_token(bench: Bench, token_id: int) -> Response:
+def revoke_token(workspace: Served, token_id: int) -> Response:
     """Revoke a token."""
-    bench.accounts.revoke(token_id)
-    return tokens(bench)
+    workspace.accounts.revoke(token_id)
+    return tokens(workspace)

@@ -16,11 +16,12 @@ from scoutline.scouting.board.declared import NewTarget, StageChange, Terms
 from scoutline.scouting.reports.declared import NewReport, Opinion
 from scoutline.store.files import explaining_write_failure
 from scoutline.web import uploads, worker
+from scoutline.web.access import least_role
 from scoutline.web.api import answered, plain_router
 from scoutline.web.desks import TheBoard, TheReports, changes
 from scoutline.web.downloads import PackKind, download, download_written
 from scoutline.web.questions import Body, Several, body_schema, read
-from scoutline.web.workbench import Bench
+from scoutline.web.served import Served
 
 reports_router, board_router, files_router = map(plain_router, ("Reports", "Board", "Files"))
 ROUTERS = (reports_router, board_router, files_router)
@@ -36,24 +37,28 @@ def list_reports(
 
 
 @reports_router.post("/reports", openapi_extra=body_schema(NewReport))
+@least_role("scout")
 def add_report(reports: TheReports, body: Body) -> Response:
     """File a report."""
     return answered(reports.add(**read(NewReport, body.items()).given()))
 
 
 @reports_router.put("/reports/{report_id}", openapi_extra=body_schema(Opinion))
+@least_role("scout")
 def edit_report(reports: TheReports, report_id: int, body: Body) -> Response:
     """Correct a report of your own. A null clears a field."""
     return answered(reports.edit(report_id, **changes(Opinion, body.items())))
 
 
 @reports_router.delete("/reports/{report_id}")
+@least_role("scout")
 def remove_report(reports: TheReports, report_id: int) -> Response:
     """Remove a report of your own."""
     return answered(reports.remove(report_id))
 
 
 @reports_router.post("/reports/{report_id}/restore")
+@least_role("scout")
 def restore_report(reports: TheReports, report_id: int) -> Response:
     """Put a removed report back."""
     return answered(reports.restore(report_id))
@@ -66,36 +71,42 @@ def show(board: TheBoard, stage: str | None = None, removed: bool = False) -> Re
 
 
 @board_router.post("/board", openapi_extra=body_schema(NewTarget))
+@least_role("scout")
 def add(board: TheBoard, body: Body) -> Response:
     """Put a player on the board."""
     return answered(board.add(**read(NewTarget, body.items()).given()))
 
 
 @board_router.put("/board", openapi_extra=body_schema(Terms))
+@least_role("scout")
 def edit(board: TheBoard, player: str, body: Body) -> Response:
     """Move a target, or change his terms. A null clears a field."""
     return answered(board.edit(player, **changes(Terms, body.items())))
 
 
 @board_router.delete("/board")
+@least_role("scout")
 def remove(board: TheBoard, player: str) -> Response:
     """Take a target off the board."""
     return answered(board.remove(player))
 
 
 @board_router.post("/board/restore")
+@least_role("scout")
 def restore(board: TheBoard, player: str) -> Response:
     """Put a removed target back in his place."""
     return answered(board.restore(player))
 
 
 @board_router.post("/board/link")
+@least_role("scout")
 def link(board: TheBoard, player: str, to: str, dataset: str | None = None) -> Response:
     """Say who a man of the board or of a report is in a dataset."""
     return answered(board.link(player, to, dataset))
 
 
 @board_router.post("/board/seen")
+@least_role("scout")
 def seen(board: TheBoard, player: str | None = None) -> Response:
     """Mark the changes in the data as seen, for one target or for all."""
     return answered(board.seen(player))
@@ -165,7 +176,7 @@ def import_board(board: TheBoard, file: Received, dataset: str | None = None) ->
 
 @files_router.get("/files/pack")
 def pack(
-    bench: Bench,
+    workspace: Served,
     shortlist: Several,
     target: Several,
     headline: str | None = None,
@@ -178,19 +189,20 @@ def pack(
     task, chosen = (
         ("shortlist_pack", {"name": shortlist}) if shortlist else ("board_pack", {"players": target})
     )
-    content = worker.run(task, bench.folder, kind=kind, headline=headline, budget=budget, **chosen)
+    content = worker.run(task, workspace.folder, kind=kind, headline=headline, budget=budget, **chosen)
     return download(content, "Signings", kind)
 
 
 @files_router.get("/files/backup")
-def backup(bench: Bench) -> Response:
+@least_role("admin")
+def backup(workspace: Served) -> Response:
     """The whole workspace as one file."""
-    return download_written(bench.backup, f"Scoutline backup {date.today()}", "zip")
+    return download_written(workspace.backup, f"Scoutline backup {date.today()}", "zip")
 
 
 @files_router.put("/files/backup", openapi_extra=_A_FILE)
-def restore_backup(bench: Bench, file: Received, replace: bool = False) -> Response:
+def restore_backup(workspace: Served, file: Received, replace: bool = False) -> Response:
     """Restore a backup. The body is the file. Everyone has to sign in again."""
-    old = bench.restore(file, replace=replace)
+    old = workspace.restore(file, replace=replace)
     notes = (f"What was here is set aside in the workspace, under replaced/{old.name}.",) if old else ()
     return answered(Answer("The backup is restored.", pl.DataFrame(), notes))

@@ -25,7 +25,7 @@ from scoutline.scouting.workspace import Workspace
 from scoutline.version import __version__
 from scoutline.web import api, api_accounts, api_department, rendering, uploads
 from scoutline.web.access import check_role
-from scoutline.web.door import Door, TooManyGuessesError
+from scoutline.web.authentication import Authenticator, TooManyGuessesError
 from scoutline.web.guard import Guard
 from scoutline.web.jobs import PendingError
 from scoutline.web.pages import (
@@ -50,8 +50,8 @@ from scoutline.web.pages import (
     successors,
     values,
 )
+from scoutline.web.served import ServedWorkspace
 from scoutline.web.wording import field_problem, for_scouts
-from scoutline.web.workbench import Workbench
 
 _PAGES = (
     accounts,
@@ -96,8 +96,8 @@ def create_app(workspace: Workspace, *, token: str | None = None, shared: bool =
         redoc_url=None,
         dependencies=[Depends(check_role)],
     )
-    app.state.workbench = Workbench(workspace.folder)
-    app.state.door = Door(workspace.folder, token, shared)
+    app.state.workspace = ServedWorkspace(workspace.folder)
+    app.state.authenticator = Authenticator(workspace.folder, token, shared)
     for pages in _PAGES:
         app.include_router(pages.router, include_in_schema=False)
     app.include_router(api.router)
@@ -113,7 +113,7 @@ def create_app(workspace: Workspace, *, token: str | None = None, shared: bool =
     for kind in (InputError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _failed)
     app.add_middleware(_in_currency, workspace=workspace.folder)
-    app.add_middleware(Guard, door=app.state.door)
+    app.add_middleware(Guard, authenticator=app.state.authenticator)
     rendering.compile_templates()
     return app
 
@@ -178,7 +178,7 @@ def _namesakes(request: Request, error: Exception) -> list[tuple[str, dict[str, 
     asked = request.query_params.multi_items()
     for place, (key, name) in enumerate(asked):
         if key in ("player", "mark") and name == error.values["query"]:
-            found = request.app.state.workbench.view(request.path_params["dataset"]).names.search(name)
+            found = request.app.state.workspace.view(request.path_params["dataset"]).names.search(name)
             return [
                 (
                     "?"

@@ -11,11 +11,11 @@ from scoutline.scouting.options import Options, unknown_option
 from scoutline.scouting.reports.filing import Reports
 from scoutline.web.access import Visitor
 from scoutline.web.questions import read
-from scoutline.web.workbench import Bench
+from scoutline.web.served import Served
 
 
-async def _desk(bench: Bench, user: Visitor) -> Desk:
-    return bench.desk(user.name, user.can("admin"))
+async def _desk(workspace: Served, user: Visitor) -> Desk:
+    return workspace.desk(user.name, user.can("admin"))
 
 
 async def _reports(desk: Annotated[Desk, Depends(_desk)]) -> Reports:

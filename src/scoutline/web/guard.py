@@ -10,8 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from scoutline.domain.errors import WorkspaceError
 from scoutline.store.accounts import OWNER
-from scoutline.web.access import role_for
-from scoutline.web.door import WAIT_SECONDS, Door, TooManyGuessesError, remembered
+from scoutline.web.authentication import WAIT_SECONDS, Authenticator, TooManyGuessesError, remembered
 from scoutline.web.rendering import sign_in_page, url
 
 LOCAL_HOSTS = ("127.0.0.1", "localhost", "::1")
@@ -29,8 +28,8 @@ _HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, door: Door) -> None:
-        self._app, self._door = app, door
+    def __init__(self, app: ASGIApp, authenticator: Authenticator) -> None:
+        self._app, self._authenticator = app, authenticator
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
@@ -54,7 +53,7 @@ class Guard:
 
     def _refusal(self, request: Request) -> Response | None:
         headers, path = request.headers, request.scope["path"]
-        request.state.shared = shared = self._door.is_shared()
+        request.state.shared = shared = self._authenticator.is_shared()
         # A site that points its own name at this machine arrives under that name. With a sign-in any name
         # will do, since the browser sends the cookie only to the name that it signed in at.
         if not shared and _host_name(headers.get("host", "")) not in LOCAL_HOSTS:
@@ -71,12 +70,12 @@ class Guard:
                 return PlainTextResponse("A form must state its length, of 1 MB at most.", 413)
         wants_a_page = "text/html" in headers.get("accept", "")
         if shared and "token" in request.query_params:
-            if secret := self._door.with_token(request, request.query_params["token"]):
+            if secret := self._authenticator.with_token(request, request.query_params["token"]):
                 return remembered(request, RedirectResponse(_address(request), 303), secret)
             if wants_a_page:
                 return RedirectResponse(url("sign-in", then=_address(request), wrong="token"), 303)
-        request.state.user = self._door.visitor(request) if shared else OWNER
-        if request.state.user or role_for(request.method, path) == "anyone":
+        request.state.user = self._authenticator.visitor(request) if shared else OWNER
+        if request.state.user or path == "/sign-in":
             return None
         if wants_a_page:
             return sign_in_page(request, _address(request) if request.method == "GET" else "/", status=401)

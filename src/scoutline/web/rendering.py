@@ -14,7 +14,7 @@ from scoutline.scouting.filters import Filters
 from scoutline.scouting.players.glossary import TERMS
 from scoutline.version import __version__
 from scoutline.web import shapes, wording
-from scoutline.web.workbench import OpenDataset, Workbench
+from scoutline.web.served import OpenDataset, ServedWorkspace
 
 _LAST_DATASET = "scoutline_dataset"
 
@@ -52,24 +52,24 @@ def from_script(request: Request) -> bool:
 
 def current_dataset(request: Request) -> str | None:
     """The one in the address, else the last one visited, else the default one or the first."""
-    bench: Workbench = request.app.state.workbench
-    names, last = bench.store.names(), unquote(request.cookies.get(_LAST_DATASET, ""))
-    wanted = (request.path_params.get("dataset"), last, bench.records.setting("dataset"), *names)
+    workspace: ServedWorkspace = request.app.state.workspace
+    names, last = workspace.store.names(), unquote(request.cookies.get(_LAST_DATASET, ""))
+    wanted = (request.path_params.get("dataset"), last, workspace.records.setting("dataset"), *names)
     return next((name for name in wanted if name in names), None)
 
 
 def page(
     request: Request, template: str, data: OpenDataset | None = None, *, status: int = 200, **context: Any
 ) -> Response:
-    bench: Workbench = request.app.state.workbench
+    workspace: ServedWorkspace = request.app.state.workspace
     if data is None and (name := current_dataset(request)):
         try:
-            data = bench.view(name)
+            data = workspace.view(name)
         except WorkspaceError as error:
             # Shortlists and the Import page must still open, to put it right.
             context["damage"] = error.notice
     text = templates.get_template(f"{template}.html").render(
-        context, request=request, user=request.state.user, data=data, datasets=bench.store.names()
+        context, request=request, user=request.state.user, data=data, datasets=workspace.store.names()
     )
     response = HTMLResponse(text, status)
     if data and quote(data.name) != request.cookies.get(_LAST_DATASET):
@@ -80,9 +80,13 @@ def page(
 def sign_in_page(
     request: Request, then: str, problem: str = "", name: str = "", status: int = 200
 ) -> Response:
-    door = request.app.state.door
+    authenticator = request.app.state.authenticator
     text = templates.get_template("sign_in.html").render(
-        then=then, problem=problem, name=name, by_password=door.accounts.exist(), by_token=bool(door.token)
+        then=then,
+        problem=problem,
+        name=name,
+        by_password=authenticator.accounts.exist(),
+        by_token=bool(authenticator.token),
     )
     return HTMLResponse(text, status)
 

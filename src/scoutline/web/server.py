@@ -44,7 +44,7 @@ def serve(
         address = f"http://{shown}:{listener.getsockname()[1]}"
         app = create_app(workspace, token=token, shared=shared)
         app.openapi()  # Every API call is checked against it, and the first search must not wait.
-        app.state.workbench.prepare_all()
+        app.state.workspace.prepare_all()
         announce(f"Scoutline is at {address} (Ctrl-C stops it).")
         if open_path:
             key = ("&" if "?" in open_path else "?") + urlencode({"token": token}) if token else ""

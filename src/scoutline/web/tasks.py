@@ -18,27 +18,27 @@ from scoutline.scouting import export
 from scoutline.scouting.demo import demo_player
 from scoutline.scouting.squads.planning import Planner, pack_of
 from scoutline.scouting.squads.questions import Plan
+from scoutline.web.served import ServedWorkspace
 from scoutline.web.wording import ON_A_PAGE
-from scoutline.web.workbench import Workbench
 
 _PARTS = ("read", "skipped", "warnings")
 
 
-def import_files(bench: Workbench, folder: Path, dataset: str, **options: Any) -> dict[str, Any]:
+def import_files(workspace: ServedWorkspace, folder: Path, dataset: str, **options: Any) -> dict[str, Any]:
     """The summary or the problem, with the `columns` of any table whose mapping may need correcting."""
     progress.report("Reading the files")
     try:
-        result = asdict(bench.import_files(sorted(folder.iterdir()), dataset, **options))
+        result = asdict(workspace.import_files(sorted(folder.iterdir()), dataset, **options))
     except InputError as error:
-        if isinstance(error, PricesError) and len(held := bench.store.names()) == 1:
-            return import_files(bench, folder, held[0])
+        if isinstance(error, PricesError) and len(held := workspace.store.names()) == 1:
+            return import_files(workspace, folder, held[0])
         result = {"problem": error.notice}
         if isinstance(error.notice, Notice) and error.notice.kind == "unclear_columns":
             # The page has a form for the guesses, so the advice about a file is left out.
             asked = error.notice.values["part0"]
             result = {"problem": asked, "mapping": asked.values["mapping"]}
     else:
-        _fit_models(bench, dataset)
+        _fit_models(workspace, dataset)
     said = [result.get("problem"), *(line for part in _PARTS for line in result.get(part, []))]
     if (
         result.get("mapping")
@@ -63,56 +63,56 @@ def _columns(folder: Path) -> dict[str, list[str]]:
     return found
 
 
-def link_prices(bench: Workbench, folder: Path, dataset: str, season: str | None) -> dict[str, Any]:
+def link_prices(workspace: ServedWorkspace, folder: Path, dataset: str, season: str | None) -> dict[str, Any]:
     progress.report("Matching the players")
     try:
-        answer = bench.dataset(dataset).link(sorted(folder.iterdir()), season=season)
+        answer = workspace.dataset(dataset).link(sorted(folder.iterdir()), season=season)
     except InputError as error:
         return {"problem": error.notice}
     return {"dataset": dataset, "read": answer.notes}
 
 
-def demo(bench: Workbench, offline: bool) -> dict[str, Any]:
-    name = bench.demo(offline=offline).name
-    _fit_models(bench, name)
-    data = bench.view(name)
+def demo(workspace: ServedWorkspace, offline: bool) -> dict[str, Any]:
+    name = workspace.demo(offline=offline).name
+    _fit_models(workspace, name)
+    data = workspace.view(name)
     return {"dataset": name, "read": [data.credit], "player": demo_player(data)}
 
 
-def evaluate(bench: Workbench, dataset: str, subject: str) -> dict[str, Any]:
+def evaluate(workspace: ServedWorkspace, dataset: str, subject: str) -> dict[str, Any]:
     # Setting every generator against the others trains twenty networks, which is for the command line.
     options = {"methods": ["mixture"], "seeds": 1} if subject == "archetype" else {}
-    answer = getattr(bench.dataset(dataset), subject).evaluate(**options)
+    answer = getattr(workspace.dataset(dataset), subject).evaluate(**options)
     picture = answer.draw and export.figure_to_bytes(answer.figure(), "svg").decode()
     return {**answer.worded(ON_A_PAGE).to_dict(), "headline": answer.headline, "picture": picture}
 
 
-def train_gan(bench: Workbench, dataset: str, blend: dict[str, float], gender: str | None) -> None:
-    bench.dataset(dataset).archetype.sample(blend, method="gan", gender=gender)
+def train_gan(workspace: ServedWorkspace, dataset: str, blend: dict[str, float], gender: str | None) -> None:
+    workspace.dataset(dataset).archetype.sample(blend, method="gan", gender=gender)
 
 
-def shortlist_pack(bench: Workbench, name: str | list[str], kind: str, **cover: Any) -> bytes:
-    return bench.shortlists.report(name, **cover).render(kind)
+def shortlist_pack(workspace: ServedWorkspace, name: str | list[str], kind: str, **cover: Any) -> bytes:
+    return workspace.shortlists.report(name, **cover).render(kind)
 
 
-def board_pack(bench: Workbench, players: list[str], kind: str, **cover: Any) -> bytes:
-    return bench.board.report(players, **cover).render(kind)
+def board_pack(workspace: ServedWorkspace, players: list[str], kind: str, **cover: Any) -> bytes:
+    return workspace.board.report(players, **cover).render(kind)
 
 
 def brief_pack(
-    bench: Workbench, dataset: str, players: list[str], options: dict[str, Any], kind: str
+    workspace: ServedWorkspace, dataset: str, players: list[str], options: dict[str, Any], kind: str
 ) -> bytes:
-    return bytes(bench.dataset(dataset).replace.report(players, **options).render(kind))
+    return bytes(workspace.dataset(dataset).replace.report(players, **options).render(kind))
 
 
-def plan_pack(bench: Workbench, dataset: str, options: dict[str, Any], kind: str) -> bytes:
+def plan_pack(workspace: ServedWorkspace, dataset: str, options: dict[str, Any], kind: str) -> bytes:
     asked = Plan(**options)
-    data = bench.view(dataset)
+    data = workspace.view(dataset)
     return pack_of(Planner(data.as_of(asked.as_of) if asked.as_of else data, asked)).render(kind)
 
 
-def _fit_models(bench: Workbench, dataset: str) -> None:
+def _fit_models(workspace: ServedWorkspace, dataset: str) -> None:
     progress.report("Fitting the models")
     # The import stands even if a model cannot be fitted to it. The page that needs the model says why.
     with suppress(UnsupportedError):
-        bench.view(dataset).prepare()
+        workspace.view(dataset).prepare()

@@ -7,46 +7,47 @@ import time
 from itertools import count
 from pathlib import Path
 
-from fastapi import APIRouter, Request
+from fastapi import Request
 from starlette.concurrency import run_in_threadpool
 
 from scoutline.domain.errors import InputError, NotFoundError
 from scoutline.store.files import explaining_write_failure
-from scoutline.web.workbench import Bench, Workbench
+from scoutline.web.access import Routes
+from scoutline.web.served import Served, ServedWorkspace
 
 MAX_UPLOAD_BYTES = 2 * 1024**3
 _KEPT_SECONDS = 24 * 3600
 _UNSAFE = re.compile(r'[\x00-\x1f\\:*?"<>|]')
 
-router = APIRouter(prefix="/uploads")
+router = Routes("admin", prefix="/uploads")
 
 
-def folder_of(bench: Workbench, upload: str) -> Path:
-    folder = bench.folder / "uploads" / upload
+def folder_of(workspace: ServedWorkspace, upload: str) -> Path:
+    folder = workspace.folder / "uploads" / upload
     if not re.fullmatch(r"[0-9a-f]{16}", upload) or not folder.is_dir():
         raise NotFoundError("Those files are no longer here. Drop them on the Import page again.")
     return folder
 
 
 @router.post("")
-def begin(bench: Bench) -> dict[str, str]:
+def begin(workspace: Served) -> dict[str, str]:
     upload = secrets.token_hex(8)
-    with explaining_write_failure(bench.folder):
-        for old in bench.folder.glob("uploads/*"):
+    with explaining_write_failure(workspace.folder):
+        for old in workspace.folder.glob("uploads/*"):
             if old.stat().st_mtime < time.time() - _KEPT_SECONDS:
                 shutil.rmtree(old, ignore_errors=True)
-        (bench.folder / "uploads" / upload / "files").mkdir(parents=True)
+        (workspace.folder / "uploads" / upload / "files").mkdir(parents=True)
     return {"upload": upload}
 
 
 @router.put("/{upload}")
-async def receive(request: Request, bench: Bench, upload: str, name: str) -> dict[str, int]:
+async def receive(request: Request, workspace: Served, upload: str, name: str) -> dict[str, int]:
     """One file. Its `name` may have folders in it, since some providers' layouts depend on them."""
-    folder, parts = folder_of(bench, upload), name.split("/")
+    folder, parts = folder_of(workspace, upload), name.split("/")
     if any(not part.strip(". ") for part in parts):
         raise InputError(f"'{name}' cannot be the name of an uploaded file.")
     own = Path(*(_UNSAFE.sub("_", part) for part in parts))
-    sizes = bench.uploaded_bytes
+    sizes = workspace.uploaded_bytes
     with explaining_write_failure(Path(name)):
         # A second file of one name keeps the name, which may give its season, in a folder that sorts last.
         places = (folder / "files" / (f"~{copy}" if copy > 1 else "") / own for copy in count(1))

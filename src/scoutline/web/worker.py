@@ -37,9 +37,9 @@ def run(task: str, workspace: Path, **arguments: Any) -> Any:
 
 def _work(steps: Connection, task: str, workspace: Path, arguments: dict[str, Any]) -> Any:
     from scoutline.web import tasks
-    from scoutline.web.workbench import Workbench
+    from scoutline.web.served import ServedWorkspace
 
     if os.name == "posix":
         os.nice(10)
     with progress.listening(lambda *step: steps.send(step)):
-        return getattr(tasks, task)(Workbench(workspace), **arguments)
+        return getattr(tasks, task)(ServedWorkspace(workspace), **arguments)

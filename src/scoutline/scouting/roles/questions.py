@@ -17,6 +17,7 @@ class SaveRole(Question):
 
     name, command, changes = "role.save", "role save", True
     answered_by = "keeping.save"
+    least_role = "scout"
     needs = ("players",)
 
     role: str = argument("Its name. A profile of that name is replaced.", label="Name", metavar="NAME")
@@ -41,6 +42,7 @@ class DeleteRole(Question):
 
     name, command, changes = "role.delete", "role delete", True
     answered_by = "keeping.delete"
+    least_role = "scout"
     needs = ("players",)
 
     role: str = argument("Its name.", label="Name", metavar="NAME")

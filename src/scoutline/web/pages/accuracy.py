@@ -4,19 +4,20 @@ import json
 from typing import Any, Literal
 
 import numpy as np
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 
 from scoutline.models.ability.scale import LANDMARKS
 from scoutline.scouting.looking_back import seasons_in_a_row
 from scoutline.scouting.players.glossary import TERMS, glossary
 from scoutline.store.cache import code_digest
 from scoutline.web import worker
+from scoutline.web.access import Routes, least_role
 from scoutline.web.findings import findings
 from scoutline.web.jobs import PendingError
 from scoutline.web.rendering import go_to, page, url
-from scoutline.web.workbench import Data, OpenDataset
+from scoutline.web.served import Data, OpenDataset
 
-router = APIRouter(prefix="/d/{dataset}")
+router = Routes("viewer", prefix="/d/{dataset}")
 Subject = Literal["similar", "replace", "project", "level", "values", "ratings", "xg", "archetype"]
 
 
@@ -58,6 +59,7 @@ def result(request: Request, data: Data, subject: Subject) -> Response:
 
 
 @router.post("/accuracy/{subject}")
+@least_role("scout")
 def start(request: Request, data: Data, subject: Subject) -> Response:
     key = ("test", subject)
     if (job := data.jobs.get(key)) and job.error:

@@ -2,18 +2,19 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 
 from scoutline.domain.errors import UnsupportedError
 from scoutline.scouting.archetypes.blend import LEVELS, parse_blend
 from scoutline.scouting.archetypes.questions import ODDS, PROFILE, SUBTYPES, Archetype, Sample
 from scoutline.scouting.options import Texts, option
 from scoutline.web import worker
+from scoutline.web.access import Routes
 from scoutline.web.questions import asking
 from scoutline.web.rendering import page
-from scoutline.web.workbench import Data
+from scoutline.web.served import Data
 
-router = APIRouter(prefix="/d/{dataset}")
+router = Routes("viewer", prefix="/d/{dataset}")
 _EXAMPLES = ({"LB": 70.0, "LW": 30.0}, {"DF": 70.0, "MF": 30.0})
 
 

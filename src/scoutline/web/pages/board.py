@@ -2,17 +2,18 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import Form, Request, Response
 
 from scoutline.domain.errors import NotFoundError
 from scoutline.scouting.board import reading, stages
 from scoutline.scouting.board.declared import NewTarget, StageChange, Terms
+from scoutline.web.access import Routes, least_role
 from scoutline.web.desks import Fields, TheBoard, changes
 from scoutline.web.questions import read
 from scoutline.web.rendering import go_to, page, url
-from scoutline.web.workbench import Bench
+from scoutline.web.served import Served
 
-router = APIRouter(prefix="/board")
+router = Routes("viewer", prefix="/board")
 Text = Annotated[str, Form()]
 _MOST_EVENTS = 1000
 
@@ -33,7 +34,7 @@ def show(request: Request, board: TheBoard) -> Response:
 
 
 @router.get("/target")
-def target(request: Request, bench: Bench, board: TheBoard, player: str) -> Response:
+def target(request: Request, workspace: Served, board: TheBoard, player: str) -> Response:
     if not (found := reading.cards(board.desk, only=board.record_of(player))):
         raise NotFoundError("He has just been removed from the board.")
     [card] = found
@@ -42,7 +43,7 @@ def target(request: Request, bench: Bench, board: TheBoard, player: str) -> Resp
         "target",
         row=card.row(),
         stages=board.stages().rows["stage"].to_list(),
-        owners=bench.accounts().filter(role="scout")["name"].to_list(),
+        owners=workspace.accounts().filter(role="scout")["name"].to_list(),
         history=reading.history(board.desk, (card.target.player, *card.who.records)).to_dicts(),
     )
 
@@ -54,12 +55,14 @@ def history(request: Request, board: TheBoard) -> Response:
 
 
 @router.post("/add")
+@least_role("scout")
 def add(request: Request, board: TheBoard, fields: Fields) -> Response:
     added = board.add(**read(NewTarget, fields.items()).given())
     return go_to(request, url("board", "target", player=added.rows["target"][0]))
 
 
 @router.post("/edit")
+@least_role("scout")
 def edit(request: Request, board: TheBoard, player: str, fields: Fields) -> Response:
     # The form says what it showed, so that a field which he left alone cannot undo a colleague's change.
     was = {name.removeprefix("was_"): fields.pop(name) for name in list(fields) if name.startswith("was_")}
@@ -69,24 +72,28 @@ def edit(request: Request, board: TheBoard, player: str, fields: Fields) -> Resp
 
 
 @router.post("/remove")
+@least_role("scout")
 def remove(request: Request, board: TheBoard, player: Text) -> Response:
     board.remove(player)
     return go_to(request, url("board", undo=player))
 
 
 @router.post("/restore")
+@least_role("scout")
 def restore(request: Request, board: TheBoard, player: Text) -> Response:
     board.restore(player)
     return go_to(request, f"/board#{player}")
 
 
 @router.post("/link")
+@least_role("scout")
 def link(request: Request, board: TheBoard, player: Text, to: Text, dataset: Text) -> Response:
     [him] = board.link(player, to, dataset).rows.to_dicts()
     return go_to(request, url("reports", "on", player=him["player_id"], dataset=dataset))
 
 
 @router.post("/seen")
+@least_role("scout")
 def seen(request: Request, board: TheBoard) -> Response:
     board.seen()
     return go_to(request, "/board")

@@ -4,26 +4,27 @@ from contextlib import suppress
 from typing import Annotated, Any
 
 import polars as pl
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import Form, Request, Response
 
 from scoutline.data import prices
 from scoutline.domain.errors import NotFoundError, UnsupportedError
 from scoutline.importing import history
 from scoutline.scouting.players.identity import doubts
 from scoutline.scouting.prices.questions import Link
+from scoutline.web.access import Routes
 from scoutline.web.rendering import go_to, page, url
-from scoutline.web.workbench import Bench, OpenDataset
+from scoutline.web.served import OpenDataset, Served
 
-router = APIRouter(prefix="/d/{dataset}")
+router = Routes("admin", prefix="/d/{dataset}")
 Text = Annotated[str, Form()]
 _MOST_SHOWN = 20
 
 
 @router.get("/imports")
-def imports(request: Request, bench: Bench, dataset: str, q: str = "") -> Response:
-    snapshot = bench.store.snapshot(dataset)
+def imports(request: Request, workspace: Served, dataset: str, q: str = "") -> Response:
+    snapshot = workspace.store.snapshot(dataset)
     # An emptied dataset still has this page, from which its last change can be undone.
-    data = bench.view(dataset) if snapshot.manifest.source or not snapshot.manifest.changes else None
+    data = workspace.view(dataset) if snapshot.manifest.source or not snapshot.manifest.changes else None
     people: list[pl.DataFrame] = []
     with suppress(UnsupportedError, NotFoundError):
         people = doubts(data, q) if data else []
@@ -57,65 +58,77 @@ def _back(request: Request, dataset: str, part: str = "imports", **query: Any) -
 
 
 @router.post("/imports/{number}/remove")
-def remove_import(request: Request, bench: Bench, dataset: str, number: int) -> Response:
-    bench.dataset(dataset).imports(remove=number)
+def remove_import(request: Request, workspace: Served, dataset: str, number: int) -> Response:
+    workspace.dataset(dataset).imports(remove=number)
     return _back(request, dataset)
 
 
 @router.post("/imports/{number}/relabel")
 def relabel(
-    request: Request, bench: Bench, dataset: str, number: int, season: Text = "", competition: Text = ""
+    request: Request, workspace: Served, dataset: str, number: int, season: Text = "", competition: Text = ""
 ) -> Response:
     labels = {"season": season.strip() or None, "competition": competition.strip() or None}
-    bench.dataset(dataset).imports(relabel=number, **labels)
+    workspace.dataset(dataset).imports(relabel=number, **labels)
     return _back(request, dataset)
 
 
 @router.post("/undo")
-def undo(request: Request, bench: Bench, dataset: str, state: Text) -> Response:
+def undo(request: Request, workspace: Served, dataset: str, state: Text) -> Response:
     # A second click, or a page left open, must not take back a change that it never showed.
-    if bench.store.snapshot(dataset).manifest.checksum == state:
-        bench.undo(dataset)
+    if workspace.store.snapshot(dataset).manifest.checksum == state:
+        workspace.undo(dataset)
     return (
         _back(request, dataset)
-        if bench.store.snapshot(dataset).manifest.checksum
+        if workspace.store.snapshot(dataset).manifest.checksum
         else go_to(request, "/import")
     )
 
 
 @router.post("/rename")
-def rename(request: Request, bench: Bench, dataset: str, name: Text) -> Response:
-    bench.rename(dataset, name.strip())
+def rename(request: Request, workspace: Served, dataset: str, name: Text) -> Response:
+    workspace.rename(dataset, name.strip())
     return _back(request, name.strip())
 
 
 @router.post("/remove")
-def remove(request: Request, bench: Bench, dataset: str) -> Response:
-    bench.remove(dataset)
+def remove(request: Request, workspace: Served, dataset: str) -> Response:
+    workspace.remove(dataset)
     return go_to(request, "/import")
 
 
 @router.post("/people/merge")
-def merge(request: Request, bench: Bench, dataset: str, one: Text, other: Text, q: Text = "") -> Response:
-    bench.dataset(dataset).identity.merge(one, other)
+def merge(
+    request: Request, workspace: Served, dataset: str, one: Text, other: Text, q: Text = ""
+) -> Response:
+    workspace.dataset(dataset).identity.merge(one, other)
     return _back(request, dataset, "people", q=q)
 
 
 @router.post("/people/split")
 def split(
-    request: Request, bench: Bench, dataset: str, player: Text, season: Text, team: Text = "", q: Text = ""
+    request: Request,
+    workspace: Served,
+    dataset: str,
+    player: Text,
+    season: Text,
+    team: Text = "",
+    q: Text = "",
 ) -> Response:
-    bench.dataset(dataset).identity.split(player, team=team or None, season=season)
+    workspace.dataset(dataset).identity.split(player, team=team or None, season=season)
     return _back(request, dataset, "people", q=q)
 
 
 @router.post("/people/confirm")
-def confirm(request: Request, bench: Bench, dataset: str, player: Annotated[list[str], Form()]) -> Response:
-    bench.dataset(dataset).identity.confirm(player)
+def confirm(
+    request: Request, workspace: Served, dataset: str, player: Annotated[list[str], Form()]
+) -> Response:
+    workspace.dataset(dataset).identity.confirm(player)
     return _back(request, dataset, "people")
 
 
 @router.post("/links")
-def link(request: Request, bench: Bench, dataset: str, player: Text, to: Text = "", q: Text = "") -> Response:
-    bench.dataset(dataset).link(**({"set": {player: to}} if to.strip() else {"unlink": [player]}))
+def link(
+    request: Request, workspace: Served, dataset: str, player: Text, to: Text = "", q: Text = ""
+) -> Response:
+    workspace.dataset(dataset).link(**({"set": {player: to}} if to.strip() else {"unlink": [player]}))
     return _back(request, dataset, "links", q=q)

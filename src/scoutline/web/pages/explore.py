@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 import polars as pl
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 
 from scoutline.data.similarity import keeper_rows
 from scoutline.domain.errors import UnsupportedError
@@ -15,11 +15,12 @@ from scoutline.scouting.options import option
 from scoutline.scouting.players.leaders import FEWEST_ATTEMPTS, has_attempts, leaders
 from scoutline.scouting.question import Question
 from scoutline.scouting.similarity.questions import Clusters
+from scoutline.web.access import Routes
 from scoutline.web.questions import asking
 from scoutline.web.rendering import page
-from scoutline.web.workbench import Data, OpenDataset
+from scoutline.web.served import Data, OpenDataset
 
-router = APIRouter(prefix="/d/{dataset}")
+router = Routes("viewer", prefix="/d/{dataset}")
 # As many groups as there are marks that a reader can tell apart.
 _USUAL_GROUPS = 8
 _PLAYERS_A_GROUP = 20

@@ -1,22 +1,25 @@
-"""The front door, and the API's manual."""
+"""The first page, and the API's manual."""
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 
 from scoutline.scouting.squads.questions import Squad
+from scoutline.web.access import Routes
 from scoutline.web.rendering import current_dataset, go_to, page, url
 
-router = APIRouter()
+router = Routes("viewer")
 
 
 @router.get("/")
-def front_door(request: Request) -> Response:
+def start(request: Request) -> Response:
     """Leads to the next step: import data, choose the club, look at its squad."""
-    bench = request.app.state.workbench
-    if (usual := bench.records.setting("dataset")) in bench.store.names() and bench.records.setting("club"):
+    workspace = request.app.state.workspace
+    if (
+        usual := workspace.records.setting("dataset")
+    ) in workspace.store.names() and workspace.records.setting("club"):
         return go_to(request, url("d", usual, "squad"))
     if not (name := current_dataset(request)):
         return page(request, "welcome")
-    can_choose = request.state.user.can("admin") and not any(map(bench.view(name).lacks, Squad.needs))
+    can_choose = request.state.user.can("admin") and not any(map(workspace.view(name).lacks, Squad.needs))
     return go_to(request, url("d", name, "squad") if can_choose else url("d", name))
 
 

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi import Depends, Form, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ValidationError
 
@@ -22,10 +22,11 @@ from scoutline.readers.tables.layout import FORMS, ColumnRule
 from scoutline.readers.tables.mapping import write_mapping
 from scoutline.store.datasets import check_name
 from scoutline.web import uploads, worker
+from scoutline.web.access import Routes
 from scoutline.web.rendering import go_to, page, url
-from scoutline.web.workbench import Bench, Workbench
+from scoutline.web.served import Served, ServedWorkspace
 
-router = APIRouter()
+router = Routes("admin")
 _MOST_FIELDS = 15_000
 _KEY_BY_LABEL = {metric.label.casefold(): metric.key for metric in METRICS}
 
@@ -74,19 +75,19 @@ async def _order(request: Request) -> Order:
 
 
 @router.get("/import")
-def drop_zone(request: Request, bench: Bench) -> Response:
+def drop_zone(request: Request, workspace: Served) -> Response:
     held: list[dict[str, Any]] = []
-    for name in bench.store.names():
+    for name in workspace.store.names():
         try:
-            data = bench.view(name)
+            data = workspace.view(name)
             players = data.imported_profiles["player_id"].n_unique()
             held.append({"name": name, "data": data, "players": players})
         except InputError as error:
             held.append({"name": name, "problem": str(error)})
     for row in held:
-        row["lists"] = bench.shortlists.store.names(row["name"])
+        row["lists"] = workspace.shortlists.store.names(row["name"])
     context: dict[str, Any] = {
-        "recent": bench.import_jobs.latest(1),
+        "recent": workspace.import_jobs.latest(1),
         "money": currency.current(),
         "codes": currency.CODES,
     }
@@ -95,89 +96,96 @@ def drop_zone(request: Request, bench: Bench) -> Response:
 
 @router.post("/currency")
 def set_currency(
-    request: Request, bench: Bench, code: Annotated[str, Form()], rate: Annotated[float | None, Form()] = None
+    request: Request,
+    workspace: Served,
+    code: Annotated[str, Form()],
+    rate: Annotated[float | None, Form()] = None,
 ) -> Response:
-    bench.currency(code, rate)
+    workspace.currency(code, rate)
     return go_to(request, "/import#currency")
 
 
 @router.post("/import")
-def start(request: Request, bench: Bench, order: Annotated[Order, Depends(_order)]) -> Response:
+def start(request: Request, workspace: Served, order: Annotated[Order, Depends(_order)]) -> Response:
     order.dataset = check_name(order.dataset.strip(), "dataset")
     order.season = order.season.strip() and parse_season(order.season)
-    folder = uploads.folder_of(bench, order.upload)
+    folder = uploads.folder_of(workspace, order.upload)
     if not any((folder / "files").iterdir()):
         raise InputError("Choose at least one file.")
     key = secrets.token_hex(8)
-    bench.import_jobs.start(key, f"Importing into {order.dataset}", lambda: _carry_out(bench, order, folder))
+    workspace.import_jobs.start(
+        key, f"Importing into {order.dataset}", lambda: _carry_out(workspace, order, folder)
+    )
     return go_to(request, url("import", key))
 
 
 @router.post("/demo")
-def demo(request: Request, bench: Bench, offline: Annotated[bool, Form()] = False) -> Response:
+def demo(request: Request, workspace: Served, offline: Annotated[bool, Form()] = False) -> Response:
     key = "demo-offline" if offline else "demo"
-    if (job := bench.import_jobs.get(key)) and not job.running:
-        bench.import_jobs.forget(key)
-    bench.import_jobs.start(
-        key, "Setting up the demo", lambda: worker.run("demo", bench.folder, offline=offline)
+    if (job := workspace.import_jobs.get(key)) and not job.running:
+        workspace.import_jobs.forget(key)
+    workspace.import_jobs.start(
+        key, "Setting up the demo", lambda: worker.run("demo", workspace.folder, offline=offline)
     )
     return go_to(request, url("import", key))
 
 
 @router.get("/import/{key}")
-def outcome(request: Request, bench: Bench, key: str) -> Response:
-    if not (job := bench.import_jobs.get(key)):
+def outcome(request: Request, workspace: Served, key: str) -> Response:
+    if not (job := workspace.import_jobs.get(key)):
         raise NotFoundError(
             "That import is no longer remembered. If it finished, its dataset is in the menu."
         )
     result = job.result()
-    data = None if "problem" in result else bench.view(result["dataset"])
+    data = None if "problem" in result else workspace.view(result["dataset"])
     return page(
         request, "imported", data, result=result, forms=FORMS, fields=FIELDS, metrics=METRICS, pitches=PITCHES
     )
 
 
 @router.post("/import/{key}/stop")
-def stop(request: Request, bench: Bench, key: str) -> Response:
-    if job := bench.import_jobs.get(key):
+def stop(request: Request, workspace: Served, key: str) -> Response:
+    if job := workspace.import_jobs.get(key):
         job.cancel()
     return go_to(request, "/import")
 
 
-def _import(bench: Workbench, order: Order, folder: Path, options: dict[str, Any]) -> dict[str, Any]:
+def _import(
+    workspace: ServedWorkspace, order: Order, folder: Path, options: dict[str, Any]
+) -> dict[str, Any]:
     """Importing an upload again moves it: what it gave before is taken out, wherever that went."""
     trace = folder / "imported.json"
     was_in, pieces = json.loads(trace.read_text("utf-8")) if trace.exists() else (order.dataset, None)
-    earlier = [one.number for one in bench.store.snapshot(was_in).manifest.imports if one.pieces == pieces][
-        -1:
-    ]
+    earlier = [
+        one.number for one in workspace.store.snapshot(was_in).manifest.imports if one.pieces == pieces
+    ][-1:]
     if earlier and was_in == order.dataset:
         options["instead_of"] = earlier.pop()
-    result: dict[str, Any] = worker.run("import_files", bench.folder, **options)
+    result: dict[str, Any] = worker.run("import_files", workspace.folder, **options)
     if result.get("import_id"):
-        imports = bench.store.open(order.dataset).manifest.imports
+        imports = workspace.store.open(order.dataset).manifest.imports
         [now] = (one.pieces for one in imports if one.number == result["import_id"])
         trace.write_text(json.dumps([order.dataset, now]), "utf-8")
         for number in earlier:
-            bench.dataset(was_in).imports(remove=number)
+            workspace.dataset(was_in).imports(remove=number)
             result["read"].append(f"These files were taken out of dataset '{was_in}'.")
     return result
 
 
-def _carry_out(bench: Workbench, order: Order, folder: Path) -> dict[str, Any]:
+def _carry_out(workspace: ServedWorkspace, order: Order, folder: Path) -> dict[str, Any]:
     files = folder / "files"
     options = {"folder": files, "dataset": order.dataset, "season": order.season or None}
     if order.content == "prices":
-        result: dict[str, Any] = worker.run("link_prices", bench.folder, **options)
+        result: dict[str, Any] = worker.run("link_prices", workspace.folder, **options)
     else:
         if mapping := order.mapping():
             (folder / "mapping.toml").write_text(mapping, "utf-8")
             options["mapping"] = folder / "mapping.toml"
         options |= {"competition": order.competition.strip() or None, "overlap": order.overlap or None}
         options["gender"] = order.gender or None
-        result = _import(bench, order, folder, options)
+        result = _import(workspace, order, folder, options)
     # Tables are kept for a day, to be read again with corrections.
-    is_table = result.get("import_id") and bench.view(order.dataset).kind != "events"
+    is_table = result.get("import_id") and workspace.view(order.dataset).kind != "events"
     again = "problem" in result or is_table
     if not again:
         shutil.rmtree(folder, ignore_errors=True)

@@ -2,16 +2,17 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi import Depends, Form, Request, Response
 
 from scoutline.data.competitions import named
 from scoutline.domain.nations import nation_name
 from scoutline.scouting.leagues.questions import Leagues
+from scoutline.web.access import Routes
 from scoutline.web.questions import asking, read
 from scoutline.web.rendering import go_to, page, url
-from scoutline.web.workbench import Data
+from scoutline.web.served import Data
 
-router = APIRouter(prefix="/d/{dataset}")
+router = Routes("viewer", prefix="/d/{dataset}")
 Text = Annotated[str, Form()]
 
 

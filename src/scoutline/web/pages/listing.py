@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 import polars as pl
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 
 from scoutline.domain.positions import NAMES
 from scoutline.scouting.candidates import Candidates
@@ -15,12 +15,13 @@ from scoutline.scouting.filters import Filters
 from scoutline.scouting.options import Texts, option
 from scoutline.scouting.question import Question
 from scoutline.scouting.thresholds import parse_threshold
+from scoutline.web.access import Routes
 from scoutline.web.downloads import download_written
 from scoutline.web.questions import address_of, asking
 from scoutline.web.rendering import page
-from scoutline.web.workbench import Data, OpenDataset
+from scoutline.web.served import Data, OpenDataset
 
-router = APIRouter(prefix="/d/{dataset}")
+router = Routes("viewer", prefix="/d/{dataset}")
 _PAGE_SIZE = 25
 _WHO = ("player_id", "player", "team", "competition", "season")
 _USUAL = ("position", "age", "minutes", "value", "level")

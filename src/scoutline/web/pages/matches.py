@@ -1,17 +1,18 @@
 """Matches and expected goals."""
 
 import polars as pl
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 
 from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.notices import kind_of
 from scoutline.domain.seasons import season_order
 from scoutline.scouting.players.questions import Matches
 from scoutline.scouting.xg.questions import Finishers, Match, PointsTable, Shots
+from scoutline.web.access import Routes
 from scoutline.web.rendering import page
-from scoutline.web.workbench import Data
+from scoutline.web.served import Data
 
-router = APIRouter(prefix="/d/{dataset}")
+router = Routes("viewer", prefix="/d/{dataset}")
 _MOST_LISTED = 60
 
 

@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 import polars as pl
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Query, Request, Response
 
 from scoutline.data.clubs import our_club
 from scoutline.domain import currency
@@ -17,11 +17,12 @@ from scoutline.scouting.ratings.questions import Form
 from scoutline.scouting.ratings.ranking import FORM_HALF_LIFE
 from scoutline.scouting.similarity.questions import AT_WHAT, DECISION, Compare, Similar
 from scoutline.scouting.xg.questions import Shots
+from scoutline.web.access import Routes
 from scoutline.web.questions import Several
 from scoutline.web.rendering import page
-from scoutline.web.workbench import Data, OpenDataset
+from scoutline.web.served import Data, OpenDataset
 
-router = APIRouter(prefix="/d/{dataset}")
+router = Routes("viewer", prefix="/d/{dataset}")
 _MOST_COMPARED = 4
 
 

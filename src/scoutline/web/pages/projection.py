@@ -2,18 +2,19 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 
 from scoutline.data.clubs import our_club
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import kind_of
 from scoutline.scouting.projection.figures import central
 from scoutline.scouting.projection.questions import ALIKE, Project
+from scoutline.web.access import Routes
 from scoutline.web.questions import asking
 from scoutline.web.rendering import page
-from scoutline.web.workbench import Data, OpenDataset
+from scoutline.web.served import Data, OpenDataset
 
-router = APIRouter(prefix="/d/{dataset}")
+router = Routes("viewer", prefix="/d/{dataset}")
 Asked = Annotated[Project, asking(Project)]
 
 

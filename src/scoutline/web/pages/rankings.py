@@ -2,16 +2,17 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 
 from scoutline.domain.notices import kind_of
 from scoutline.models.ratings.roles import GRID, ROLES, parse_zones
 from scoutline.scouting.ratings.questions import Ratings
+from scoutline.web.access import Routes
 from scoutline.web.questions import asking
 from scoutline.web.rendering import page
-from scoutline.web.workbench import Data
+from scoutline.web.served import Data
 
-router = APIRouter(prefix="/d/{dataset}")
+router = Routes("viewer", prefix="/d/{dataset}")
 # As drawn: the left touchline on top, attacking to the right.
 _CELLS = {
     name: parse_zones([name])[0]

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 from fastapi.responses import JSONResponse
 
 from scoutline.domain.errors import NotFoundError
@@ -16,12 +16,13 @@ from scoutline.scouting.reports.declared import NewReport, Opinion
 from scoutline.scouting.reports.dossiers import dossier_of
 from scoutline.scouting.reports.filing import Reports
 from scoutline.store.department import Report
+from scoutline.web.access import Routes, least_role
 from scoutline.web.desks import Fields, TheReports, changes
 from scoutline.web.questions import read
 from scoutline.web.rendering import go_to, page, url
-from scoutline.web.workbench import Data
+from scoutline.web.served import Data
 
-router = APIRouter()
+router = Routes("viewer")
 _PAGE_SIZE = 40
 
 
@@ -54,6 +55,7 @@ def listing(
 
 
 @router.get("/reports/new")
+@least_role("scout")
 def new(request: Request, reports: TheReports, player: str = "", dataset: str | None = None) -> Response:
     who = reports.desk.who(player, dataset) if player else None
     return page(
@@ -62,6 +64,7 @@ def new(request: Request, reports: TheReports, player: str = "", dataset: str | 
 
 
 @router.post("/reports")
+@least_role("scout")
 def file(reports: TheReports, fields: Fields) -> Response:
     """With no connection the name box suggests nobody, so what was typed has to be enough."""
     player_id, desk = fields.pop("player_id", ""), reports.desk
@@ -81,7 +84,7 @@ def on_a_player(request: Request, reports: TheReports, player: str, dataset: str
     who = reports.desk.who(player, dataset)
     his = who.data.find(who.person.player_id, full=True) if who.data and who.person else {}
     events = history(reports.desk, who.records).to_dicts()
-    data = request.app.state.workbench.view(who.data.name) if who.data else None
+    data = request.app.state.workspace.view(who.data.name) if who.data else None
     return page(request, "reports_on", data, history=events, **_dossier(reports, who, his))
 
 
@@ -93,6 +96,7 @@ def on_his_page(request: Request, reports: TheReports, data: Data, player: str, 
 
 
 @router.get("/reports/{report_id}")
+@least_role("scout")
 def edit_form(request: Request, reports: TheReports, report_id: int) -> Response:
     with reports.desk.reading() as book:
         report = reports.own(book, report_id)
@@ -100,18 +104,21 @@ def edit_form(request: Request, reports: TheReports, report_id: int) -> Response
 
 
 @router.post("/reports/{report_id}")
+@least_role("scout")
 def edit(request: Request, reports: TheReports, report_id: int, fields: Fields) -> Response:
     [row] = reports.edit(report_id, **changes(Opinion, fields.items())).rows.to_dicts()
     return go_to(request, url("reports", "on", player=row["player_id"], dataset=row["dataset"]))
 
 
 @router.post("/reports/{report_id}/remove")
+@least_role("scout")
 def remove(request: Request, reports: TheReports, report_id: int) -> Response:
     reports.remove(report_id)
     return go_to(request, url("reports", undo=report_id))
 
 
 @router.post("/reports/{report_id}/restore")
+@least_role("scout")
 def restore(request: Request, reports: TheReports, report_id: int) -> Response:
     reports.restore(report_id)
     return go_to(request, "/reports")

@@ -2,15 +2,16 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi import Depends, Form, Request, Response
 
 from scoutline.scouting.roles.finding import find_role
 from scoutline.scouting.roles.questions import DeleteRole, Roles, SaveRole
+from scoutline.web.access import Routes, least_role
 from scoutline.web.questions import read
 from scoutline.web.rendering import go_to, page, url
-from scoutline.web.workbench import Data
+from scoutline.web.served import Data
 
-router = APIRouter(prefix="/d/{dataset}")
+router = Routes("viewer", prefix="/d/{dataset}")
 
 
 async def _fields(request: Request) -> list[tuple[str, str]]:
@@ -23,6 +24,7 @@ def roles(request: Request, data: Data, role: str | None = None) -> Response:
 
 
 @router.post("/roles")
+@least_role("scout")
 def save(
     request: Request, data: Data, fields: Annotated[list[tuple[str, str]], Depends(_fields)]
 ) -> Response:
@@ -35,6 +37,7 @@ def save(
 
 
 @router.post("/roles/delete")
+@least_role("scout")
 def delete(request: Request, data: Data, role: Annotated[str, Form()]) -> Response:
     data.ask(DeleteRole(role=role))
     return go_to(request, url("d", data.name, "roles"))

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import Form, Request, Response
 
 from scoutline.data.clubs import club_or_ours, our_club
 from scoutline.domain.notices import kind_of
@@ -11,12 +11,13 @@ from scoutline.scouting.squads import needs, planning, review
 from scoutline.scouting.squads.questions import OurClub, Plan, Squad, Teams
 from scoutline.scouting.squads.roster import Roster
 from scoutline.web import worker
+from scoutline.web.access import Routes
 from scoutline.web.downloads import PackKind, download
 from scoutline.web.questions import address_of, asking
 from scoutline.web.rendering import go_to, page, url
-from scoutline.web.workbench import Bench, Data, OpenDataset
+from scoutline.web.served import Data, OpenDataset, Served
 
-router = APIRouter(prefix="/d/{dataset}")
+router = Routes("viewer", prefix="/d/{dataset}")
 _TEAMS_SHOWN = 40
 
 
@@ -75,8 +76,10 @@ def plan(request: Request, data: Data, asked: Annotated[_Planning, asking(_Plann
 
 
 @router.get("/plan/pack.{kind}")
-def plan_pack(bench: Bench, data: Data, asked: Annotated[Plan, asking(Plan)], kind: PackKind) -> Response:
-    content = worker.run("plan_pack", bench.folder, dataset=data.name, options=asked.given(), kind=kind)
+def plan_pack(
+    workspace: Served, data: Data, asked: Annotated[Plan, asking(Plan)], kind: PackKind
+) -> Response:
+    content = worker.run("plan_pack", workspace.folder, dataset=data.name, options=asked.given(), kind=kind)
     return download(content, f"A plan for {club_or_ours(data, asked.team)['team']}", kind)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 
 from scoutline.data.clubs import our_club
 from scoutline.data.similarity import Method, keeper_rows, pool_of
@@ -16,12 +16,13 @@ from scoutline.scouting.replace.successors import LEVEL_WEIGHT
 from scoutline.scouting.roles.finding import find_role
 from scoutline.scouting.similarity.method import method_of
 from scoutline.scouting.similarity.questions import Similar, WhyNotSimilar
+from scoutline.web.access import Routes
 from scoutline.web.questions import address_of, asking
 from scoutline.web.rendering import page
+from scoutline.web.served import Data, OpenDataset
 from scoutline.web.wording import ON_A_PAGE
-from scoutline.web.workbench import Data, OpenDataset
 
-router = APIRouter(prefix="/d/{dataset}")
+router = Routes("viewer", prefix="/d/{dataset}")
 
 
 class _Brief(Replace):

@@ -2,17 +2,18 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 
 from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.notices import kind_of
 from scoutline.scouting.money.questions import Values
 from scoutline.scouting.seasons import commonest_season
+from scoutline.web.access import Routes
 from scoutline.web.questions import asking
 from scoutline.web.rendering import page
-from scoutline.web.workbench import Data
+from scoutline.web.served import Data
 
-router = APIRouter(prefix="/d/{dataset}")
+router = Routes("viewer", prefix="/d/{dataset}")
 Asked = Annotated[Values, asking(Values)]
 
 

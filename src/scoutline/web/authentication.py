@@ -44,7 +44,7 @@ class Guesses:
             self._made = {key: at for key, at in self._made.items() if key[1] != guess}
 
 
-class Door:
+class Authenticator:
     def __init__(self, workspace: Path, token: str | None, shared: bool) -> None:
         self.accounts, self.token = Accounts(workspace), token
         self._shared, self._guesses = shared or bool(token), Guesses()

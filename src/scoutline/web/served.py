@@ -135,7 +135,7 @@ class OpenDataset(View):
         return groups
 
 
-class Workbench(Workspace):
+class ServedWorkspace(Workspace):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         self.import_jobs = Jobs()
@@ -165,18 +165,18 @@ class Workbench(Workspace):
         Job("Getting ready", in_turn)
 
 
-async def _workbench(request: Request) -> Workbench:
-    bench: Workbench = request.app.state.workbench
-    return bench
+async def _served(request: Request) -> ServedWorkspace:
+    workspace: ServedWorkspace = request.app.state.workspace
+    return workspace
 
 
 def _prepared(request: Request, dataset: str) -> OpenDataset:
-    opened: OpenDataset = request.app.state.workbench.view(dataset)
+    opened: OpenDataset = request.app.state.workspace.view(dataset)
     if season := request.query_params.get("as_of"):
         opened = opened.as_of(season)
     # A program would sooner wait than poll.
     return opened.prepared(wait=request.url.path.startswith("/api/"))
 
 
-Bench = Annotated[Workbench, Depends(_workbench)]
+Served = Annotated[ServedWorkspace, Depends(_served)]
 Data = Annotated[OpenDataset, Depends(_prepared)]
