@@ -68,6 +68,7 @@ def users_files(real_data, tmp_path, monkeypatch):
     monkeypatch.chdir(folder)
     links = {
         "transfermarkt": "transfermarkt",
+        "transfers": "transfers",
         "fbref-2022-23": "fbref/seven-leagues-2022-23",
         "Eredivisie 2023-24.xlsx": "exports/wyscout-search-results.xlsx",
         "Belgium 2023-24.xlsx": "exports/wyscout-search-results.xlsx",

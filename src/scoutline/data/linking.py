@@ -59,6 +59,7 @@ def apply(
                 pieces[-1].facts["seasons"] = [changed().season(season)]
         if pieces:
             source = "own sheet" if [piece.label for piece in pieces] == ["sheet"] else "transfermarkt"
+            source = "transfers" if [piece.label for piece in pieces] == ["transfers"] else source
             source = "measures" if tables else source
             history.add(
                 draft, Import(kind="prices", source=source, files=names), pieces, ImportSummary(data.name)
@@ -99,9 +100,9 @@ def _read(
             return {}, tables, [table.label for table in tables], []
     if not found:
         raise InputError(
-            f"{listed(skipped, 3)}: there are no prices or measures in it. Give Transfermarkt's players and "
-            "player_valuations tables, or a sheet with a column player or player_id and one of value, wage "
-            "and contract_until, or a table of players and numbers."
+            f"{listed(skipped, 3)}: there are no prices or measures in it. Give Transfermarkt's players, "
+            "player_valuations or transfers tables, or a sheet with a column player or player_id and one "
+            "of value, wage and contract_until, or a table of players and numbers."
         )
     notes += [f"Skipped, with no prices in them: {listed(skipped)}."] if skipped else []
     return {kind: pl.concat(frames) for kind, frames in found.items()}, [], used, notes

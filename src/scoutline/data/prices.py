@@ -28,7 +28,7 @@ def is_linked(data: Stored) -> bool:
 
 
 def brought(data: Stored, kind: str) -> pl.DataFrame | None:
-    """`players`, `valuations`, `corrections` or `sheet`, with ids as they are now."""
+    """`players`, `valuations`, `transfers`, `corrections` or `sheet`, with ids as they are now."""
     content = data.attachment(f"{PRICES}{kind}.parquet")
     if content is None:
         return None

@@ -159,6 +159,7 @@ PROFILES = pl.Schema(
         "positions": pl.List(pl.String()),  # Main position first.
         "foot": pl.String(),
         "nation": pl.String(),
+        "passports": pl.List(pl.String()),  # All of them, in FIFA's three letters. That of `nation` is first.
         "birth_date": pl.Date(),
         "birth_year": pl.Int32(),
         "age": pl.Int32(),
@@ -224,6 +225,31 @@ PRESENT = pl.Schema(
         "contract_until": pl.Date(),
         "on_loan": pl.Boolean(),
         "as_of": pl.Date(),
+    }
+)
+
+# One row for each deal.
+TRANSFERS = pl.Schema(
+    {
+        "player_id": pl.String(),  # Null for a player who is not in the dataset.
+        "transfermarkt_id": pl.Int64(),
+        "player": pl.String(),
+        "date": pl.Date(),
+        "exact_date": pl.Boolean(),  # If not, `date` is the window's first day: 1 July or 1 January.
+        "season": pl.String(),  # The winter season that the window belongs to.
+        "window": pl.String(),  # "summer" or "winter".
+        "age": pl.Int32(),
+        "position": pl.String(),
+        "nation": pl.String(),  # FIFA's three letters, as are the countries.
+        "from_club": pl.String(),  # Clubs and leagues have Transfermarkt's names. Null for a free agent.
+        "from_league": pl.String(),  # The club's league in `season`, if the files list that league.
+        "from_country": pl.String(),
+        "to_club": pl.String(),
+        "to_league": pl.String(),
+        "to_country": pl.String(),
+        "kind": pl.String(),  # "transfer", "free", "loan", or "released" if he left for no club.
+        "fee": pl.Float64(),  # Euros. Null if it was not disclosed. Of a loan, the loan fee.
+        "value": pl.Float64(),  # His market value on the day.
     }
 )
 

@@ -17,7 +17,6 @@ from scoutline.store.datasets import Draft
 
 _FORMATS = "Wyscout or StatsBomb events, an event feed that kloppy reads, shot tables, and player tables"
 _MOST_NAMES_KEPT = 400
-_TRANSFERMARKT_IDS = {"playerid", "gameid", "clubid", "competitionid"}
 
 
 class PricesError(InputError):
@@ -30,25 +29,21 @@ def file_names(labels: list[str]) -> list[str]:
 
 
 def _without_prices(peeked: dict[Source, set[str]], summary: ImportSummary) -> list[Source]:
-    from scoutline.readers.tables.prices import transfermarkt_table
+    from scoutline.readers.tables.transfermarkt import table_with
 
-    sources = list(peeked)
-    headers = {
-        source: header
-        for source, header in peeked.items()
-        if ".csv" in source.name.lower() or source.suffix in (".xlsx", ".parquet")
-    }
-    prices = [source for source, header in headers.items() if transfermarkt_table(header)]
+    kinds = {source: table_with(header) for source, header in peeked.items()}
+    prices = [source for source, kind in kinds.items() if kind not in (None, "other")]
     if not prices:
-        return sources
-    text = (
-        "{files}: these are Transfermarkt's prices. Attach them to a dataset of players with {command:link}."
+        return list(peeked)
+    text = "{files}: these are {what}. Attach them to a dataset of players with {command:link}."
+    is_moves = all(kinds[source] == "transfers" for source in prices)
+    what = "transfers, with their fees" if is_moves else "Transfermarkt's prices"
+    notice = Notice(
+        "prices", text, files=listed(file_names([source.label for source in prices]), 3), what=what
     )
-    notice = Notice("prices", text, files=listed(file_names([source.label for source in prices]), 3))
-    others = [source for source in sources if source not in prices]
-    # The other tables of a Transfermarkt download are keyed by its ids.
-    of_download = (headers[source] & _TRANSFERMARKT_IDS for source in others if source in headers)
-    if all(of_download) and sum(source not in headers for source in others) <= 1:
+    others = [source for source, kind in kinds.items() if not kind]
+    # A download may come with one file that describes it.
+    if len(others) <= 1 and not any(peeked[source] for source in others):
         raise PricesError(notice)
     summary.skipped.append(notice)
     return others

@@ -11,7 +11,12 @@ from scoutline.store.datasets import Draft
 from scoutline.store.manifest import MEASURES, Import, Piece
 
 # A later row replaces an earlier one that agrees with it in these.
-KEYS = {"players": ["transfermarkt_id"], "valuations": ["transfermarkt_id", "date"], "sheet": None}
+KEYS = {
+    "players": ["transfermarkt_id"],
+    "valuations": ["transfermarkt_id", "date"],
+    "transfers": ["transfermarkt_id", "date", "from_club", "to_club", "is_loan", "is_arrival"],
+    "sheet": None,
+}
 
 
 def attachment(kind: str) -> str:

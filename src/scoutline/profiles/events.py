@@ -6,6 +6,8 @@ import polars as pl
 
 from scoutline.domain import schema
 from scoutline.domain.metrics import METRICS
+from scoutline.domain.nations import nation_code
+from scoutline.domain.series import each
 from scoutline.profiles.ages import age_at_season_end
 from scoutline.profiles.positions import with_positions
 
@@ -46,7 +48,9 @@ def event_profiles(lines: pl.DataFrame, players: pl.DataFrame) -> pl.DataFrame:
         birth_year=pl.col("birth_date").dt.year(),
         age=age_at_season_end(lines["season"].unique()),
     )
-    profiles = profiles.sort(_KEY)
+    profiles = profiles.with_columns(passports=each(profiles["nation"], nation_code).str.split(",")).sort(
+        _KEY
+    )
     return schema.conform(profiles, schema.PROFILES).hstack(profiles.select(counts))
 
 

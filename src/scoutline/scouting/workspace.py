@@ -220,10 +220,11 @@ class Workspace:
                 with gathered(paths, draft.storage.scratch(), encoding) as sources:
                     importing.run(draft, sources, options, summary, scheduler, overlap)
                 self._finish(draft, summary)
-        except importing.PricesError:
+        except importing.PricesError as prices:
             if dataset not in self.store.names():
                 raise
-            summary.read += ["These are Transfermarkt's prices.", *self.dataset(dataset).link(paths).notes]
+            what = prices.notice.values["what"]
+            summary.read += [f"These are {what}.", *self.dataset(dataset).link(paths).notes]
         return summary
 
     def fetch(self, provider: str, dataset: str | None = None, **choice: Any) -> "ImportSummary":

@@ -4,6 +4,8 @@ import polars as pl
 
 from scoutline.domain import schema
 from scoutline.domain.metrics import Catalogue
+from scoutline.domain.nations import nation_code
+from scoutline.domain.series import each
 from scoutline.profiles.ages import age_at_season_end
 from scoutline.profiles.competitions import Corrections, club_ids, competition_facts
 from scoutline.profiles.tables.present import as_in_the_season, is_latest, with_present_state
@@ -82,6 +84,7 @@ def table_profiles(spells: pl.DataFrame, catalogue: Catalogue, present: pl.DataF
     profiles = profiles.with_columns(
         pl.col(_OF_THE_PERSON).fill_null(pl.col(_OF_THE_PERSON).last(ignore_nulls=True).over("player_id")),
         pl.col("positions").fill_null([]),
+        pl.col("passports").fill_null(each(profiles["nation"], nation_code)).str.split(","),
     )
     profiles = with_roles(profiles).with_columns(
         position=pl.col("positions").list.first(),

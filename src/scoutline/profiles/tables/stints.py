@@ -23,7 +23,7 @@ from scoutline.profiles.tables.present import STATE
 FACTS = (
     *("source_id", "player", "full_name", "team", "competition", "season", "tournament"),
     *("gender", "gender_assumed", "positions", "foot", "nation", "birth_date", "birth_year", "age"),
-    *("height", "weight", "matches", "minutes", "is_present", "as_of", *STATE),
+    *("passports", "height", "weight", "matches", "minutes", "is_present", "as_of", *STATE),
 )
 # Tables that were stored before these were read lack them.
 _LATER_FACTS = {
@@ -31,6 +31,7 @@ _LATER_FACTS = {
     "is_present": pl.lit(False),
     "as_of": pl.lit(None, pl.Date),
     "current_competition": pl.lit(None, pl.String),
+    "passports": pl.lit(None, pl.String),
 }
 _NOT_METRICS = (*FACTS, "exact_minutes", "competition_stated")
 # A table that gives only 90s, to one decimal, is up to 4.5 minutes out.
@@ -48,7 +49,7 @@ class Tables:
     @classmethod
     def of(cls, whole: pl.DataFrame, chosen: pl.DataFrame) -> "Tables":
         """`chosen` has `table` and `row`, and any facts that have changed since `whole` was read."""
-        facts = whole if "as_of" in whole.columns else whole.with_columns(**_LATER_FACTS)
+        facts = whole.with_columns(**{n: fact for n, fact in _LATER_FACTS.items() if n not in whole.columns})
         kept = [name for name in _NOT_METRICS if name not in chosen.columns]
         rows = facts[kept][chosen["row"]].hstack(chosen)
         return cls(rows[[*_NOT_METRICS, "table", "row"]], whole.drop(_NOT_METRICS, strict=False))

@@ -124,11 +124,11 @@ class Grid:
     def numbers(self, column: str | int, strict: bool = True) -> pl.Series:
         """Float64. A cell that is not a number is an error if `strict`, and null otherwise."""
         cells = self.text(column)
-        return self._checked(cells, parse_numbers(cells, self.decimal_comma), "a number", strict)
+        return self.checked(cells, parse_numbers(cells, self.decimal_comma), "a number", strict)
 
     def dates(self, column: str | int, strict: bool = True) -> pl.Series:
         cells = self.text(column)
-        return self._checked(
+        return self.checked(
             cells, parse_dates(cells, f"{self.label}, column '{cells.name}'"), "a date", strict
         )
 
@@ -138,7 +138,8 @@ class Grid:
             raise InputError(f"{self.label}: there is no column '{name}'. The columns are {present}.")
         return self.header.index(name) if name in self.header else self.keys.index(column_key(name))
 
-    def _checked(self, cells: pl.Series, values: pl.Series, kind: str, strict: bool) -> pl.Series:
+    def checked(self, cells: pl.Series, values: pl.Series, kind: str, strict: bool = True) -> pl.Series:
+        """The values that were read from the cells, or an error that names the first cell that gave none."""
         if strict and values.null_count() > cells.null_count():
             row = (values.is_null() & cells.is_not_null()).arg_true()[0]
             raise InputError(

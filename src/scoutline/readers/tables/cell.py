@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from scoutline.domain.nations import nation_code
 from scoutline.domain.text import fold
 
 _POUND_KG, _INCH_CM = 0.45359237, 2.54
@@ -18,12 +19,21 @@ _remembered = lru_cache(maxsize=4096)
 
 
 @_remembered
+def _nations(text: str) -> list[str]:
+    """Without the flag that FBref puts first. A program may have written them as `['England', 'Wales']`."""
+    text = re.sub(r"^[a-z]{2,3} (?=[A-Z]{3}$)", "", text)
+    names = re.split(r"[;/|]|,(?! ?(?:South|North|DR|The)(?:$|[,;/|'\"]))", text)
+    return [name for part in names if (name := part.strip("'\" []"))]
+
+
 def nation(text: str) -> str | None:
-    """The first that is listed, without the flag that FBref puts before it."""
-    text = re.sub(r"^[a-z]{2,3} (?=[A-Z]{3}$)|^\[", "", text)
-    first = text if text.startswith("Korea,") else text.split(",")[0]
-    # A program may have written the list as `['England', 'Wales']`.
-    return first.strip("'\" ]") or None
+    return next(iter(_nations(text)), None)
+
+
+@_remembered
+def passports(text: str) -> str | None:
+    """FIFA's three letters for each, joined by commas."""
+    return ",".join(dict.fromkeys(map(nation_code, _nations(text)))) or None
 
 
 def name(text: str) -> str:

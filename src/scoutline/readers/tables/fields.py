@@ -43,11 +43,12 @@ _NAMES = {
     "pos, best position, best pos, bp, primary position, position, club position, team position, role, "
     "posición específica, posición, poste, posizione, ruolo, posição, positie, pozycja, demarcación",
     "other_positions": "alternative positions, secondary position, third position",
-    "nation": "nation, nationality, nationality name, passport country, citizenship, country, "
+    "nation": "nation, nationality, nationality name, passport country, passports, citizenship, country, "
     "country name, nat, birth country, nacionalidad, pasaporte, nationalität, nationalité, nazionalità, "
     "passaporto, passeport, "
     "país de nacionalidade, nacionalidade, país de nacimiento, paese di nascita, pays de naissance, "
     "naturalidade, geburtsland",
+    "second_nation": "2nd nat, second nationality, second nation, second passport, other nationality",
     "born": "dob, date of birth, birth date, birthday, born, birth year, year of birth, geburtsdatum, "
     "jahrgang, "
     "fecha de nacimiento, fecha nac, date de naissance, data di nascita, data de nascimento",
@@ -184,6 +185,7 @@ class Fields:
                 "positions": self._positions(),
                 "foot": self.each("foot", cell.foot),
                 "nation": self.each("nation", cell.nation),
+                "passports": self._passports(),
                 "birth_date": born,
                 "birth_year": year,
                 "age": self.number("age", self._ages).cast(pl.Int32, strict=False),
@@ -241,6 +243,12 @@ class Fields:
             (euros(low[0]) + euros(high[0])) / 2 if low and high else self.read(field, euros, pl.Float64)
         )
         return each(amounts, lambda amount: amount or None, pl.Float64)
+
+    def _passports(self) -> pl.Series:
+        nations = self.read("nation")
+        if self.cells("second_nation"):
+            nations = first_known(nations + ";" + self.read("second_nation"), nations)
+        return each(nations, cell.passports)
 
     def _on_loan(self) -> pl.Series:
         said = self.each("on_loan", cell.says_yes, pl.Boolean)

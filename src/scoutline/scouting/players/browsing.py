@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 PLAYER_COLUMNS = ["player_id", "player", "team", "competition", "season", "position", "age", "minutes"]
 _MORE_COLUMNS = ["value", "contract_until", "matches", "foot", "nation", "height", "weight", "wage", "teams"]
+_MORE_COLUMNS += ["passports"]
 _MORE_COLUMNS += ["current_team", "on_loan"]
 
 

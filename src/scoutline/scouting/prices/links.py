@@ -3,6 +3,7 @@
 import polars as pl
 
 from scoutline.data import linking, prices
+from scoutline.data.transfers import transfers
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
@@ -24,6 +25,7 @@ _HEADLINE = (
     "value_date",
     "candidate",
 )
+_OF_A_TRANSFER = ("player", "age", "season", "window", "from_club", "to_club", "kind", "fee", "value")
 
 
 def link(data: View, asked: Link) -> Answer:
@@ -34,7 +36,26 @@ def link(data: View, asked: Link) -> Answer:
             data, list(asked.paths), corrections, asked.season, asked.clear, asked.mapping, asked.encoding
         )
         data = data.reopened()
+    has_transfers = prices.brought(data, "transfers") is not None
+    if has_transfers:
+        notes = [*notes, _about_transfers(transfers(data))]
+    has_prices = any(prices.brought(data, kind) is not None for kind in ("players", "sheet"))
+    if asked.transfers or (has_transfers and not has_prices and not data.linked_metrics):
+        if not has_transfers:
+            raise InputError(f"No transfers are linked to dataset '{data.name}' yet. Give their files.")
+        rows = transfers(data).sort("date", "fee", descending=True, nulls_last=True, maintain_order=True)
+        return Answer(f"Transfers linked to dataset '{data.name}'", rows, tuple(notes), _OF_A_TRANSFER)
     return _report(data, notes, cleared=asked.clear)
+
+
+def _about_transfers(moves: pl.DataFrame) -> str:
+    paid = moves.filter(pl.col("fee") > 0, kind="transfer").height
+    free, loans = (moves.filter(kind=kind).height for kind in ("free", "loan"))
+    return (
+        f"Transfers: {plural(moves.height, 'move')}, of which {paid:,} had a known fee, {free:,} were "
+        f"free and {loans:,} were loans. {moves['player_id'].count():,} are of players in this dataset. "
+        "Returns from loan are not counted."
+    )
 
 
 def _report(data: View, notes: list[str], cleared: bool) -> Answer:

@@ -7,11 +7,11 @@ from scoutline.scouting.question import Question, season_option
 
 
 class Link(Question):
-    """Attach market values and contracts, or a second source's numbers.
+    """Attach market values, contracts and transfers, or a second source's numbers.
 
-    PATHS are Transfermarkt's players and player_valuations tables, your own sheet of values, wages and
-    contracts, this command's output with corrected ids, or a table of other measures, such as physical data.
-    With none, it lists the links as they are.
+    PATHS can be Transfermarkt's tables of players, valuations and transfers, your own sheet of values, wages
+    and contracts, this command's output with corrected ids, or a table of other measures, such as physical
+    data. With no PATHS, it lists the links as they are.
     """
 
     name = command = "link"
@@ -23,6 +23,7 @@ class Link(Question):
     season: str | None = season_option(
         "The season that your own sheet is for. Default: the dataset's latest."
     )
-    clear: bool = option(False, "First forget all prices, measures, links and corrections.", changes=True)
+    transfers: bool = option(False, "List the linked transfers, newest first.")
+    clear: bool = option(False, "First forget all prices, transfers, measures and corrections.", changes=True)
     mapping: Path | None = option(None, "A mapping file that says what a table's measures are.")
     encoding: str | None = option(None, "The encoding of text files that are not UTF-8, such as cp1250.")

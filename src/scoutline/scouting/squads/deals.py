@@ -10,7 +10,6 @@ from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.nations import is_nation, nation_code
 from scoutline.domain.notices import Notice
-from scoutline.domain.series import each
 from scoutline.domain.text import listed
 from scoutline.scouting.conditions import parse_amount
 from scoutline.scouting.squads.questions import Plan
@@ -103,7 +102,8 @@ def limits_of(roster: Roster, people: pl.DataFrame, asked: Plan) -> tuple[float,
         wages = parse_amount("wage_budget", asked.wage_budget, is_fee=False)
         limits.append((col("wage"), wages + float(freed["wage"].sum())))
     if asked.max_foreign is not None:
-        at_home = each(people["nation"], nation_code).is_in(_home_nations(roster, asked)).fill_null(False)
+        is_home = pl.element().is_in(_home_nations(roster, asked))
+        at_home = people["passports"].list.eval(is_home).list.any().fill_null(False)
         limits.append((is_new & ~pl.lit(at_home), asked.max_foreign))
     limits.append((is_new, asked.max_signings))
     counts = is_new | for_sale

@@ -30,7 +30,8 @@ from scoutline.scouting.squads.questions import SquadOptions
 
 LEAVING, LOAN_ENDS, SIGNING, SIGNED = "leaving", "loan ends", "signing", "signed"
 CONTRACT_ENDS, CONTRACT_OVER = "contract ends", "contract over"
-_OF_HIS_SEASON = ("player", "position", "positions", "minutes", "minutes_share", "level", "nation", "foot")
+_OF_HIS_SEASON = ["player", "position", "positions", "minutes", "minutes_share", "level", "foot"]
+_OF_HIS_SEASON += ["nation", "passports"]
 _GRACE = timedelta(days=45)
 _FEWEST_PEERS, _FULL_SQUAD = 4, 16
 
