@@ -280,7 +280,7 @@ def test_corrections_stand_through_a_later_import(tmp_path, cli):
     leagues("--competition", "island", "--rename", "Ours", "--country", "iceland", "--tier", 2)
     leagues("--competition", "ours", "--gender", "women")
     data = imported(tmp_path, {"Island League 23-24.csv": league("North", "Wales", 3, height=173)})
-    assert data.competitions.select(pl.exclude("calendar", "tournament")).rows() == [
+    assert data.competitions.select(pl.exclude("calendar", "tournament", "tier_doubt")).rows() == [
         ("Ours", "ISL", 2, "women", False, "senior", ["2022/23", "2023/24"])
     ]
     assert data.profiles["competition", "gender"].unique().rows() == [("Ours", "women")]

@@ -78,7 +78,8 @@ class Stored(Matches):
         def build() -> pl.DataFrame:
             from scoutline.profiles.competitions import competition_facts
 
-            return competition_facts(self._whole_spells(*schema.SPELLS, "nation"), self.corrections)
+            spells = self._whole_spells(*schema.SPELLS, "nation", "tier", "age", "value")
+            return competition_facts(spells, self.corrections)
 
         return self.cache.frame(self.key("competitions"), build)
 
@@ -175,7 +176,7 @@ class Stored(Matches):
 
     def _build_spells(self) -> pl.DataFrame:
         from scoutline.importing.tables_build import build_spells
-        from scoutline.profiles.competitions import club_ids, competition_facts
+        from scoutline.profiles.competitions import club_ids
         from scoutline.profiles.shots import shot_spells
 
         if self.kind == "events":
@@ -184,7 +185,7 @@ class Stored(Matches):
             spells = shot_spells(self._shots_table("shots"), self.corrections)
         else:
             return build_spells(self.snapshot, self.until)
-        return spells.with_columns(club_ids(spells, competition_facts(spells, self.corrections)))
+        return spells.with_columns(club_ids(spells, self.corrections))
 
     def _shots_table(self, name: str) -> pl.DataFrame:
         table = self.table(name)

@@ -200,6 +200,7 @@ COMPETITIONS = pl.Schema(
         "competition": pl.String(),  # The name shown. No two have the same.
         "country": pl.String(),  # FIFA's three letters.
         "tier": pl.Int32(),  # 1 is the top. Cups and youth leagues have none.
+        "tier_doubt": pl.String(),  # Why the tier that its name gives is not believed.
         "gender": pl.String(),
         "gender_assumed": pl.Boolean(),
         "age_group": pl.String(),  # "senior", "reserve", "U19" and so on.

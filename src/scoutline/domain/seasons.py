@@ -40,6 +40,10 @@ def season_of(first_match: date, last_match: date) -> str:
     return spanning(last_match.year - 1) if last_match.month <= 6 else str(last_match.year)
 
 
+def first_year(season: str) -> int | None:
+    return None if season == UNDATED else int(season[:4])
+
+
 def season_start(season: str) -> date | None:
     return None if season == UNDATED else date(int(season[:4]), 7 if "/" in season else 1, 1)
 

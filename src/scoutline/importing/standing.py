@@ -34,18 +34,20 @@ class Outcome:
     verdicts: dict[str, list[tuple[Sheet, Sheet]]] = field(default_factory=dict)
 
 
+def squeezed(column: str) -> pl.Expr:
+    """A name without its capitals, accents and spaces."""
+    return pl.col(column).str.normalize("NFKD").str.to_lowercase().str.replace_all(r"[^\pL\pN]", "")
+
+
 def outline(storage: Storage, pieces: dict[int, Piece]) -> pl.DataFrame:
     """The columns that say who and when each row of these tables is about."""
     by_file: dict[str, dict[int, Piece]] = defaultdict(dict)
     for number, piece in pieces.items():
         by_file[piece.tables["rows"]][number] = piece
 
-    def plain(column: str) -> pl.Expr:
-        return pl.col(column).str.normalize("NFKD").str.to_lowercase().str.replace_all(r"[^\pL\pN]", "")
-
     return (
         pl.concat([_narrow(storage, *stored) for stored in by_file.items()], how="vertical_relaxed")
-        .with_columns(pl.col("positions").str.head(2), player=plain("player"), club=plain("team"))
+        .with_columns(pl.col("positions").str.head(2), player=squeezed("player"), club=squeezed("team"))
         .with_columns(line=pl.col("table") * 2**32 + pl.col("row"))
         .with_columns(sheet=pl.col("line").min().over("table", "season"))
         .sort("line")

@@ -14,6 +14,7 @@ from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice, joined
 from scoutline.domain.seasons import UNDATED, season_order
 from scoutline.domain.text import listed, plural
+from scoutline.importing.genders import settle_genders
 from scoutline.importing.pieces import stored_together
 from scoutline.importing.summary import ImportSummary, about
 from scoutline.importing.tables_settle import about_table
@@ -56,6 +57,7 @@ def run(
     ask_about_columns(draft, list(tables.values()))
     _share_kind(list(tables.values()))
     _share_season(list(tables.values()))
+    settle_genders(draft, list(tables.values()), options.gender)
     summary.details += [about(table.label, line) for table in tables.values() for line in table.assumed]
     for column, given in (("season", options.season), ("competition", options.competition)):
         if given:
@@ -148,7 +150,10 @@ def _share_season(tables: list[PlayerTable]) -> None:
 def _overrule(tables: list[PlayerTable], column: str, given: str, summary: ImportSummary) -> None:
     """An option renames the files' one season or competition. It does not fold several into one."""
     own = sorted({name for table in tables for name in table.rows[column].unique()})
-    if len(own) > 1:
+    filled_in = [column in table.from_options for table in tables]
+    if all(filled_in) and (len(own) == 1 or column == "season"):
+        return
+    if len(own) > 1 or any(filled_in):
         text = f"The files name their own {column}s, so {{option:{column}}} only fills in where they do not."
         summary.warnings.append(Notice("own_labels", text))
     elif own and own != [given]:

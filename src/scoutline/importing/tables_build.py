@@ -14,6 +14,7 @@ from scoutline.importing.standing import LABELS
 from scoutline.importing.summary import ImportSummary
 from scoutline.people.identity import Doubt, find_people
 from scoutline.people.identity.ids import give_ids
+from scoutline.profiles.competitions import competition_facts, open_questions
 from scoutline.profiles.tables import audit, clashes_with_club_season, table_spells
 from scoutline.profiles.tables.stints import FACTS, Stints, Tables, join_tables
 from scoutline.store.cache import SPELLS
@@ -50,7 +51,8 @@ def rebuild(draft: Draft, summary: ImportSummary, fresh: set[int]) -> None:
     draft.storage.cache(draft.manifest.revision()).frame(SPELLS, lambda: built.spells)
 
     _report_people(people.filter(pl.col("fresh").any().over("player_id")), summary)
-    _report_genders(people.filter("fresh"), summary)
+    competitions = competition_facts(built.spells, draft.manifest.facts.get("competitions", {}))
+    summary.read += open_questions(competitions.join(people.filter("fresh"), on="competition", how="semi"))
     summary.warnings += audit.out_of_step(built.joined.out_of_step.filter(is_fresh))
     summary.warnings += audit.audit(people.hstack(built.joined.totals).filter("fresh"), _catalogue(draft))
 
@@ -78,7 +80,7 @@ def _build(snapshot: Snapshot, until: date | None) -> _Built:
         people, facts["provider"], _held(snapshot, "stints", "key"), _held(snapshot, "aliases", "alias")
     )
     people = people.with_columns(ids)
-    stints = people.select("player_id", "key", "club", *FACTS).hstack(joined.totals)
+    stints = people.select("player_id", "key", "club", "tier", *FACTS).hstack(joined.totals)
     return _Built(joined, people, doubts, aliases, table_spells(stints, catalogue, corrections))
 
 
@@ -162,10 +164,3 @@ def _report_people(people: pl.DataFrame, summary: ImportSummary) -> None:
             f"The tournament rows of {listed(clashing, 3)} are left out, because their clubs' season has "
             "the same year. Import the tournament into a dataset of its own."
         )
-
-
-def _report_genders(people: pl.DataFrame, summary: ImportSummary) -> None:
-    unknown = people.filter(pl.col("gender_assumed").all().over("competition"))["competition"].drop_nulls()
-    if names := unknown.unique().sort().to_list():
-        text = "Assumed to be men's football: {names} (change it with {option:gender} or {command:leagues})."
-        summary.read.append(Notice("assumed_gender", text, names=listed(names, 3)))

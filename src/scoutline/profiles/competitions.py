@@ -5,17 +5,18 @@ from typing import Any
 import polars as pl
 
 from scoutline.domain import schema
-from scoutline.domain.competitions import CALENDAR_YEAR, WINTER, describe
-from scoutline.domain.nations import NATION_NAMES, nation_code
-from scoutline.domain.seasons import UNDATED, season_order
+from scoutline.domain.competitions import CALENDAR_YEAR, SENIOR, WINTER, describe, home_country
+from scoutline.domain.notices import Notice
+from scoutline.domain.seasons import first_year, season_order
 from scoutline.domain.series import each
-from scoutline.domain.text import fold
+from scoutline.domain.text import fold, listed
+from scoutline.profiles.tiers import with_checked_tiers
 
 # For a competition's name in plain words: any of `name`, `country`, `tier`, `gender` and `age_group`.
 Corrections = dict[str, dict[str, Any]]
 
-_ENOUGH_PLAYERS, _SQUAD = 50, 8
-_HOME_SHARE = 0.3  # Even Cyprus's top league has more of its own players than this.
+_ENOUGH_PLAYERS = 50
+_YOUTH_AGE = 18  # The median. In leagues of reserve sides it is 20.
 
 
 def corrected(rows: pl.DataFrame, corrections: Corrections) -> pl.DataFrame:
@@ -42,62 +43,98 @@ def by_shown_name(corrections: Corrections) -> Corrections:
 
 
 def countries(rows: pl.DataFrame, group: str) -> dict[Any, str | None]:
-    """
-    The country of each group of rows: the one in its `competition`'s name, else the `nation` of most of its
-    players, else the best known of that name. A list of one nation's players abroad has no whole squads.
-    """
-    nation = pl.col("nation").drop_nulls()
+    """The country of each group of rows, from its `competition` and the `nation` of its players."""
     groups = (
-        rows.select(*{group, "competition", "team", "season"}, nation=each(rows["nation"], nation_code))
+        rows.select(*{group, "competition", "team", "season", "nation"})
         .drop_nulls("competition")
         .group_by(group)
         .agg(
             name=pl.col("competition").first(),
-            home=nation.mode().min(),
-            share=nation.unique_counts().max() / nation.len(),
-            whole=nation.len() >= (_SQUAD * pl.struct("team", "season").n_unique()).clip(_ENOUGH_PLAYERS),
+            nations=pl.col("nation").drop_nulls(),
+            squads=pl.struct("team", "season").n_unique(),
         )
     )
-    known, found = set(NATION_NAMES.values()), {}
-    for key, name, home, share, whole in groups.iter_rows():
-        told = describe(name)
-        by_players = whole and share >= _HOME_SHARE and home in known
-        found[key] = home if by_players and not (told.country_is_named or told.is_cup) else told.country
-    return found
+    return {key: home_country(*facts) for key, *facts in groups.iter_rows()}
+
+
+def _homes(spells: pl.DataFrame, corrections: Corrections) -> dict[str, str | None]:
+    """The country of each competition. `corrections` are under the names that are shown."""
+    found = countries(spells.filter(pl.col("tournament").ne_missing(True)), "competition")
+    return {name: corrections.get(fold(name), {}).get("country") or home for name, home in found.items()}
 
 
 def competition_facts(spells: pl.DataFrame, corrections: Corrections) -> pl.DataFrame:
-    """`spells` have each player's `nation` too."""
+    """`spells` have each player's `nation` too. Those from tables have `tier`, `age` and `value`."""
     corrections = by_shown_name(corrections)
-    homes = countries(spells, "competition")
+    homes = _homes(spells, corrections)
+    spells = spells.with_columns(pl.lit(None, pl.Int32).alias(n) for n in ("tier", "age") if n not in spells)
     competitions = (
         spells.drop_nulls("competition")
         .group_by("competition")
         .agg(
-            pl.col("gender").drop_nulls().mode().min(),
+            pl.col("gender", "tier").drop_nulls().mode().min(),
             pl.col("gender_assumed", "tournament").all(),
             seasons=pl.col("season").drop_nulls().unique(),
+            is_youth=(pl.col("age").count() >= _ENOUGH_PLAYERS) & (pl.col("age").median() <= _YOUTH_AGE),
         )
     )
-    rows = []
-    for row in competitions.iter_rows(named=True):
-        said = corrections.get(fold(row["competition"]), {})
-        country = None if row["tournament"] else said.get("country") or homes[row["competition"]]
-        told = describe(row["competition"], country, row["gender"])
-        seasons = sorted(row["seasons"], key=season_order)
-        calendar = told.calendar
-        if seasons and seasons[-1] != UNDATED:
-            calendar = WINTER if "/" in seasons[-1] else CALENDAR_YEAR
-        facts = {"country": country, "tier": told.tier, "age_group": told.age_group, "calendar": calendar}
-        assumed = row["gender_assumed"] and "gender" not in said
-        rows.append(row | facts | said | {"seasons": seasons, "gender_assumed": assumed})
-    return pl.DataFrame(rows, schema.COMPETITIONS).sort("competition")
+    rows = [
+        _facts(row, homes.get(row["competition"]), corrections.get(fold(row["competition"]), {}))
+        for row in competitions.iter_rows(named=True)
+    ]
+    found = pl.DataFrame(rows, schema.COMPETITIONS).sort("competition")
+    is_said = pl.Series(
+        ["tier" in corrections.get(fold(name), {}) for name in found["competition"]], dtype=pl.Boolean
+    )
+    checked = with_checked_tiers(found, spells).filter(~is_said)
+    return pl.concat([checked, found.filter(is_said)]).sort("competition")
 
 
-def club_ids(spells: pl.DataFrame, competitions: pl.DataFrame) -> pl.Series:
+def _facts(row: dict[str, Any], country: str | None, said: dict[str, Any]) -> dict[str, Any]:
+    seasons = sorted(row["seasons"], key=season_order)
+    year = first_year(seasons[-1]) if seasons else None
+    told = describe(row["competition"], country, row["gender"], year)
+    age_group = "U19" if row["is_youth"] and told.age_group == SENIOR else told.age_group
+    # The tier of the rows is what all the league's names gave, before any correction.
+    tier = told.tier if said.keys() & {"name", "country", "gender"} else row["tier"] or told.tier
+    facts = {
+        "country": country,
+        "tier": tier if said.get("age_group", age_group) == SENIOR else None,
+        "age_group": age_group,
+        "calendar": (WINTER if "/" in seasons[-1] else CALENDAR_YEAR) if year else told.calendar,
+        "seasons": seasons,
+        "gender_assumed": row["gender_assumed"] and "gender" not in said,
+    }
+    return row | facts | said
+
+
+def open_questions(competitions: pl.DataFrame) -> list[str]:
+    """What only the user can say about these competitions."""
+    notices: list[str] = []
+    for (gender,), assumed in competitions.filter("gender_assumed").sort("competition").group_by("gender"):
+        text = "Assumed to be {gender}'s football: {names}. Correct one with {command:leagues}."
+        notices.append(
+            Notice("assumed_gender", text, gender=gender, names=listed(list(assumed["competition"]), 5))
+        )
+    unranked = competitions.filter(pl.col("tier").is_null(), ~pl.col("tournament"), age_group=SENIOR)
+    if names := [
+        f"{name} ({doubt})" if doubt else name
+        for name, doubt in unranked.sort("competition")["competition", "tier_doubt"].rows()
+        if describe(name).is_recognised and not describe(name).is_cup
+    ]:
+        text = "The tier is not known for {names}. Set it with {command:leagues}."
+        notices.append(Notice("unknown_tier", text, names=listed(names, 5)))
+    return sorted(notices)
+
+
+def club_ids(spells: pl.DataFrame, corrections: Corrections) -> pl.Series:
     """`liverpool:ENG:men`. In a cup between countries, a club is the one of its name that has a league."""
-    clubs = spells.select("competition", "gender", "tournament", club=each(spells["team"], club_key)).join(
-        competitions.select("competition", "country"), on="competition", how="left", maintain_order="left"
+    homes = _homes(spells, by_shown_name(corrections))
+    clubs = spells.select(
+        "gender",
+        "tournament",
+        club=each(spells["team"], club_key),
+        country=each(spells["competition"], homes.get),
     )
     known = pl.col("country").drop_nulls()
     only = pl.when(known.n_unique() == 1).then(known.first()).over("club", "gender", "tournament")

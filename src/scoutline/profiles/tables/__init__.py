@@ -7,7 +7,7 @@ from scoutline.domain.metrics import Catalogue
 from scoutline.domain.nations import nation_code
 from scoutline.domain.series import each
 from scoutline.profiles.ages import age_at_season_end
-from scoutline.profiles.competitions import Corrections, club_ids, competition_facts
+from scoutline.profiles.competitions import Corrections, club_ids
 from scoutline.profiles.tables.present import as_in_the_season, is_latest, with_present_state
 from scoutline.profiles.tables.roles import with_roles
 
@@ -25,7 +25,7 @@ def table_spells(stints: pl.DataFrame, catalogue: Catalogue, corrections: Correc
     keeping = [m.key for m in catalogue if m.group == "goalkeeping" and m.key in stints.columns]
     stints = stints.with_columns(
         pl.when(may_keep_goal).then(pl.col(keeping)),
-        club_ids(stints, competition_facts(stints, corrections)),
+        club_ids(stints, corrections),
         possession=_possession(stints),
     )
     order = ["player_id", "season", "minutes", "key"]

@@ -57,7 +57,7 @@ class Tables:
 
 @dataclass(frozen=True)
 class Stints:
-    people: pl.DataFrame  # FACTS, with `key`, `name`, `club` and `tables`.
+    people: pl.DataFrame  # FACTS, with `key`, `name`, `club`, `tier` and `tables`.
     totals: pl.DataFrame  # Row for row, a column for each metric.
     out_of_step: pl.DataFrame  # The stints whose tables were saved on different dates.
 
@@ -67,7 +67,7 @@ def join_tables(tables: list[Tables], counts: set[str], corrections: Corrections
     rows = pl.concat(one.rows.with_columns(group=number) for number, one in enumerate(tables))
     rows = rows.sort("table", "row").rechunk().with_row_index("line")
     rows = rows.with_columns(name=name_keys(rows["player"]), club=each(rows["team"], fold).fill_null(""))
-    rows = corrected(rows.with_columns(competition=league_names(rows)), corrections)
+    rows = corrected(rows.with_columns(league_names(rows, corrections)), corrections)
     keys = rows.select(
         *("line", "table", "season", "minutes", "birth_year", "source_id", "nation", "positions", "age"),
         *("name", "club"),
@@ -92,6 +92,7 @@ def join_tables(tables: list[Tables], counts: set[str], corrections: Corrections
                 pl.when("competition_stated").then("competition").first(ignore_nulls=True),
                 pl.col("competition").first(ignore_nulls=True),
             ),
+            pl.col("tier").first(ignore_nulls=True),
             tables=pl.col("table"),
         )
         .sort("stint")

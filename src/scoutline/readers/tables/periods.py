@@ -85,14 +85,16 @@ def year_in(text: str) -> str | None:
     return found[1] if (found := _YEAR.search(_SAVED.sub("", text))) else None
 
 
-def _runs_in_one_year(competition: str) -> bool:
-    return describe(competition).tournament or describe(competition).calendar == CALENDAR_YEAR
+def _runs_in_one_year(competition: str, cell: str) -> bool:
+    """`cell` is a year, or a code such as 2324."""
+    told = describe(competition, year=_full_year(cell[2:4]) if cell[:4].isdigit() and cell[3:] else None)
+    return told.tournament or told.calendar == CALENDAR_YEAR
 
 
 def read_season(text: str, competition: str, is_end_year: bool, has_codes: bool) -> str:
     """A season's cell. Where `has_codes`, 2021 is 2020/21 for a club, as 1819 is 2018/19."""
     text = text.removesuffix(".0")
-    in_one_year = _runs_in_one_year(competition)
+    in_one_year = _runs_in_one_year(competition, text)
     if not re.fullmatch(r"\d{4}", text):
         return season_in(text) or parse_season(text)
     if is_end_year:
@@ -117,7 +119,9 @@ def read_seasons(
         return cells
     pairs = list(zip(cells.to_list(), otherwise(competitions, "").to_list(), strict=True))
     kinds = [(cell, name) for cell, name in dict.fromkeys(pairs) if cell is not None]
-    years = {cell for cell, name in kinds if re.fullmatch(r"\d{4}", cell) and not _runs_in_one_year(name)}
+    years = {
+        cell for cell, name in kinds if re.fullmatch(r"\d{4}", cell) and not _runs_in_one_year(name, cell)
+    }
     has_codes = all(_spans(year[:2], year[2:]) for year in years) and (uses_codes or len(years) > 1)
     try:
         seasons = {(cell, name): read_season(cell, name, is_end_year, has_codes) for cell, name in kinds}

@@ -1,12 +1,9 @@
 """What is known of each competition, and the user's corrections to it."""
 
-import polars as pl
-
 from scoutline.data import competitions
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
-from scoutline.domain.text import listed
 from scoutline.scouting.leagues.questions import Leagues
 
 FACTS = ("country", "tier", "gender", "age_group", "calendar")
@@ -28,11 +25,3 @@ def after_corrections(data: View, asked: Leagues) -> tuple[View, str | None]:
     return data, None if asked.forget else competitions.named(data, asked.rename or asked.competition)[
         "competition"
     ]
-
-
-def assumptions(table: pl.DataFrame) -> list[str]:
-    names = table.filter("gender_assumed")["competition"].to_list()
-    words = (
-        "Assumed to be men's football: {names}. Correct one with {option:competition} and {option:gender}."
-    )
-    return [Notice("assumed_gender", words, names=listed(names, 5))] if names else []

@@ -7,8 +7,9 @@ from scoutline.data.competitions import named
 from scoutline.data.view import View
 from scoutline.domain.notices import Notice
 from scoutline.models.ability.scale import INTERVAL_WIDTH, POINTS, to_level
+from scoutline.profiles.competitions import open_questions
 from scoutline.scouting.answer import Answer
-from scoutline.scouting.leagues.corrections import FACTS, after_corrections, assumptions
+from scoutline.scouting.leagues.corrections import FACTS, after_corrections
 from scoutline.scouting.leagues.questions import Leagues
 
 _FIRST = ("competition", "strength", "basis", "estimate", "error", "moves")
@@ -29,7 +30,7 @@ _FROM_PLAY = Notice(
 def leagues(data: View, asked: Leagues) -> Answer:
     data, only = after_corrections(data, asked)
     if data.kind == "shots":
-        return Answer("Competitions", data.competitions, tuple(assumptions(data.competitions)))
+        return Answer("Competitions", data.competitions, tuple(open_questions(data.competitions)))
     if asked.strengths or asked.unset or asked.reset:
         strengths = {named(data, name)["competition"]: figure for name, figure in asked.strengths.items()}
         set_strengths(
@@ -46,5 +47,5 @@ def leagues(data: View, asked: Leagues) -> Answer:
     table = table.sort("gender", "strength", "competition", descending=[False, True, False])
     table = table.filter(competition=only) if only else table
     headline = tuple(name for name in _HEADLINE if table[name].count())
-    notes = (_UNIT, _FROM_GAME if data.kind == "attributes" else _FROM_PLAY, *assumptions(table))
+    notes = (_UNIT, _FROM_GAME if data.kind == "attributes" else _FROM_PLAY, *open_questions(table))
     return Answer("League strengths", table, notes, headline)
