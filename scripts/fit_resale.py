@@ -12,7 +12,7 @@ from polars import col
 
 from scoutline import Workspace
 from scoutline.data import prices
-from scoutline.data.money import fair_values
+from scoutline.data.money import estimates
 from scoutline.domain.seasons import season_end
 from scoutline.models.money.resale import RESALE_YEARS, WEIGHTS, terms
 
@@ -30,7 +30,7 @@ def followed(data, season):
     )
     return (
         then.profiles.select("player_id", "season", "age", "position", "value")
-        .hstack(fair_values(then))
+        .hstack(estimates(then))
         .filter(col("value") > 0, col("fair_value").is_not_null(), season=season)
         .join(prices.links(data), on="player_id")
         .join(later.select("transfermarkt_id", later="value"), on="transfermarkt_id")

@@ -106,7 +106,12 @@ def test_a_tiny_table_still_answers(cli, method, players):
     dataset = imported(cli.workspace, squad_table(players))
     rows = dataset.similar("Made Up000", method=method, position="any").rows
     assert rows["similarity"].is_finite().all()
-    assert rows.height == min(players - 1, 10) or method != "style"
+    if method == "style":
+        assert rows.height == min(players - 1, 10)
+    else:  # The classic methods list only the players of his own cluster.
+        groups = dataset.clusters(method=method).rows
+        own = groups.filter(cluster=groups.filter(player="Made Up000")["cluster"][0])
+        assert rows.height == min(own.height - 1, 10)
 
 
 @given(

@@ -73,7 +73,7 @@ def test_teams_that_play_alike_are_found(league):
     assert by_league["Bundesliga"] > by_league["2. Bundesliga"] + 4
 
 
-@pytest.mark.parametrize("budget", [0, 3e6, 20e6, 90e6])
+@pytest.mark.parametrize("budget", [0, 8e6, 20e6, 90e6])
 def test_a_plan_keeps_every_limit(league, budget):
     limits = {"max_age": 27, "max_foreign": 1, "wage_budget": "150k", "max_signings": 3, "beyond_reach": True}
     answer = league.plan(US, budget=budget, **limits)
@@ -83,7 +83,7 @@ def test_a_plan_keeps_every_limit(league, budget):
     assert rows["team"].is_unique().all() and (rows["cost"] >= rows["value"]).all()
     budgets = answer.details["With less or more money"]
     assert budgets["gain"].is_sorted() and budgets["gain"][1] == pytest.approx(rows["gain"].sum(), abs=0.01)
-    assert rows.height or budget < 20e6
+    assert bool(rows.height) == bool(budget)
 
 
 def test_the_plans_gain_is_what_the_squad_shows(league):

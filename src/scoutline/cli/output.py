@@ -9,8 +9,8 @@ import click
 import polars as pl
 
 from scoutline.cli.terminal import IN_TERMINAL, printable, say
-from scoutline.domain.currency import is_money_column
-from scoutline.domain.text import format_money, format_number, listed
+from scoutline.domain import columns as declared
+from scoutline.domain.text import listed
 from scoutline.scouting import export
 from scoutline.scouting.answer import Answer
 
@@ -51,10 +51,9 @@ def _print_table(title: str, rows: pl.DataFrame) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    money = {name for name in rows.columns if is_money_column(name, rows.columns)}
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     columns = {
-        c.name: [_cell(c.name, value, c.name in money) for value in c.to_list()]
+        c.name: [_cell(c.name, value, rows.columns) for value in c.to_list()]
         for c in rows.head(MAX_TABLE_ROWS)
     }
     headings = [_heading(printable(name), rows.schema[name].is_numeric()) for name in columns]
@@ -93,13 +92,9 @@ def _widths(columns: list[list[str]], room: int) -> list[int]:
     return widths
 
 
-def _cell(column: str, value: Any, is_money: bool) -> str:
-    if value is None:
-        return "–"
+def _cell(column: str, value: Any, beside: list[str]) -> str:
     if isinstance(value, list):
         return printable("\n".join(f"• {item}" for item in value))
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, float):
-        return format_money(value) if is_money else format_number(value, column)
-    return printable(listed(value.split(", "), 4) if column in _LONG_LISTS else str(value))
+    if isinstance(value, str) and column in _LONG_LISTS:
+        return printable(listed(value.split(", "), 4))
+    return printable(declared.show(value, column, beside))

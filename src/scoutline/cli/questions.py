@@ -33,7 +33,8 @@ def add_command(question: type[Question]) -> None:
     def ask(dataset: "scoutline.Dataset", table: str | None = None, **options: Any) -> Any:
         answer = dataset.ask(question(**options))
         if question.headline:
-            return scoutline.Answer("", answer, headline=question.headline)
+            is_whole = set(question.headline) <= set(answer.columns)
+            return scoutline.Answer("", answer, headline=question.headline * is_whole)
         return _only(answer, question.tables[table]) if table else answer
 
     command = prints_rows(plot=question.picture)(on_dataset(ask))

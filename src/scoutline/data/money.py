@@ -5,7 +5,7 @@ from polars import col
 
 from scoutline.data import derived
 from scoutline.data.ability import priceless_levels
-from scoutline.data.squads import players_now
+from scoutline.data.today import players_now
 from scoutline.data.view import View
 from scoutline.domain import progress
 from scoutline.domain.nations import nation_code
@@ -22,7 +22,7 @@ _FACTS = (
 
 
 @derived.frame()
-def fair_values(data: View) -> pl.DataFrame:
+def estimates(data: View) -> pl.DataFrame:
     """`fair_value`, `low` and `high`, in the order of the profiles. Null for a man without a level."""
     progress.report("Learning what players cost in this dataset, once.")
     return model.fair_values(value_rows(data))

@@ -9,9 +9,9 @@ from scoutline.models.ability.columns import KEY
 
 @derived.in_memory()
 def full_profiles(data: Stored) -> pl.DataFrame:
-    return xg.with_xg(data, prices.priced_profiles(data)).with_columns(_level_columns(data))
+    return xg.with_xg(data, prices.priced_profiles(data)).with_columns(levels(data))
 
 
 @derived.frame()
-def _level_columns(data: Stored) -> pl.DataFrame:
+def levels(data: Stored) -> pl.DataFrame:
     return ability.with_level(data, data.imported_profiles.select(KEY)).drop(KEY)

@@ -8,6 +8,7 @@ import polars as pl
 
 from scoutline.data import derived
 from scoutline.data.ability import league_strengths
+from scoutline.data.clubs import find_club, our_club
 from scoutline.data.view import View
 from scoutline.domain import progress
 from scoutline.domain.arrays import Array, Arrays
@@ -69,6 +70,7 @@ class Destination:
     club_id: str | None
     competition: str | None
     league_score: float | None  # None when its strength is unknown.
+    season: str | None = None  # In which the data last saw the club.
 
     @classmethod
     def of(cls, data: View, club: dict[str, Any], competition: str | None = None) -> "Destination":
@@ -83,13 +85,19 @@ class Destination:
         else:
             expected, _, is_known = expected_strength(describe(competition))
             score = expected if is_known else None
-        return cls(club.get("team"), club.get("club_id"), competition, score)
+        return cls(club.get("team"), club.get("club_id"), competition, score, club.get("season"))
 
 
-def moves_to(data: View, rows: Array, places: list[Destination], by: float = np.inf) -> Moves:
-    """
-    One destination for each of `rows`, as last seen at the time `by`. An unknown league counts as his own.
-    """
+def buying_club(
+    data: View, typed: str | None, option: str, gender: str | None, league: str | None = None
+) -> Destination | None:
+    """The club that a question is about: the one that is named, else ours."""
+    club = find_club(data, typed, option, gender) if typed else our_club(data, gender)
+    return Destination.of(data, club, league) if club else None
+
+
+def moves_to(data: View, rows: Array, places: list[Destination]) -> Moves:
+    """One destination for each of `rows`, as last seen. An unknown league counts as his own."""
     seasons, (clubs, leagues) = seasons_of(data), _numbers(data)
     scores = np.array([place.league_score for place in places], float)
     return seasons.moving(
@@ -97,22 +105,22 @@ def moves_to(data: View, rows: Array, places: list[Destination], by: float = np.
         np.array([clubs.get(place.club_id, -1) for place in places], int),
         np.array([leagues.get(place.competition, -1) for place in places], int),
         np.where(np.isnan(scores), seasons["league_score"][rows], scores),
-        np.full(len(rows), by),
+        np.full(len(rows), np.inf),
     )
 
 
-def all_moving_to(data: View, rows: Array, place: Destination, by: float = np.inf) -> Moves:
+def all_moving_to(data: View, rows: Array, place: Destination) -> Moves:
     """The same for many players and one club."""
     # Only a league of unknown strength makes the move depend on who makes it.
     first = int(rows[0]) if place.league_score is None and len(rows) else 0
     return seasons_of(data).all_to(
-        rows, _one_move(data, first, place, by), _numbers(data)[0].get(place.club_id, -1)
+        rows, _one_move(data, first, place), _numbers(data)[0].get(place.club_id, -1)
     )
 
 
 @derived.in_memory()
-def _one_move(data: View, row: int, place: Destination, by: float) -> Moves:
-    return moves_to(data, np.array([row]), [place], by)
+def _one_move(data: View, row: int, place: Destination) -> Moves:
+    return moves_to(data, np.array([row]), [place])
 
 
 @derived.in_memory()

@@ -5,7 +5,7 @@ Opening a workspace or asking a question says whose currency holds.
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
@@ -40,7 +40,6 @@ _MEANT = {code.lower(): [code] for code in CODES} | {
     sign: codes.split() for codes, signs in _SIGNS.items() for sign in signs.split()
 }
 SIGN = re.compile(rf"(?i)r\$|[€£$¥₺₽₩₹]|(?<![a-z])(?:{'|'.join(filter(str.isalpha, _MEANT))})(?![a-z])")
-_MONEY_COLUMN = re.compile(r"(\w+_)?(value|wage|fee|cost|price)")
 
 
 @dataclass(frozen=True)
@@ -81,12 +80,3 @@ def current() -> Currency:
 def use(look_up: Callable[[], Currency]) -> None:
     """From now on, in this thread or request. `look_up` is called only if there is money to read or show."""
     _current.set(cache(look_up))
-
-
-def is_money_column(name: str, columns: Sequence[str]) -> bool:
-    """`value` is a price only beside a player; beside a metric it is that metric's value."""
-    if name in ("low", "high"):
-        return "fair_value" in columns
-    if name in ("budget", "cost") and "budget" in columns:
-        return True
-    return "player" in columns and "metric" not in columns and bool(_MONEY_COLUMN.fullmatch(name))

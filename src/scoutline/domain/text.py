@@ -61,14 +61,8 @@ def format_number(value: float, column: str = "") -> str:
     """As many decimals as a reader can use, given the number's size and what it is."""
     if not math.isfinite(value):
         return "–"
-    if (
-        column in ("minutes", "percentile")
-        or column.endswith(("level", "level_in_1", "level_in_2"))
-        or abs(value) >= 1000
-    ):
+    if abs(value) >= 1000:
         return f"{value:,.0f}"
-    if column in ("confidence", "chance", "better", "need"):
-        return f"{value:.2f}"
     if column.endswith(("log_loss", "brier", "error", "bias")) or (
         column.startswith("gain") and abs(value) < 0.05
     ):

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from scoutline.data.money import ESTIMATES, fair_values
+from scoutline.data.money import ESTIMATES, estimates
+from scoutline.data.players import Players
 from scoutline.domain.arrays import Array
 from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import dated
@@ -48,23 +49,33 @@ class Candidates(Conditions):
         """Such as `2023/24 or 2024`."""
         return self.conditions[0].wants
 
-    def shown(self, table: pl.DataFrame, rows: Array) -> pl.DataFrame:
-        """A table of those profiles. With a competition asked for, it has his club and minutes there."""
-        if "value" in table.columns:
-            place, estimate = table.columns.index("value") + 1, self.estimates(rows)["fair_value"]
-            table = table.with_columns(self.profiles["value"][rows])
-            table = table.insert_column(place, estimate.alias("estimated_value"))
+    def table(self, keys: Sequence[str], rows: Array) -> pl.DataFrame:
+        """With a competition asked for, the table has his club and minutes there."""
+        table = self.players.table(keys, rows)
+        if "value" in keys:
+            estimate = self.estimates(rows)["fair_value"].alias("estimated_value")
+            table = table.insert_column(table.columns.index("value") + 1, estimate)
         if self._spells is None:
             return table
         there = self._spells[rows]
+        if "played_for" in keys:
+            now = Players(self._data).column("team", rows)
+            moved = pl.when(there["team"] != now).then(now)
+            table = table.with_columns(played_for=pl.lit(None, pl.String), current_team=moved)
         return table.with_columns(there[c].fill_null(table[c]) for c in there.columns if c in table.columns)
+
+    def row_of(self, name: str) -> int:
+        """A player's profile among these seasons. If he has none there, his usual one."""
+        profile = self._data.find(name, prefer=self.season)
+        in_season = self._passes[:, 0] & (self.profiles["player_id"] == profile["player_id"]).to_numpy()
+        return int(in_season.argmax()) if in_season.any() else self._data.row_of(profile)
 
     def estimates(self, rows: Array) -> pl.DataFrame:
         """`fair_value`, `low` and `high`, where they stand in for a price under a budget. Else null."""
         unpriced = self.profiles["value"][rows].is_null()
         if self._filters.max_value is None or not unpriced.any():
             return pl.DataFrame(schema=dict.fromkeys(ESTIMATES, pl.Float64)).clear(len(rows))
-        return fair_values(self._data)[rows].select(pl.when(unpriced).then(pl.all()))
+        return estimates(self._data)[self.players.basis(rows)].select(pl.when(unpriced).then(pl.all()))
 
     def leagues_left_out(self) -> list[Notice]:
         words = "Left out for having only older seasons: {leagues}. Ask for one with {option:competition}."
@@ -92,7 +103,7 @@ class Candidates(Conditions):
 
     def failures(self, row: int) -> list[tuple[Condition, Any]]:
         """The filters that keep one profile out, each with what he has."""
-        profile = self.profiles.row(row, named=True)
+        profile = self.profiles.row(row, named=True) | {"level": self.players.column("level")[row]}
         failures = []
         for condition, passes in zip(self.conditions, self._passes[row], strict=True):
             if not passes:
@@ -106,8 +117,8 @@ class Candidates(Conditions):
 
     def _figure(self, condition: Condition, row: int) -> str | None:
         """What he has of a threshold's metric."""
-        threshold = next(t for t in self._thresholds if t.text == condition.wants)
-        figure = self.profiles.select(threshold.tested).item(row, 0)
+        threshold = next(t for t in self.thresholds if t.text == condition.wants)
+        figure = threshold.tested[row]
         return None if figure is None else format_number(float(figure))
 
     def advice(self, wanted: int, among: Array | bool = True) -> list[str]:

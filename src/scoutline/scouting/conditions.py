@@ -10,16 +10,14 @@ import polars as pl
 
 from scoutline.data import derived
 from scoutline.data.clubs import find_club
-from scoutline.data.money import fair_values
 from scoutline.data.names import spelt_as_in
-from scoutline.data.prices import PRICES
+from scoutline.data.players import Players
 from scoutline.data.view import View
 from scoutline.domain import positions
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.notices import Notice, joined
 from scoutline.domain.text import format_money, listed
 from scoutline.profiles.loans import probable_loans
-from scoutline.profiles.tables.present import with_present_state
 from scoutline.readers.tables.money import parse_money
 from scoutline.scouting import league_groups
 from scoutline.scouting.filters import Filters
@@ -57,16 +55,15 @@ class Conditions:
         self._data, self._filters, self._like = data, filters, like or {}
         given = filters.in_season
         self.season = data.season(given) if given else self._like.get("season") or data.main_season
-        self.profiles = data.full_profiles if filters.where or more else data.profiles
-        if data.present.height and (filters.max_value or filters.max_wage or filters.contract_ends_by):
-            self.profiles = self.profiles.with_columns(_as_now(data))
+        self.players = Players(data, today=not given)
+        self.profiles = _as_tested(data, not given)
         self._left_out: list[str] = []
         self._on_loan = pl.lit(False)
         self.conditions = [*self._conditions(), *more]
 
     @cached_property
-    def _thresholds(self) -> list[Threshold]:
-        return [parse_threshold(self._data, text) for text in self._filters.where]
+    def thresholds(self) -> list[Threshold]:
+        return [parse_threshold(self.players, text) for text in self._filters.where]
 
     def _conditions(self) -> Iterator[Condition]:
         """A filter about one fact applies only when it is given. The others have defaults."""
@@ -162,7 +159,7 @@ class Conditions:
         most = parse_amount("max_value", limit)
         price = pl.col("value")
         if self.profiles["value"].null_count() > 0 and self._data.profiles["value"].count():
-            price = price.fill_null(pl.lit(fair_values(self._data)["fair_value"]))
+            price = price.fill_null(pl.lit(self.players.column("fair_value")))
         yield f"value up to {format_money(most)}", price <= most
 
     def _max_wage(self, limit: str) -> Tests:
@@ -177,7 +174,9 @@ class Conditions:
             words = "{option:contract_ends_by}: '{text}' is not a date. Write it as 2025-06-30, or as 2025."
             raise InputError(Notice("option", words, text=text)) from None
         ending = pl.col("contract_until") <= day
-        self._on_loan = ending & pl.col("on_loan").fill_null(pl.lit(_probable_loans(self._data)))
+        self._on_loan = ending & pl.col("on_loan").fill_null(
+            pl.lit(_probable_loans(self._data, self.players.today))
+        )
         yield f"contract ending by {day}", ending
         yield "not on loan", ~self._on_loan.fill_null(False), "on_loan"
 
@@ -238,8 +237,8 @@ class Conditions:
             yield f"not at {listed(names)}", not_at(names), "team"
 
     def _where(self, _: Sequence[str]) -> Tests:
-        for threshold in self._thresholds:
-            yield threshold.text, threshold.test
+        for threshold in self.thresholds:
+            yield threshold.text, pl.lit(threshold.holds(threshold.tested))
 
     def _role(self, _: str | None) -> Tests:
         """Its parts are tested as the filters that they are."""
@@ -250,22 +249,25 @@ def _plays_in(competitions: list[str]) -> pl.Expr:
     return pl.col("competition").is_in(competitions)
 
 
-@derived.frame(reads=[PRICES])
-def _as_now(data: View) -> pl.DataFrame:
-    """For each profile, the club, price and contract that the player has today."""
-    shown = [name for name in data.present.columns if name in data.profiles.columns]
-    return with_present_state(data.profiles.select(shown), data.present, pl.lit(True)).drop("player_id")
+@derived.in_memory()
+def _as_tested(data: View, today: bool) -> pl.DataFrame:
+    """The profiles with the facts that a list shows. A player with no club counts in his last league."""
+    players = Players(data, today)
+    facts = (players.column(key) for key in ("team", "age", "value", "wage", "contract_until", "on_loan"))
+    league = players.column("competition").fill_null(data.profiles["competition"])
+    return data.profiles.with_columns(*facts, league)
 
 
-@derived.in_memory(reads=[PRICES])
-def _probable_loans(data: View) -> pl.Series:
-    return probable_loans(data.profiles.with_columns(_as_now(data)))
+@derived.in_memory()
+def _probable_loans(data: View, today: bool) -> pl.Series:
+    contracts = Players(data, today).column("contract_until")
+    return probable_loans(data.profiles.with_columns(contracts))
 
 
 def not_at(teams: Sequence[str]) -> pl.Expr:
     """Neither that season nor now."""
     then = pl.any_horizontal(pl.col("teams").list.contains(pl.lit(team)) for team in teams)
-    return ~(then.fill_null(False) | pl.col("current_team").is_in(list(teams)).fill_null(False))
+    return ~(then.fill_null(False) | pl.col("team").is_in(list(teams)).fill_null(False))
 
 
 def parse_amount(option: str, given: str, *, is_fee: bool = True) -> float:

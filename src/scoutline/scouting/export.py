@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 import polars.selectors as cs
 
-from scoutline.domain.currency import current, is_money_column
+from scoutline.domain.columns import is_money
+from scoutline.domain.currency import current
 from scoutline.domain.errors import InputError
 from scoutline.domain.text import printable
 from scoutline.store import files
@@ -24,7 +25,7 @@ TEXT_STAYS_TEXT = {"strings_to_formulas": False, "strings_to_urls": False, "nan_
 def with_currencies(rows: pl.DataFrame) -> pl.DataFrame:
     """Money is in euros. In a workspace of pounds, `value` becomes `value_gbp` and `value_eur`."""
     amounts = [
-        name for name in rows.columns if is_money_column(name, rows.columns) and rows[name].dtype.is_numeric()
+        name for name in rows.columns if is_money(name, rows.columns) and rows[name].dtype.is_numeric()
     ]
     if not amounts or (money := current()).code == "EUR":
         return rows

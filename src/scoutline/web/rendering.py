@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
+from scoutline.domain.columns import COLUMNS, OFFERED
 from scoutline.domain.errors import WorkspaceError
 from scoutline.domain.positions import NAMES
 from scoutline.domain.text import plural
@@ -36,7 +37,8 @@ templates = Environment(
     extensions=["jinja2.ext.do"],
 )
 templates.globals.update(url=url, shapes=shapes, plural=plural, POSITIONS=NAMES, version=__version__, zip=zip)
-templates.globals.update(FILTERS=Filters.declared, TERMS=TERMS)
+templates.globals.update(FILTERS=Filters.declared, TERMS=TERMS, COLUMNS=COLUMNS, OFFERED=OFFERED)
+templates.globals.update(METERS=("level", "similarity"))
 templates.filters.update({function.__name__: function for function in wording.FILTERS})
 
 

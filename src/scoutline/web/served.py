@@ -14,7 +14,7 @@ import polars as pl
 from fastapi import Depends, Request
 
 from scoutline.data.clubs import latest_clubs
-from scoutline.data.money import fair_values
+from scoutline.data.money import estimates
 from scoutline.data.projection import prospects_of
 from scoutline.data.similarity import Method, pool_of
 from scoutline.data.view import View
@@ -69,7 +69,7 @@ class OpenDataset(View):
         return self.jobs.result(key, title, work, wait=wait)
 
     def with_values(self) -> None:
-        self.once("values", "Learning what players cost", lambda: fair_values(self))
+        self.once("values", "Learning what players cost", lambda: estimates(self))
 
     def role_names(self) -> list[str]:
         return [role.name for role in all_roles(self)]

@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
 
+from scoutline.domain.columns import UNKNOWN, heading, show
 from scoutline.domain.metrics import Catalogue
 from scoutline.domain.notices import Wording
 from scoutline.domain.seasons import dated
-from scoutline.domain.text import brief_number, exact_money, format_day, format_money, format_number
+from scoutline.domain.text import brief_number, exact_money, format_money
 from scoutline.scouting.players.browsing import labelled
 from scoutline.scouting.question import named_options
 from scoutline.scouting.xg.goals import as_announced
 
-UNKNOWN = "–"
 _LABELS = {
     "rate": "Euros for one",
     "mapping": "Columns",
@@ -33,8 +33,6 @@ _NEEDS = {
     "less_than_equal": "can be {le:,.0f} at most",
     "greater_than_equal": "must be {ge:,.0f} or more",
 }
-_HEADINGS = {"xg": "xG", "npxg": "npxG", "xag": "xAG", "mrr": "MRR", "auc": "AUC", "rmsep": "RMSEP"}
-_HEADINGS |= {"playerank": "PlayeRank", "f1": "F1"}
 
 
 def _label(name: str) -> str:
@@ -67,11 +65,6 @@ def sentence(text: str | None) -> str:
     return text[:1].upper() + text[1:] if text else ""
 
 
-def heading(column: str) -> str:
-    first, *rest = column.split("_")
-    return " ".join([_HEADINGS.get(first, sentence(first)), *(_HEADINGS.get(word, word) for word in rest)])
-
-
 def money(amount: float | None) -> str:
     return UNKNOWN if amount is None else format_money(amount)
 
@@ -85,15 +78,8 @@ def brief(value: float | None) -> str:
 
 
 def cell(value: Any, column: str = "") -> str:
-    if value is None:
-        return UNKNOWN
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, float):
-        return format_number(value, column)
-    if isinstance(value, date):
-        return format_day(value)
-    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+    """Outside a table of players, `value` is a metric's."""
+    return show(value, column, ())
 
 
 def best_of(shown: Sequence[str], better: int = 1) -> str | None:
@@ -155,6 +141,7 @@ FILTERS = (
     names_apart,
     number,
     sentence,
+    show,
     threshold,
     threshold_parts,
 )

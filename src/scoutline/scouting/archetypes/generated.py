@@ -172,9 +172,7 @@ class Generated:
         seasons = columns.capped(seasons, columns.wholes(self.keys))
         meets = np.ones((PLAYERS, len(self._constraints)), bool)
         for number, constraint in enumerate(self._constraints):
-            meets[:, number] = _meets(
-                constraint, self.regulars.catalogue[constraint.name], seasons, self.keys
-            )
+            meets[:, number] = _meets(constraint, seasons[:, self.keys.index(constraint.name)])
         return rows, seasons, meets
 
     @cached_property
@@ -211,12 +209,9 @@ def _filled(values: Array, metrics: Sequence[Metric], rng: np.random.Generator) 
     return values
 
 
-def _meets(constraint: Threshold, metric: Metric, seasons: Array, keys: list[str]) -> Array:
-    """Thresholds read totals, so each player is written as a profile of 90 minutes."""
-    values = seasons[:, keys.index(metric.key)]
-    stored = (values, np.full(len(values), metric.scale))
-    profiles = pl.DataFrame(dict(zip(metric.stored, stored, strict=False))).with_columns(minutes=90.0)
-    return profiles.select(constraint.test).to_series().to_numpy()
+def _meets(constraint: Threshold, values: Array) -> Array:
+    figures = 100 * (values.argsort().argsort() + 0.5) / len(values) if constraint.is_percentile else values
+    return np.asarray(constraint.holds(figures))
 
 
 def _short(value: float) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from scoutline.data.archetypes import MATCH_MINUTES, Regulars, regulars_of
+from scoutline.data.players import Players
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
@@ -39,7 +40,7 @@ def archetype(data: View, asked: Archetype) -> Answer:
         raise InputError(Notice("option", words, dataset=data.name))
     asked = asked.but(where=[as_threshold(text) for text in asked.where])
     filtered = _candidates(regulars, weights, asked)
-    thresholds = (parse_threshold(data, text) for text in asked.where)
+    thresholds = (parse_threshold(Players(data), text) for text in asked.where)
     constraints = [threshold for threshold in thresholds if threshold.name in regulars.catalogue]
     model = regulars.model(asked.method, asked.seed, asked.steps)
     players = Generated(regulars, model, weights, limits, constraints, asked.seed)

@@ -6,8 +6,9 @@ import numpy as np
 import polars as pl
 from polars import col
 
-from scoutline.data.money import fair_values
-from scoutline.data.squads import players_now
+from scoutline.data.money import estimates
+from scoutline.data.players import Players, latest_row
+from scoutline.data.today import players_now, state
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError, UnsupportedError
@@ -42,6 +43,7 @@ _FAR_BELOW = 2.2  # In widths of the interval's lower half. About one true price
 _FEW_PRICES = 200
 # A shorter season says too little to call a man cheap.
 _SEASONS_OF_MINUTES = 2
+_OF_SEASON = ("season", "position", "minutes")
 _HEADLINE = (
     *("player", "team", "competition", "position", "age", "minutes", "level", "value", "fair_value"),
     *("low", "high", "verdict", "resale_value"),
@@ -84,12 +86,12 @@ def prices_of(data: View, rows: Array) -> pl.DataFrame:
     """Some profiles as they are now, with `estimated_value` where the dataset has prices, but not his."""
     table = _as_now(data, rows)
     has_gaps = table["value"].has_nulls() and data.profiles["value"].count()
-    estimates = fair_values(data)["fair_value"][rows] if has_gaps else pl.lit(None, pl.Float64)
-    return table.with_columns(estimated_value=pl.when(col("value").is_null()).then(estimates))
+    guesses = estimates(data)["fair_value"][rows] if has_gaps else pl.lit(None, pl.Float64)
+    return table.with_columns(estimated_value=pl.when(col("value").is_null()).then(guesses))
 
 
 def worth(data: View, rows: Array) -> pl.DataFrame:
-    table = _as_now(data, rows).hstack(fair_values(data)[rows]).drop("wage")
+    table = _as_now(data, rows).hstack(estimates(data)[rows]).drop("wage")
     value, fair = col("value"), col("fair_value")
     verdicts = {
         _DOUBTFUL: value < fair * (col("low") / fair) ** _FAR_BELOW,
@@ -119,23 +121,12 @@ def price_caveats(data: View) -> list[str]:
 
 
 def _as_now(data: View, rows: Array) -> pl.DataFrame:
-    """A man's latest profile takes his present club, age, price and contract."""
-    state = ("contract_until", "wage", "value", "value_date")
-    table = data.full_profiles.select(*PLAYER_COLUMNS, "level", *state)[rows]
-    now = pl.DataFrame({"row": rows}, {"row": pl.UInt32}).join(
-        players_now(data), on="row", how="left", maintain_order="left"
-    )
-    has_moved = (now["team"] != table["team"]).fill_null(False)
-    return table.with_columns(
-        *(now[name].fill_null(table[name]) for name in ("team", "age", *state)),
-        competition=now["competition"].zip_with(has_moved, table["competition"]),
-        old_price=now["old_price"].fill_null(False),
-    )
+    facts = (*PLAYER_COLUMNS, "level", "contract_until", "wage", "value", "value_date")
+    return Players(data, today=False).table(facts, rows).with_columns(state(data)["old_price"].gather(rows))
 
 
 def _row(data: View, name: str, season: str | None) -> int:
-    him = data.find(name, season)
-    return data.row_of(him) if season else int(players_now(data).filter(player_id=him["player_id"])["row"][0])
+    return data.row_of(data.find(name, season)) if season else latest_row(data, name)
 
 
 def _everyone(data: View, filters: Filters) -> Array:
@@ -152,7 +143,9 @@ def _list(data: View, filters: Filters, asked: Values) -> tuple[str, pl.DataFram
         season = data.season(filters.in_season) if filters.in_season else commonest_season(data)
         filters = filters.but(min_minutes=_SEASONS_OF_MINUTES * data.regular_minutes[season])
     candidates = Candidates(data, filters, {"season": commonest_season(data)})
-    table = worth(data, np.flatnonzero(candidates.passing)).drop_nulls("fair_value")
+    rows = np.flatnonzero(candidates.passing)
+    table = worth(data, candidates.players.basis(rows)).with_columns(candidates.table(_OF_SEASON, rows))
+    table = table.drop_nulls("fair_value")
     order = "worth" if asked.sort == "cheap" and not table["value"].count() else asked.sort
     notes = [*candidates.advice(asked.top)]
     if order == "cheap":

@@ -5,15 +5,18 @@ from dataclasses import dataclass
 from textwrap import shorten
 from typing import Any
 
-from scoutline.data.money import fair_values
+from scoutline.data.money import estimates
+from scoutline.data.players import latest_row
+from scoutline.domain.columns import UNKNOWN, heading
 from scoutline.domain.text import format_money, listed
-from scoutline.scouting.pack.people import UNKNOWN, Man, money, number, signature
+from scoutline.scouting.pack.people import Man, money, signature
 from scoutline.scouting.reports.views import disagreements, summary
 from scoutline.store.department import Report
 
 _WEEKS = 52
 _ROOM_FOR_QUOTES = 900  # In characters, shared among the players.
-_COLUMNS = ("For", "Player", "Age", "Level now", "Next level", "Works out", "Cost", "Wage a week", "Scouts")
+_FIGURES = ("age", "level", "projected_level", "chance")
+_COLUMNS = ("For", *map(heading, ("player", *_FIGURES, "cost", "wage")), "Scouts")
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Choice:
         (fee, basis), data = self.fee, self.man.data
         if not (data and fee and basis == "market value"):
             return None
-        worth = fair_values(data).row(data.row_of(self.man.his), named=True)
+        worth = estimates(data).row(latest_row(data, self.man.his["player_id"]), named=True)
         if fee >= (worth["low"] or 0):
             return None
         usual = f"{format_money(worth['low'])} to {format_money(worth['high'])}"
@@ -98,10 +101,7 @@ def _row(choice: Choice) -> tuple[str, ...]:
     return (
         choice.place or UNKNOWN,
         f"{choice.man.name}\n{his['team'] or 'No club'}",
-        number(his.get("age")),
-        number(his.get("level")),
-        number(his.get("projected_level")),
-        number(his.get("chance"), "{:.0%}"),
+        *map(choice.man.shown, _FIGURES),
         "Unknown" if fee is None else f"{money(fee)}\n{basis}".strip(),
         money(choice.wage),
         summary(choice.man.dossier.reports).replace(": ", "\n") or "No report yet",

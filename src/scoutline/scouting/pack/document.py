@@ -14,6 +14,7 @@ import polars as pl
 
 from scoutline.data.prices import is_linked
 from scoutline.domain import progress
+from scoutline.domain.columns import COLUMNS
 from scoutline.domain.errors import InputError
 from scoutline.domain.text import listed, printable
 from scoutline.models.ability.scale import MEANING
@@ -23,13 +24,11 @@ from scoutline.scouting.pack.people import Man
 from scoutline.store import files
 
 _LIST_TERMS = {
-    "Style": "How alike two players are in what they do. 100 is the same player, 50 any two in one position.",
-    "Next level": "The level to expect of him at our club next season.",
-    "Works out": "The chance that he plays 40% of our minutes next season, at the level of our regulars.",
+    COLUMNS[key].label: COLUMNS[key].meaning for key in ("similarity", "projected_level", "chance")
 }
 _TERMS = {
     "Level": MEANING.removeprefix("Level: "),
-    "Value": "A market estimate at the time, not an asking price.",
+    COLUMNS["value"].label: COLUMNS["value"].meaning,
     "Scouts": "Their mean grade against his league, where a regular is 5 or 6, and their latest advice.",
     "Percentile": "The share of comparable players whom he beats. Counts are per 90 minutes.",
 }

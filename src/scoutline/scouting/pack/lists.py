@@ -8,13 +8,14 @@ import polars as pl
 
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array
+from scoutline.domain.columns import UNKNOWN, heading
 from scoutline.domain.text import brief_number, format_money, plural
 from scoutline.readers.tables.money import parse_money
 from scoutline.scouting.candidates import not_searched
 from scoutline.scouting.pack import people
 from scoutline.scouting.pack.cover import Choice, without_empty_columns
 from scoutline.scouting.pack.document import Pack, Part
-from scoutline.scouting.pack.people import UNKNOWN, Man, money, number, price_of
+from scoutline.scouting.pack.people import Man, money, price_of
 from scoutline.scouting.pack.questions import Report
 from scoutline.scouting.players.standings import standings
 from scoutline.scouting.projection.figures import STANDING, central, figures
@@ -23,18 +24,8 @@ from scoutline.scouting.replace.successors import Successors
 from scoutline.scouting.reports.dossiers import dossiers
 from scoutline.scouting.reports.views import summary
 
-_COLUMNS = (
-    "",
-    "Player",
-    "Age",
-    "Value",
-    "Contract",
-    "Style",
-    "Next level",
-    "Works out",
-    "Scouts",
-    "In short",
-)
+_FIGURES = ("contract_until", "similarity", "projected_level", "chance")
+_COLUMNS = ("", *map(heading, ("player", "age", "value", *_FIGURES)), "Scouts", heading("verdict"))
 _MOST_PROJECTED = 6
 
 
@@ -77,7 +68,7 @@ def part_of(
     [his_own, *theirs], peers = standings(data, [search.model_rows[0], *rows])
     outgoing, profiles = (
         Man(successors.model, data=data, standing=his_own),
-        data.full_profiles[rows].to_dicts(),
+        successors.players.people(rows),
     )
     men = [
         Man(profile | his, dossier, data, standing, _added(successors, row) if his["by_hand"] else "")
@@ -126,12 +117,9 @@ def _summary_row(man: Man) -> tuple[str, ...]:
     return (
         str(his["rank"]),
         f"{man.name}\n{his['team'] or 'No club'}",
-        number(his["age"]),
+        man.shown("age"),
         price_of(his) + asked,
-        number(his["contract_until"], "{:%b %Y}"),
-        number(his["similarity"]),
-        number(his["projected_level"]),
-        number(his["chance"], "{:.0%}"),
+        *map(man.shown, _FIGURES),
         summary(man.dossier.reports, short=True).replace(": ", "\n") or UNKNOWN,
         "\n".join([(his["verdict"] or "").capitalize(), *(str(remark) for remark in remarks if remark)]),
     )

@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from scoutline.data.view import View
+from scoutline.domain.columns import COLUMNS, UNKNOWN
 from scoutline.domain.positions import NAMES
 from scoutline.domain.seasons import dated
 from scoutline.domain.text import brief_number, format_day, format_money
@@ -18,7 +19,7 @@ from scoutline.scouting.reports.dossiers import Dossier
 from scoutline.scouting.reports.views import disagreements, summary
 from scoutline.store.department import Report
 
-UNKNOWN = "–"
+_FACTS = ("similarity", "level", "projected_level", "chance", "age", "minutes", "foot")
 _CAREER = ("minutes", "goals", "assists", "level")
 
 
@@ -33,6 +34,9 @@ class Man:
     @property
     def name(self) -> str:
         return str(self.his["player"])
+
+    def shown(self, key: str) -> str:
+        return COLUMNS[key].show(self.his.get(key))
 
     @property
     def is_rejected(self) -> bool:
@@ -57,17 +61,11 @@ def facts(man: Man) -> list[tuple[str, str]]:
     his, target = man.his.get, man.dossier.target
     valued = f" ({his('value_date'):%b %Y})" if his("value_date") else ""
     known = [
-        ("Style", number(his("similarity"))),
-        ("Level", number(his("level"))),
-        ("Next level", number(his("projected_level"))),
-        ("Works out", number(his("chance"), "{:.0%}")),
-        ("Age", number(his("age"))),
-        ("Minutes", number(his("minutes"))),
-        ("Foot", his("foot") or UNKNOWN),
+        *((COLUMNS[key].label, man.shown(key)) for key in _FACTS),
         ("Value" + valued, price_of(man.his)),
         ("Asking price", money(target.asking_price if target else None)),
         ("Wage a week", money((target and target.wage) or his("wage") or None)),
-        ("Contract", number(his("contract_until"), "{:%b %Y}")),
+        ("Contract", man.shown("contract_until")),
     ]
     return [(name, value) for name, value in known if value != UNKNOWN]
 

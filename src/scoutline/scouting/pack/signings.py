@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from scoutline.data.players import find_player
 from scoutline.data.view import View
 from scoutline.scouting.pack.cover import Choice
 from scoutline.scouting.pack.document import Pack
@@ -28,7 +29,7 @@ def signings_pack(
     `projected_level` and `chance`.
     """
     signings = rows.to_dicts()
-    profiles = [data.find(row["player_id"], row.get("season"), full=True) for row in signings]
+    profiles = [find_player(data, row["player_id"], row.get("season")) for row in signings]
     choices = []
     for row, profile, dossier in zip(signings, profiles, dossiers(data, profiles), strict=True):
         more = {key: row[key] for key in ("team", "wage", "why", "projected_level", "chance") if row.get(key)}

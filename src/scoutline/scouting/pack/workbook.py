@@ -8,53 +8,33 @@ import msgspec
 import polars as pl
 from xlsxwriter import Workbook
 
+from scoutline.domain.columns import COLUMNS
 from scoutline.scouting.pack.cover import Choice
 from scoutline.scouting.pack.people import Man
 from scoutline.scouting.reports import sheet as reports_sheet
 from scoutline.scouting.reports.views import summary
-from scoutline.scouting.workbooks import MONEY, add_sheet, table_sheet, workbook
+from scoutline.scouting.workbooks import Look, add_sheet, table_sheet, workbook
 
-# Column: heading, width and number format.
-_SHORTLIST = {
-    "rank": ("#", 5, "0"),
-    "player": ("Player", 22, "@"),
-    "team": ("Team", 20, "@"),
-    "competition": ("Competition", 17, "@"),
-    "position": ("Position", 10, "@"),
-    "age": ("Age", 7, "0"),
-    "minutes": ("Minutes", 10, "#,##0"),
-    "value": ("Value", 14, MONEY),
-    "estimated_value": ("Estimate", 14, MONEY),
-    "value_date": ("Valued on", 12, "d mmm yyyy"),
-    "contract_until": ("Contract", 12, "mmm yyyy"),
-    "similarity": ("Style", 8, "0"),
-    "level": ("Level", 8, "0"),
-    "projected_level": ("Next level", 8, "0"),
-    "chance": ("Works out", 8, "0%"),
-    "confidence": ("Stays listed", 8, "0%"),
-    "verdict": ("In short", 26, "@"),
+_OWN_LOOKS = {
     "added": ("Added by hand", 36, "@"),
-}
-_REASONS = {
-    "rank": _SHORTLIST["rank"],
-    "player": _SHORTLIST["player"],
-    "likenesses": ("Likenesses", 56, "@"),
-    "gaps": ("Gaps", 56, "@"),
-    "trend": ("Trend", 28, "@"),
-    "finishing": ("Finishing", 28, "@"),
-    "caveats": ("Take care", 28, "@"),
     "note": ("Scout's note", 44, "@"),
     "note_by": ("Written", 24, "@"),
-}
-_CHOICES = {
     "place": ("For", 16, "@"),
-    "player": _SHORTLIST["player"],
-    "team": _SHORTLIST["team"],
-    "fee": ("Fee", 14, MONEY),
     "basis": ("The fee is the", 14, "@"),
-    "wage": ("Wage a week", 12, MONEY),
     "scouts": ("Scouts", 36, "@"),
 }
+
+
+def _looks(keys: str) -> dict[str, Look]:
+    return {key: _OWN_LOOKS.get(key) or COLUMNS[key].in_a_sheet for key in keys.split()}
+
+
+_SHORTLIST = _looks(
+    "rank player team competition position age minutes value estimated_value value_date contract_until "
+    "similarity level projected_level chance confidence verdict added"
+)
+_REASONS = _looks("rank player likenesses gaps trend finishing caveats note note_by")
+_CHOICES = _looks("place player team fee basis wage scouts")
 _SCALE = {"type": "3_color_scale", "min_color": "#f3c9a8", "mid_color": "#ffffff", "max_color": "#9ccbe6"}
 
 

@@ -2,23 +2,21 @@
 
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import polars as pl
 
 from scoutline.data.clubs import clubs_named, find_club
+from scoutline.data.players import find_player
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
 from scoutline.domain.positions import NAMES
 from scoutline.domain.seasons import dated
-from scoutline.domain.text import format_money, plural
+from scoutline.domain.text import format_money
 from scoutline.profiles.percentiles import peers_of, percentile_table
 from scoutline.scouting.answer import Answer
-from scoutline.scouting.candidates import Candidates
 from scoutline.scouting.players.level import level_notes, level_parts
-from scoutline.scouting.players.questions import LEVEL_PARTS, Matches, Passing, Player, Players
-from scoutline.scouting.roles.finding import find_role
-from scoutline.scouting.thresholds import parse_threshold
+from scoutline.scouting.players.listing import listing
+from scoutline.scouting.players.questions import LEVEL_PARTS, Listing, Matches, Player, Players
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -31,6 +29,12 @@ _MORE_COLUMNS += ["current_team", "on_loan"]
 
 
 def players(data: View, asked: Players) -> pl.DataFrame:
+    if (chosen := asked.into(Listing, as_of=None)).given():
+        if asked.query or asked.metrics:
+            words = "A name and {option:metrics} go without filters. Choose metrics with {option:column}."
+            raise InputError(Notice("option", words))
+        clubs = (*chosen.club, *filter(None, [asked.team]))
+        return listing(data, chosen.but(club=clubs, in_season=chosen.in_season or asked.season)).rows
     query, season, metrics = asked.query, asked.season, asked.metrics
     rows = data.full_profiles if metrics else data.profiles
     shown = [metric for metric in data.catalogue.known_in(rows.columns) if metric.shown and metrics]
@@ -73,6 +77,7 @@ def matches(data: View, asked: Matches) -> pl.DataFrame:
 def player(data: View, asked: Player) -> Answer:
     """His metrics as totals, per 90 minutes, and as percentiles within his position."""
     profile = data.find(asked.player, asked.season, full=True)
+    him = find_player(data, profile["player_id"], profile["season"])
     peers, who = peers_of(data.full_profiles, profile, asked.peers)
     rows = percentile_table(profile, peers, data.catalogue.known_in(peers.columns))
     notes = [f"Percentiles are among {who}. Where less is better, such as fouls, high still means good."]
@@ -82,11 +87,11 @@ def player(data: View, asked: Player) -> Answer:
     def draw() -> "Figure":
         from scoutline.charts.players import percentile_bars
 
-        return percentile_bars(rows, describe(profile), f"Among {who}. {data.credit}")
+        return percentile_bars(rows, describe(him), f"Among {who}. {data.credit}")
 
     headline = ("group", "label", "value", "unit", "total", "possession_adjusted", "percentile")
-    details = {} if profile["level"] is None else {LEVEL_PARTS: level_parts(profile)}
-    return Answer(describe(profile), rows, (*notes, *level_notes(profile)), headline, details, draw)
+    details = {} if him["level"] is None else {LEVEL_PARTS: level_parts(him)}
+    return Answer(describe(him), rows, (*notes, *level_notes(him)), headline, details, draw)
 
 
 def describe(profile: dict[str, Any]) -> str:
@@ -95,45 +100,13 @@ def describe(profile: dict[str, Any]) -> str:
         NAMES.get(profile["position"]),
         profile["age"] and f"age {profile['age']}",
         profile["minutes"] and f"{profile['minutes']:,.0f} minutes",
-        moved_on(profile),
+        profile.get("played_for") and f"now at {profile['team'] or 'no club'}",
         profile["value"] and format_money(profile["value"]),
         profile.get("level") is not None and f"level {profile['level']:.0f}",
     ]
     return f"{labelled(profile)}: {', '.join(filter(None, facts))}".removesuffix(": ")
 
 
-def moved_on(profile: dict[str, Any]) -> str | None:
-    """Where an export says that he is now, if that is not the club shown."""
-    return (
-        f"now at {profile['current_team']}"
-        if profile["current_team"] not in (None, profile["team"])
-        else None
-    )
-
-
 def labelled(profile: dict[str, Any]) -> str:
-    where = ", ".join(filter(None, [profile["team"], dated(profile["season"])]))
+    where = ", ".join(filter(None, [profile.get("played_for") or profile["team"], dated(profile["season"])]))
     return f"{profile['player']} ({where})" if where else str(profile["player"])
-
-
-def search(data: View, asked: Passing) -> Answer:
-    where = [*find_role(data, asked.role).where, *asked.where]
-    thresholds, top = [parse_threshold(data, text) for text in where], asked.top
-    if not thresholds and not asked.role:
-        words = "Name a player, or give a threshold such as {option:where} 'crosses>=3'."
-        raise InputError(Notice("option", words))
-    candidates = Candidates(data, asked)
-    values = [threshold.value.alias(threshold.name) for threshold in {t.name: t for t in thresholds}.values()]
-    rows = candidates.shown(data.full_profiles.filter(candidates.passing), np.flatnonzero(candidates.passing))
-    # Who fits a role is known by now. The best of them come first.
-    merits = [pl.col("level")] if asked.role else [threshold.merit for threshold in thresholds]
-    rows = rows.with_columns(margin=pl.mean_horizontal(merit.rank() for merit in merits).fill_null(0))
-    more = ["estimated_value"] * bool(asked.max_value) + ["level"] * bool(asked.role)
-    rows = rows.sort("margin", "player_id", descending=[True, False]).select(
-        *PLAYER_COLUMNS,
-        "value",
-        *(name for name in more if name not in [t.name for t in thresholds]),
-        *values,
-    )
-    notes = [f"{plural(rows.height, 'player')} passed. Counts are per 90 minutes.", *candidates.advice(top)]
-    return Answer(f"Players: {candidates.summary}", rows.head(top).with_row_index("rank", 1), tuple(notes))

@@ -7,12 +7,28 @@ from scoutline.scouting.question import Question, peers_option, season_option, t
 LEVEL_PARTS = "What his level is made of"
 
 
-class Players(Question):
-    """List players, one row a season. QUERY is part of a name, or else of a club's."""
+class Listing(Filters, Question):
+    """List the players who pass some filters, with the columns and in the order that you choose."""
+
+    name = route = "listing"
+    answered_by = "listing.listing"
+
+    column: Texts = option((), "A column or a metric to show.", label="Columns", most_on_web=300)
+    sort: str | None = option(None, "A column or a metric. Default: value.", label="Sort by")
+    order: str | None = option(None, "Default: the best first.", choices=("up", "down"))
+    top: int | None = option(None, "How many to list. Default: all.", label="Show", least=1)
+
+
+class Players(Listing):
+    """List players, one row a season. QUERY is part of a name, or else of a club's.
+
+    With a filter, a column or an order, it lists each player once, as he is today.
+    """
 
     name = command = "players"
     answered_by = "browsing.players"
     by_place = ("season",)
+    route = ""
     headline = (
         *("player_id", "player", "team", "competition", "season", "position", "age", "minutes"),
         *("goals", "value"),
@@ -54,7 +70,7 @@ class Passing(Filters, Question):
 
     name = "search"
     route = "thresholds"
-    answered_by = "browsing.search"
+    answered_by = "listing.passing"
     by_place = ("top",)
 
     top: int = top_option()

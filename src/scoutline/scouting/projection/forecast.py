@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from scoutline.data.clubs import clubs_named, find_club, our_club
-from scoutline.data.projection import Destination, moves_to, prospects_of, seasons_of
+from scoutline.data.clubs import clubs_named, find_club
+from scoutline.data.players import Players, latest_row
+from scoutline.data.projection import Destination, buying_club, moves_to, prospects_of, seasons_of
+from scoutline.data.today import players_now, state
 from scoutline.data.view import View
 from scoutline.domain.competitions import describe
 from scoutline.domain.errors import InputError, UnsupportedError
@@ -57,12 +59,10 @@ def project(data: View, asked: Project) -> Answer:
 def _one(data: View, him: dict[str, Any], asked: Project) -> Answer:
     if asked.stay and asked.to:
         raise InputError(Notice("option", "Give {option:to} or {option:stay}, but not both."))
-    if not (asked.to or asked.to_competition or asked.stay) and (ours := our_club(data, him["gender"])):
-        place = Destination.of(data, ours)
-    elif asked.to and not asked.to_competition:
-        place = Destination.of(data, find_club(data, asked.to, "to", him["gender"]))
-    else:
-        place = _destination(data, him, asked.to, asked.to_competition)
+    place = None
+    if not (asked.to_competition or asked.stay):
+        place = buying_club(data, asked.to, "to", him["gender"])
+    place = place or _destination(data, him, asked.to, asked.to_competition)
     moves = moves_to(data, np.array([data.row_of(him)]), [place])
     rows = _rows(data, [him], [place], moves, asked.years)
     if rows.is_empty():
@@ -98,7 +98,8 @@ def _many(data: View, path: Path, season: str | None, years: int) -> Answer:
         raise InputError(f"{grid.label}: it must hold from 1 to {MOST_MOVES:,} moves.")
     names = grid.text("player" if grid.has("player") and not grid.has("player_id") else "player_id")
     leagues = grid.text("competition") if grid.has("competition") else [None] * len(names)
-    facts = data.profiles.select("player_id", "player", "team", "club_id", "competition", "season", "gender")
+    facts = data.profiles.select("player_id", "player", "season", "gender")
+    facts = facts.hstack(state(data).select("team", "club_id", "competition"))
     known = _latest(data, season).filter(pl.col("player_id").is_in(names.replace(data.aliases).to_list()))
     rows_of, people, rows, places = dict(known.rows()), [], [], []
     for line, name, team, league in zip(grid.row_numbers, names, grid.text("team"), leagues, strict=True):
@@ -119,17 +120,13 @@ def _many(data: View, path: Path, season: str | None, years: int) -> Answer:
 
 def _latest(data: View, season: str | None) -> pl.DataFrame:
     """Each player's row in `season`; without one, in his latest season with a club."""
-    seasons = seasons_of(data).table
-    rows = data.profiles.select("player_id", "season", seasons["tournament"], seasons["time"]).with_row_index(
-        "row"
-    )
-    rows = rows.filter(season=season) if season else rows.sort("tournament", -pl.col("time"))
-    return rows.unique("player_id", keep="first").select("player_id", "row")
+    rows = data.profiles.with_row_index("row").filter(season=season) if season else players_now(data)
+    return rows.select("player_id", "row")
 
 
 def _profile(data: View, name: str, season: str | None) -> dict[str, Any]:
-    found = data.find(name, season)
-    return data.profiles.row(_latest(data, season).filter(player_id=found["player_id"])["row"][0], named=True)
+    row = data.row_of(data.find(name, season)) if season else latest_row(data, name)
+    return Players(data, today=False).people(np.array([row]))[0]
 
 
 def _destination(data: View, him: dict[str, Any], team: str | None, competition: str | None) -> Destination:
@@ -140,7 +137,7 @@ def _destination(data: View, him: dict[str, Any], team: str | None, competition:
         is_his = not competition or fold(competition) == fold(him["competition"] or "")
         return Destination.of(data, him if is_his else {}, competition)
     clubs = clubs_named(data, team, him["gender"], partly=not competition)
-    if competition:
+    if competition and team not in clubs["club_id"]:
         league = data.competitions.filter(competition=Destination.of(data, {}, competition).competition)
         if country := league["country"][0] if league.height else describe(competition).country:
             clubs = clubs.filter((pl.col("country") == country).fill_null(True))

@@ -7,6 +7,7 @@ from polars import col
 
 from scoutline.data import ratings as models
 from scoutline.data.ability import with_level
+from scoutline.data.players import Players
 from scoutline.data.ratings import KEY, LINE
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError, UnsupportedError
@@ -63,7 +64,9 @@ def ranking(data: View, asked: Ratings) -> Answer:
         rows = table(data, asked.into(RatingTable, method=method))
     elif is_latest:
         latest = latest_seasons(data, data.main_season, None, tuple(leagues), FULL_SAMPLE_MINUTES)
-        rows = _by_level(data, data.full_profiles.filter(latest.chosen))
+        keys = ("team", "competition", "age", "level", "level_low", "level_high", "level_percentile")
+        today = Players(data).table(keys[2 * bool(asked.competition) :], latest.chosen.arg_true().to_numpy())
+        rows = _by_level(data, data.full_profiles.filter(latest.chosen).with_columns(today))
         if latest.left_out:
             words = "Left out for having only older seasons: {leagues}."
             notes.append(Notice("leagues_left_out", words, leagues=listed(latest.left_out, 30)))

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from scoutline.data.clubs import find_club
 from scoutline.data.markets import FAR_MARKET, far_from
+from scoutline.data.players import Players
 from scoutline.data.projection import Destination, all_moving_to, moves_to, prospects_of, seasons_of
-from scoutline.data.view import View
 from scoutline.domain.arrays import Array
 from scoutline.domain.text import format_money
 from scoutline.models.ability.scale import to_level
@@ -24,36 +23,33 @@ OUTLOOK = ("projected_level", "projected_low", "projected_high", "projected_minu
 class Buyer:
     """The outgoing player's club, or another. With no club at all, everyone is projected where he is."""
 
-    def __init__(self, data: View, outgoing: dict[str, Any], team: str | None) -> None:
+    def __init__(self, players: Players, outgoing: dict[str, Any], place: Destination | None) -> None:
+        data, self._players, self.place = players.data, players, place
         self._data, self._seasons, row = data, seasons_of(data), np.array([data.row_of(outgoing)])
         self._prospects = prospects_of(data, bool(self._seasons["keeper"][row[0]]))
-        self.place: Destination | None = None
-        self._by, self.reach, self.club_score = np.inf, np.inf, np.inf
-        if team:
-            self.place = Destination.of(data, find_club(data, team, "for_team", outgoing["gender"]))
-        elif outgoing["club_id"] and not outgoing["tournament"]:
-            self.place, self._by = Destination.of(data, outgoing), float(self._seasons["time"][row[0]])
+        self.reach, self.club_score = np.inf, np.inf
         if self.place:
-            self.club_score = float(moves_to(data, row, [self.place], self._by).club_score[0])
+            self.club_score = float(moves_to(data, row, [self.place]).club_score[0])
             self.reach = succession.reach_of(self.club_score)
             # A club that has had a man this good can have another, but need not hope for a stranger's level.
-            self.reach = self.reach if team else max(self.reach, outgoing["level_score"] + _AS_GOOD)
+            if self.place.club_id == outgoing["club_id"]:
+                self.reach = max(self.reach, outgoing["level_score"] + _AS_GOOD)
 
     def within_reach(self, *, anywhere: bool, has_budget: bool) -> list[Condition]:
         """Each leaves out few of the men whom clubs really sign."""
         if not self.place or self.reach == np.inf:
             return []
-        seasons, too_big = self._seasons, self.club_score + succession.BIGGER_CLUB
+        basis = self._players.basis(np.arange(self._data.profiles.height))
+        score, club, share = (self._seasons[name][basis] for name in ("score", "club_score", "share"))
         beyond = {
-            (f"within reach (level up to {to_level(self.reach):.0f})", "level"): seasons["score"]
-            > self.reach,
-            ("no regular at a much bigger club", "team"): (seasons["club_score"] > too_big)
-            & (seasons["share"] >= REGULAR_SHARE),
+            (f"within reach (level up to {to_level(self.reach):.0f})", "level"): score > self.reach,
+            ("no regular at a much bigger club", "team"): (club > self.club_score + succession.BIGGER_CLUB)
+            & (share >= REGULAR_SHARE),
             (f"not {FAR_MARKET}", "competition"): far_from(self._data, self.place.competition)
             & (not anywhere),
         }
         if not has_budget and (most := self._most_to_pay()):
-            is_dearer = (self._data.profiles["value"] > most).fill_null(False).to_numpy()
+            is_dearer = (self._players.column("value") > most).fill_null(False).to_numpy()
             beyond[f"within reach (value up to {format_money(most)})", "value"] = is_dearer
         return [
             Condition("beyond_reach", wants, pl.lit(pl.Series(~out)), column)
@@ -70,11 +66,8 @@ class Buyer:
         return _A_LITTLE_DEARER * float(priced.select(pl.max("value")).item())
 
     def moves(self, rows: Array) -> Moves:
-        return (
-            all_moving_to(self._data, rows, self.place, self._by)
-            if self.place
-            else self._seasons.staying(rows)
-        )
+        rows = self._players.basis(rows)
+        return all_moving_to(self._data, rows, self.place) if self.place else self._seasons.staying(rows)
 
     def terms(self, rows: Array) -> Array:
         moves = self.moves(rows)

@@ -3,6 +3,7 @@
 from math import hypot
 from typing import Any
 
+from scoutline.data.projection import Destination
 from scoutline.domain.seasons import season_end, season_order
 from scoutline.domain.text import plural
 from scoutline.models.ability.verdicts import level_verdict, unknown_leagues
@@ -61,16 +62,16 @@ def finishing(seasons: list[Profile]) -> str | None:
     return None
 
 
-def caveats(his: Profile, model: Profile) -> list[str]:
+def caveats(his: Profile, model: Profile, buyer: Destination | None) -> list[str]:
     found = [
         f"the strength of {name or 'a league with no name'} is unknown"
         for name in unknown_leagues(his, model)
     ]
     # Game ratings already compare across leagues.
-    if "overall" not in his and not found and None not in (his["league_strength"], model["league_strength"]):
-        doubt = 2 * hypot(his["league_error"], model["league_error"])
-        if model["league_strength"] - his["league_strength"] > _WEAKER_LEAGUE + doubt:
-            found.append("a weaker league")
+    wanted = buyer.league_score if buyer else model["league_score"]
+    if "overall" not in his and not found and wanted is not None and his["league_score"] is not None:
+        doubt = 2 * hypot(his["league_error"], model["league_error"] or 0)
+        found += ["a weaker league"] * (wanted - his["league_score"] > _WEAKER_LEAGUE + doubt)
     if his["on_loan"]:
         found.append("on loan")
     end = season_end(his["season"])

@@ -17,6 +17,9 @@ class Brief(SearchOptions, Question):
         flag="for",
         metavar="TEAM",
     )
+    league: str | None = option(
+        None, "That club's league next season, if it goes up or down.", label="League next season"
+    )
     beyond_reach: bool = option(
         False, "Also list players whom that club is unlikely to get.", label="Include those beyond reach"
     )

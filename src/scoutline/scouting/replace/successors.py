@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from scoutline.data import derived
-from scoutline.data.clubs import our_club, ours_first
+from scoutline.data.clubs import ours_first
+from scoutline.data.names import spelt_as_in
+from scoutline.data.players import Players, find_player
+from scoutline.data.projection import Destination, buying_club
 from scoutline.data.similarity import keeper_rows, pool_of
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array
@@ -51,6 +55,14 @@ _HEADLINE = (
 )
 
 
+def club_for(data: View, asked: Replace, outgoing: dict[str, Any]) -> Destination | None:
+    """The club that is named, else ours, else the one that he played for in the season of his style."""
+    league = asked.league and spelt_as_in(data.competitions["competition"], "league", [asked.league])[0]
+    own = None if outgoing["tournament"] else outgoing["club_id"]
+    place = buying_club(data, asked.for_team, "for_team", outgoing["gender"], league)
+    return place or (buying_club(data, own, "for_team", outgoing["gender"], league) if own else None)
+
+
 class Successors:
     """One replacement question, and the evidence on any player for it."""
 
@@ -62,16 +74,19 @@ class Successors:
         self._level_weight = LEVEL_WEIGHT if asked.level_weight is None else asked.level_weight
         self._weights = WEIGHTS | ({"bigger_club": 0.0} if asked.beyond_reach else {})
         him = data.find(asked.player[0], asked.season)
-        ours = our_club(data, him["gender"]) if for_us else None
-        is_a_stranger = ours and ours["club_id"] != him["club_id"]
-        self.for_team = asked.for_team or (ours["club_id"] if ours and is_a_stranger else None)
+        place = club_for(data, asked if for_us else asked.but(for_team=him["club_id"]), him)
+        self.for_team = (
+            place.club_id if place and (asked.for_team or place.club_id != him["club_id"]) else None
+        )
+        self.players = Players(data, today=not asked.in_season)
         method, row = method_of(asked.but(weights=None), asked.method), data.row_of(him)
         # After an import, style and level each take seconds to fit, and neither needs the other.
         with derived.meanwhile(partial(pool_of, data, method, bool(keeper_rows(data)[row]))):
-            self.model = data.full_profiles.row(row, named=True)
+            self.model = find_player(data, him["player_id"], him["season"])
             is_rated = self.model["level_score"] is not None
-            self.buyer = Buyer(data, self.model, self.for_team) if is_rated else None
-        place = self.buyer.place if self.buyer else None
+            outgoing = self.model | {"club_id": him["club_id"]}
+            self.buyer = Buyer(self.players, outgoing, place) if is_rated else None
+        self.place = place
         self.club = place.team if place else None if self.model["tournament"] else self.model["team"]
         conditions = []
         if self.club and not asked.own_club:
@@ -81,14 +96,14 @@ class Successors:
                 anywhere=bool(asked.competition or asked.country or asked.club),
                 has_budget=bool(asked.max_value),
             )
-        self.search = search = Search(data, asked.player, asked, conditions)
+        self.search = search = Search(data, asked.player, asked, conditions, place.season if place else None)
         # His own other seasons are no successors.
         barred_ids = [*leave_out, *(model["player_id"] for model in search.models)]
         search.eligible &= ~data.profiles["player_id"].is_in(barred_ids).to_numpy()
 
         search.consider(search.candidates.passing_without("beyond_reach") & ~search.candidates.passing)
         # Those whom the user would miss first: like him, and good.
-        missed = search.similarity + data.full_profiles["level"].fill_null(0).to_numpy()[search.rows]
+        missed = search.similarity + self.players.column("level").fill_null(0).to_numpy()[search.rows]
         self._beyond_reach = search.rows[np.argsort(-missed, kind="stable")]
         search.consider(search.candidates.passing)
         self.ranked = self._ranked()
@@ -106,15 +121,16 @@ class Successors:
         confidence = dict(
             zip(self.chosen, search.confidence(self.ranked, self.top, self._merit), strict=True)
         )
-        profiles = data.full_profiles[rows]
-        people = profiles.to_dicts()
+        people = self.players.people(rows)
         theirs = data.full_profiles.filter(
-            pl.col("player_id").is_in(profiles["player_id"].to_list())
+            pl.col("player_id").is_in([his["player_id"] for his in people])
         ).to_dicts()
-        careers = [evidence.career(theirs, his) for his in people]
+        careers = [
+            evidence.career(theirs, his) for his in data.full_profiles[self.players.basis(rows)].to_dicts()
+        ]
         table = search.table(rows, [*ROW_COLUMNS, "value_date", "wage", "contract_until"])
         caveats = [
-            own + evidence.caveats(his, self.model) + [_BIGGER_CLUB] * self._is_hard_to_get(his)
+            own + evidence.caveats(his, self.model, self.place) + [_BIGGER_CLUB] * self._is_hard_to_get(his)
             for own, his in zip(table["caveats"].to_list(), people, strict=True)
         ]
         return table.select(
@@ -122,7 +138,7 @@ class Successors:
             pl.int_range(1, pl.len() + 1).alias("rank"),
             pl.exclude("likenesses", "gaps", "caveats"),
             similarity,
-            profiles["level"],
+            self.players.column("level", rows),
             *(
                 self.buyer.outlook(rows)
                 if self.buyer

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from scoutline.data.players import Players
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
@@ -46,8 +47,8 @@ def save(data: View, asked: SaveRole) -> Answer:
         )
     positions = [parse_position(part) for text in asked.position for part in text.split(",") if part != "any"]
     # A new threshold stands in place of the one on the same metric that the profile started with.
-    metrics = {parse_threshold(data, text).name for text in asked.where}
-    kept = [text for text in start.where if parse_threshold(data, text).name not in metrics]
+    metrics = {parse_threshold(Players(data), text).name for text in asked.where}
+    kept = [text for text in start.where if parse_threshold(Players(data), text).name not in metrics]
     role = Role(
         name,
         positions or start.position,

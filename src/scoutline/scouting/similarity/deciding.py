@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from scoutline.data.clubs import find_club, our_club
-from scoutline.data.projection import Destination, all_moving_to, prospects_of, seasons_of
+from scoutline.data.players import Players
+from scoutline.data.projection import all_moving_to, buying_club, prospects_of, seasons_of
+from scoutline.data.today import state
 from scoutline.data.view import View
 from scoutline.domain.notices import tagged
 from scoutline.domain.text import format_money, listed
@@ -30,30 +31,31 @@ def decide(
     data: View, rows: list[int], names: list[str], team: str | None
 ) -> tuple[list[str], dict[str, pl.DataFrame]]:
     """Notes and tables. There are none for one man's seasons, for unlike jobs, or without levels."""
-    people, seasons = data.full_profiles[rows].to_dicts(), seasons_of(data)
+    players = Players(data, not state(data)["is_past"][rows].any())
+    chosen, seasons = np.array(rows), seasons_of(data)
+    people, basis = players.people(chosen), players.basis(chosen)
     gender, keepers = people[0]["gender"], seasons["keeper"][rows]
-    club = find_club(data, team, "for_team", gender) if team else our_club(data, gender)
+    club = buying_club(data, team, "for_team", gender)
     is_choice = len({his["player_id"] for his in people}) == len(rows) and len(set(keepers)) == 1
     if not is_choice or any(his["level"] is None or his["gender"] != gender for his in people):
         return [], {}
-    chosen = np.array(rows)
-    moves = all_moving_to(data, chosen, Destination.of(data, club)) if club else seasons.staying(chosen)
+    moves = all_moving_to(data, basis, club) if club else seasons.staying(basis)
     prospects = prospects_of(data, bool(keepers[0]))
     score, low, high = (values[:, 0] for values in vars(prospects.forecast(moves)).values())
     one_league = len({his["competition"] for his in people}) == 1
     doubts = [(his["level_error"], 0 if one_league else his["league_error"]) for his in people]
     errors = np.linalg.norm(np.column_stack([(high - low) / (2 * INTERVAL_WIDTH), doubts]), axis=1)
-    table = prices_of(data, chosen).select(
+    table = prices_of(data, basis).select(
         "player_id",
         pl.Series("player", names),
         *("team", "age", "level"),
         pl.Series("projected_level", to_level(score)),
-        pl.Series("better", chances_of_being_best(score, errors).round(2)),
-        pl.Series("chance", prospects.standing(moves).chance.round(2)),
+        pl.Series("better", chances_of_being_best(score, errors).round(2).clip(0.01, 0.99)),
+        pl.Series("chance", prospects.standing(moves).chance.round(3)),
         *("value", "estimated_value", "wage", "contract_until"),
     )
     qualities = _qualities(people, names, central(data, figures(data, moves), people[0]["position"]), data)
-    where = f"for {club['team']}" if club else "next season"
+    where = f"for {club.team}" if club else "next season"
     verdict = _verdict(table.sort("projected_level", descending=True).to_dicts(), where, qualities)
     if unknown := {name or "no name" for his in people for name in unknown_leagues(his, people[0])}:
         verdict += f" Take care: the strength of {listed(sorted(unknown))} is a guess."
@@ -100,7 +102,7 @@ def _verdict(ranked: list[dict[str, Any]], where: str, qualities: pl.DataFrame) 
         if odds >= _LIKELY
         else f"There is little between {first['player']} and {second['player']} {where}"
     )
-    sure = f"{min(first['better'], 0.99):.0%}"
+    sure = f"{first['better']:.0%}"
     sentences = [
         f"{opening}: level {first['projected_level']:.0f} against {second['projected_level']:.0f}"
         f"{'' if odds < _LIKELY else ' for ' + second['player']}, and a chance of {sure} that "

@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from scoutline.data.players import Players
 from scoutline.data.similarity import Method, keeper_rows, pool_of
 from scoutline.data.view import View
 from scoutline.domain.errors import UnsupportedError
@@ -65,6 +66,8 @@ def neighbours(data: View, queries: pl.DataFrame, top: int, filters: Filters, me
         pairs = pairs.filter(ids[pairs["query"]] != ids[pairs["row"]])
     pairs = pairs.with_columns(rank=pl.int_range(1, pl.len() + 1).over("query")).filter(pl.col("rank") <= top)
     query_ids = ids[pairs["query"]].alias("query_id")
-    return data.profiles.select(ROW_COLUMNS)[pairs["row"]].select(
-        query_ids, pairs["rank"], pl.all(), pairs["similarity"]
+    return (
+        Players(data, not filters.in_season)
+        .table(ROW_COLUMNS, pairs["row"].to_numpy())
+        .select(query_ids, pairs["rank"], pl.all(), pairs["similarity"])
     )

@@ -13,6 +13,7 @@ from scoutline.domain.notices import Notice, joined, tagged
 from scoutline.models.similarity.ranking import smallest
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.players.browsing import labelled
+from scoutline.scouting.players.listing import WHO
 from scoutline.scouting.players.standings import radar, standings
 from scoutline.scouting.similarity import everyone
 from scoutline.scouting.similarity.clusters import plane
@@ -138,9 +139,8 @@ def radar_picture(search: Search, rows: Array, table: pl.DataFrame, title: str) 
 
 
 def why_not(search: Search, other: str, ranked: Array, top: int) -> Answer:
-    data = search.data
-    him = data.find(other, prefer=search.candidates.season)
-    row = data.row_of(him)
+    row = search.candidates.row_of(other)
+    him = search.candidates.table(WHO, np.array([row])).row(0, named=True)
     places = np.flatnonzero(search.rows[ranked] == row)
     rank = int(places[0]) + 1 if len(places) else None
     comparable = row in search.pool.rows

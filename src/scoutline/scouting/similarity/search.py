@@ -15,6 +15,7 @@ from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.positions import MIRROR, covered_by
+from scoutline.domain.seasons import season_order
 from scoutline.domain.text import format_money, plural
 from scoutline.models.similarity.reasons import Explainer, Job, Side
 from scoutline.models.similarity.style import StyleSpace
@@ -22,7 +23,7 @@ from scoutline.profiles.highlights import highlights
 from scoutline.profiles.percentiles import peers_of
 from scoutline.scouting.candidates import Candidates
 from scoutline.scouting.conditions import Condition
-from scoutline.scouting.players.browsing import PLAYER_COLUMNS, labelled, moved_on
+from scoutline.scouting.players.browsing import PLAYER_COLUMNS, labelled
 from scoutline.scouting.roles.finding import find_role
 from scoutline.scouting.similarity.method import method_of
 from scoutline.scouting.similarity.questions import SearchOptions
@@ -62,8 +63,14 @@ class Search:
     """Candidates are known by their place in `rows`, `distances` and `similarity`."""
 
     def __init__(
-        self, data: View, names: Sequence[str], asked: SearchOptions, more: Sequence[Condition] = ()
+        self,
+        data: View,
+        names: Sequence[str],
+        asked: SearchOptions,
+        more: Sequence[Condition] = (),
+        since: str | None = None,
     ) -> None:
+        """Leagues that ended before the season `since` are left out. By default that is his season."""
         self.data, self.method, self._mirror = data, method_of(asked, asked.method), asked.mirror
         self.models = [data.find(name, asked.season) for name in names]
         self.model = self.models[0]
@@ -98,7 +105,7 @@ class Search:
                 data.profiles["positions"].list.eval(can_play).list.any().fill_null(False).to_numpy()
             )
             asked = asked.but(position="any")
-        self.candidates = Candidates(data, asked, self._like(), more)
+        self.candidates = Candidates(data, asked, self._like(since), more)
         self.consider(self.candidates.passing)
 
     def consider(self, passing: Array) -> None:
@@ -140,7 +147,7 @@ class Search:
 
     def table(self, rows: Array, columns: Sequence[str] = ROW_COLUMNS) -> pl.DataFrame:
         """Some profiles, with their reasons where the method has any, and their caveats."""
-        profiles = self.data.profiles[rows]
+        profiles, table = self.data.profiles[rows], self.candidates.table([*columns, "played_for"], rows)
         sides = self.sides(rows) if self.style else []
         texts = pl.List(pl.String)
         reasons = [self.explainer.reasons(side) for side in sides] or [([], [])] * len(rows)
@@ -151,8 +158,9 @@ class Search:
             else []
             for season, minutes in profiles.select("season", "minutes").iter_rows()
         ]
-        for his, profile in zip(caveats, profiles["team", "current_team"].to_dicts(), strict=True):
-            his += filter(None, [moved_on(profile)])
+        for his, shown in zip(caveats, table.to_dicts(), strict=True):
+            his += [f"his numbers are from {shown['played_for']}"] * bool(shown["played_for"])
+            his += [f"now at {shown.get('current_team')}"] * bool(shown.get("current_team"))
         for his, estimate in zip(caveats, self.candidates.estimates(rows).to_dicts(), strict=True):
             if estimate["fair_value"]:
                 fair, low, high = map(format_money, estimate.values())
@@ -160,7 +168,7 @@ class Search:
         for his, side in zip(caveats, sides, strict=False):
             if (known := 1 - np.isnan(side.values).mean()) < _LEAST_KNOWN_SHARE:
                 his.append(f"compared on {known:.0%} of the metrics")
-        return self.candidates.shown(profiles.select(columns), rows).with_columns(
+        return table.drop("played_for", "current_team", strict=False).with_columns(
             likenesses=pl.Series([likenesses for likenesses, _ in reasons], dtype=texts),
             gaps=pl.Series([gaps for _, gaps in reasons], dtype=texts),
             caveats=pl.Series(caveats, dtype=texts),
@@ -222,11 +230,12 @@ class Search:
             notes.append(f"Only {known:.0%} of his metrics are known, and he is compared on those.")
         return notes
 
-    def _like(self) -> dict[str, Any]:
+    def _like(self, since: str | None) -> dict[str, Any]:
         flank = MIRROR if self._mirror else {}
         positions = [
             flank.get(position, position) for model in self.models for position in usual_positions(model)
         ]
-        return {fact: self.model[fact] for fact in ("season", "tournament", "gender")} | {
-            "positions": positions
-        }
+        own = self.model["season"]
+        season = max(own, since, key=season_order) if since and not self.model["tournament"] else own
+        facts = {fact: self.model[fact] for fact in ("tournament", "gender")}
+        return facts | {"season": season, "positions": positions}

@@ -57,9 +57,8 @@ def brief(roster: Roster, need: dict[str, Any]) -> Replace | None:
     where = (f"level>={need['wanted_level'] - 2:g}",)
     oldest = _OLDEST if roster.data.profiles["age"].count() else None
     club, position = roster.club["club_id"], need["position"]
-    return Replace(
-        player=(need["like_id"],), for_team=club, position=(position,), where=where, max_age=oldest
-    )
+    brief = Replace(player=(need["like_id"],), for_team=club, position=(position,), where=where)
+    return brief.but(max_age=oldest, league=roster.league)
 
 
 def _reasons(places: Array, wanted: float, ahead: Side) -> list[str]:

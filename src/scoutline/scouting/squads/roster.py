@@ -13,7 +13,7 @@ from scoutline.data.ability import club_strengths
 from scoutline.data.clubs import club_or_ours, our_club
 from scoutline.data.names import spelt_as_in
 from scoutline.data.projection import Destination, all_moving_to, prospects_of, seasons_of
-from scoutline.data.squads import players_now
+from scoutline.data.today import players_now
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError, UnsupportedError
@@ -41,8 +41,10 @@ class Roster:
         self.data, self._asked = data, asked
         self.club = club = club_or_ours(data, asked.team)
         self.name: str = club["team"]
-        league = asked.league and spelt_as_in(data.competitions["competition"], "league", [asked.league])[0]
-        self.place = Destination.of(data, club, league)
+        self.league = (
+            asked.league and spelt_as_in(data.competitions["competition"], "league", [asked.league])[0]
+        )
+        self.place = Destination.of(data, club, self.league)
         self.is_here = col("club_id").eq_missing(club["club_id"])
         self._now = players_now(data).filter(self.is_here)
         strengths = club_strengths(data).filter(club_id=club["club_id"], season=club["season"])
@@ -144,20 +146,13 @@ class Roster:
     def ahead(self, people: pl.DataFrame, years: int) -> tuple[Array, Array]:
         """Each one's level here, with a column for each coming season; and the chance that he works out."""
         seasons, rows = seasons_of(self.data), people["row"].cast(pl.Int64).to_numpy()
-        # The projection starts from his last season in the data, and he may have aged since.
-        missed = (self.season_end.toordinal() / 365.25 - seasons["time"][rows] - 0.1).round().clip(0, 5)
         levels, chances = np.full((len(rows), years), np.nan), np.full(len(rows), np.nan)
         for keepers in np.unique(seasons["keeper"][rows]):
             theirs, prospects = seasons["keeper"][rows] == keepers, prospects_of(self.data, bool(keepers))
             standing = prospects.standing(all_moving_to(self.data, rows[theirs], self.place))
             age = seasons["age"][rows[theirs]]
-            steps = np.column_stack(
-                [prospects.model.a_year_older(age + n) * (n > 0) for n in range(years + 5)]
-            )
-            wanted = missed[theirs, None].astype(int) + np.arange(years)
-            levels[theirs] = standing.score[:, None] + np.take_along_axis(
-                steps.cumsum(axis=1), wanted, axis=1
-            )
+            steps = np.column_stack([prospects.model.a_year_older(age + n) * (n > 0) for n in range(years)])
+            levels[theirs] = standing.score[:, None] + steps.cumsum(axis=1)
             chances[theirs] = standing.chance
         return to_level(levels), chances
 

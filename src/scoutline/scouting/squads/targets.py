@@ -4,8 +4,8 @@ import polars as pl
 from polars import col
 
 from scoutline.data.markets import FAR_MARKET, far_from
-from scoutline.data.money import fair_values
-from scoutline.data.squads import players_now
+from scoutline.data.money import estimates
+from scoutline.data.today import players_now
 from scoutline.data.view import View
 from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.text import plural
@@ -84,7 +84,7 @@ def with_costs(data: View, people: pl.DataFrame) -> pl.DataFrame:
         .when(least > col("value"))
         .then(pl.lit(RAISED))
     )
-    return people.hstack(fair_values(data)[people["row"]]).with_columns(
+    return people.hstack(estimates(data)[people["row"]]).with_columns(
         cost=pl.when(col("value").is_null()).then("high").otherwise(pl.max_horizontal("value", least)),
         cost_basis=basis.otherwise(pl.lit(KNOWN)),
     )

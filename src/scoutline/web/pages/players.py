@@ -6,6 +6,7 @@ import polars as pl
 from fastapi import Query, Request, Response
 
 from scoutline.data.clubs import our_club
+from scoutline.data.players import find_player
 from scoutline.domain import currency
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.seasons import season_order
@@ -54,8 +55,8 @@ def _profiles(
     data: OpenDataset, players: list[str], seasons: list[str]
 ) -> tuple[list[dict[str, Any]], list[str]]:
     """
-    A player with no season of his own is taken in the first one's, if he played in it. Named again, he is
-    taken in the nearest season that is free. With the profiles come the names of those who had none left.
+    A player who is named again is taken in the nearest season that is free. With the profiles come the
+    names of those who had none left.
     """
     if len(players) > _MOST_COMPARED:
         raise InputError(f"Compare at most {_MOST_COMPARED} players.")
@@ -63,14 +64,14 @@ def _profiles(
     spent = []
     for number, name in enumerate(players):
         season = seasons[number] if number < len(seasons) else None
-        profile = data.find(name, season, prefer=profiles[0]["season"] if profiles else None, full=True)
+        profile = data.find(name, season)
         taken, wanted = set(map(data.row_of, profiles)), season_order(profile["season"])
         if free := [his for his in _career(data, profile) if data.row_of(his) not in taken]:
             apart = [
                 (his["season"] != profile["season"], abs(season_order(his["season"]) - wanted))
                 for his in free
             ]
-            profiles.append(free[apart.index(min(apart))])
+            profiles.append(find_player(data, profile["player_id"], free[apart.index(min(apart))]["season"]))
         else:
             spent.append(profile["player"])
     return profiles, spent
@@ -85,7 +86,7 @@ def _career(data: OpenDataset, profile: dict[str, Any]) -> list[dict[str, Any]]:
 def player(
     request: Request, data: Data, player: str, season: str | None = None, peers: str | None = None
 ) -> Response:
-    him = data.find(player, season, full=True)
+    him = find_player(data, player, season)
     thin = him["minutes"] is not None and him["minutes"] < data.regular_minutes[him["season"]]
     return page(
         request,

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from fastapi import Request, Response
 
 from scoutline.data.clubs import our_club
+from scoutline.data.players import find_player
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import kind_of
 from scoutline.scouting.projection.figures import central
@@ -34,7 +35,7 @@ def _context(data: OpenDataset, asked: Project) -> dict[str, Any]:
     ours = our_club(data)
     answer = data.once((asked, str(ours)), "Projecting next season", lambda: data.ask(asked))
     first = answer.rows.row(0, named=True)
-    him = data.find(first["player_id"], first["season"], full=True)
+    him = find_player(data, first["player_id"], asked.season)
     main = central(data, answer.rows, him["position"])
     return {
         "asked": asked,

@@ -2,9 +2,11 @@
 
 from typing import Annotated, Any
 
+import numpy as np
 from fastapi import Request, Response
 
 from scoutline.data.clubs import our_club
+from scoutline.data.players import Players, find_player
 from scoutline.data.similarity import Method, keeper_rows, pool_of
 from scoutline.domain.errors import InputError, WorkspaceError
 from scoutline.domain.notices import kind_of
@@ -12,7 +14,7 @@ from scoutline.models.similarity.style import StyleSpace
 from scoutline.scouting.options import option
 from scoutline.scouting.question import Question
 from scoutline.scouting.replace.questions import BECAME, Replace, WhyNotASuccessor
-from scoutline.scouting.replace.successors import LEVEL_WEIGHT
+from scoutline.scouting.replace.successors import LEVEL_WEIGHT, club_for
 from scoutline.scouting.roles.finding import find_role
 from scoutline.scouting.similarity.method import method_of
 from scoutline.scouting.similarity.questions import Similar, WhyNotSimilar
@@ -54,7 +56,7 @@ def _list(
     other: str | None,
     kept: dict[str, Any],
 ) -> Response:
-    models = [data.find(name, asked.season, full=True) for name in asked.player]
+    models = [find_player(data, name, asked.season) for name in asked.player]
     keeper = bool(keeper_rows(data)[data.row_of(models[0])])
     method = method_of(asked.but(weights=None), asked.method)
     data.once((method, keeper), f"Fitting the {asked.method} model", lambda: pool_of(data, method, keeper))
@@ -66,8 +68,8 @@ def _list(
     answer = data.ask(asked)
     rows = answer.rows
     if "level" not in rows.columns:
-        levels = data.full_profiles.select("player_id", "season", "level", "contract_until")
-        rows = rows.join(levels, on=["player_id", "season"], how="left", maintain_order="left")
+        listed = np.array([data.row_of(row) for row in rows.to_dicts()], int)
+        rows = rows.hstack(Players(data, not asked.in_season).table(("level", "contract_until"), listed))
     missing: dict[str, Any] | None = None
     if other:
         try:
@@ -86,6 +88,9 @@ def _list(
         models=models,
         him=models[0],
         rows=rows.to_dicts(),
+        club=club_for(data, asked, data.find(asked.player[0], asked.season))
+        if isinstance(asked, Replace)
+        else None,
         ours=our_club(data, models[0]["gender"]),
         # The page has a place of its own for these three. A note of any other kind is a warning.
         warnings=[note for note in answer.notes if kind_of(note) not in ("pool", "meaning", "estimated")],

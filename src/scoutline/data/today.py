@@ -7,6 +7,7 @@ from scoutline.data import derived
 from scoutline.data.clubs import latest_clubs
 from scoutline.data.prices import PRICES, priced_profiles
 from scoutline.data.stored import Stored
+from scoutline.data.view import View
 from scoutline.domain.seasons import season_order, season_start
 from scoutline.domain.series import each
 from scoutline.profiles.loans import probable_loans
@@ -14,6 +15,38 @@ from scoutline.profiles.loans import probable_loans
 _STATE = ("value", "value_date", "wage", "contract_until", "on_loan")
 _YEAR = 365.25
 _OLD_PRICE_DAYS = 100
+# For so long, an export's word that he is at a club holds although he has not played there.
+_WORD_HOLDS_DAYS = 270
+
+
+@derived.frame(reads=[PRICES])
+def state(data: View) -> pl.DataFrame:
+    """
+    A row for each profile. A player's latest has what is known of him today, and the others what was so
+    then. `latest` is that row. A season `is_past` if he has had a full one since. A tournament stands alone.
+    """
+    profiles, now = data.profiles, players_now(data)
+    facts = ("team", "club_id", "competition", "age", *_STATE)
+    now = now.select("player_id", pl.col(*facts).name.suffix("_now"), "old_price", latest="row")
+    usual = data.names.default_seasons.select("player_id", usual="season")
+    table = profiles.select("player_id", "season", "tournament", *facts).with_row_index("row")
+    table = table.join(now.join(usual, on="player_id"), on="player_id", maintain_order="left")
+    is_latest = col("row") == col("latest")
+
+    def end(seasons: str) -> pl.Series:
+        return each(table[seasons], season_order, pl.Date)
+
+    def known(fact: str) -> pl.Expr:
+        # An export gives prices and contracts only as they are today, so no old season has its own.
+        then = pl.coalesce(fact, f"{fact}_now") if fact in _STATE and data.present.height else col(fact)
+        return pl.when(is_latest).then(f"{fact}_now").otherwise(then).alias(fact)
+
+    return table.select(
+        *map(known, facts),
+        old_price=is_latest & col("old_price"),
+        latest=pl.when("tournament").then("row").otherwise("latest"),
+        is_past=end("season") < end("usual"),
+    )
 
 
 @derived.frame(reads=[PRICES])
@@ -31,7 +64,7 @@ def players_now(data: Stored) -> pl.DataFrame:
         tournament=col("tournament").fill_null(False),
         end=each(profiles["season"], season_order, pl.Date),
     ).with_row_index("row")
-    seasons = seasons.sort("player_id", ~col("tournament"), "end")
+    seasons = seasons.sort("player_id", ~col("tournament"), col("minutes").ne_missing(0), "end")
     before = pl.when(col("player_id") == col("player_id").shift(), ~col("tournament").shift())
     latest = seasons.with_columns(earlier_teams=before.then(col("teams").shift())).unique(
         "player_id", keep="last", maintain_order=True
@@ -72,16 +105,21 @@ def _with_clubs(data: Stored, latest: pl.DataFrame) -> pl.DataFrame:
     )
     is_his = col("club_now").eq_missing(col("club_id"))
     same_league = col("its_league").eq_missing(pl.coalesce("now_current_competition", "competition"))
+    days_unseen = (col("its_start") - col("day")).dt.total_days()
     found = (
         latest.join(clubs, on="team_now")
         .filter((col("its_gender") == col("gender")).fill_null(True))
         .filter(is_his | same_league | (pl.len().over("player_id") == 1))
-        .filter(col("is_stated") | (col("end") >= col("its_start")).fill_null(True))
+        .filter((days_unseen <= _WORD_HOLDS_DAYS * col("is_stated")).fill_null(True))
         .sort(same_league, is_his, "club_now")
         .unique("player_id", keep="last")
         .select("player_id", "club_now", "its_league")
     )
     return latest.join(found, on="player_id", how="left", maintain_order="left").with_columns(
         club_id=pl.when(~col("tournament") | col("is_stated")).then("club_now"),
-        league_now=pl.coalesce("its_league", "now_current_competition"),
+        league_now=pl.coalesce(
+            "its_league",
+            "now_current_competition",
+            pl.when(col("team_now") == col("team")).then("competition"),
+        ),
     )

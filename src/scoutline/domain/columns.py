@@ -1,0 +1,241 @@
+"""
+Every column that a list can show of a player, declared once.
+
+Lists, sorting, thresholds, the glossary, packs, workbooks and the pages' tables all read this. Metrics have
+their own definitions, in `domain.metrics`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, Literal
+
+from scoutline.domain.text import format_day, format_money, format_number
+
+UNKNOWN = "–"
+Form = Literal["text", "words", "whole", "score", "decimal", "share", "money", "month", "day", "yes"]
+# For a reader, and for a spreadsheet with its width.
+_PATTERNS: dict[Form, tuple[str, str, int]] = {
+    "text": ("", "@", 20),
+    "words": ("", "@", 40),
+    "whole": (",.0f", "#,##0", 9),
+    "score": (".0f", "0", 9),
+    "decimal": (".1f", "0.0", 9),
+    "share": (".0%", "0%", 9),
+    "money": ("", "money", 14),
+    "month": ("%b %Y", "mmm yyyy", 12),
+    "day": ("", "d mmm yyyy", 12),
+    "yes": ("", "@", 9),
+}
+# A source is a function in `scoutline.data` that gives a row for each profile. Those of the season are read
+# at the season that is shown, and all others at what is known of the player today.
+SEASON, STATE, ABILITY, MONEY = "prices.priced_profiles", "today.state", "profiles.levels", "money.estimates"
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    label: str
+    form: Form = "text"
+    source: str = ""  # Empty for one that only a question can work out, such as the chance at a club.
+    meaning: str = ""
+    better: int = 0  # 1 if more is better, and -1 if less is.
+    unit: str = ""
+    is_offered: bool = True  # A user can add it to a list, sort by it, and set a threshold on it.
+
+    @property
+    def is_number(self) -> bool:
+        return self.form in ("whole", "score", "decimal", "share", "money")
+
+    @property
+    def is_per_90(self) -> bool:
+        return self.unit == "per 90"
+
+    @property
+    def in_a_sheet(self) -> tuple[str, int, str]:
+        """Its heading, width and number format."""
+        _, pattern, width = _PATTERNS[self.form]
+        return self.label, width, pattern
+
+    def show(self, value: Any) -> str:
+        if value is None or value != value:
+            return UNKNOWN
+        if self.form == "money":
+            return format_money(value)
+        pattern = _PATTERNS[self.form][0]
+        return format(value, pattern) if pattern else _plainly(value)
+
+
+_DECLARED = (
+    Column("player_id", "Id", "text", SEASON, is_offered=False),
+    Column("player", "Player", "text", SEASON),
+    Column("team", "Club", "text", STATE, "His club today, as far as the data knows."),
+    Column("club_id", "Club's id", "text", STATE, is_offered=False),
+    Column("competition", "League", "text", STATE),
+    Column("played_for", "Played for", "text", "", "Where he made the numbers shown, if he has left since."),
+    Column("current_team", "Now at"),
+    Column("season", "Season", "text", SEASON, "The season of his minutes and metrics.", is_offered=False),
+    Column("position", "Position", "text", SEASON),
+    Column(
+        "age",
+        "Age",
+        "whole",
+        STATE,
+        "His age when the data last saw him. In an earlier season, his age at its end.",
+        -1,
+        "years",
+    ),
+    Column("nation", "Nation", "text", SEASON),
+    Column("foot", "Foot", "text", SEASON),
+    Column("height", "Height", "whole", SEASON, unit="cm"),
+    Column("weight", "Weight", "whole", SEASON, unit="kg"),
+    Column("matches", "Matches", "whole", SEASON),
+    Column(
+        "minutes",
+        "Minutes",
+        "whole",
+        SEASON,
+        "Match events and Wyscout exports include stoppage time. FBref counts 90 minutes for a match.",
+    ),
+    Column("value", "Value", "money", STATE, "His market value in your data. It is not an asking price."),
+    Column("value_date", "Valued on", "day", STATE, is_offered=False),
+    Column("wage", "Wage a week", "money", STATE),
+    Column("contract_until", "Contract", "month", STATE, better=-1),
+    Column("on_loan", "On loan", "yes", STATE, is_offered=False),
+    Column(
+        "level",
+        "Level",
+        "score",
+        ABILITY,
+        "How good he is now, from 0 to 100. It means the same in every league and at every club.",
+        1,
+    ),
+    Column("level_low", "Level, low", "score", ABILITY, is_offered=False),
+    Column("level_high", "Level, high", "score", ABILITY, is_offered=False),
+    Column(
+        "level_percentile",
+        "Percentile in league",
+        "score",
+        ABILITY,
+        "The share of his league's regulars in his position whose level is lower than his.",
+        1,
+        "%",
+    ),
+    Column("estimated_value", "Estimate", "money"),
+    Column(
+        "fair_value",
+        "Fair value",
+        "money",
+        MONEY,
+        "What players like him usually cost. It never uses his own price.",
+        is_offered=False,
+    ),
+    Column("resale_value", "Resale", "money", "", "What his price usually becomes in two years."),
+    Column("rank", "#", "whole"),
+    Column(
+        "similarity",
+        "Style",
+        "score",
+        "",
+        "How alike two players are in what they do. 100 is the same player, and 50 is a usual pair of "
+        "players in one position.",
+        1,
+    ),
+    Column(
+        "projected_level",
+        "Next season",
+        "score",
+        "",
+        "The level to expect of him at that club next season.",
+        1,
+    ),
+    Column("projected_low", "Next season, low", "score"),
+    Column("projected_high", "Next season, high", "score"),
+    Column("level_in_1", "Next season", "score"),
+    Column("level_in_2", "In two years", "score"),
+    Column("level_before", "Level before", "score"),
+    Column("level_after", "Level after", "score"),
+    Column("league_level", "League's regular", "score"),
+    Column("wanted_level", "Level wanted", "score"),
+    Column(
+        "chance",
+        "Works out",
+        "share",
+        "",
+        "The chance that he plays 40% of that club's minutes next season, at its regulars' level.",
+        1,
+    ),
+    Column(
+        "better", "The better player", "share", "", "The chance that he is the best of those compared.", 1
+    ),
+    Column(
+        "confidence",
+        "Stays listed",
+        "share",
+        "",
+        "How often he would stay in a list of this length if the season were played again.",
+        1,
+    ),
+    Column(
+        "percentile", "Percentile", "score", "", "The share of regulars in his position whom he beats.", 1
+    ),
+    Column("verdict", "In short", "words"),
+    Column(
+        "likenesses",
+        "Likenesses",
+        "words",
+        "",
+        "Things that matter in the position, and that both players do much or both do little.",
+    ),
+    Column("gaps", "Gaps", "words", "", "Things that matter in the position, and in which the two differ."),
+    Column("trend", "Trend", "words"),
+    Column("finishing", "Finishing", "words"),
+    Column("caveats", "Take care", "words"),
+    Column("cost", "Cost", "money"),
+    Column("fee", "Fee", "money"),
+    Column("budget", "Budget", "money"),
+    Column("asking_price", "Asking price", "money"),
+)
+COLUMNS = {column.key: column for column in _DECLARED}
+OFFERED = {key: column for key, column in COLUMNS.items() if column.source and column.is_offered}
+_SPELLINGS = {"xg": "xG", "npxg": "npxG", "xag": "xAG", "playerank": "PlayeRank", "f1": "F1"}
+_SPELLINGS |= {word: word.upper() for word in ("mrr", "auc", "rmsep")}
+
+
+def declared(key: str, beside: Sequence[str] = ("player",)) -> Column | None:
+    """What a table's column is. Three names depend on the columns `beside` them."""
+    if key in ("low", "high"):
+        of = "fair_value" if "fair_value" in beside else "level" if "level_percentile" in beside else None
+        return Column(key, key.capitalize(), COLUMNS[of].form) if of else None
+    if key == "value" and ("metric" in beside or "player" not in beside):
+        return None
+    return COLUMNS.get(key)
+
+
+def is_money(key: str, beside: Sequence[str]) -> bool:
+    return bool((column := declared(key, beside)) and column.form == "money")
+
+
+def heading(key: str) -> str:
+    if key in COLUMNS:
+        return COLUMNS[key].label
+    words = " ".join(_SPELLINGS.get(word, word) for word in key.split("_"))
+    return words if key.split("_")[0] in _SPELLINGS else words[:1].upper() + words[1:]
+
+
+def show(value: Any, key: str = "", beside: Sequence[str] = ("player",)) -> str:
+    """Any cell, for a reader."""
+    column = declared(key, beside)
+    return column.show(value) if column and not isinstance(value, str) else _plainly(value, key)
+
+
+def _plainly(value: Any, key: str = "") -> str:
+    if value is None:
+        return UNKNOWN
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return format_number(value, key)
+    if isinstance(value, date):
+        return format_day(value)
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
