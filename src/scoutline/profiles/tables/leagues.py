@@ -62,7 +62,7 @@ def league_names(rows: pl.DataFrame, corrections: Corrections) -> pl.DataFrame:
         for league, name in zip(whole, _told_apart(whole, corrections), strict=True)
         for table in league.tables
     ]
-    columns = pl.Schema({"part": rows.schema["part"], "competition": pl.String, "tier": pl.Int32})
+    columns = pl.Schema({"part": pl.UInt32(), "competition": pl.String(), "tier": pl.Int32()})
     found = pl.DataFrame(shown, columns, orient="row")
     return rows.select("part").join(found, on="part", how="left", maintain_order="left").drop("part")
 
