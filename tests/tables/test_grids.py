@@ -1,14 +1,17 @@
+import io
+import zipfile
 from datetime import date
 
 import polars as pl
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
 from scoutline.domain.errors import InputError
 from scoutline.readers.grids import peek_header, read_grid
 from scoutline.readers.grids.values import parse_dates, parse_numbers
-from scoutline.readers.sources import Source
+from scoutline.readers.sources import Source, gathered
 
 
 @pytest.fixture
@@ -100,3 +103,49 @@ def test_the_header_is_found_below_a_title(source):
 def test_a_refusal_names_the_file_and_the_cause(source, content, cause):
     with pytest.raises(InputError, match=f"t.csv.*{cause}"):
         read_grid(source(content), ["b"]).numbers("b")
+
+
+def workbook(fill):
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer) as book:
+        sheet = book.add_worksheet()
+        for row, cells in enumerate([["Player", "Video"], ["Abe", "none"], ["Ivo", "x"], ["Cy", "x"]], 2):
+            sheet.write_row(row, 1, cells)
+        fill(book, sheet)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize("cell", ["XFD1048576", "ZZ1048576", "XFD9000"])
+def test_a_stray_cell_far_outside_the_table_is_named(source, cell):
+    with pytest.raises(InputError, match=f"far outside the table, at {cell}"):
+        read_grid(source(workbook(lambda book, sheet: sheet.write(cell, "x")), "t.xlsx"))
+
+
+def test_a_far_cell_that_is_only_formatted_does_no_harm(source):
+    content = workbook(
+        lambda book, sheet: sheet.write_blank("XFD1048576", None, book.add_format({"bold": 1}))
+    )
+    assert read_grid(source(content, "t.xlsx")).text("Player").to_list() == ["Abe", "Ivo", "Cy"]
+
+
+def test_a_workbooks_hyperlinks_are_given_on_request(source):
+    def fill(book, sheet):
+        sheet.write_url("C5", "https://example.org/ivo#goal", string="clip")
+        sheet.write_formula("C6", '=HYPERLINK("https://example.org/cy","clip")', value="clip")
+
+    grid = read_grid(source(workbook(fill), "t.xlsx"), ["Player"])
+    assert grid.text("Video").to_list() == ["none", "clip", "clip"]
+    assert grid.hyperlinks("Video").to_list() == [
+        None,
+        "https://example.org/ivo#goal",
+        "https://example.org/cy",
+    ]
+
+
+def test_a_zip_from_macos_keeps_its_accents(tmp_path):
+    name = "Su\u0308per Lig.csv".encode()
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("x" * len(name), "a,b")
+    (tmp_path / "a.zip").write_bytes((tmp_path / "a.zip").read_bytes().replace(b"x" * len(name), name))
+    with gathered([tmp_path / "a.zip"]) as [file]:
+        assert (file.name, file.read()) == ("S\u00fcper Lig.csv", b"a,b")

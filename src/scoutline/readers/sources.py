@@ -5,10 +5,11 @@ import errno
 import shutil
 import tarfile
 import tempfile
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from lzma import LZMAError
@@ -26,6 +27,7 @@ MAX_ARCHIVE_NESTING = 3
 MAX_FILES = 500_000
 
 _GZIP_RATIO = 12
+_NAME_IS_UTF8 = 0x800
 _TAR_ENDINGS = (".tar", ".tar.gz", ".tgz", ".tar.xz", ".tar.bz2")
 # RuntimeError is how zipfile reports a password or an unknown method.
 _DAMAGE = (
@@ -86,7 +88,7 @@ class Source:
     @contextmanager
     def _open(self) -> Iterator[IO[bytes]]:
         with (
-            _naming_damage(self.label),
+            naming_damage(self.label),
             _open_member(self.path, self.member) if self.member else self.path.open("rb") as stream,
         ):
             yield igzip.open(stream) if self._gzipped else stream
@@ -94,7 +96,10 @@ class Source:
 
 def _open_member(path: Path, member: str) -> IO[bytes]:
     status = path.stat()
-    archive = _zip_archive(path, status.st_mtime_ns, status.st_size)
+    return open_in_zip(_zip_archive(path, status.st_mtime_ns, status.st_size), member)
+
+
+def open_in_zip(archive: zipfile.ZipFile, member: str) -> IO[bytes]:
     stream = archive.open(member)
     if archive.getinfo(member).compress_type == zipfile.ZIP_DEFLATED:
         # Three times as fast as zlib. zipfile has no public way to choose.
@@ -122,7 +127,7 @@ def gathered(
     with tempfile.TemporaryDirectory(dir=scratch, prefix="unpacked-") as folder:
         gatherer = _Gatherer(Path(folder))
         for path in map(Path, paths):
-            with _naming_damage(str(path)):
+            with naming_damage(str(path)):
                 gatherer.add_path(path.expanduser())
         if not gatherer.sources:
             raise InputError("There is nothing to read: the paths hold no files.")
@@ -152,6 +157,8 @@ class _Gatherer:
             self._add(Source(file.as_posix(), file.resolve()), file.stat().st_size, depth=0)
 
     def _add(self, source: Source, size: int, depth: int) -> None:
+        # macOS also writes an accent apart from its letter.
+        source = replace(source, label=unicodedata.normalize("NFC", source.label))
         if not source.label.lower().endswith((".zip", *_TAR_ENDINGS)):
             _check_size(source.label, size)
             self.sources.append(replace(source, size=size * (_GZIP_RATIO if source._gzipped else 1)))
@@ -160,7 +167,7 @@ class _Gatherer:
             return
         if depth == MAX_ARCHIVE_NESTING:
             raise InputError(f"{source.label}: archives may be nested {MAX_ARCHIVE_NESTING} deep at most.")
-        with _naming_damage(source.label):
+        with naming_damage(source.label):
             path = source.path
             if source.member:
                 with source._open() as stream:
@@ -174,7 +181,11 @@ class _Gatherer:
             entries = [e for e in archive.infolist() if not e.is_dir() and not _hidden(Path(e.filename))]
             self._count(label, sum(entry.file_size for entry in entries))
             for entry in sorted(entries, key=lambda entry: entry.filename):
-                yield Source(f"{label}/{entry.filename}", path, entry.filename), entry.file_size
+                name = entry.filename
+                # macOS writes names in UTF-8 without saying so, and zipfile then reads them as code page 437.
+                with suppress(UnicodeError):
+                    name = name if entry.flag_bits & _NAME_IS_UTF8 else name.encode("cp437").decode()
+                yield Source(f"{label}/{name}", path, entry.filename), entry.file_size
 
     def _tar_members(self, label: str, path: Path) -> Iterator[tuple[Source, int]]:
         # A tar file can only be read from the start, so its files are unpacked once, under names of ours.
@@ -207,7 +218,7 @@ def _check_size(label: str, size: int) -> None:
 
 
 @contextmanager
-def _naming_damage(label: str) -> Iterator[None]:
+def naming_damage(label: str) -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:

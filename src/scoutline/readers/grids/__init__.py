@@ -9,7 +9,7 @@ Columns are named without regard to case, spaces or punctuation.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
 from operator import and_
@@ -76,6 +76,7 @@ class Grid:
     assumed_encoding: str = ""
     as_written: pl.DataFrame | None = None  # Every row of the file, with its blanks as they were.
     parsed: _Parsed | None = None  # Saves reading the numbers again, while the cells are the same.
+    find_links: Callable[[], dict[tuple[int, int], str]] = dict
 
     @cached_property
     def keys(self) -> Row:
@@ -120,6 +121,15 @@ class Grid:
     def text(self, column: str | int) -> pl.Series:
         index = column if isinstance(column, int) else self._index(column)
         return self.cells.to_series(index).alias(self.header[index])
+
+    def hyperlinks(self, column: str | int) -> pl.Series:
+        """The address that each cell of an .xlsx workbook links to, and null where there is none."""
+        index = column if isinstance(column, int) else self._index(column)
+        return pl.Series([self._links.get((row - 1, index)) for row in self.row_numbers], dtype=pl.String)
+
+    @cached_property
+    def _links(self) -> dict[tuple[int, int], str]:
+        return self.find_links()
 
     def numbers(self, column: str | int, strict: bool = True) -> pl.Series:
         """Float64. A cell that is not a number is an error if `strict`, and null otherwise."""
@@ -236,6 +246,7 @@ def _headed(sheet: Sheet, expected: set[str]) -> Grid | None:
         assumed_encoding=sheet.assumed_encoding,
         as_written=sheet.cells,
         parsed=parsed,
+        find_links=sheet.links,
     )
     if sheet.separator:
         _check_overflow(grid)

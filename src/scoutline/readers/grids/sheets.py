@@ -4,14 +4,16 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 import polars as pl
 
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
+from scoutline.readers.grids import workbooks
 from scoutline.readers.sources import Source
 
 MAX_COLUMNS = 2_000
@@ -19,7 +21,6 @@ MAX_CELLS = 200_000_000
 TOP_ROWS = 60  # The header is looked for in these.
 
 _TOP_BYTES = 128 * 1024
-_WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PARQUET = b"PAR1"
 _SEPARATOR_LINE = re.compile(r'"?sep=.\W*?\n')
 _RULED_LINE = re.compile(r"(?m)^\|( ?:?-{3,}:? ?\|)+[ \r]*$")  # Between the rows of a table drawn in text.
@@ -34,23 +35,22 @@ class Sheet:
     cut_short: bool = False  # The file ends in the middle of a row.
     assumed_encoding: str = ""  # If the text is not UTF-8, and the user did not say what it is.
     top: list[list[str]] | None = None  # In place of `cells`, where only the start of a text was read.
+    links: Callable[[], dict[tuple[int, int], str]] = dict  # Finds the hyperlinks, by row and column.
 
 
 def read_sheets(source: Source, top_only: bool = False) -> list[Sheet]:
     start = source.head(_TOP_BYTES)
-    if start.startswith(_WORKBOOK):
+    if start.startswith(workbooks.STARTS):
         return list(_worksheets(source, TOP_ROWS if top_only else None))
     if start.startswith(_PARQUET):
         return [_parquet(source)]
-    partial = top_only and len(start) == _TOP_BYTES
+    is_cut = top_only and len(start) == _TOP_BYTES
     is_page = start.lstrip(b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n").startswith(b"<")
     # An even cut keeps UTF-16 whole, and a cut at a line's end keeps UTF-8 whole.
     line_end = start.rfind(b"\n") + 1 or len(start)
-    content = (
-        start[: line_end + line_end % 2 * (b"\0" in start)] if partial and not is_page else source.read()
-    )
+    content = start[: line_end + line_end % 2 * (b"\0" in start)] if is_cut and not is_page else source.read()
     text, encoding = decoded(content, source.label, source.encoding)
-    sheets = _page_tables(text, source.label) if is_page else [_delimited(text, source.label, partial)]
+    sheets = _page_tables(text, source.label) if is_page else [_delimited(text, source.label, is_cut)]
     return [replace(sheet, assumed_encoding="" if source.encoding else encoding) for sheet in sheets]
 
 
@@ -81,7 +81,7 @@ def decoded(content: bytes, label: str, otherwise: str | None = None) -> tuple[s
     return text, encoding
 
 
-def _delimited(text: str, label: str, partial: bool) -> Sheet:
+def _delimited(text: str, label: str, is_cut: bool) -> Sheet:
     if announced := _SEPARATOR_LINE.match(text):
         text = text[announced.end() :]
     if "\n" not in text[:_TOP_BYTES]:
@@ -97,7 +97,7 @@ def _delimited(text: str, label: str, partial: bool) -> Sheet:
         top = tops[separator]
         width = max(map(len, top), default=1)
         _check_size(label, width, text.count("\n") if len(text) * width > MAX_CELLS else 0)
-        if partial:
+        if is_cut:
             rows = [row + [""] * (width - len(row)) for row in top[:-1] or top]
             return Sheet(label, pl.DataFrame(), separator=separator, top=rows)
         cells = _all_rows(text, separator, width)
@@ -133,19 +133,14 @@ def _regularity(rows: list[list[str]]) -> tuple[int, int]:
 
 
 def _worksheets(source: Source, rows: int | None) -> Iterator[Sheet]:
-    import fastexcel
-
-    try:
-        book = fastexcel.read_excel(source.read())
+    with workbooks.opened(content := source.read(), source.label) as book:
         for name in book.sheet_names:
             sheet = book.load_sheet(name, header_row=None, n_rows=rows, dtypes="string")
             _check_size(source.label, sheet.width, sheet.height)
             if sheet.height and sheet.visible == "visible":
                 label = f"{source.label} [{name}]" if len(book.sheet_names) > 1 else source.label
-                yield Sheet(label, sheet.to_polars(), title=name)
-    except fastexcel.FastExcelError as error:
-        cause = str(error).splitlines()[0]
-        raise InputError(f"{source.label}: the workbook is damaged or has a password ({cause}).") from error
+                links = partial(workbooks.hyperlinks, content, source.label, name)
+                yield Sheet(label, sheet.to_polars(), title=name, links=links)
 
 
 def _parquet(source: Source) -> Sheet:

@@ -1,0 +1,122 @@
+"""Opening a workbook safely, and finding its hyperlinks."""
+
+import io
+import posixpath
+import re
+import struct
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from scoutline.domain.errors import InputError
+from scoutline.readers.sources import MAX_FILE_BYTES, naming_damage, open_in_zip
+
+if TYPE_CHECKING:
+    from fastexcel import ExcelReader
+
+STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# The reader sets memory aside for every cell up to the last that is filled, and aborts the process if
+# there is not enough. So a sheet may be this large, or else must be filled to this share.
+_CELLS_ALWAYS_READ, _LEAST_FILLED = 8_000_000, 0.02
+_FAR_CELL = r"""r=["'](?:[A-Za-z]{3}|[A-Za-z]*[0-9]{5})"""
+_FILLED_CELL = r"""\sr=["'][A-Za-z]+[0-9]+["'](?:[^>]*[^/>])?><[^/]"""
+_BINARY_EXTENT = re.compile(rb"(?s)\x94\x01\x10(.{16})")
+_LINK_FORMULA = re.compile(r'(?i)HYPERLINK\("([^"]+)"')
+
+
+@contextmanager
+def opened(content: bytes, label: str) -> Iterator["ExcelReader"]:
+    import fastexcel
+
+    if zipfile.is_zipfile(io.BytesIO(content)):
+        with naming_damage(label), zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MAX_FILE_BYTES:
+                raise InputError(f"{label}: it unpacks to more than {MAX_FILE_BYTES >> 20:,} MB. Split it.")
+            for name in archive.namelist():
+                _refuse_stray_cells(archive, name, label)
+    try:
+        yield fastexcel.read_excel(content)
+    except fastexcel.FastExcelError as error:
+        cause = str(error).splitlines()[0]
+        raise InputError(f"{label}: the workbook is damaged or has a password ({cause}).") from error
+
+
+def _refuse_stray_cells(archive: zipfile.ZipFile, name: str, label: str) -> None:
+    content = open_in_zip(archive, name).read()
+    if name.endswith(".bin") and "sheets/" in name and (extent := _BINARY_EXTENT.search(content[:4096])):
+        _, row, _, column = (end + 1 for end in struct.unpack("<4I", extent[1]))
+        filled, last = len(content) // 10, f"row {row:,}, column {column:,}"
+    elif b"sheetData" in content and _text(content).str.contains(_FAR_CELL).item():
+        if (cells := _filled_cells(content)).is_empty():
+            return
+        row, column = cells.select(pl.max("row", "column")).row(0)
+        distance = pl.col("row") / pl.median("row") + pl.col("column") / pl.median("column")
+        filled, last = cells.height, cells.select(pl.col("name").get(distance.arg_max())).item()
+    else:
+        return
+    if row * column > max(_CELLS_ALWAYS_READ, filled / _LEAST_FILLED):
+        raise InputError(
+            f"{label}: there is something in a cell far outside the table, at {last}. Delete that cell's "
+            "row and column, and save the workbook again."
+        )
+
+
+def _text(content: bytes) -> pl.Series:
+    return pl.Series([content.decode("utf-8", "replace")])
+
+
+def _filled_cells(sheet: bytes) -> pl.DataFrame:
+    tags = _text(sheet).str.replace_all(r">\s+<", "><").str.extract_all(_FILLED_CELL).item()
+    return _places(tags.str.extract("([A-Za-z]+[0-9]+)"))
+
+
+def _places(names: pl.Series) -> pl.DataFrame:
+    """`AB12` is row 12 and column 28."""
+    letters = names.str.extract("([A-Za-z]+)").str.to_uppercase()
+    numbers = {
+        word: sum((ord(letter) - 64) * 26**place for place, letter in enumerate(word[::-1][:6]))
+        for word in letters.drop_nulls().unique()
+    }
+    rows = names.str.extract("([0-9]{1,9})").cast(pl.Int64)
+    return pl.DataFrame({"name": names, "row": rows, "column": letters.replace_strict(numbers, default=None)})
+
+
+def hyperlinks(content: bytes, label: str, sheet_name: str) -> dict[tuple[int, int], str]:
+    """The address behind each cell of an .xlsx sheet, by its row and column from the first that is filled."""
+    from lxml import etree
+
+    def parsed(name: str) -> etree._Element:
+        return etree.fromstring(archive.read(name), etree.XMLParser(resolve_entities=False, recover=True))
+
+    def target(part: str, element: etree._Element) -> str:
+        folder, file = posixpath.split(part)
+        number = next((value for key, value in element.items() if str(key).endswith("}id")), None)
+        if (index := f"{folder}/_rels/{file}.rels") not in targets and number:
+            targets[index] = {one.get("Id"): one.get("Target", "") for one in parsed(index)}
+        return targets[index].get(number, "") if number else ""
+
+    if not content.startswith(STARTS[0]):
+        return {}
+    targets: dict[str, dict[str | None, str]] = {}
+    with naming_damage(label), zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if (book := "xl/workbook.xml") not in archive.namelist():
+            return {}
+        entry = next(one for one in parsed(book).iter("{*}sheet") if one.get("name") == sheet_name)
+        sheet = parsed(part := posixpath.join("/xl", target(book, entry)).lstrip("/"))
+        links = {
+            cell.get("r", ""): found[1]
+            for cell in sheet.iter("{*}c")
+            if (found := _LINK_FORMULA.match(cell.findtext("{*}f") or ""))
+        }
+        for link in sheet.iter("{*}hyperlink"):
+            if address := target(part, link):
+                links[link.get("ref", "")] = "#".join(filter(None, [address, link.get("location")]))
+        filled = _filled_cells(archive.read(part))
+    if not links or filled.is_empty():
+        return {}
+    top, left = filled.select(pl.min("row", "column")).row(0)
+    places = _places(pl.Series(list(links))).with_columns(address=pl.Series(list(links.values())))
+    return {(row - top, column - left): address for _, row, column, address in places.drop_nulls().rows()}
