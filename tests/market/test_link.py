@@ -240,3 +240,22 @@ def test_a_sheet_row_at_another_club_is_pointed_out(cli, tmp_path):
     for team, warned in (("Club 0", False), ("Elsewhere", True)):
         (tmp_path / "sheet.csv").write_text(f"Player,Team,Value\nTam Quill,{team},2m\n")
         assert ("another club" in " ".join(dataset.link(tmp_path / "sheet.csv").notes)) == warned
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "euros"),
+    [("Valor (mil €)", "800", 8e5), ("Value (mil €)", "8", 8e6), ("Valor", "800 mil €", 8e5)],
+)
+def test_mil_is_a_thousand_in_spanish(data, write, header, cell, euros):
+    data.link(write("own.csv", f"Player,{header}\nIvo Testić,{cell}\n"))
+    assert data.find(IVO)["value"] == euros
+
+
+def test_a_value_beyond_any_fee_refuses_the_sheet(data, write):
+    with pytest.raises(InputError, match=r"row 2: a value of .* is too large"):
+        data.link(write("own.csv", "Player,Value\nIvo Testić,20000000000\nAbe Mockley,800000\n"))
+
+
+def test_a_table_of_national_teams_is_no_sheet_of_prices(data, write):
+    teams = write("national_teams.csv", "national_team_id,name,total_market_value\n1,England,900000000\n")
+    assert "no prices in them" in " ".join(data.link([write("players.csv", PLAYERS), teams]).notes)

@@ -187,7 +187,7 @@ def test_the_audit(load):
     rows = "".join(f"Abe Mock{letter},Eastvale,24,10,900,20,5,2,x\n" for letter in "abcd")
     profiles = load(
         f"Player,Squad,Age,MP,Min,Sh,SoT,Gls,Agent\n{rows}Blank Man,Eastvale,24,10,900,,,,x\n"
-        "Odd Man,Eastvale,240,2,900,3,30,-1,x\nText Man,Eastvale,24,10,900,many,1,0,x\nCut Man,Eastvale,24,1"
+        "Odd Man,Eastvale,240,2,900,3,30,-1,x\nText Man,Eastvale,24,10,900,many,1,0,x"
     )
     for remark in (
         "left out: Agent",
@@ -197,10 +197,9 @@ def test_the_audit(load):
         "'many' under Sh",
     ):
         assert remark in load.said
-    for remark in ("more shots on target than shots for Odd Man", "more minutes than his matches", "cut off"):
+    for remark in ("more shots on target than shots for Odd Man", "more minutes than his matches"):
         assert remark in load.said
     assert profiles.filter(player="Blank Man")["shots", "goals"].rows() == [(None, None)]
-    assert "Cut Man" not in profiles["player"]
 
 
 @pytest.mark.parametrize(

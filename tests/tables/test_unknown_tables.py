@@ -7,7 +7,7 @@ import pytest
 from scoutline import InputError
 from scoutline.readers.plan import ImportOptions
 from scoutline.readers.sources import gathered
-from scoutline.readers.tables.reader import read_tables
+from scoutline.readers.tables.reader import read_each
 from scoutline.web import tasks
 from scoutline.web.served import ServedWorkspace
 
@@ -32,7 +32,7 @@ def league(rng, size, least_matches=1):
 def read(tmp_path, table):
     table.write_csv(tmp_path / "table.csv")
     with gathered([tmp_path / "table.csv"]) as [source]:
-        return read_tables(source, ImportOptions(), {})[0]
+        return dict(read_each([source], ImportOptions(), {}))[source][0]
 
 
 def outcome(tmp_path, seed, size):

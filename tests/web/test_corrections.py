@@ -1,11 +1,14 @@
 """Imports are corrected, and notes kept, from the pages alone."""
 
 import re
+import time
 
 import pytest
 from made_up_exports import HIM, export, later
 
 from scoutline import Workspace
+from scoutline.domain.notices import Notice
+from scoutline.web.wording import for_scouts
 
 expect = pytest.importorskip("playwright.sync_api").expect
 SCRIPT = {"X-Scoutline": "1"}
@@ -46,6 +49,36 @@ def test_two_files_of_one_name_and_importing_again_elsewhere(site):
     assert site.workspace.imports().rows["season", "rows"].rows() == [("2023/24", 40)]
     assert "taken out of dataset" in site.send_form("/import", upload=upload, dataset="second")
     assert site.workspace.datasets()["dataset", "players"].rows() == [("second", 40)]
+
+
+def test_undo_after_importing_again_takes_back_the_whole_import(site):
+    site.send_form("/import", upload=site.upload(("Topliga 2021.csv", export().write_csv())), dataset="d")
+    upload = site.upload(("Topliga 2022.csv", export(luck=1).write_csv()))
+    site.send_form("/import", upload=upload, dataset="d")
+    site.send_form("/import", upload=upload, dataset="d", season="2023", overrule="true")
+    assert site.workspace.view().seasons == ["2021", "2023"]
+    site.workspace.undo()
+    assert site.workspace.view().seasons == ["2021"]
+    assert site.get("/import/dataset", params={"file": "Topliga 2024 (2).xlsx"}).json() == {"dataset": "d"}
+    assert site.get("/import/dataset", params={"file": "2. Liga 23-24.csv"}).json() == {"dataset": "2 Liga"}
+
+
+def test_the_first_form_only_fills_in_and_the_next_has_every_field_that_is_named(site):
+    upload = site.upload(("La Liga 2023-24.csv", export().write_csv()))
+    page = site.send_form("/import", upload=upload, dataset="d", competition="Eredivisie", season="2020/21")
+    assert set(site.workspace.view().profiles["competition", "season"].rows()) == {("La Liga", "2023/24")}
+    assert "Eredivisie" not in page and "2020/21" not in page
+    for name in ("dataset", "season", "competition", "gender", "overlap", "encoding"):
+        assert f"<span>{for_scouts(Notice('', '{option:' + name + '}')).strip('“”')}</span>" in page
+
+
+def test_stop_says_so_if_the_data_is_already_in(site):
+    upload = site.upload(("Topliga 2021.csv", export().write_csv()))
+    address = site.post("/import", data={"upload": upload, "dataset": "d"}, headers=SCRIPT).json()["go"]
+    while not site.workspace.store.names():
+        time.sleep(0.005)
+    page = site.send_form(f"{address}/stop")
+    assert "d is ready" in page and "stopped before" not in page
 
 
 def test_prices_identities_and_links_are_settled_on_the_page(site, tmp_path):

@@ -19,20 +19,17 @@ from scoutline.profiles.measures import WHO, as_a_second_source, matched
 from scoutline.readers.plan import ImportOptions
 from scoutline.readers.sources import Source
 from scoutline.readers.tables.mapping import read_mapping
-from scoutline.readers.tables.reader import NotPlayersError, PlayerTable, read_tables
+from scoutline.readers.tables.reader import PlayerTable, read_each
 from scoutline.store import files
 from scoutline.store.datasets import Draft
 from scoutline.store.manifest import Piece
 
 
 def read_measures(sources: list[Source], mapping: Path | None) -> list[PlayerTable]:
-    rules, tables = read_mapping(mapping) if mapping else {}, []
-    for source in sources:
-        try:
-            tables += read_tables(source, ImportOptions(currency=current()), rules)
-        except NotPlayersError:
-            continue
-    return tables
+    read = dict(
+        read_each(sources, ImportOptions(currency=current()), read_mapping(mapping) if mapping else {})
+    )
+    return [table for source in sources if isinstance(found := read[source], list) for table in found]
 
 
 def pieces_of(

@@ -59,8 +59,8 @@ def run(
 ) -> None:
     from scoutline.importing import events, history, mappings, shots, tables, workers
     from scoutline.readers import other_providers, statsbomb, wyscout
-    from scoutline.readers.grids import peek_header
     from scoutline.readers.grids.sheets import decoded
+    from scoutline.readers.grids.stacks import peek_headers
 
     def reader_of(source: Source) -> ModuleType | None:
         for feed in (wyscout, statsbomb, other_providers):
@@ -70,7 +70,7 @@ def run(
             return shots
         return tables if tables.recognises(source, headers[source]) else None
 
-    headers = {source: peek_header(source) for source in sources}
+    headers = peek_headers(sources)
     sources = _without_prices(headers, summary)
     names: dict[ModuleType, str] = {
         wyscout: "Wyscout events",

@@ -38,6 +38,13 @@ def listing(snapshot: Snapshot) -> pl.DataFrame:
     return pl.DataFrame(rows, _LISTING, orient="row")
 
 
+def is_the_last_change(snapshot: Snapshot, number: int) -> bool:
+    """Whether `undo` would take this import back."""
+    if not (changes := snapshot.manifest.changes):
+        return False
+    return number not in (one.number for one in snapshot.storage.state_before(changes[-1]).imports)
+
+
 def add(draft: Draft, new: Import, pieces: list[Piece], summary: ImportSummary) -> None:
     """Put an import at the end of the list. The last one, brought again, changes nothing."""
     continues = bool(draft.manifest.imports)

@@ -21,6 +21,8 @@ _FACTS = ("player", "source_id", "age", "birth_year", "height", "positions", "mi
 _SHEETS = ["sheet_old", "sheet"]
 # A table that has this much of an earlier one's players is the same list, so those that it lacks are gone.
 _SAME_LIST = 2 / 3
+# But nobody loses the minutes that he has played, so a list that lacks more than this was cut or filtered.
+_MOST_GONE, _ALWAYS_FEW = 0.05, 2
 _SAME_COLUMNS = 0.8
 _METRICS_COMPARED = 12  # Enough to know a row that comes again.
 
@@ -29,7 +31,8 @@ _METRICS_COMPARED = 12  # Enough to know a row that comes again.
 class Outcome:
     rows: pl.DataFrame
     updated: int = 0
-    gone: int = 0
+    gone: pl.DataFrame = field(default_factory=pl.DataFrame)  # The rows that the update dropped.
+    spared: int = 0  # The rows that it lacks, and that stay because it seems to be cut off.
     # Pairs of an earlier import's sheet and a new one, by verdict.
     verdicts: dict[str, list[tuple[Sheet, Sheet]]] = field(default_factory=dict)
 
@@ -105,14 +108,20 @@ def after(held: pl.DataFrame, new: pl.DataFrame, pieces: list[Piece], answer: st
 
     read_again = {piece.facts["file"] for piece in pieces[first : new["table"][-1] + 1]}
     same_file = [number for number, piece in enumerate(pieces[:first]) if piece.facts["file"] in read_again]
-    missing = pl.concat([_missing(rows, matched), held.filter(pl.col("table").is_in(same_file))["line"]])
+    partial = [number for number, piece in enumerate(pieces) if piece.facts.get("partial")]
+    lacking = _lacking(rows, matched, partial)
+    is_gone = pl.col("are_few") | (answer == "replace")
+    outcome.spared = lacking.filter(~is_gone)["line"].n_unique()
+    missing = pl.concat(
+        [lacking.filter(is_gone)["line"], held.filter(pl.col("table").is_in(same_file))["line"]]
+    )
     dropped = pl.concat([matched.filter("replaces")["line_old"], missing]).unique()
     followed = people.join(related, _SHEETS).filter(
         pl.col("line_old").is_in(pl.concat([matched["line_old"], missing]).implode()),
         pl.col("table_old") < first,
     )
     outcome.updated = followed["line"].n_unique()
-    outcome.gone = len(set(missing) - set(followed["line_old"]))
+    outcome.gone = held.filter(pl.col("line").is_in(list(set(missing) - set(followed["line_old"]))))
     rows = _outdated(rows.filter(~pl.col("line").is_in(dropped.implode())), matched)
     outcome.rows = _labelled(rows, {number: sheets[number] for number in relabelled}, apart)
     return outcome
@@ -240,20 +249,24 @@ def _matched(people: pl.DataFrame, pairs: pl.DataFrame, rows: pl.DataFrame) -> p
     return pl.concat([people.join(pairs, lines, how="semi"), moved])
 
 
-def _missing(rows: pl.DataFrame, matched: pl.DataFrame) -> pl.Series:
-    """The old rows that a newer copy of the same list no longer has."""
+def _lacking(rows: pl.DataFrame, matched: pl.DataFrame, partial: list[int]) -> pl.DataFrame:
+    """The old rows that a newer copy of the same list no longer has. `partial` tables end early."""
     matched = matched.filter("prunes")
     leagues = matched.select(*_SHEETS, competition="competition_old").unique()
     scope = leagues.join(rows.rename({"sheet": "sheet_old"}), ["sheet_old", "competition"], nulls_equal=True)
     scope = scope.join(
         matched.select("sheet", line="line_old", found=True).unique(), ["sheet", "line"], how="left"
     )
-    scope = scope.filter(pl.col("found").is_not_null().mean().over(_SHEETS) >= _SAME_LIST)
-    # A list that leaves out a whole club or position, or that stops at a round number, says nothing of them.
-    whole = rows.filter(pl.len().over("table") % 500 != 0)
+    lacks = pl.col("found").is_null()
+    is_the_end = pl.col("line").filter(lacks).min() > pl.col("line").filter(~lacks).max()
+    are_few = (lacks.sum() <= (_MOST_GONE * pl.len()).clip(_ALWAYS_FEW)) & ~(is_the_end & (lacks.sum() > 1))
+    scope = scope.with_columns(are_few=are_few.over(_SHEETS))
+    scope = scope.filter((~lacks).mean().over(_SHEETS) >= _SAME_LIST)
+    # A list that leaves out a whole club or position says nothing of them.
+    whole = rows.filter(~pl.col("table").is_in(partial))
     for column in ("club", "positions"):
         scope = scope.join(whole, ["sheet", column], how="semi", nulls_equal=True)
-    return scope.filter(pl.col("found").is_null())["line"]
+    return scope.filter(lacks).select("line", "are_few")
 
 
 def _outdated(rows: pl.DataFrame, matched: pl.DataFrame) -> pl.DataFrame:

@@ -18,14 +18,14 @@ from scoutline.importing.genders import settle_genders
 from scoutline.importing.pieces import stored_together
 from scoutline.importing.summary import ImportSummary, about
 from scoutline.importing.tables_settle import about_table
-from scoutline.profiles.tables import audit
 from scoutline.readers.grids import column_key
 from scoutline.readers.plan import ImportOptions
 from scoutline.readers.sources import Source
 from scoutline.readers.tables.fields import HEADER_WORDS
 from scoutline.readers.tables.layout import ColumnRule, name_key
 from scoutline.readers.tables.mapping import read_mapping, write_mapping
-from scoutline.readers.tables.reader import NotPlayersError, PlayerTable, read_tables
+from scoutline.readers.tables.reader import NotPlayersError, PlayerTable, read_each
+from scoutline.readers.tables.tidying import contradicting_ages
 from scoutline.store import files
 from scoutline.store.datasets import Draft
 from scoutline.store.manifest import Import, Piece
@@ -61,27 +61,27 @@ def run(
     summary.details += [about(table.label, line) for table in tables.values() for line in table.assumed]
     for column, given in (("season", options.season), ("competition", options.competition)):
         if given:
-            _overrule(list(tables.values()), column, given, summary)
-    warnings = []
+            _overrule(list(tables.values()), column, given, options.overrules, summary)
     for table in tables.values():
-        table.rows, impossible = audit.without_impossible_facts(table.rows)
-        odd = [*table.warnings, *impossible, *audit.looks_cut_off(table.rows)]
-        warnings += [about(table.label, warning) for warning in odd]
-    read = [(table.label, table.rows, _facts(content, table, options)) for content, table in tables.items()]
+        _check_season(table)
+    read = [(table.label, table.rows, _facts(content, table)) for content, table in tables.items()]
     pieces = stored_together(draft.storage, read)
     summary.read += _describe(list(tables.values()))
-    summary.warnings += warnings
+    summary.warnings += [about(table.label, line) for table in tables.values() for line in table.warnings]
     _write_assumptions(draft, list(tables.values()), options, summary)
-    return Import(kind=table.layout.kind, source=table.format.source), pieces
+    last = list(tables.values())[-1]
+    return Import(kind=last.layout.kind, source=last.format.source), pieces
 
 
-def _facts(content: str, table: PlayerTable, options: ImportOptions) -> dict[str, Any]:
+def _facts(content: str, table: PlayerTable) -> dict[str, Any]:
     own = [asdict(metric) for metric in table.layout.metrics.values()]
     from_a_name = any(remark.field == "competition" for remark in table.assumed)
-    stated = bool(options.competition) or (table.rows["competition_stated"].any() and not from_a_name)
-    facts = about_table(table.rows, own, bool(options.season), stated)
+    stated = "competition" in table.from_options or (
+        table.rows["competition_stated"].any() and not from_a_name
+    )
+    facts = about_table(table.rows, own, "season" in table.from_options, stated)
     header = files.digest(repr(sorted(column.label for column in table.layout.rules)).encode())
-    facts |= {"file": content, "header": header, "kind": table.layout.kind}
+    facts |= {"file": content, "header": header, "kind": table.layout.kind, "partial": table.is_partial}
     return facts | {"provider": table.format.provider, "source": table.format.source}
 
 
@@ -91,11 +91,10 @@ def _read_all(
     """The tables, by a checksum of their file."""
     tables: dict[str, PlayerTable] = {}
     refusals = []
-    for source in progress.track(sources, "Reading tables", len(sources)):
-        try:
-            found = read_tables(source, options, mapping)
-        except NotPlayersError as refusal:
-            refusals.append(refusal)
+    read = dict(progress.track(read_each(sources, options, mapping), "Reading tables", len(sources)))
+    for source in sources:
+        if isinstance(found := read[source], NotPlayersError):
+            refusals.append(found)
             continue
         content = files.digest(source.read())
         if twin := tables.get(f"{content}0"):
@@ -147,7 +146,7 @@ def _share_season(tables: list[PlayerTable]) -> None:
             table.assumed.append(Notice("no_season", text, season=UNDATED))
 
 
-def _overrule(tables: list[PlayerTable], column: str, given: str, summary: ImportSummary) -> None:
+def _overrule(tables: list[PlayerTable], column: str, given: str, may: bool, summary: ImportSummary) -> None:
     """An option renames the files' one season or competition. It does not fold several into one."""
     own = sorted({name for table in tables for name in table.rows[column].unique()})
     filled_in = [column in table.from_options for table in tables]
@@ -156,11 +155,28 @@ def _overrule(tables: list[PlayerTable], column: str, given: str, summary: Impor
     if len(own) > 1 or any(filled_in):
         text = f"The files name their own {column}s, so {{option:{column}}} only fills in where they do not."
         summary.warnings.append(Notice("own_labels", text))
-    elif own and own != [given]:
+        return
+    if own != [given] and not may:
+        text = f"The files say {{own}}, so {{option:{column}}} was not used."
+        summary.warnings.append(Notice("label_not_used", text, own=own[0]))
+        return
+    if own != [given]:
         text = f"The files say {{own}}. They are filed under {{given}}, as {{option:{column}}} says."
         summary.read.append(Notice("overruled", text, own=own[0], given=given))
-        for table in tables:
-            table.rows = table.rows.with_columns(pl.lit(given).alias(column))
+    for table in tables:
+        table.rows = table.rows.with_columns(pl.lit(given).alias(column))
+        table.from_options.add(column)
+
+
+def _check_season(table: PlayerTable) -> None:
+    """The user's own word stands, with a warning."""
+    if shown := contradicting_ages(table):
+        text = "it is labelled {season}, but its players have the ages that they had in {shown}."
+        notice = Notice("season_and_ages", text, season=table.rows["season"][0], shown=shown)
+        if "season" not in table.from_options:
+            advice = Notice("option", "Say which season it is with {option:season}.")
+            raise InputError(joined([about(table.label, notice), advice], kind=notice.kind))
+        table.warnings.append(notice)
 
 
 def _describe(tables: list[PlayerTable]) -> list[str]:

@@ -10,7 +10,7 @@ from scoutline.domain.errors import InputError
 from scoutline.domain.metrics import METRICS
 from scoutline.domain.notices import Notice, kind_of
 from scoutline.domain.seasons import UNDATED, season_order
-from scoutline.domain.text import fold, listed
+from scoutline.domain.text import fold, listed, plural
 from scoutline.importing import standing
 from scoutline.importing.overlaps import Sheet, Trust
 from scoutline.importing.pieces import rows_of, stored_piece, with_labels
@@ -77,6 +77,7 @@ def settle(
     _declare(draft, [pieces[number] for number in live])
     if added and len(imports) > 1:
         _report(outcome, added, summary)
+        _report_lacking(outcome, draft, summary)
         if not as_read.issuperset(added.seasons + added.competitions):
             # What was assumed from the file's name gave way to the labels of what it updates.
             summary.read = [line for line in summary.read if kind_of(line) != "assumed"]
@@ -135,4 +136,20 @@ def _report(outcome: standing.Outcome, added: Import, summary: ImportSummary) ->
         summary.warnings.append(
             f"The update lacks {listed(labels)}, so the earlier file's rates stay for those."
         )
-    summary.changed("Rows", added.in_use - outcome.updated, outcome.updated, outcome.gone)
+    summary.changed("Rows", added.in_use - outcome.updated, outcome.updated, outcome.gone.height)
+
+
+def _report_lacking(outcome: standing.Outcome, draft: Draft, summary: ImportSummary) -> None:
+    if names := [
+        name
+        for (file,), rows in outcome.gone.group_by("file", maintain_order=True)
+        for name in draft.storage.scan(str(file)).select("player").collect().to_series()[rows["row"]]
+    ]:
+        summary.warnings.append(f"The update no longer lists {listed(names, 10)}, so their rows are gone.")
+    if outcome.spared:
+        text = (
+            "The update lacks {count} of the earlier file, so it may be cut off or filtered. They stay, with "
+            "their earlier figures. If they should go, undo this import and repeat it with {option:overlap} "
+            "set to replace."
+        )
+        summary.warnings.append(Notice("spared_rows", text, count=plural(outcome.spared, "player")))

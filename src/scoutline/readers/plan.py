@@ -39,6 +39,7 @@ class ImportOptions:
     mapping: Path | None = None
     gender: str | None = None
     currency: Currency = field(default_factory=Currency, kw_only=True)  # The workspace's.
+    overrules: bool = field(default=True, kw_only=True)  # Season and competition beat what the files say.
     mapping_remembered: bool = field(default=False, kw_only=True)  # From an earlier import.
     # Runs jobs wherever this import runs them, for a reader that has heavy work to do before it can plan.
     run_all: Callable[[Sequence[Callable[[], Any]]], Iterator[Any]] = in_turn

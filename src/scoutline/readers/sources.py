@@ -30,7 +30,7 @@ _GZIP_RATIO = 12
 _NAME_IS_UTF8 = 0x800
 _TAR_ENDINGS = (".tar", ".tar.gz", ".tgz", ".tar.xz", ".tar.bz2")
 # RuntimeError is how zipfile reports a password or an unknown method.
-_DAMAGE = (
+DAMAGE = (
     OSError,
     EOFError,
     RuntimeError,
@@ -221,7 +221,7 @@ def _check_size(label: str, size: int) -> None:
 def naming_damage(label: str) -> Iterator[None]:
     try:
         yield
-    except _DAMAGE as error:
+    except DAMAGE as error:
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise WorkspaceError(f"Cannot unpack {label}: {error.strerror}. Nothing was changed.") from error
         raise InputError(f"{label}: the file cannot be read ({error}).") from error

@@ -73,7 +73,8 @@ def to_xlsx(rows: pl.DataFrame) -> bytes:
 
 
 _ENCODERS: dict[str, Callable[[pl.DataFrame], bytes]] = {
-    ".csv": lambda rows: to_csv(rows).encode(),
+    # Without the byte-order mark, Excel garbles every accent.
+    ".csv": lambda rows: to_csv(rows).encode("utf-8-sig"),
     ".json": lambda rows: to_json(rows).encode(),
     ".xlsx": to_xlsx,
     ".parquet": files.frame_to_bytes,

@@ -183,11 +183,13 @@ class Workspace:
         scheduler: str | None = None,
         overlap: str | None = None,
         instead_of: int | None = None,
+        overrule: bool = True,
     ) -> "ImportSummary":
         """
         Read files, folders or archives of any known format into a dataset: all of them or nothing.
         `overlap` is `replace` or `add`, for rows that do not show whether they update earlier ones.
         `instead_of` is the number of an import that this one takes out.
+        Without `overrule`, `season` and `competition` only fill in where the files do not say.
         """
         from scoutline import importing
         from scoutline.importing import history
@@ -204,6 +206,7 @@ class Workspace:
             Path(mapping) if mapping else None,
             gender,
             currency=currency_of(self.folder),
+            overrules=overrule,
         )
         if overlap not in (None, "replace", "add"):
             raise InputError(Notice("option", "{option:overlap} is replace or add."))
@@ -212,8 +215,14 @@ class Workspace:
             importing.ImportSummary(dataset),
             f"importing {listed([Path(p).name for p in paths], 3)}",
         )
+        amends = instead_of is not None and history.is_the_last_change(
+            self.store.snapshot(dataset), instead_of
+        )
         try:
-            with self.store.change(dataset, what) as draft, files.explaining_write_failure(self.folder):
+            with (
+                self.store.change(dataset, what, amends=amends) as draft,
+                files.explaining_write_failure(self.folder),
+            ):
                 if instead_of is not None:
                     history.remove(draft, instead_of, importing.ImportSummary(dataset))
                 # Archives are unpacked beside the dataset, where a cluster's workers can see them.
@@ -224,7 +233,10 @@ class Workspace:
             if dataset not in self.store.names():
                 raise
             what = prices.notice.values["what"]
-            summary.read += [f"These are {what}.", *self.dataset(dataset).link(paths).notes]
+            summary.read += [
+                f"These are {what}.",
+                *self.dataset(dataset).link(paths, encoding=encoding).notes,
+            ]
         return summary
 
     def fetch(self, provider: str, dataset: str | None = None, **choice: Any) -> "ImportSummary":

@@ -178,12 +178,15 @@ class DatasetStore:
         return Snapshot(name, Storage(self._folder(name)), self._manifest(name) or Manifest())
 
     @contextmanager
-    def change(self, name: str, what: str = "a change") -> Iterator[Draft]:
-        """Commit the draft if the block ends well. `what` follows "Undid", should it come to that."""
+    def change(self, name: str, what: str = "a change", *, amends: bool = False) -> Iterator[Draft]:
+        """
+        Commit the draft if the block ends well. `what` follows "Undid", should it come to that.
+        A change that `amends` the last one is undone together with it.
+        """
         with self._drafting(name) as draft:
             before = msgspec.json.decode(msgspec.json.encode(draft.manifest), type=Manifest)
             yield draft
-            if msgspec.json.encode(draft.manifest) != msgspec.json.encode(before):
+            if not amends and msgspec.json.encode(draft.manifest) != msgspec.json.encode(before):
                 changes, before.changes = before.changes, []
                 kept = draft.storage.put("state.json", msgspec.json.encode(before))
                 draft.manifest.changes = [*changes, Change(what, kept)][-MOST_UNDOS:]

@@ -14,6 +14,10 @@ PATIENCE_SECONDS = 0.35
 _MOST_REMEMBERED = 64
 
 
+class StoppedError(InputError):
+    """The user pressed Stop."""
+
+
 class Job(Generic[T]):
     _value: T
 
@@ -46,7 +50,7 @@ class Job(Generic[T]):
 
     def _hear(self, label: str, done: int, total: int) -> None:
         if self._cancelled:
-            raise InputError("It was stopped before it finished.")
+            raise StoppedError("It was stopped before it finished.")
         self._step = (label, done, total)
 
     def _run(self, work: Callable[[], T]) -> None:

@@ -11,6 +11,7 @@ from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.notices import Notice
 from scoutline.importing import PricesError
 from scoutline.readers.grids import read_grids
+from scoutline.readers.grids.stacks import alike
 from scoutline.readers.sources import gathered
 from scoutline.readers.tables.fields import HEADER_WORDS
 from scoutline.readers.tables.layout import named_columns
@@ -31,14 +32,26 @@ def import_files(workspace: ServedWorkspace, folder: Path, dataset: str, **optio
         result = asdict(workspace.import_files(sorted(folder.iterdir()), dataset, **options))
     except InputError as error:
         if isinstance(error, PricesError) and len(held := workspace.store.names()) == 1:
-            return import_files(workspace, folder, held[0])
-        result = {"problem": error.notice}
-        if isinstance(error.notice, Notice) and error.notice.kind == "unclear_columns":
-            # The page has a form for the guesses, so the advice about a file is left out.
-            asked = error.notice.values["part0"]
-            result = {"problem": asked, "mapping": asked.values["mapping"]}
-    else:
-        _fit_models(workspace, dataset)
+            return import_files(workspace, folder, held[0], encoding=options.get("encoding"))
+        result = _problem(error)
+    return _with_columns(result, folder, options)
+
+
+def _problem(error: InputError) -> dict[str, Any]:
+    if error.kind == "unclear_columns":
+        # The page has a form for the guesses, so the advice about a file is left out.
+        asked = error.values["part0"]
+        return {"problem": asked, "mapping": asked.values["mapping"]}
+    if error.kind == "unclear_pitch":
+        text = "{file}: the units of {columns} are not clear. Say below what the shot locations are in."
+        return {
+            "problem": Notice(error.kind, text, file=error.values["file"], columns=error.values["columns"])
+        }
+    return {"problem": error.notice}
+
+
+def _with_columns(result: dict[str, Any], folder: Path, options: dict[str, Any]) -> dict[str, Any]:
+    """With a form for the columns, if a mapping was used or anything speaks of one."""
     said = [result.get("problem"), *(line for part in _PARTS for line in result.get(part, []))]
     if (
         result.get("mapping")
@@ -46,35 +59,33 @@ def import_files(workspace: ServedWorkspace, folder: Path, dataset: str, **optio
         or any(getattr(s, "field", "") == "mapping" for s in said)
     ):
         meanings = tomllib.loads(result.get("mapping") or "").get("columns", {})
-        result["columns"] = [
-            (label, meanings.get(label, ""), samples) for label, samples in _columns(folder).items()
-        ]
+        columns = _columns(folder, options.get("encoding"))
+        result["columns"] = [(label, meanings.get(label, ""), samples) for label, samples in columns.items()]
     return result
 
 
-def _columns(folder: Path) -> dict[str, list[str]]:
+def _columns(folder: Path, encoding: str | None) -> dict[str, list[str]]:
     """Each column of the tables, with a few of its values."""
     found: dict[str, list[str]] = {}
-    with suppress(InputError), gathered([folder], folder.parent) as sources:
-        for grid in (grid for source in sources for grid in read_grids(source, HEADER_WORDS)):
+    with suppress(InputError), gathered([folder], folder.parent, encoding) as sources:
+        for grid in (grid for source, *_ in alike(sources) for grid in read_grids(source, HEADER_WORDS)):
             body, columns = named_columns(grid)
             for column in columns:
                 found.setdefault(column.label, body.text(column.index).drop_nulls().head(3).to_list())
     return found
 
 
-def link_prices(workspace: ServedWorkspace, folder: Path, dataset: str, season: str | None) -> dict[str, Any]:
+def link_prices(workspace: ServedWorkspace, folder: Path, dataset: str, **options: Any) -> dict[str, Any]:
     progress.report("Matching the players")
     try:
-        answer = workspace.dataset(dataset).link(sorted(folder.iterdir()), season=season)
+        answer = workspace.dataset(dataset).link(sorted(folder.iterdir()), **options)
     except InputError as error:
-        return {"problem": error.notice}
-    return {"dataset": dataset, "read": answer.notes}
+        return _with_columns(_problem(error), folder, options)
+    return _with_columns({"dataset": dataset, "read": answer.notes}, folder, options)
 
 
 def demo(workspace: ServedWorkspace, offline: bool) -> dict[str, Any]:
     name = workspace.demo(offline=offline).name
-    _fit_models(workspace, name)
     data = workspace.view(name)
     return {"dataset": name, "read": [data.credit], "player": demo_player(data)}
 
@@ -111,7 +122,7 @@ def plan_pack(workspace: ServedWorkspace, dataset: str, options: dict[str, Any],
     return pack_of(Planner(data.as_of(asked.as_of) if asked.as_of else data, asked)).render(kind)
 
 
-def _fit_models(workspace: ServedWorkspace, dataset: str) -> None:
+def fit_models(workspace: ServedWorkspace, dataset: str) -> None:
     progress.report("Fitting the models")
     # The import stands even if a model cannot be fitted to it. The page that needs the model says why.
     with suppress(UnsupportedError):

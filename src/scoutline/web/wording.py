@@ -22,6 +22,7 @@ _LABELS = {
 }
 _PLACES = dict.fromkeys(["import", "link", "demo", "identity", "imports", "undo"], "the Import page") | {
     "club": "the Squad page",
+    "leagues": "the Leagues page",
     "currency": "“Currency” on the Import page",
     "evaluate": "“How good is this?”",
     "matches": "“Matches and xG”",
@@ -37,7 +38,7 @@ _NEEDS = {
 
 def _label(name: str) -> str:
     option = named_options().get(name)
-    return f"“{option.label if option else _LABELS.get(name, heading(name))}”"
+    return f"“{_LABELS.get(name) or (option.label if option else heading(name))}”"
 
 
 # Names the control on the page where the library names an option.

@@ -6,7 +6,9 @@ the cores from the pages. It also keeps Matplotlib, which is not thread-safe, ou
 import os
 import threading
 import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import wait
+from contextlib import contextmanager
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 from typing import Any
@@ -21,10 +23,16 @@ _SLOTS = threading.Semaphore(4)
 
 def run(task: str, workspace: Path, **arguments: Any) -> Any:
     """Call a function of `web.tasks` in another process, which is killed if its job is cancelled."""
-    steps, sender = Pipe(duplex=False)
-    step = ("", 0, 0)
-    with _SLOTS, steps, sender, process_pool(1) as pool:
-        deadline = time.monotonic() + TIME_LIMIT_SECONDS
+    with started(workspace) as call:
+        return call(task, **arguments)
+
+
+@contextmanager
+def started(workspace: Path) -> Iterator[Callable[..., Any]]:
+    """One process for several tasks in turn."""
+
+    def call(task: str, **arguments: Any) -> Any:
+        step = ("", 0, 0)
         future = pool.submit(_work, sender, task, workspace, arguments)
         while wait([future], 0.1).not_done:
             while steps.poll():
@@ -33,6 +41,11 @@ def run(task: str, workspace: Path, **arguments: Any) -> Any:
             if time.monotonic() > deadline:
                 raise WorkspaceError(f"The work was stopped after {TIME_LIMIT_SECONDS // 60} minutes.")
         return future.result()
+
+    steps, sender = Pipe(duplex=False)
+    with _SLOTS, steps, sender, process_pool(1) as pool:
+        deadline = time.monotonic() + TIME_LIMIT_SECONDS
+        yield call
 
 
 def _work(steps: Connection, task: str, workspace: Path, arguments: dict[str, Any]) -> Any:

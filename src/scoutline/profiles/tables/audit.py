@@ -1,56 +1,12 @@
 """What an analyst should check after an import."""
 
-import operator
-import re
-
 import polars as pl
 
 from scoutline.domain.metrics import Catalogue
-from scoutline.domain.notices import Notice
-from scoutline.domain.series import with_series
 from scoutline.domain.text import listed, plural
 
-_PLAUSIBLE = {
-    "age": (14, 55),
-    "height": (140, 220),
-    "weight": (40, 130),
-    "minutes": (0, 100_000),
-    "matches": (0, 1500),
-    "value": (1000, 1e9),
-}
 _LONGEST_MATCH = 135
-_INITIAL = re.compile(r"(?:\S+ )?(\w)")
 _WHO = pl.format("{} ({})", "player", pl.concat_str("team", "season", separator=", ", ignore_nulls=True))
-
-
-def without_impossible_facts(rows: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
-    """An age of 230 or -90 minutes is unknown. An age of 0 is a blank, and needs no word."""
-    warnings: list[str] = []
-    for fact, (low, high) in _PLAUSIBLE.items():
-        if (values := rows[fact]).count() and (values.min() < low or values.max() > high):  # type: ignore[operator]
-            wrong = (values < low) | (values > high)
-            odd = zip(values.filter(wrong).to_list(), rows["player"].filter(wrong).to_list(), strict=True)
-            rows = with_series(rows, **{fact: values.set(wrong, None)})
-            if named := [f"{value} for {player}" for value, player in odd if value]:
-                text = "impossible {fact}, left unknown: {examples}."
-                if fact == "value" and not rows[fact].count():
-                    text += " If these are millions, call the column 'Market value (m)'."
-                warnings.append(Notice("impossible_fact", text, fact=fact, examples=listed(named, 3)))
-    return rows, warnings
-
-
-def looks_cut_off(rows: pl.DataFrame) -> list[str]:
-    """FBref lists players by surname. A long list that ends early in the alphabet was cut."""
-    found = map(_INITIAL.match, filter(None, rows["player"].to_list()))
-    initials = [initial[1].upper() for initial in found if initial]
-    if len(initials) < 50:
-        return []
-    thirds = [sorted(initials[len(initials) * part // 3 :][:15])[7] for part in range(3)]
-    last = sorted(initials[-15:])[7]
-    in_order = sum(map(operator.le, initials, initials[1:])) > 0.85 * len(initials)
-    if in_order and thirds[0] <= "B" and thirds == sorted(thirds) and thirds[0] < last < "R":
-        return [f"it is in alphabetical order and stops at {last}, so it may have been cut off."]
-    return []
 
 
 def audit(stints: pl.DataFrame, catalogue: Catalogue) -> list[str]:

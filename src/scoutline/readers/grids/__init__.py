@@ -9,9 +9,10 @@ Columns are named without regard to case, spaces or punctuation.
 """
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, reduce
+from itertools import pairwise
 from operator import and_
 
 import numpy as np
@@ -77,6 +78,9 @@ class Grid:
     as_written: pl.DataFrame | None = None  # Every row of the file, with its blanks as they were.
     parsed: _Parsed | None = None  # Saves reading the numbers again, while the cells are the same.
     find_links: Callable[[], dict[tuple[int, int], str]] = dict
+    # Of several files read as one: each row's file, and each file's title. Its numeric columns are Float64.
+    files: pl.Series | None = None
+    titles: tuple[str, ...] = ()
 
     @cached_property
     def keys(self) -> Row:
@@ -84,6 +88,8 @@ class Grid:
 
     @cached_property
     def decimal_comma(self) -> bool:
+        if self.files is not None:
+            return False
         if self.separator != ";":
             words = [self.cells.to_series(n).head(100) for n, c in enumerate(self._with_points) if c is None]
             if not words or not _end_to_end(words).str.contains("[0-9],[0-9]").any():
@@ -120,7 +126,8 @@ class Grid:
 
     def text(self, column: str | int) -> pl.Series:
         index = column if isinstance(column, int) else self._index(column)
-        return self.cells.to_series(index).alias(self.header[index])
+        cells = self.cells.to_series(index).alias(self.header[index])
+        return cells if cells.dtype == pl.String else cells.cast(pl.String).str.strip_suffix(".0")
 
     def hyperlinks(self, column: str | int) -> pl.Series:
         """The address that each cell of an .xlsx workbook links to, and null where there is none."""
@@ -133,6 +140,9 @@ class Grid:
 
     def numbers(self, column: str | int, strict: bool = True) -> pl.Series:
         """Float64. A cell that is not a number is an error if `strict`, and null otherwise."""
+        index = column if isinstance(column, int) else self._index(column)
+        if (plain := self.plain_numbers[index]) is not None:
+            return pl.Series(self.header[index], plain, nan_to_null=True)
         cells = self.text(column)
         return self.checked(cells, parse_numbers(cells, self.decimal_comma), "a number", strict)
 
@@ -141,6 +151,49 @@ class Grid:
         return self.checked(
             cells, parse_dates(cells, f"{self.label}, column '{cells.name}'"), "a date", strict
         )
+
+    def only(self, wanted: pl.Series) -> "Grid":
+        """With some of its rows."""
+        if wanted.all():
+            return self
+        cells, rows = self.cells.filter(wanted), wanted.to_numpy()
+        # Without a repeated header, a column may hold only numbers.
+        known = self._with_points
+        again = iter(_plain_columns([cells.to_series(n) for n, found in enumerate(known) if found is None]))
+        numbers = [next(again) if found is None else found[rows] for found in known]
+        return replace(
+            self,
+            cells=cells,
+            row_numbers=self.row_numbers.filter(wanted),
+            parsed=_Parsed(cells, numbers),
+            files=None if self.files is None else self.files.filter(wanted),
+        )
+
+    @cached_property
+    def starts(self) -> Array:
+        """The first row of each of its files."""
+        if self.files is None:
+            return np.zeros(1, int)
+        if self.files.n_unique() < len(self.titles):
+            raise InputError("One of the files has no rows.")
+        return np.searchsorted(self.files.to_numpy(), range(len(self.titles)))
+
+    def by_file(self, labels: list[str]) -> Iterator[tuple["Grid", range]]:
+        """Each of its files as a grid of its own, with that file's rows in this one."""
+        if self.files is None:
+            yield self, range(self.cells.height)
+            return
+        ends = pairwise([*self.starts.tolist(), self.cells.height])
+        for label, title, (start, stop) in zip(labels, self.titles, ends, strict=True):
+            rows = {name: getattr(self, name)[start:stop] for name in ("cells", "row_numbers", "files")}
+            yield replace(self, label=label, title=title, **rows), range(start, stop)
+
+    def refuse_if_cut_short(self) -> None:
+        if self.cut_short:
+            raise InputError(
+                f"{self.label}: the file is cut off in the middle of its last row, so more rows may be "
+                "missing. Save or download it again."
+            )
 
     def _index(self, name: str) -> int:
         if not self.has(name):
@@ -168,8 +221,7 @@ def read_grid(source: Source, expected: Iterable[str] = (), *, likely: Iterable[
     grid = max(grids, key=lambda grid: (sum(map(grid.has, expected)), grid.cells.height))
     for name in expected:
         grid.text(name)
-    if grid.cut_short:
-        raise InputError(f"{grid.label}: the file is cut off in the middle of its last row.")
+    grid.refuse_if_cut_short()
     if grid.cells.is_empty():
         raise InputError(f"{grid.label}: there are no rows below the header.")
     return grid
@@ -184,14 +236,18 @@ def read_grids(source: Source, expected: Iterable[str] = ()) -> list[Grid]:
 
 def peek_header(source: Source) -> set[str]:
     """The `column_key` of each column, cheaply. Empty for a file that is not a readable table."""
-    if source.suffix in _NOT_TABLES:
-        return set()
+    return peek(source)[0]
+
+
+def peek(source: Source) -> tuple[set[str], bool]:
+    """`peek_header`, and whether the header is the first row of the only sheet."""
     try:
-        sheets = read_sheets(source, top_only=True)
+        sheets = [] if source.suffix in _NOT_TABLES else read_sheets(source, top_only=True)
     except InputError:
-        return set()
-    tops = [top for sheet in sheets if (top := _top_rows(sheet))]
-    return {column_key(cell) for top in tops for cell in top[_header_index(top, set())] if cell}
+        sheets = []
+    tops = [(top, _header_index(top, set())) for sheet in sheets if (top := _top_rows(sheet))]
+    keys = {column_key(cell) for top, index in tops for cell in top[index] if cell}
+    return keys, [index for _, index in tops] == [0]
 
 
 def _top_rows(sheet: Sheet) -> list[Row]:
@@ -222,23 +278,19 @@ def _headed(sheet: Sheet, expected: set[str]) -> Grid | None:
     if not any(map(any, top)):
         return None
     index = _header_index(top, expected)
-    first, parsed = top[index], _tidied(sheet.cells.slice(index + 1))
-    cells, row_numbers = (
-        parsed.cells,
-        pl.Series(np.arange(index + 1, sheet.cells.height, dtype=np.uint32) + 1),
-    )
+    first, parsed = top[index], tidied(sheet.cells.slice(index + 1))
+    cells, wanted = parsed.cells, repeated(True, parsed.cells.height, pl.Boolean)
     named = [(column, name) for column, name in enumerate(first) if name][:3]
     matches = (cells.to_series(column) == name for column, name in named)
-    is_header = reduce(and_, matches, repeated(True, cells.height, pl.Boolean))
+    is_header = reduce(and_, matches, wanted)
     if is_header.any() or all(cells.to_series(column).has_nulls() for column in range(cells.width)):
         filled = pl.any_horizontal(pl.all().is_not_null())
         wanted = cells.select(filled & ~is_header.fill_null(False)).to_series()
-        cells, row_numbers = cells.filter(wanted), row_numbers.filter(wanted)
     grid = Grid(
         label=sheet.label,
         header=first,
         cells=cells,
-        row_numbers=row_numbers,
+        row_numbers=pl.Series(np.arange(index + 1, sheet.cells.height, dtype=np.uint32) + 1),
         above=tuple(row for row in top[:index] if any(row)),
         title=sheet.title,
         separator=sheet.separator,
@@ -247,18 +299,18 @@ def _headed(sheet: Sheet, expected: set[str]) -> Grid | None:
         as_written=sheet.cells,
         parsed=parsed,
         find_links=sheet.links,
-    )
+    ).only(wanted)
     if sheet.separator:
         _check_overflow(grid)
     return grid
 
 
-def _tidied(cells: pl.DataFrame) -> _Parsed:
+def tidied(cells: pl.DataFrame) -> _Parsed:
     """Trimmed, and null where blank. A column of plain numbers is so already."""
     columns, height = cells.get_columns(), cells.height
     numbers = _plain_columns(columns)
     if others := [place for place, found in enumerate(numbers) if found is None]:
-        written = _end_to_end([columns[place] for place in others])
+        written = _end_to_end([columns[place].cast(pl.String) for place in others])
         text = written.str.strip_chars()
         text = text.set(text.is_in(BLANKS), None)
         if not text.equals(written):
@@ -271,10 +323,19 @@ def _tidied(cells: pl.DataFrame) -> _Parsed:
 
 
 def _plain_columns(columns: list[pl.Series], decimal_comma: bool = False) -> list[Array | None]:
-    values = plain_numbers(_end_to_end(columns), decimal_comma).to_numpy()
-    values = values.reshape(len(columns), len(columns[0]))
-    is_read = np.isfinite(values).sum(axis=1) == [column.count() for column in columns]
-    return [column if read else None for column, read in zip(values, is_read, strict=True)]
+    def checked(column: pl.Series, values: Array) -> Array | None:
+        return values if np.count_nonzero(np.isfinite(values)) == column.count() else None
+
+    # One cell of words is enough to rule a column out, and most such columns start with one.
+    texts = [c for c in columns if c.dtype == pl.String and not (len(c) and _is_a_word(c[0]))]
+    numbers = plain_numbers(_end_to_end(texts), decimal_comma).to_numpy() if texts else np.zeros(0)
+    found = dict(zip(map(id, texts), np.split(numbers, len(texts) or 1), strict=False))
+    found |= {id(column): column.to_numpy() for column in columns if column.dtype != pl.String}
+    return [checked(column, found[id(column)]) if id(column) in found else None for column in columns]
+
+
+def _is_a_word(cell: str | None) -> bool:
+    return bool(cell and cell[0].isalpha())
 
 
 def _end_to_end(columns: list[pl.Series]) -> pl.Series:

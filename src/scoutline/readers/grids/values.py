@@ -35,8 +35,11 @@ _PROVES = (
 )
 _PROVES_COMMA = _PROVES.replace("MARK", ",").replace("GROUP", r"\.")
 _PROVES_POINT = _PROVES.replace("MARK", r"\.").replace("GROUP", ",")
-_NUMBER = r"^(-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)(?:[+-]\d+)?(k|th\.|tsd\.|m|mio\.?|million|bn)?$"
-_MULTIPLES = {"k": 1e3, "th.": 1e3, "tsd.": 1e3, "m": 1e6, "mio": 1e6, "mio.": 1e6, "million": 1e6, "bn": 1e9}
+_NUMBER = (
+    r"^(-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)(?:[+-]\d+)?(?:(k|th|tsd|mila|m|mio|mln|mill|million|bn)\.?)?$"
+)
+_MULTIPLES = dict.fromkeys(["k", "th", "tsd", "mila"], 1e3) | {"bn": 1e9}
+_MULTIPLES |= dict.fromkeys(["m", "mio", "mln", "mill", "million"], 1e6)
 _DATE_FORMATS = ("%Y-%m-%d", "%Y%m%d", "%b-%d-%Y", "%d-%b-%Y", "%B-%d-%Y", "%d-%B-%Y")
 # How each month's name starts in English, German, Spanish, French, Italian and Portuguese.
 _MONTHS = (

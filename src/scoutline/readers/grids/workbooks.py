@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from scoutline.domain.errors import InputError
-from scoutline.readers.sources import MAX_FILE_BYTES, naming_damage, open_in_zip
+from scoutline.readers.sources import DAMAGE, MAX_FILE_BYTES, naming_damage, open_in_zip
 
 if TYPE_CHECKING:
     from fastexcel import ExcelReader
@@ -21,7 +21,8 @@ STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # The reader sets memory aside for every cell up to the last that is filled, and aborts the process if
 # there is not enough. So a sheet may be this large, or else must be filled to this share.
 _CELLS_ALWAYS_READ, _LEAST_FILLED = 8_000_000, 0.02
-_FAR_CELL = r"""r=["'](?:[A-Za-z]{3}|[A-Za-z]*[0-9]{5})"""
+_START_BYTES = 32 * 1024
+_FAR_CELL = r"""r=["'](?:[A-Za-z]{3}[0-9]|[A-Za-z]*[0-9]{5})"""
 _FILLED_CELL = r"""\sr=["'][A-Za-z]+[0-9]+["'](?:[^>]*[^/>])?><[^/]"""
 _BINARY_EXTENT = re.compile(rb"(?s)\x94\x01\x10(.{16})")
 _LINK_FORMULA = re.compile(r'(?i)HYPERLINK\("([^"]+)"')
@@ -82,6 +83,20 @@ def _places(names: pl.Series) -> pl.DataFrame:
     }
     rows = names.str.extract("([0-9]{1,9})").cast(pl.Int64)
     return pl.DataFrame({"name": names, "row": rows, "column": letters.replace_strict(numbers, default=None)})
+
+
+def first_row(content: bytes) -> bytes | None:
+    """The first row of an .xlsx workbook of one sheet, in a form that is the same wherever the row is."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            [sheet] = (name for name in archive.namelist() if re.fullmatch(r"xl/worksheets/[^/]*", name))
+            row = open_in_zip(archive, sheet).read(_START_BYTES).split(b"<row ", 1)[1].split(b"</row>")[0]
+            if b't="s"' not in row:
+                return row
+            texts = open_in_zip(archive, "xl/sharedStrings.xml").read(_START_BYTES).split(b"<si>")[1:]
+        return b"".join(texts[int(number)] for number in re.findall(rb"<v>(\d+)</v>", row))
+    except (ValueError, LookupError, *DAMAGE):
+        return None
 
 
 def hyperlinks(content: bytes, label: str, sheet_name: str) -> dict[tuple[int, int], str]:

@@ -6,15 +6,16 @@ from datetime import date
 from functools import cache
 from typing import Any
 
+import numpy as np
 import polars as pl
 
+from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError
-from scoutline.domain.notices import Notice, joined
 from scoutline.domain.series import DataType, distinct, each, first_known, otherwise, repeated
-from scoutline.domain.text import plural
 from scoutline.readers.grids import Grid
 from scoutline.readers.grids.values import end_of_month, parse_dates, parse_numbers, standard_dates
 from scoutline.readers.tables import cell
+from scoutline.readers.tables.checks import Fault
 from scoutline.readers.tables.layout import Column, ColumnRule, Layout, name_key, without_copy_number
 from scoutline.readers.tables.money import in_euros
 from scoutline.readers.tables.positions import in_one_language, read_positions
@@ -26,12 +27,12 @@ _NAMES = {
     "full_name": "long name, full name, nombre completo",
     "first_name": "first name, firstname, given name",
     "last_name": "last name, second name, surname, family name",
-    "id": "player id, sofifa id, wyscout id, wy id, fbref id, uid, id",
+    "id": "player id, sofifa id, wyscout id, wy id, fbref id, uid, unique id, id",
     "url": "url, player url, -9999, player-additional, player href, link, photo, photo url, "
     "player face url, image link",
-    "team": "team within selected timeframe, squad, team, team name, team title, club name, club, "
-    "current club, team & contract, equipo durante el período seleccionado, equipo, verein, mannschaft, "
-    "équipe, squadra, equipa, clube, klub",
+    "team": "team within selected timeframe, squad, squad name, team, team name, team title, club name, "
+    "club, current club, team & contract, equipo durante el período seleccionado, equipo, verein, "
+    "mannschaft, équipe, squadra, equipa, clube, klub",
     "current_team": "",
     "current_competition": "",
     "competition": "comp, competition, competition name, league, league name, division, tournament, liga, "
@@ -85,7 +86,9 @@ HEADER_WORDS = [
     name for field in ("player", "full_name", "team", "age") for name in _NAMES[field].split(", ")
 ]
 
-_OVERALL = re.compile("(overall|total)$")
+_AROUND_A_NAME = re.compile(
+    "(overall|total)$|^stat(s|istics)?(?=min)|^player(?=height|weight|age|pos|birth|nat)"
+)
 RANGE_ENDS = (r"(?i)\b(low|min)", r"(?i)\b(high|max)")
 _MONEY = ("value", "wage")
 _CHECKED = {field: field for field in ("minutes", "matches", "age", "value", "wage", "height", "weight")}
@@ -104,7 +107,7 @@ def field_rules(columns: list[Column]) -> dict[Column, ColumnRule]:
     return {
         column: ColumnRule(field)
         for column, key in keys.items()
-        if (field := _FIELD.get(key) or _FIELD.get(_OVERALL.sub("", key)) or _money_field(column.name))
+        if (field := _FIELD.get(key) or _FIELD.get(_AROUND_A_NAME.sub("", key)) or _money_field(column.name))
     }
 
 
@@ -201,27 +204,19 @@ class Fields:
             }
         )
 
-    def unread(self, people: pl.DataFrame) -> list[str]:
-        """Warnings about the cells that say something, of which `frame` could make nothing."""
-        warnings: list[str] = [
-            joined([why, "It is left unknown."], kind="unread_money") for why in self.refusals.values()
+    def faults(self, people: pl.DataFrame) -> list[Fault]:
+        """The cells that say something, of which `frame` could make nothing."""
+        return [
+            Fault("not understood", self.cells(field)[0], rows)
+            for field, column in _CHECKED.items()
+            if field not in self.refusals and len(rows := self.unread_rows(field, people[column]))
         ]
-        for field, column in _CHECKED.items():
-            if people[column].has_nulls() and self.layout.columns(field) and field not in self.refusals:
-                cells = self.cells(field)[0]
-                if rows := self.unread_rows(field, people[column]):
-                    text = "{count} under {column} not understood, and left unknown, such as {example}."
-                    example = f"'{cells[rows[0]][:20]}' in row {self.grid.row_numbers[rows[0]]:,}"
-                    count = plural(len(rows), "cell")
-                    warnings.append(
-                        Notice("unread_cells", text, count=count, column=cells.name, example=example)
-                    )
-        return warnings
 
-    def unread_rows(self, field: str, values: pl.Series) -> list[int]:
-        written = next((cells.to_list() for cells in self.cells(field)), [])
-        unknown = [row for row, value in enumerate(values.to_physical().to_list()) if value is None]
-        return [row for row in unknown if written and written[row] and cell.says_something(written[row])]
+    def unread_rows(self, field: str, values: pl.Series) -> Array:
+        if not values.has_nulls() or not self.layout.columns(field):
+            return np.zeros(0, int)
+        rows = np.flatnonzero(values.is_null().to_numpy())
+        return rows[otherwise(each(self.cells(field)[0][rows], cell.says_something, pl.Boolean), False)]
 
     def _numbers(self, cells: pl.Series) -> pl.Series:
         return parse_numbers(cells, self.grid.decimal_comma)
@@ -242,7 +237,7 @@ class Fields:
         amounts = (
             (euros(low[0]) + euros(high[0])) / 2 if low and high else self.read(field, euros, pl.Float64)
         )
-        return each(amounts, lambda amount: amount or None, pl.Float64)
+        return amounts.set(amounts == 0, None) if amounts.count() else amounts
 
     def _passports(self) -> pl.Series:
         nations = self.read("nation")
@@ -292,8 +287,8 @@ class Fields:
     def _positions(self) -> pl.Series:
         main = self.read("position", _positions_in)
         if others := self.cells("other_positions"):
-            rows = zip(main.to_list(), *(cells.to_list() for cells in others), strict=True)
-            return pl.Series([read_positions(",".join(filter(None, row))) for row in rows], dtype=pl.String)
+            listed = pl.select(pl.concat_str(main, *others, separator=",", ignore_nulls=True))
+            return each(listed.to_series(), read_positions)
         return main
 
 

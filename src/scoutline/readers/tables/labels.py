@@ -38,6 +38,8 @@ class PlayerTable:
     warnings: list[str] = field(default_factory=list)
     from_options: set[str] = field(default_factory=set)  # `season` or `competition`, if an option gave it.
     gender_is_unclear: bool = False  # Only the other files, or the user, can tell.
+    is_partial: bool = False  # The list ends early, so it says nothing of the players whom it lacks.
+    season_of_the_ages: str | None = None
 
 
 def label_rows(table: PlayerTable, fields: Fields, source: Source, options: ImportOptions) -> None:

@@ -14,7 +14,8 @@ from scoutline.domain.text import fold
 from scoutline.readers.grids import Grid, Row
 
 # How a metric's numbers are written.
-FORMS = ("total", "per90", "per_match", "percent", "average")
+COUNTED = ("total", "per90", "per_match")
+FORMS = (*COUNTED, "percent", "average")
 _NO_NAME = re.compile(r"Unnamed: ?\d+(_level_\d)?[ _]?")
 
 
@@ -111,7 +112,7 @@ def named_columns(grid: Grid) -> tuple[Grid, list[Column]]:
     above = [row for row in grid.above[-2:] if _is_group_row(row)]
     stacks = _stacked(*above, grid.header, *below)
     if below:
-        grid = replace(grid, cells=grid.cells[len(below) :], row_numbers=grid.row_numbers[len(below) :])
+        grid = grid.only(grid.row_numbers > grid.row_numbers[len(below) - 1])
     unused = tuple(n for n, stack in enumerate(stacks) if not stack and not grid.cells.to_series(n).count())
     columns = _columns(stacks, unused)
     header = dict.fromkeys(range(grid.cells.width), "") | {column.index: column.label for column in columns}

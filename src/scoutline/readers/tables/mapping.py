@@ -13,9 +13,8 @@ from scoutline.domain.schema import PROFILES
 from scoutline.domain.text import fold, listed
 from scoutline.readers.grids.sheets import decoded
 from scoutline.readers.tables.fields import FIELDS
-from scoutline.readers.tables.layout import FORMS, Column, ColumnRule, Layout
+from scoutline.readers.tables.layout import COUNTED, FORMS, Column, ColumnRule, Layout
 
-_COUNTED = ("total", "per90", "per_match")
 _PHYSICAL = re.compile(
     r"sprint|speed|accel|decel|\b(hsr|km|jump|cmj|vo2|yo yo)|distance covered|total distance"
 )
@@ -62,8 +61,8 @@ def _rule(text: str, where: str) -> ColumnRule:
         return ColumnRule("", key)
     if role not in (*FIELDS, *FORMS, "ignore") or (key and role not in FORMS):
         raise InputError(f"{where}: '{text}' is not one of {listed([*FORMS, 'ignore', *FIELDS], 40)}.")
-    if key in METRICS and (METRICS[key].kind == "count") != (role in _COUNTED):
-        fits = _COUNTED if METRICS[key].kind == "count" else ("percent", "average")
+    if key in METRICS and (METRICS[key].kind == "count") != (role in COUNTED):
+        fits = COUNTED if METRICS[key].kind == "count" else ("percent", "average")
         raise InputError(f"{where}: the metric {key} cannot be read as {role}, only as {' or '.join(fits)}.")
     return ColumnRule(role, key)
 
@@ -101,7 +100,7 @@ def own_key(name: str) -> str:
 
 
 def _own_metric(key: str, column: Column, rule: ColumnRule) -> Metric:
-    kind = "count" if rule.role in _COUNTED else "mean"
+    kind = "count" if rule.role in COUNTED else "mean"
     description = f"The table's column '{column.label}'."
     group = "physical" if _PHYSICAL.search(fold(column.label)) else "other"
     return Metric(key, column.label, group, description, kind, "%" * (rule.role == "percent"), better=0)  # type: ignore[arg-type]

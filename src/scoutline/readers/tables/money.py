@@ -20,8 +20,8 @@ def _meanings(words: dict[Any, str]) -> dict[str, Any]:
 
 _MULTIPLES = _meanings(
     {
-        1e6: "m mn mm mil mill million millions mio mln millones milioni milhoes",
-        1e3: "k 000 000s thousands tsd",
+        1e6: "m mn mm mil mill million millions mio mln millones milioni milhoes miljoen",
+        1e3: "k 000 000s thousand thousands tsd tausend teur miles milhares mila migliaia milliers tys tis",
     }
 )
 _WEEKS = _meanings(
@@ -33,6 +33,8 @@ _WEEKS = _meanings(
         "annuel anno annuo",
     }
 )
+# In their languages `mil` is a thousand, and elsewhere it is short for a million.
+_SPANISH_OR_PORTUGUESE = {"valor", "precio", "preco", "salario", "sueldo", "mercado", "coste", "custo"}
 _PERIOD_IN_A_CELL = re.compile(r"(?i)\s*(p[./ ]?[wmay]\.?|pcm|(/|per |an? )\s*[a-z]+|weekly|monthly|yearly)$")
 _RANGE = re.compile(r"(?<=[\dA-Za-z€£$])\s*[-–]\s*(?=\D{0,4}\d)")
 _GROUPED = re.compile(r"\d{1,3}([.,]\d{3})+")
@@ -40,7 +42,7 @@ _ROLES = _meanings(
     {
         "wage": "wage wages salary gross gehalt jahresgehalt monatsgehalt salario sueldo salaire "
         "stipendio ingaggio",
-        "value": "value price valuation fee marktwert valor valore valeur",
+        "value": "value price valuation fee marktwert valor valore valeur precio preco",
         "other": "agent agents loan signing clause bonus length start date highest peak max min",
     }
 )
@@ -66,6 +68,9 @@ def in_euros(
     `currency`. A range counts as its middle. An unknown currency or period is an `InputError`.
     """
     words, signs = header_words(cells.name), SIGN.findall(cells.name)
+    if _SPANISH_OR_PORTUGUESE & set(words):
+        words = ["k" if word == "mil" else word for word in words]
+        cells = cells.str.replace(r"(?i)(\d) ?mil\b", "${1}k")
     multiple = next((_MULTIPLES[word] for word in words if word in _MULTIPLES), 1.0)
     weeks = next((_WEEKS[word] for word in words if word in _WEEKS), None) if is_wage else 1.0
     if weeks is None and {"wage", "wages"} & set(words):

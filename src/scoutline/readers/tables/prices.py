@@ -13,6 +13,7 @@ from scoutline.domain.text import format_money
 from scoutline.readers.grids import Grid, peek_header, read_grid
 from scoutline.readers.sources import Source
 from scoutline.readers.tables import transfermarkt
+from scoutline.readers.tables.checks import HIGHEST_VALUE
 from scoutline.readers.tables.fields import HEADER_WORDS, Fields, field_rules
 from scoutline.readers.tables.guessing.people import with_player_column
 from scoutline.readers.tables.layout import ColumnRule, Layout, name_key, named_columns
@@ -82,7 +83,7 @@ def _sheet(grid: Grid, notes: list[str]) -> pl.DataFrame | None:
             raise InputError(
                 f"{grid.label}, row {grid.row_numbers[negative[0]]:,}: a {role} cannot be negative."
             )
-        if unread := fields.unread_rows(role, people[role]):
+        if unread := fields.unread_rows(role, people[role]).tolist():
             cells = fields.cells(role)[0]
             raise InputError(
                 f"{grid.label}, row {grid.row_numbers[unread[0]]:,}: '{cells[unread[0]][:40]}' in column "
@@ -116,6 +117,12 @@ def _sheet(grid: Grid, notes: list[str]) -> pl.DataFrame | None:
             f"{grid.label}: a value of {current().from_euros(sheet.select(pl.min('value')).item()):g} "
             f"is too small to be meant. "
             "Write 15m or 15000000, or call the column 'Value (m)'."
+        )
+    if len(too_high := (people["value"] > HIGHEST_VALUE).arg_true()):
+        raise InputError(
+            f"{grid.label}, row {grid.row_numbers[too_high[0]]:,}: a value of "
+            f"{format_money(people['value'][too_high[0]])} is too large to be meant. Check the unit of the "
+            "whole column, and write values as 15m or 15000000."
         )
     if (sheet["wage"] > _HIGHEST_WAGE).any():
         raise InputError(

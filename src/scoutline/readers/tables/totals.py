@@ -1,6 +1,7 @@
 """From a table's numbers to totals. Rates and percentages cannot be added up over clubs, and totals can."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -8,11 +9,14 @@ import polars as pl
 
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError
+from scoutline.domain.metrics import METRICS
 from scoutline.domain.notices import Notice
 from scoutline.domain.series import frame_of
-from scoutline.domain.text import listed, plural
+from scoutline.domain.text import listed
 from scoutline.readers.grids import Grid
-from scoutline.readers.tables.layout import FORMS, Column, ColumnRule, Layout
+from scoutline.readers.tables.checks import Fault
+from scoutline.readers.tables.layout import COUNTED, FORMS, Column, ColumnRule, Layout
+from scoutline.readers.tables.mapping import with_own_metrics
 
 _MAY_BE_NEGATIVE = ("goals_prevented",)
 _ROUNDING, _ROUNDING_OF_A_RATE = 0.01, 0.25  # Shares of the whole.
@@ -25,8 +29,8 @@ _DERIVED = (
 )
 
 
-def read_totals(grid: Grid, layout: Layout, people: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
-    """A column for each stored metric, and warnings about the cells that had to be left unknown."""
+def read_totals(grid: Grid, layout: Layout, people: pl.DataFrame) -> tuple[pl.DataFrame, list[Fault]]:
+    """A column for each stored metric, and the cells that had to be left unknown."""
     reader = _Reader(grid, layout)
     rules = sorted(
         ((column, rule) for column, rule in layout.rules.items() if rule.role in FORMS),
@@ -37,9 +41,11 @@ def read_totals(grid: Grid, layout: Layout, people: pl.DataFrame) -> tuple[pl.Da
     for column, rule in rules:
         metric = layout.metric(rule.key)
         key = metric.stored[0]
-        if key in totals and (rule.role not in ("total", "average") or not np.isnan(totals[key]).any()):
-            continue
         if metric.kind == "ratio" and metric.denominator not in totals:
+            _add_derived(totals)
+            if metric.denominator not in totals:
+                continue
+        if key in totals and (rule.role not in ("total", "average") or not np.isnan(totals[key]).any()):
             continue
         values = reader.numbers(column, rule)
         if metric.kind == "ratio":
@@ -48,10 +54,55 @@ def read_totals(grid: Grid, layout: Layout, people: pl.DataFrame) -> tuple[pl.Da
         elif metric.kind == "count" and rule.role in exposure:
             values = values * exposure[rule.role]
         totals[key] = np.where(np.isnan(totals[key]), values, totals[key]) if key in totals else values
+    _add_derived(totals)
+    return frame_of(totals), reader.faults
+
+
+def _add_derived(totals: dict[str, Array]) -> None:
     for key, first, times, second in _DERIVED:
         if key not in totals and first in totals and second in totals:
             totals[key] = (totals[first] + times * totals[second]).clip(0)
-    return frame_of(totals), reader.warnings()
+
+
+def as_they_stand(layout: Layout, people: pl.DataFrame) -> tuple[Layout, list[str]]:
+    """
+    A rate needs minutes or matches to become a total, and a percentage needs its attempts. Where the table
+    lacks them, the column is kept as a measure of its own, and a warning says so.
+    """
+    rules = {column: rule for column, rule in layout.rules.items() if rule.role in FORMS}
+    needs = {"per90": "minutes", "per_match": "matches"}
+    lacking = {
+        c: needs[r.role] for c, r in rules.items() if r.role in needs and not people[needs[r.role]].count()
+    }
+    known = {
+        layout.metric(r.key).stored[0] for c, r in rules.items() if c not in lacking and r.role in COUNTED
+    }
+    known |= {key for key, first, _, second in _DERIVED if {first, second} <= known}
+    # Another column may give the same count.
+    lacking = {column: what for column, what in lacking.items() if rules[column].key not in known}
+    for column, rule in sorted(rules.items(), key=lambda pair: pair[0].index):
+        if (metric := layout.metric(rule.key)).kind == "ratio":
+            if metric.denominator in known:
+                known.add(metric.stored[0])
+            elif metric.denominator in METRICS:
+                lacking[column] = METRICS[metric.denominator].label.lower()
+    if not lacking:
+        return layout, []
+    own = {
+        column: ColumnRule("percent" if rules[column].role == "percent" else "average") for column in lacking
+    }
+    used = {rule.key for column, rule in rules.items() if column not in own}
+    metrics = {key: metric for key, metric in layout.metrics.items() if key in used}
+    text = (
+        "{columns} cannot be turned into totals, because there is no column of {lacking}. The numbers are "
+        "kept as they stand, under their own headers."
+    )
+    names = {
+        "columns": listed([c.label for c in lacking], 6),
+        "lacking": listed(sorted(set(lacking.values())), 6),
+    }
+    kept = with_own_metrics(replace(layout, rules=layout.rules | own, metrics=metrics))
+    return kept, [Notice("as_they_stand", text, **names)]
 
 
 def rival_columns(grid: Grid, layout: Layout, people: pl.DataFrame) -> list[tuple[Column, Column]]:
@@ -103,7 +154,7 @@ def without_penalty_shots(rows: pl.DataFrame) -> pl.DataFrame:
 class _Reader:
     def __init__(self, grid: Grid, layout: Layout) -> None:
         self.grid, self.layout = grid, layout
-        self.faults: dict[str, list[tuple[int, str]]] = {"not a number": [], "impossible": []}
+        self.faults: list[Fault] = []
 
     def numbers(self, column: Column, rule: ColumnRule) -> Array:
         """With NaN for what is unknown."""
@@ -112,9 +163,11 @@ class _Reader:
             cells, values = self.grid.text(column.index), self.grid.numbers(column.index, False).to_numpy()
             self._note("not a number", column, np.isnan(values) & cells.is_not_null().to_numpy())
             has_signs = cells.str.contains("%").any()
-        if rule.role == "percent" and not has_signs and not (values > 1).any():
+        if rule.role == "percent" and not has_signs:
             # A spreadsheet stores 48% as 0.48.
-            values = values * 100
+            starts = self.grid.starts
+            if (are_shares := ~(np.fmax.reduceat(values, starts) > 1)).any():
+                values = values * np.repeat(np.where(are_shares, 100, 1), np.diff([*starts, len(values)]))
         if rule.key not in self.layout.metrics and rule.key not in _MAY_BE_NEGATIVE:
             impossible = values < 0
             if rule.role == "percent" or self.layout.kind == "attributes":
@@ -126,19 +179,4 @@ class _Reader:
 
     def _note(self, fault: str, column: Column, wrong: Array) -> None:
         if wrong.any():
-            cells, row = self.grid.text(column.index), int(wrong.argmax())
-            example = f"'{cells[row][:20]}' under {cells.name} in row {self.grid.row_numbers[row]:,}"
-            self.faults[fault].append((int(wrong.sum()), example))
-
-    def warnings(self) -> list[str]:
-        return [
-            Notice(
-                "faulty_cells",
-                "{count} {fault}, and left unknown: {examples}.",
-                count=plural(sum(count for count, _ in found), "cell is", "cells are"),
-                fault=fault,
-                examples=listed([example for _, example in found], 3),
-            )
-            for fault, found in self.faults.items()
-            if found
-        ]
+            self.faults.append(Fault(fault, self.grid.text(column.index), np.flatnonzero(wrong)))

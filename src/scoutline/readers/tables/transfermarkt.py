@@ -16,7 +16,14 @@ from scoutline.readers.tables.positions import read_positions
 Table = Literal["players", "valuations", "transfers", "other"]
 _BY_WINDOW = ["season", "club", "window", "movement", "player_id", "dealing_club", "fee"]
 _BY_DATE = ["player_id", "transfer_date", "transfer_fee"]
-_OF_OTHER_TABLES = {"gameid", "clubcode", "competitioncode", "nationalteamid", "countryid"}
+_OF_OTHER_TABLES = {
+    "gameid",
+    "clubcode",
+    "competitioncode",
+    "nationalteamid",
+    "totalmarketvalue",
+    "totalclubs",
+}
 _NO_CLUB = ["without club", "retired", "career break", "unknown", "disqualification", "ban", "---"]
 
 

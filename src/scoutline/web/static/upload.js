@@ -17,9 +17,15 @@ function choose(files) {
   if (files.length > MOST_LISTED) lines.push(element("li", "muted", `and ${files.length - MOST_LISTED} more`));
   const clear = Object.assign(element("button", "button small", "Clear"), { type: "button", onclick: () => choose((chosen = [])) });
   form.querySelector(".files").replaceChildren(...lines, ...(files.length ? [element("li", "", clear)] : []));
-  if (files.length && form.elements.content?.value !== "prices") {
-    form.elements.dataset.value ||= files[0].name.split(/[./]/)[0].replace(/[^\p{L}\p{N}]+/gu, " ").trim().slice(0, 40).trim();
-  }
+  if (files.length) offerDataset(files[0].name).catch(complain);
+}
+
+// A name that the user typed stays.
+async function offerDataset(file) {
+  const box = form.elements.dataset;
+  if (form.elements.content?.value === "prices") return;
+  const { dataset } = await ask(`/import/dataset?${new URLSearchParams({ file })}`);
+  if (!box.value || box.value === box.dataset.offered) box.value = box.dataset.offered = dataset;
 }
 
 async function filesIn(entry) {

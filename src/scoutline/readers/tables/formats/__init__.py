@@ -3,6 +3,7 @@
 from scoutline.readers.tables.formats.fbref import FBref
 from scoutline.readers.tables.formats.fifa import Fifa
 from scoutline.readers.tables.formats.football_manager import FootballManager
+from scoutline.readers.tables.formats.impect import Impect
 from scoutline.readers.tables.formats.skillcorner import SkillCorner
 from scoutline.readers.tables.formats.statsbomb import StatsBomb
 from scoutline.readers.tables.formats.understat import Understat
@@ -18,6 +19,7 @@ FORMATS = (
     WhoScored(),
     StatsBomb(),
     SkillCorner(),
+    Impect(),
     Understat(),
     FBref(),
     Unknown(),

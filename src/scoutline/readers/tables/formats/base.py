@@ -13,7 +13,7 @@ from scoutline.readers.grids import Grid
 from scoutline.readers.sources import Source
 from scoutline.readers.tables import periods
 from scoutline.readers.tables.fields import Fields
-from scoutline.readers.tables.layout import Column, ColumnRule, Layout, is_running_number
+from scoutline.readers.tables.layout import COUNTED, Column, ColumnRule, Layout, is_running_number
 
 Given = dict[Column, ColumnRule]  # The user's own rules, which stand.
 _UNNAMED_SHEET = re.compile(r"Search results|(Sheet|Tabelle|Hoja|Feuil|Foglio)\d")
@@ -30,11 +30,38 @@ def dashes_as_zero(grid: Grid, layout: Layout) -> Grid:
     assert grid.as_written is not None
     cells = {}
     for column, rule in layout.rules.items():
-        if rule.role in ("total", "per90", "per_match"):
+        if rule.role in COUNTED:
             written = grid.as_written.to_series(column.index).gather(grid.row_numbers - 1)
             is_dash = written.str.strip_chars().is_in(["-", "–"]).fill_null(False)
             cells[column] = grid.text(column.index).set(is_dash, "0")
     return rewritten(grid, cells)
+
+
+def summed_over_positions(rows: pl.DataFrame, layout: Layout) -> pl.DataFrame:
+    """One row for a player's season at a club, with his positions in the order of their minutes."""
+    who, minutes = ["source_id", "player", "team", "competition", "season"], pl.col("minutes")
+    keys = {rule.key for rule in layout.rules.values() if rule.key in rows.columns}
+    means = [key for key in keys if layout.metric(key).kind == "mean"]
+    counts = ["minutes", "matches", *sorted(keys - set(means))]
+
+    def mean(key: str) -> pl.Expr:
+        return ((pl.col(key) * minutes).sum() / minutes.filter(pl.col(key).is_not_null()).sum()).fill_nan(
+            None
+        )
+
+    positions = pl.col("positions").sort_by("there", descending=True).drop_nulls().unique(maintain_order=True)
+    return (
+        rows.unique(maintain_order=True)
+        .with_columns(there=minutes.sum().over(*who, "positions"))
+        .group_by(who, maintain_order=True)
+        .agg(
+            pl.exclude(*who, *counts, *means, "positions").first(),
+            *(pl.when(pl.col(key).null_count() == 0).then(pl.col(key).sum()) for key in counts),
+            *map(mean, means),
+            positions.str.join(",").replace("", None),
+        )
+        .select(rows.columns)
+    )
 
 
 class Format(ABC):
@@ -47,6 +74,8 @@ class Format(ABC):
     id_in_link = ""  # Where a link to a player holds his id.
     has_season_codes = False  # `2021` is 2020/21, as `1819` is 2018/19.
     comes_in_categories = False  # A season is several tables, of which some are too small to date.
+    has_ages_of_the_season = False  # However much later the table was saved.
+    stacks = False  # Its header alone says what each column holds, so its files can be read as one table.
     # Age, price, contract and loan are those of the day on which it was saved, whatever the season.
     tells_the_present = False
     # Two rows are one if they agree on who he is and on these. Without any, they must agree on everything.
@@ -60,8 +89,12 @@ class Format(ABC):
         """The cells as the other formats would write them."""
         return grid
 
+    def converted(self, rows: pl.DataFrame, fields: Fields) -> pl.DataFrame:
+        """Row by row, its numbers as we count them. The rows have no season or competition yet."""
+        return rows
+
     def ids(self, fields: Fields) -> pl.Series:
-        ids = fields.each("id", lambda text: text.removesuffix(".0"))
+        ids = fields.read("id", lambda cells: cells.str.strip_suffix(".0"))
         return ids.clear(len(ids)) if self.known and is_running_number(ids) else ids
 
     def competition(self, grid: Grid, source: Source) -> str | None:
@@ -96,8 +129,12 @@ class Format(ABC):
         return None
 
     def finish(self, rows: pl.DataFrame, fields: Fields) -> pl.DataFrame:
-        """The rows in our terms, after its quirks are undone."""
+        """What is left to do once the rows of one table have their labels."""
         return rows
 
     def remarks(self, rows: pl.DataFrame) -> list[str]:
+        return []
+
+    def ends_early(self, rows: pl.DataFrame) -> list[str]:
+        """A warning, if the provider seems to have cut the list short."""
         return []

@@ -8,7 +8,8 @@ columns decides.
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from datetime import date
 from functools import cache
 from itertools import pairwise
 
@@ -17,7 +18,8 @@ import polars as pl
 from scoutline.domain.metrics import METRICS
 from scoutline.domain.nations import nation_code
 from scoutline.domain.pitch import YARD
-from scoutline.domain.series import each
+from scoutline.domain.seasons import season_order
+from scoutline.domain.series import distinct, each
 from scoutline.readers.grids import Grid
 from scoutline.readers.sources import Source
 from scoutline.readers.tables import periods
@@ -32,6 +34,7 @@ from scoutline.readers.tables.layout import (
     name_key,
     without_copy_number,
 )
+from scoutline.readers.tables.totals import without_penalty_shots
 
 # Table, then group, then `column=metric` in FBref's order. `|` parts the names that it has had.
 # A column with no metric is rebuilt from the others, or says nothing of the player.
@@ -143,6 +146,7 @@ _ENOUGH_COLUMNS = 8
 _CAPTION = re.compile(
     r"\b\d{4}(?:-\d{4})? (?P<team>[^:\n]+?)(?:: | Stats, )(?P<competition>.+?)(?: Table| \(.*| \|.*)?$", re.M
 )
+_NEW_SUPPLIER = date(2026, 1, 1)
 _JUMP = 12.0  # The cost of going to another table, or back, against one for each column passed over.
 
 
@@ -290,15 +294,40 @@ def _counts_are_rates(grid: Grid, layout: Layout) -> bool:
     counted = [
         c for c in layout.columns("total") if "xg" not in (key := layout.rules[c].key) and key[0] != "x"
     ]
-    top = replace(grid, cells=grid.cells.head(50))
-    fractional = sum((top.numbers(column.index, strict=False) % 1 > 0).any() for column in counted[:9])
+    fractional = sum((grid.numbers(column.index, strict=False) % 1 > 0).any() for column in counted[:9])
     return fractional > len(counted[:9]) / 2
+
+
+def _shots_include_penalties(rows: pl.DataFrame, grid: Grid) -> bool:
+    """So they do since January 2026, when FBref lost xG, shot distances and free kicks."""
+    names = set(rows.columns)
+    if not {"shots", "penalties"} <= names or names & {
+        "xg",
+        "npxg",
+        "shot_distance",
+        "shot_metres",
+        "free_kick_shots",
+    }:
+        return False
+    if {"goals", "penalty_goals"} <= names:
+        takers = rows.with_columns(per_shot=grid.numbers("G/Sh", strict=False) if grid.has("G/Sh") else None)
+        takers = takers.filter(pl.col("penalty_goals") > 0, pl.col("shots") > 0)
+        if takers["per_shot"].count():
+            # Its goals per shot leave penalties out of both parts, or of neither.
+            with_them, without = (
+                takers.select((goals / pl.col("shots") - pl.col("per_shot")).abs().sum()).item()
+                for goals in (pl.col("goals"), pl.col("goals") - pl.col("penalty_goals"))
+            )
+            if with_them < without:
+                return True
+    seasons = distinct(rows["season"])
+    return any(season_order(season) >= _NEW_SUPPLIER for season in seasons)
 
 
 class FBref(Format):
     provider, name, source, credit = "fbref", "FBref", "fbref", "Data: FBref and Opta."
     id_in_link = r"(?:^|/players/)([0-9a-f]{8})(?:/|$)"
-    has_season_codes = comes_in_categories = True
+    has_season_codes = comes_in_categories = has_ages_of_the_season = True
 
     def recognise(self, grid: Grid, columns: list[Column], given: Given) -> Layout | None:
         layout = _layout(columns)
@@ -316,6 +345,8 @@ class FBref(Format):
     def finish(self, rows: pl.DataFrame, fields: Fields) -> pl.DataFrame:
         if "shot_metres" in rows.columns:
             rows = rows.with_columns(shot_yards=pl.col("shot_metres") / YARD)
+        if _shots_include_penalties(rows, fields.grid):
+            rows = without_penalty_shots(rows)
         if not rows["team"].count() and (caption := _CAPTION.search(fields.grid.title)):
             rows = rows.with_columns(team=pl.lit(caption["team"]))
         return rows.with_columns(nation=each(rows["nation"], nation_code))

@@ -16,6 +16,7 @@ from scoutline.readers.tables.layout import (
     Column,
     ColumnRule,
     Layout,
+    metric_rule,
     name_key,
     rules_of,
     without_copy_number,
@@ -24,7 +25,7 @@ from scoutline.readers.tables.totals import without_penalty_shots
 
 _RULES = rules_of("""
 AP|Asking Price=value; Salary=wage; Best Pos=position; Sec. Position=other_positions;
-Inf|Rec|WR|Squad|Team|Personality|Media Handling|Style|Left Foot|Right Foot|2nd Nat|Based|Mins/Gm|PoM|Conv %|
+Inf|Rec|WR|Squad|Team|Personality|Media Handling|Style|Left Foot|Right Foot|Based|Mins/Gm|PoM|Conv %|
 xG-OP|Pen/R|Pens Saved Ratio|Transfer Status|Best Role|Best Duty|Min Fee Rls|Ability|Potential=;
 Starts=starts; Gls=goals; Gls/90=goals/90; Ast=assists; Asts/90=assists/90; xG=xg; xG/90=xg/90; NP-xG=npxg;
 NP-xG/90=npxg/90; xA=xa; xA/90=xa/90; Shots=shots; Shot/90=shots/90; ShT=shots_on_target;
@@ -43,6 +44,55 @@ xGP=goals_prevented; xGP/90=goals_prevented/90; Pens Faced=penalties_faced; Pens
 Tgls/90=team_goals/90; Tcon/90=team_goals_against/90; Pts/Gm=points_per_match;
 Dist/90=metres_run/90; Distance=metres_run
 """)
+# Newer editions write the names out.
+_LONG_NAMES = {
+    name_key(name + tail): metric_rule(key, per90=bool(tail))
+    for names, key in (
+        entry.strip().split("=")
+        for entry in [
+            "\nGoals=goals",
+            " Assists=assists",
+            " Expected Goals=xg",
+            " Expected Assists=xa",
+            " Non Penalty xG=npxg",
+            " Shots=shots",
+            "\nShots on Target=shots_on_target",
+            " Shots on Target Percentage=shots_on_target_pct",
+            " Penalties Taken=penalties",
+            "\nPenalties Scored=penalty_goals",
+            " Passes Attempted=passes",
+            " Passes Completed=passes_completed",
+            "\nPass Completion Percentage|Pass Completion %=pass_pct",
+            " Progressive Passes|PsP=progressive_passes",
+            "\nKey Passes=key_passes",
+            " Crosses Attempted=crosses",
+            " Crosses Completed=crosses_completed",
+            "\nDribbles|Dribbles Made=take_ons_won",
+            " Tackles Attempted=tackles",
+            " Tackles Completed|Tackles Won=tackles_won",
+            "\nInterceptions=interceptions",
+            " Blocks=blocks",
+            " Shots Blocked=shot_blocks",
+            " Clearances=clearances",
+            "\nHeaders Attempted=aerials",
+            " Headers Won=aerials_won",
+            " Headers Lost=aerials_lost",
+            "\nHeaders Won Percentage=aerial_pct",
+            " Pressures Attempted=pressures",
+            " Pressures Completed=pressures_won",
+            "\nPossession Won=recoveries",
+            " Fouls Made=fouls",
+            " Fouls Against=fouls_won",
+            " Offsides=offsides",
+            "\nYellow Cards=yellow_cards",
+            " Red Cards=red_cards",
+            " Goals Allowed|Goals Conceded=goals_conceded",
+            " Saves=saves\n",
+        ]
+    )
+    for name in names.split("|")
+    for tail in ("", " per 90", " per 90 minutes")
+}
 # Header: form, group and label of what only the game counts.
 _OWN = {
     "Poss Lost/90": ("per90", "carrying", "Possession lost"),
@@ -75,7 +125,8 @@ _ATTRIBUTES = {
     "Kic Kicking, 1v1 One On Ones, Pun Punching, Ref Reflexes, TRO Rushing Out, Thr Throwing",
 }
 # Verdicts, which say nothing of how he plays.
-_VERDICTS = {"Av Rat": "Average match rating", "CA": "Current ability", "PA": "Potential ability"}
+_VERDICTS = {"CA": "Current ability", "PA": "Potential ability"}
+_VERDICTS |= dict.fromkeys(["Av Rat", "Average Rating", "Rating"], "Average match rating")
 _VERDICTS |= {
     position: f"Rating as {position}" for position in ("GK", "CB", "FB", "WB", "DM", "CM", "AM", "ST")
 }
@@ -101,8 +152,9 @@ def _own_metrics() -> dict[str, tuple[str, Metric]]:
         return form, Metric(key, label, group, description, "mean", "%" * (form == "percent"), style=style)
 
     own = {
-        name: metric(label, group, form, "As the game counts it.")
+        spelling: metric(label, group, form, "As the game counts it.")
         for name, (form, group, label) in _OWN.items()
+        for spelling in (name, f"{label} per 90" if form == "per90" else label)
     }
     own |= {
         name: metric(label, "other", "average", "The game's verdict.", False)
@@ -125,9 +177,12 @@ class FootballManager(Format):
     def recognise(self, grid: Grid, columns: list[Column], given: Given) -> Layout | None:
         keys = {column: name_key(without_copy_number(column.name)) for column in columns}
         own = [column for column, key in keys.items() if key in _METRICS]
-        rules = field_rules(columns) | {c: _RULES[key] for c, key in keys.items() if key in _RULES}
+        known = {c: rule for c, key in keys.items() if (rule := _RULES.get(key) or _LONG_NAMES.get(key))}
+        rules = field_rules(columns) | known
         names, understood = set(keys.values()), len({*rules, *own}) / len(columns)
-        is_its = (_HALLMARKS & names and understood >= 0.5) or ("uid" in names and understood >= 0.9)
+        abbreviations = sum(len(keys[column]) <= 3 for column in {*known, *own})
+        has_its_ids = "uniqueid" in names or ("uid" in names and (abbreviations >= 2 or understood >= 0.9))
+        is_its = (_HALLMARKS & names or has_its_ids) and understood >= 0.5
         # A club's own scouts may grade `Finishing` and `Pace` too, but do not write `Fir` and `Tea`.
         if not {"name", "player"} & names or not (is_its or sum(len(keys[c]) == 3 for c in own) >= 12):
             return None

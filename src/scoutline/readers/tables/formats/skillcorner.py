@@ -13,7 +13,7 @@ from scoutline.domain.metrics import METRICS, Metric
 from scoutline.readers.grids import Grid
 from scoutline.readers.sources import Source
 from scoutline.readers.tables.fields import Fields, field_rules
-from scoutline.readers.tables.formats.base import Format, Given
+from scoutline.readers.tables.formats.base import Format, Given, summed_over_positions
 from scoutline.readers.tables.layout import IGNORE, Column, ColumnRule, Layout, name_key, rules_of
 
 _FIELDS = rules_of("""
@@ -74,7 +74,6 @@ _METRIC = {name_key(name): metric for names, metric in _MEASURES.items() for nam
 _WHOLE_MATCH = re.compile(r"(.*?)(?:fullall)?(p90)?")
 # Ids, and the same measures for a part of the match or in other units.
 _UNUSED = re.compile(r".*(id|tip|bip|failed)|.*(h[12]all|metersperminute).*|mpermin.*|.*top5.*")
-_WHO = ["source_id", "player", "team", "competition", "season"]
 
 
 class SkillCorner(Format):
@@ -109,28 +108,4 @@ class SkillCorner(Format):
         return self.league_named(grid, source)
 
     def finish(self, rows: pl.DataFrame, fields: Fields) -> pl.DataFrame:
-        """One row for a player's season at a club, with his positions by their minutes."""
-        keys = {rule.key for rule in fields.layout.rules.values() if rule.key in rows.columns}
-        means = [key for key in keys if fields.layout.metric(key).kind == "mean"]
-        counts, minutes = ["minutes", "matches", *sorted(keys - set(means))], pl.col("minutes")
-
-        def mean(key: str) -> pl.Expr:
-            return ((pl.col(key) * minutes).sum() / minutes.filter(pl.col(key).is_not_null()).sum()).fill_nan(
-                None
-            )
-
-        rows = rows.unique(maintain_order=True).with_columns(pl.col("matches").fill_null(1))
-        by_minutes = (
-            pl.col("positions").sort_by("there", descending=True).drop_nulls().unique(maintain_order=True)
-        )
-        return (
-            rows.with_columns(there=minutes.sum().over(*_WHO, "positions"))
-            .group_by(_WHO, maintain_order=True)
-            .agg(
-                pl.exclude(*_WHO, *counts, *means, "positions").first(),
-                *(pl.when(pl.col(key).null_count() == 0).then(pl.col(key).sum()) for key in counts),
-                *map(mean, means),
-                by_minutes.str.join(",").replace("", None),
-            )
-            .select(rows.columns)
-        )
+        return summed_over_positions(rows.with_columns(pl.col("matches").fill_null(1)), fields.layout)

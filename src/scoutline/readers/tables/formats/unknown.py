@@ -10,7 +10,7 @@ from scoutline.readers.tables.formats.base import Format, Given
 from scoutline.readers.tables.formats.fbref import sole_meaning
 from scoutline.readers.tables.guessing import names, units
 from scoutline.readers.tables.guessing.people import people_rules
-from scoutline.readers.tables.layout import IGNORE, Column, ColumnRule, Layout, metric_rule
+from scoutline.readers.tables.layout import COUNTED, IGNORE, Column, ColumnRule, Layout, metric_rule
 from scoutline.readers.tables.main_position import is_unordered
 from scoutline.readers.tables.totals import rival_columns
 
@@ -48,7 +48,7 @@ class Unknown(Format):
             verdicts = [units.Verdict("percent" if forms[c] == "percent" else "average") for c in found]
         for column, verdict in zip(found, verdicts, strict=True):
             key = keys.get(column, "")
-            suits = key and (METRICS[key].kind == "count") == (verdict.form in units.COUNTED)
+            suits = key and (METRICS[key].kind == "count") == (verdict.form in COUNTED)
             rules[column] = ColumnRule(verdict.form, key if suits else "")
             is_sure = verdict.is_sure
             if column in typed and not key:
@@ -61,7 +61,7 @@ class Unknown(Format):
                 rules[other] = ColumnRule(rules[other].role)
                 unsure += [column for column in (one, other) if column not in unsure]
         return Layout(
-            _without_clashes({column: rules.get(column, IGNORE) for column in columns}),
+            {column: rules.get(column, IGNORE) for column in columns},
             unsure=tuple(unsure),
             unordered_positions=is_unordered(fields.read("position"), people["positions"]),
         )
@@ -106,16 +106,3 @@ def _measures(grid: Grid, column: Column, people: pl.DataFrame) -> pl.Series | N
     )
     rows = people.select("minutes", "team", value=values).drop_nulls("value")
     return None if rows.select(pl.any_horizontal(tests)).item() else values
-
-
-def _without_clashes(rules: dict[Column, ColumnRule]) -> dict[Column, ColumnRule]:
-    """A percentage whose whole is missing cannot be turned into counts, and stays a metric of its own."""
-    counts = {rule.key for rule in rules.values()}
-    return {
-        column: ColumnRule(rule.role)
-        if rule.key in METRICS
-        and METRICS[rule.key].kind == "ratio"
-        and METRICS[rule.key].denominator not in counts
-        else rule
-        for column, rule in rules.items()
-    }

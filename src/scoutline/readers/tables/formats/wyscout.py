@@ -105,7 +105,7 @@ def _rules_by_name(names: tuple[tuple[Column, str], ...]) -> dict[Column, Column
 
 class Wyscout(Format):
     provider, name, source, credit = "wyscout", "Wyscout export", "wyscout export", "Data: Wyscout."
-    tells_the_present = True
+    tells_the_present = stacks = True
 
     def recognise(self, grid: Grid, columns: list[Column], given: Given) -> Layout | None:
         layout = self._layout(grid, {column: without_copy_number(column.name) for column in columns})
@@ -137,8 +137,12 @@ class Wyscout(Format):
         )
         return None if is_one_league and not _UNNAMED_FILE.match(named or "") else leagues
 
-    def finish(self, rows: pl.DataFrame, fields: Fields) -> pl.DataFrame:
+    def converted(self, rows: pl.DataFrame, fields: Fields) -> pl.DataFrame:
         rows, grid = without_penalty_shots(rows), fields.grid
+        if {"free_kick_passes", "free_kick_shots"} <= set(rows.columns):
+            # Its `Free kicks` are all that he took, shots included.
+            passes = rows["free_kick_passes"] - rows["free_kick_shots"].fill_null(0)
+            rows = with_series(rows, free_kick_passes=passes.clip(0))
         if not all(grid.has(f"{slot} position{tail}") for slot in _SLOTS for tail in ("", ", %")):
             return rows
         first, second, third = (grid.numbers(f"{slot} position, %", strict=False) for slot in _SLOTS)
@@ -148,9 +152,10 @@ class Wyscout(Format):
         swapped = each(rows["positions"], lambda text: re.sub(r"^(\w+),(\w+)$", r"\2,\1", text))
         return with_series(rows, positions=swapped.zip_with(otherwise(outweighed, False), rows["positions"]))
 
-    def remarks(self, rows: pl.DataFrame) -> list[str]:
+    def ends_early(self, rows: pl.DataFrame) -> list[str]:
         text = (
-            "it has exactly {rows} rows, Wyscout's limit, so the export was probably cut off. "
+            "it has exactly {rows:,} rows. Wyscout stops at {limit}, so the export was probably cut off. "
             "Export the search in parts, by position or age, and import them all."
         )
-        return [Notice("row_limit", text, rows=_ROW_LIMIT)] if rows.height == _ROW_LIMIT else []
+        is_cut = rows.height % _ROW_LIMIT == 0
+        return [Notice("row_limit", text, rows=rows.height, limit=_ROW_LIMIT)] if is_cut else []

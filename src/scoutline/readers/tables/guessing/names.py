@@ -57,7 +57,8 @@ _AVERAGE = re.compile(
     r"\b(rating|score|index|ratio|max|top|speed|per|percentile|pctl|z|grade|note|nota)\b|[a-z] ?/ ?[a-z]"
 )
 _NO_MEASURE = re.compile(
-    r"^(rk|rank|no|nr|num|index|x|r|)$|\b(id|uid|number|code|shirt|jersey|kit|dorsal|numero|nummer|rank|year|date"
+    r"^(rk|rank|no|nr|num|index|x|r|)$|\b(id|uid|number(?! of)|code|shirt|jersey|kit|dorsal|numero|nummer"
+    r"|rank|year|date"
     r"|position|pos|cat|category|region|updated"
     r"|starts?|started|subs?|substitut\w+|appearances|apps|caps|lineups|titular\w*|startelf\w*|matchday|round"
     r"|fee|clause|cost|bonus|salary|wages?|price|age|born)\b|^(games|matches|minutes|mins)\b|ruckennummer"

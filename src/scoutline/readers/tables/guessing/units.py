@@ -12,8 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoutline.domain.arrays import Array
+from scoutline.readers.tables.layout import COUNTED
 
-COUNTED = ("total", "per90", "per_match")
 # What a table of players can average per 90 minutes, be they all centre-backs or all forwards.
 _POSSIBLE = {
     key: limits
@@ -86,12 +86,8 @@ def _verdict(column: Numbers, forms: list[str], rates: set[str], has_totals: boo
         )
     usual = [form for form in forms if form in rates]
     if "total" in forms:
-        # A table of rates may still give goals and xG as totals.
-        return (
-            Verdict("total")
-            if column.key and has_totals and not rates
-            else Verdict([*usual, "total"][0], False)
-        )
+        # Among plain totals it is one more. But a table of rates may still give goals and xG as totals.
+        return Verdict("total") if has_totals and not rates else Verdict([*usual, "total"][0], False)
     if len(usual) == 1:
         return Verdict(usual[0])
     # Beside totals, a column of his own is some mean, and is shown under its header as it stands.
