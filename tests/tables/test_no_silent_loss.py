@@ -45,7 +45,7 @@ def test_an_update_that_ends_early_drops_nobody(load, kept):
     assert f"lacks {200 - kept} players" in load.said
     load.workspace.undo()
     assert load(rows.head(kept).write_csv(), season="2023/24", overlap="replace").height == kept
-    assert f"no longer lists {rows['Player'][kept]}" in load.said
+    assert f"no longer lists them: {rows['Player'][kept]}" in load.said
 
 
 SHOTS = "Player,Squad,Born,Min,Gls,PK,PKatt,Sh,SoT{}\nAbe Mock,Eastvale,1999,900,4,2,3,10,6{}\n"
@@ -127,3 +127,13 @@ def test_one_more_column_among_plain_totals_is_not_asked_about(load):
 def test_prices_in_the_wrong_unit_are_all_unknown(load):
     rows = export().with_columns(pl.col("Market value") * 100)
     assert not load(rows.write_csv())["value"].count() and "another unit" in load.said
+
+
+def test_names_and_ids_as_a_spreadsheet_or_a_typist_leaves_them(load):
+    profiles = load("""
+        Player,Player id,Team,Minutes,Goals
+        Ivo Testic\u0301,"7,001",EASTVALE,900,1
+        Abe Mock,7002.0,Eastvale,900,2
+        Cy Mock,7003,Eastvale,900,3
+        """)
+    assert profiles["player_id", "player", "team"].row(0) == ("table:7001", "Ivo Testi\u0107", "Eastvale")

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from scoutline.domain.arrays import Array
-from scoutline.domain.text import plain_letters
+from scoutline.domain.text import fold, plain_letters
 
 DataType = pl.DataType | type[pl.DataType]
 _SHORT = 5000
@@ -35,6 +35,15 @@ def folded(names: pl.Series) -> pl.Series:
     letters = list(set(names.str.replace_all("[a-z ]+", "").str.join().item()))
     spelt = names.str.replace_many(letters, list(map(plain_letters, letters))) if letters else names
     return spelt.str.replace_all("  +", " ").str.strip_chars(" ")
+
+
+def in_one_spelling(*columns: pl.Series) -> list[pl.Series]:
+    """`AJAX` and `Ajax.` become whichever spelling of that name these columns have most often."""
+    counts = pl.concat([column.alias("") for column in columns]).drop_nulls().value_counts()
+    usual: dict[str, str] = {}
+    names = counts.sort("count", "", descending=True).to_series().to_list()
+    spelt = {name: usual.setdefault(fold(name) or name, name) for name in names}
+    return list(columns) if len(usual) == len(names) else [each(column, spelt.get) for column in columns]
 
 
 def repeated(value: Any, length: int, dtype: DataType = pl.String, name: str = "") -> pl.Series:

@@ -145,7 +145,7 @@ def _report_lacking(outcome: standing.Outcome, draft: Draft, summary: ImportSumm
         for (file,), rows in outcome.gone.group_by("file", maintain_order=True)
         for name in draft.storage.scan(str(file)).select("player").collect().to_series()[rows["row"]]
     ]:
-        summary.warnings.append(f"The update no longer lists {listed(names, 10)}, so their rows are gone.")
+        summary.warnings.append(f"Removed, because the update no longer lists them: {listed(names, 10)}.")
     if outcome.spared:
         text = (
             "The update lacks {count} of the earlier file, so it may be cut off or filtered. They stay, with "

@@ -312,6 +312,8 @@ def tidied(cells: pl.DataFrame) -> _Parsed:
     if others := [place for place, found in enumerate(numbers) if found is None]:
         written = _end_to_end([columns[place].cast(pl.String) for place in others])
         text = written.str.strip_chars()
+        if text.str.contains(r"\p{Mn}").any():  # macOS may write an accent apart from its letter.
+            text = text.str.normalize("NFC")
         text = text.set(text.is_in(BLANKS), None)
         if not text.equals(written):
             tidy = [text.slice(n * height, height) for n in range(len(others))]

@@ -79,6 +79,17 @@ def parse_numbers(cells: pl.Series, decimal_comma: bool = False) -> pl.Series:
     return numbers
 
 
+def identifiers(cells: pl.Series) -> pl.Series:
+    """As text, without the decimals and the grouping that a spreadsheet gives a whole number."""
+    if cells.str.contains("^-?[0-9]+$").all():
+        return cells
+    text = cells.str.normalize("NFKC")
+    is_grouped = text.str.contains(r"^-?\d{1,3}([,. ']\d{3})+([.,]00?)?$").fill_null(False)
+    text = text.str.replace_all(r"[,. '](\d{3})", "${1}").zip_with(is_grouped, text)
+    written = text.str.extract(r"^(-?\d+[.,]0+|\d[.,]\d+[eE]\+?\d+)$").str.replace(",", ".")
+    return written.cast(pl.Float64, strict=False).cast(pl.Int64, strict=False).cast(pl.String).fill_null(text)
+
+
 def standard_dates(cells: pl.Series) -> pl.Series | None:
     """None unless all are written as 2027-06-30."""
     is_standard = cells.str.contains("^[12][0-9]{3}-[0-9]{2}-[0-9]{2}$").all()

@@ -8,6 +8,7 @@ import polars as pl
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import joined
 from scoutline.domain.seasons import UNDATED, parse_season
+from scoutline.domain.series import in_one_spelling
 from scoutline.domain.shots import conform_shots
 from scoutline.domain.text import fold, plural
 from scoutline.readers.grids import read_grid
@@ -177,7 +178,10 @@ def _match_facts(cells: Cells, options: ImportOptions, understat: bool) -> pl.Da
         except InputError as error:
             raise InputError(f"{cells.grid.label}: {error}") from error
 
-    home, away, dates = cells.text("home"), cells.text("away"), cells.dates("date")
+    (home, away, team), dates = (
+        in_one_spelling(*map(cells.text, ("home", "away", "team"))),
+        cells.dates("date"),
+    )
     side = cells.meanings("side", layout.SIDES)
     seasons = translated(cells.identifiers("season"), season)
     minutes = cells.identifiers("minute").str.extract(r"^([0-9]{1,3})\b").cast(pl.Int32)
@@ -194,9 +198,7 @@ def _match_facts(cells: Cells, options: ImportOptions, understat: bool) -> pl.Da
         away=away,
         home_goals=cells.numbers("home_goals").cast(pl.Int32, strict=False),
         away_goals=cells.numbers("away_goals").cast(pl.Int32, strict=False),
-        team=pl.coalesce(
-            cells.text("team"), pl.when(side == "home").then(home).when(side == "away").then(away)
-        ),
+        team=pl.coalesce(team, pl.when(side == "home").then(home).when(side == "away").then(away)),
         side=side,
         period=cells.meanings("period", layout.PERIODS),
         minute=minutes,

@@ -11,6 +11,7 @@ import polars as pl
 from scoutline.domain.errors import InputError
 from scoutline.domain.text import listed
 from scoutline.readers.grids import Grid, column_key
+from scoutline.readers.grids.values import identifiers
 from scoutline.readers.shots.layout import HEADERS, YES_NO
 from scoutline.readers.shots.pitch import PITCHES
 
@@ -59,15 +60,7 @@ class Cells:
         )  # Makes odd spaces and digits plain.
 
     def identifiers(self, name: str) -> pl.Series:
-        """As text, without the decimals that a spreadsheet or a data frame gives a whole number."""
-        text = self.text(name)
-        as_float = text.str.extract(r"^(\d+[.,]0+|\d[.,]\d+[eE]\+?\d+)$").str.replace(",", ".")
-        return (
-            as_float.cast(pl.Float64, strict=False)
-            .cast(pl.Int64, strict=False)
-            .cast(pl.String)
-            .fill_null(text)
-        )
+        return identifiers(self.text(name))
 
     def numbers(self, name: str) -> pl.Series:
         return self.grid.numbers(self.headers(name)[0]) if self.has(name) else self._nulls(pl.Float64())

@@ -89,6 +89,7 @@ HEADER_WORDS = [
 _AROUND_A_NAME = re.compile(
     "(overall|total)$|^stat(s|istics)?(?=min)|^player(?=height|weight|age|pos|birth|nat)"
 )
+NOT_A_PLAYER = r"(?i)^(player|((squad|opponents?|team|league|grand) )?(totals?|average)|sum|\d+ players):?$"
 RANGE_ENDS = (r"(?i)\b(low|min)", r"(?i)\b(high|max)")
 _MONEY = ("value", "wage")
 _CHECKED = {field: field for field in ("minutes", "matches", "age", "value", "wage", "height", "weight")}

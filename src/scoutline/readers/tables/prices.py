@@ -14,7 +14,7 @@ from scoutline.readers.grids import Grid, peek_header, read_grid
 from scoutline.readers.sources import Source
 from scoutline.readers.tables import transfermarkt
 from scoutline.readers.tables.checks import HIGHEST_VALUE
-from scoutline.readers.tables.fields import HEADER_WORDS, Fields, field_rules
+from scoutline.readers.tables.fields import HEADER_WORDS, NOT_A_PLAYER, Fields, field_rules
 from scoutline.readers.tables.guessing.people import with_player_column
 from scoutline.readers.tables.layout import ColumnRule, Layout, name_key, named_columns
 from scoutline.readers.tables.money import header_words, money_role
@@ -74,6 +74,7 @@ def _sheet(grid: Grid, notes: list[str]) -> pl.DataFrame | None:
         map(layout.columns, ("player", "full_name", "id"))
     ):
         return None
+    grid = grid.only(~Fields(grid, layout).read("player").str.contains(NOT_A_PLAYER).fill_null(False))
     fields = Fields(grid, layout)
     people = fields.frame()
     for why in fields.refusals.values():

@@ -16,7 +16,7 @@ from scoutline.readers.grids import Grid, read_grids, stacks
 from scoutline.readers.plan import ImportOptions
 from scoutline.readers.sources import Source
 from scoutline.readers.tables import checks
-from scoutline.readers.tables.fields import HEADER_WORDS, Fields
+from scoutline.readers.tables.fields import HEADER_WORDS, NOT_A_PLAYER, Fields
 from scoutline.readers.tables.formats import FORMATS
 from scoutline.readers.tables.formats.base import Format, Given
 from scoutline.readers.tables.formats.unknown import Unknown
@@ -30,7 +30,6 @@ from scoutline.readers.tables.totals import as_they_stand, read_totals, refuse_r
 
 Mapping = dict[str, ColumnRule]
 _STACK_BYTES = 12_000_000  # Large enough to be quick, and small enough to stay in the processor's caches.
-_NOT_A_PLAYER = r"(?i)^(player|((squad|opponents?|team|league|grand) )?(totals?|average)|sum|\d+ players):?$"
 _LEAGUE_AND_SEASON = re.compile(r"(.+?)(?: [-–|] (\d{4})|[-– |]+((?:20)?\d\d[-/](?:20)?\d\d))")
 
 
@@ -165,7 +164,7 @@ def _players_only(grid: Grid, layout: Layout) -> tuple[Grid, list[str]]:
     fields, warnings = Fields(grid, layout), []
     names = first_known(*map(fields.read, ("player", "full_name", "last_name")))
     headers = [column.name for column in layout.columns("player")]
-    wanted = otherwise(~(names.str.contains(_NOT_A_PLAYER) | names.is_in(headers)), False)
+    wanted = otherwise(~(names.str.contains(NOT_A_PLAYER) | names.is_in(headers)), False)
     whole_columns = (n for n in range(grid.cells.width) if not grid.cells.to_series(n).has_nulls())
     if len(list(islice(whole_columns, 2))) < 2:
         wanted &= grid.cells.select(pl.sum_horizontal(pl.all().is_not_null()) > 1).to_series()

@@ -7,7 +7,7 @@ import polars as pl
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import season_end, season_start
-from scoutline.domain.series import distinct
+from scoutline.domain.series import distinct, in_one_spelling, with_series
 from scoutline.domain.text import listed, plural
 from scoutline.readers.tables import checks, periods
 from scoutline.readers.tables.fields import Fields
@@ -33,7 +33,10 @@ def tidy(table: PlayerTable, fields: Fields, columns: list[Column]) -> None:
     table.warnings += [*table.format.remarks(table.rows), *ends_early, *_about_columns(table, columns)]
     if not table.format.tells_the_present and not fields.cells("season") + fields.cells("season_end"):
         table.season_of_the_ages = periods.season_from_ages(table.rows["birth_year"], fields.cells("age"))
-    rows = table.format.finish(table.rows, fields)
+    rows = table.rows
+    if not table.format.stacks:  # Nobody types those.
+        rows = with_series(rows, **{name: in_one_spelling(rows[name])[0] for name in ("team", "competition")})
+    rows = table.format.finish(rows, fields)
     _refuse_one_match(table.label, rows, columns)
     if layout.unordered_positions:
         rows = with_main_position(rows, layout)

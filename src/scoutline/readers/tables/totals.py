@@ -32,13 +32,9 @@ _DERIVED = (
 def read_totals(grid: Grid, layout: Layout, people: pl.DataFrame) -> tuple[pl.DataFrame, list[Fault]]:
     """A column for each stored metric, and the cells that had to be left unknown."""
     reader = _Reader(grid, layout)
-    rules = sorted(
-        ((column, rule) for column, rule in layout.rules.items() if rule.role in FORMS),
-        key=lambda pair: (FORMS.index(pair[1].role), pair[0].index),
-    )
     exposure = _exposure(people)
     totals: dict[str, Array] = {}
-    for column, rule in rules:
+    for column, rule in _in_order(layout):
         metric = layout.metric(rule.key)
         key = metric.stored[0]
         if metric.kind == "ratio" and metric.denominator not in totals:
@@ -56,6 +52,11 @@ def read_totals(grid: Grid, layout: Layout, people: pl.DataFrame) -> tuple[pl.Da
         totals[key] = np.where(np.isnan(totals[key]), values, totals[key]) if key in totals else values
     _add_derived(totals)
     return frame_of(totals), reader.faults
+
+
+def _in_order(layout: Layout) -> list[tuple[Column, ColumnRule]]:
+    """Counts come before the percentages that need them."""
+    return [(column, layout.rules[column]) for form in FORMS for column in sorted(layout.columns(form))]
 
 
 def _add_derived(totals: dict[str, Array]) -> None:
@@ -80,7 +81,7 @@ def as_they_stand(layout: Layout, people: pl.DataFrame) -> tuple[Layout, list[st
     known |= {key for key, first, _, second in _DERIVED if {first, second} <= known}
     # Another column may give the same count.
     lacking = {column: what for column, what in lacking.items() if rules[column].key not in known}
-    for column, rule in sorted(rules.items(), key=lambda pair: pair[0].index):
+    for column, rule in _in_order(layout):
         if (metric := layout.metric(rule.key)).kind == "ratio":
             if metric.denominator in known:
                 known.add(metric.stored[0])

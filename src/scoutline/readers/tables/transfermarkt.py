@@ -10,7 +10,9 @@ from scoutline.domain.nations import nation_code
 from scoutline.domain.seasons import parse_season
 from scoutline.domain.series import each, repeated
 from scoutline.readers.grids import Grid, read_grid
+from scoutline.readers.grids.values import identifiers
 from scoutline.readers.sources import Source
+from scoutline.readers.tables import cell
 from scoutline.readers.tables.positions import read_positions
 
 Table = Literal["players", "valuations", "transfers", "other"]
@@ -44,10 +46,9 @@ def table_with(header: set[str]) -> Table | None:
 
 
 def ids(grid: Grid, column: str) -> pl.Series:
-    """From a number, or the address of a player's page. A spreadsheet may have grouped the digits."""
+    """From a number, or the address of a player's page."""
     cells = grid.text(column)
-    digits = cells.str.replace_all(r"[^\pL\d/:](\d{3})\b", "${1}")
-    found = digits.str.extract(r"(?:^|transfermarkt:|/spieler/)(\d{1,12})(?:[.,]00?)?/?$").cast(pl.Int64)
+    found = identifiers(cells).str.extract(r"(?:^|transfermarkt:|/spieler/)(\d{1,12})/?$").cast(pl.Int64)
     return grid.checked(cells, found, "a Transfermarkt id")
 
 
@@ -68,7 +69,6 @@ def read_players(source: Source) -> pl.DataFrame:
     grid = read_grid(source, ["player_id", "name", "date_of_birth"])
     # Some editions have the line and the position the other way round.
     fine, coarse = (each(_text(grid, name), read_positions) for name in ("sub_position", "position"))
-    foot = _text(grid, "foot").str.to_lowercase()
     return (
         pl.DataFrame(
             {
@@ -83,7 +83,7 @@ def read_players(source: Source) -> pl.DataFrame:
                 "position": fine.zip_with(~fine.is_in(["DF", "MF", "FW"]).fill_null(True), coarse)
                 .fill_null(fine)
                 .str.head(2),
-                "foot": foot.set(~foot.is_in(["left", "right", "both"]).fill_null(False), None),
+                "foot": each(_text(grid, "foot"), cell.foot),
                 "height": _positive(grid, "height_in_cm"),
                 "club_id": _positive(grid, "current_club_id").cast(pl.Int64, strict=False),
                 "club": _text(grid, "current_club_name"),
@@ -140,12 +140,12 @@ def _by_window(grid: Grid) -> pl.DataFrame:
 
     def choice(name: str, yes: list[str], no: list[str]) -> pl.Series:
         cells, meanings = _text(grid, name), dict.fromkeys(yes, True) | dict.fromkeys(no, False)
-        said = each(cells, lambda cell: meanings.get(cell.lower().partition(".")[0]), pl.Boolean)
+        said = each(cells, lambda text: meanings.get(text.lower().partition(".")[0]), pl.Boolean)
         return grid.checked(cells, said, f"{yes[0]} or {no[0]}")
 
-    def first_year(cell: str) -> int | None:
+    def first_year(text: str) -> int | None:
         try:
-            return int(parse_season(cell)[:4])
+            return int(parse_season(text)[:4])
         except (InputError, ValueError):
             return None
 

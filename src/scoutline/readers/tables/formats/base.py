@@ -10,6 +10,7 @@ import polars as pl
 from scoutline.domain.competitions import describe
 from scoutline.domain.nations import is_nation
 from scoutline.readers.grids import Grid
+from scoutline.readers.grids.values import identifiers
 from scoutline.readers.sources import Source
 from scoutline.readers.tables import periods
 from scoutline.readers.tables.fields import Fields
@@ -94,7 +95,7 @@ class Format(ABC):
         return rows
 
     def ids(self, fields: Fields) -> pl.Series:
-        ids = fields.read("id", lambda cells: cells.str.strip_suffix(".0"))
+        ids = fields.read("id", identifiers)
         return ids.clear(len(ids)) if self.known and is_running_number(ids) else ids
 
     def competition(self, grid: Grid, source: Source) -> str | None:

@@ -128,7 +128,7 @@ def _tell_apart(grid: Grid, keys: dict[Column, str]) -> None:
     defending = {name_key(column.name): column for column, key in keys.items() if key == "rating_defending"}
     if (
         defending.keys() == {"defending", "def"}
-        and defending["defending"].index < defending["def"].index
+        and "pac" not in (name_key(column.name) for column in keys)
         and "rating_marking" not in keys.values()
     ):
         keys[defending["def"]] = "rating_marking"  # Cut short from `Def Awareness`.

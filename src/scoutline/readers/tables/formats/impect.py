@@ -25,7 +25,7 @@ Number of Fouls Won=fouls_won/90; Number of Aerial Duels=aerials/90; Won Aerial 
 Lost Aerial Duels=aerials_lost/90; Ball Win Number=recoveries/90; Yellow Card=yellow_cards/90;
 Red Card=red_cards/90
 """)
-_KPI_NUMBER = re.compile(r" \(\d+\)$")
+_KPI_NUMBER = re.compile(r" ?[(（]\d+[)）]$")
 _IS_NO_COUNT = re.compile(r"score|ratio|pct|rank|average|mean|impect")
 
 
@@ -37,7 +37,7 @@ class Impect(Format):
         keys = {column: name_key(name) for column, name in names.items()}
         if "matchshare" not in keys.values():
             return None
-        rules = {column: IGNORE for column in columns if re.search(r"([a-z]Id|[-_ ](?i:id))$", column.name)}
+        rules = {column: IGNORE for column in columns if keys[column].endswith("id")}
         rules |= field_rules(columns) | {c: _RULES[key] for c, key in keys.items() if key in _RULES}
         for column in columns:
             has_numbers = column.name and grid.numbers(column.index, strict=False).sum()
