@@ -5,10 +5,12 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+from argon2 import PasswordHasher
 from hypothesis import settings
 
 from scoutline import Workspace
 from scoutline.cli.main import main
+from scoutline.store import accounts
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
@@ -57,6 +59,11 @@ def simulated(shared_workspace):
 
     shared_workspace.import_plan(League(teams=12, seasons=2, seed=1).plan(), "simulated")
     return shared_workspace.dataset("simulated")
+
+
+@pytest.fixture
+def quick_hashes(monkeypatch):
+    monkeypatch.setattr(accounts, "_hasher", lambda: PasswordHasher(1, 8, 1))
 
 
 @dataclass

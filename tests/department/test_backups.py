@@ -7,11 +7,12 @@ import pytest
 from squad_table import imported
 
 from scoutline import InputError, Workspace
+from scoutline.store.accounts import sign_in
 
 
 def contents(workspace):
     with closing(sqlite3.connect(workspace.records.path)) as database:
-        records = list(database.iterdump())
+        records = database.execute("SELECT * FROM records").fetchall()
     stored = [*workspace.folder.glob("datasets/*/files/*"), *workspace.folder.glob("datasets/*/*.json")]
     return records, {path.relative_to(workspace.folder): path.read_bytes() for path in stored}
 
@@ -25,7 +26,9 @@ def test_a_restored_backup_equals_the_workspace(cli, club, table, tmp_path):
     copy, path = Workspace(tmp_path / "copy"), tmp_path / "club.zip"
     assert cli("backup", path).code == cli("restore", path, "--workspace", copy.folder).code == 0
     assert contents(copy) == contents(club)
-    assert copy.board().rows.equals(club.board().rows) and copy.accounts.sign_in("ana", "correct horse")
+    assert copy.board().rows.drop("version").equals(club.board().rows.drop("version")) and sign_in(
+        copy.records, "ana", "correct horse"
+    )
     assert copy.undo().title == club.undo().title
 
     club.reports.add("oakwood", "Written after the backup")

@@ -37,10 +37,10 @@ def test_every_change_is_in_the_history(cli, club):
         ("added", None, "Longlist"),
         ("owner", None, "Ana"),
         ("asking price", None, "€4,500,000"),
-        ("stage renamed", "Watching", "Seen live"),
-        ("owner", "Ana", None),
-        ("asking price", "€4,500,000", "€0"),
+        ("stage 'Seen live': name", "Watching", "Seen live"),
         ("stage", "Longlist", "Seen live"),
+        ("owner", "Ana", None),
+        ("asking price", "€4,500,000", "free"),
         ("removed", None, None),
         ("put back", None, None),
     ]

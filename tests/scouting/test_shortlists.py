@@ -117,13 +117,13 @@ def test_a_removal_can_be_undone(cli, lists):
     before = lists.show("nine").rows
     lists.remove("nine", before["player"][1])
     assert cli("shortlist", "restore", "nine", before["player"][1]).code == 0
-    assert lists.show("nine").rows.equals(before)
+    assert lists.show("nine").rows.drop("version").equals(before.drop("version"))
 
 
 def test_one_damaged_list_hides_no_other(cli, lists):
     lists.save("ten", STRIKER)
-    with cli.workspace.records.writing() as database:
-        database.execute("UPDATE shortlists SET options = '{' WHERE name = 'nine'")
+    with cli.workspace.records.writing() as records:
+        records.database.execute("UPDATE records SET body = '{' WHERE key = 'nine'")
     (old := cli.workspace.folder / "shortlists").mkdir()
     (old / "older.json").write_text('{"name": "ol')
     listed = cli("shortlist", "list", "--format", "csv").rows()
@@ -136,17 +136,8 @@ def test_one_damaged_list_hides_no_other(cli, lists):
 
 
 def test_records_of_a_newer_format_are_left_alone(cli, lists):
-    with cli.workspace.records.writing() as database:
-        database.execute("PRAGMA user_version = 99")
+    with cli.workspace.records.writing() as records:
+        records.database.execute("PRAGMA user_version = 99")
     before = cli.workspace.records.path.read_bytes()
     assert "newer Scoutline" in cli("shortlist", "refresh", "nine").err
     assert cli.workspace.records.path.read_bytes() == before
-
-
-def test_settings(cli):
-    records = cli.workspace.records
-    assert records.setting("currency", "EUR") == "EUR" and not records.path.exists()
-    records.set("club", {"team": "Eastvale"})
-    assert cli.workspace.records.setting("club") == {"team": "Eastvale"}
-    records.set("club", None)
-    assert records.setting("club") is None

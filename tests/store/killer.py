@@ -21,6 +21,7 @@ for heavy in (
     "scoutline.scouting.xg.chances",
     "scoutline.readers.wyscout",
     "scoutline.scouting.shortlists.lists",
+    "scoutline.scouting.settings.setting",
 ):
     import_module(heavy)
 

@@ -18,6 +18,8 @@ from made_up_exports import export, later, shots
 from squad_table import squad_table
 
 from scoutline import Workspace
+from scoutline.scouting.shortlists.opened import open_list
+from scoutline.store.accounts import sign_in
 
 
 def unpacked(name, folder):
@@ -75,7 +77,7 @@ def test_a_whole_workspace_of_format_1_opens_and_can_be_changed(tmp_path):
     assert set(workspace.dataset("events").profiles["competition"]) == {"Renamed"}
     check_it_is_whole(workspace)
 
-    [removed] = workspace.shortlists.open("nine").in_state("removed")
+    [removed] = open_list(workspace.department(), "nine").in_state("removed")
     assert removed.name not in workspace.shortlists.refresh("nine").rows["player"]
     assert "Too dear." in workspace.shortlists.add("nine", removed.name).rows["note"]
 
@@ -85,7 +87,7 @@ def test_format_2(tmp_path):
     check_it_is_whole(workspace)
     assert workspace.reports().rows["author", "grade", "text"].rows() == [("Ana", 7, "Quick over ten yards.")]
     assert workspace.board().rows["asking_price"].to_list() == [2e6]
-    assert workspace.accounts.sign_in("Ana", "correct horse")
+    assert sign_in(workspace.records, "Ana", "correct horse")
 
     def latest_minutes():
         return sorted(workspace.dataset().profiles.filter(season="2023/24")["minutes"])

@@ -6,11 +6,9 @@ import sys
 import time
 
 import pytest
-from argon2 import PasswordHasher
 from fastapi.testclient import TestClient
 
 from scoutline import Workspace
-from scoutline.store import accounts
 from scoutline.web.app import create_app
 
 
@@ -110,8 +108,3 @@ def tab(browser, address):
     yield page
     context.close()
     assert faults == []
-
-
-@pytest.fixture
-def quick_hashes(monkeypatch):
-    monkeypatch.setattr(accounts, "_HASHER", PasswordHasher(1, 8, 1))

@@ -47,7 +47,7 @@ def test_each_role_gets_exactly_its_routes(club, connect, role):
     headers = {"Authorization": f"Bearer {club.accounts.new_token(role, 'test')}"} if role != "anyone" else {}
     for method, path, needed in routes(client.app):
         if method != "GET" and needed in ("anyone", "viewer"):
-            assert path.startswith(("/sign-", "/account/")), "A viewer changes nothing but his own account."
+            assert re.search("sign-|/account/|token|revoke", path), "A viewer changes only his own account."
         if path.startswith("/account/") and role != "anyone":
             continue  # These refuse a token, and are tested below.
         address = re.sub(r"\{\w+\}", "77", path)
@@ -97,13 +97,29 @@ def test_guesses_are_limited(club, connect, monkeypatch):
 def test_a_token_acts_as_its_account_until_it_is_revoked(club, connect):
     scout, viewer, program = connect(club), connect(club), connect(club)
     sign_in(scout, "scout"), sign_in(viewer, "viewer")
-    token = scout.post("/account/tokens", data={"purpose": "sheets"}).json()["say"][-1]
+    token = scout.post("/do/accounts/new_token", data={"name": "scout", "purpose": "sheets"}).json()["say"][
+        -1
+    ]
     program.headers["Authorization"] = f"Bearer {token}"
     assert program.get("/api/shortlists").status_code == 200
-    assert program.post("/account/tokens", data={"purpose": "another"}).status_code == 403
-    assert viewer.post("/account/tokens/1/revoke").status_code == 403
-    assert scout.post("/account/tokens/1/revoke").status_code == 200
+    assert viewer.post("/api/tokens", json={"account": "scout", "purpose": "his"}).status_code == 403
+    assert viewer.delete("/api/tokens/1").status_code == 404
+    assert scout.delete("/api/tokens/1").status_code == 200
     assert program.get("/api/shortlists").status_code == 401
+
+
+def test_a_token_makes_no_way_in_that_would_outlive_it(club, connect):
+    program = connect(club)
+    program.headers["Authorization"] = f"Bearer {club.accounts.new_token('admin', 'sync')}"
+    club.accounts.remove("viewer")
+    for method, path, body in (
+        ("POST", "/api/tokens", {"account": "admin", "purpose": "another"}),
+        ("POST", "/api/accounts", {"name": "mine", "password": PASSWORD, "role": "admin"}),
+        ("PUT", "/api/accounts/scout", {"password": "another password"}),
+        ("POST", "/api/history/undo", {"number": club.history().rows["number"][0]}),
+    ):
+        assert program.request(method, path, json=body).status_code == 403, path
+    assert program.post("/api/accounts", json={"name": "new scout", "password": PASSWORD}).status_code == 200
 
 
 def test_no_token_stays_in_the_address_and_a_new_one_ends_sign_ins(club, connect):

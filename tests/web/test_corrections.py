@@ -105,9 +105,11 @@ def test_a_list_saved_from_the_form_moves_on_with_the_seasons(site, tmp_path):
 
     bring("2022/23", 0)
     site.page("/d/d")
-    site.send_form(f"/d/d/save?player={HIM}&season=2022/23&in_season=2022/23&max_age=30", name="nine")
+    site.send_form(
+        f"/do/shortlists/save?dataset=d&player={HIM}&season=2022/23&in_season=2022/23&max_age=30", name="nine"
+    )
     bring("2023/24", 1)
-    site.send_form("/shortlists/nine/refresh")
+    site.send_form("/do/shortlists/refresh", name="nine")
     assert set(site.workspace.shortlists.show("nine").rows["season"]) == {"2023/24"}
     assert re.search(r'data-confirm="Remove d\?[^"]*: nine\.', site.get("/import").text)
 
@@ -146,7 +148,7 @@ def test_notes_from_two_browsers_and_without_a_server(browser, address, workspac
         tab.goto("/shortlists/notes")
         tab.get_by_label("Your name").fill(author)
     ann, bo = tabs
-    bo.route("**/note", lambda route: route.abort())
+    bo.route("**/keep_draft", lambda route: route.abort())
     for tab, text in ((ann, "Quick"), (bo, "Slow")):
         tab.get_by_label(f"Note on {first}").fill(text)
     expect(ann.get_by_text("Saved", exact=True)).to_be_visible()
@@ -154,7 +156,7 @@ def test_notes_from_two_browsers_and_without_a_server(browser, address, workspac
     bo.reload()
     expect(bo.get_by_label(f"Note on {first}")).to_have_value("Slow")
     expect(bo.get_by_text("Not saved. It is kept here")).to_be_visible()
-    bo.unroute("**/note")
+    bo.unroute("**/keep_draft")
     expect(bo.get_by_text("Saved", exact=True)).to_be_visible(timeout=10_000)
     notes = workspace.shortlists.show("notes").details["Notes"]
     assert notes["author", "text"].rows() == [("Ann", "Quick"), ("Bo", "Slow")]
@@ -185,4 +187,4 @@ def test_a_refused_budget_is_not_saved(tab, workspace, squad_file):
     tab.get_by_label("Name", exact=True).fill("No budget")
     tab.keyboard.press("Enter")
     expect(tab.locator("#save [role=alert]")).to_contain_text("30")
-    assert "No budget" not in workspace.shortlists.store.names()
+    assert "No budget" not in workspace.shortlists()["shortlist"]

@@ -36,7 +36,9 @@ def test_a_list_takes_an_ordinary_name(club, connect, name):
         client.post(f"/api{address}?dataset=squad", json={"player": "Made Up000", "top": 2}).status_code
         == 200
     )
-    page = client.post(f"{address}/add", data={"player": "Made Up004"})
+    page = client.post(
+        "/do/shortlists/add", data={"name": name, "player": "Made Up004", "then": "/shortlists/{name}"}
+    )
     assert html.fromstring(page.text).findtext(".//h1") == name
     assert client.get(f"{address}/export.json").json()[0]["name"] == name
     assert client.delete(f"/api{address}").json()["rows"] == []
@@ -51,12 +53,13 @@ def test_users_text_stays_text_on_every_page(club, connect):
         said = dict.fromkeys(["text", "match", "author"], MARKUP) | {"links": ['https://a.example/"><img>']}
         assert client.post("/api/reports", json=him | said).status_code == 200
     for address in (
-        *("/board", "/board/history", "/board/target?player=own:1", "/board/target?player=own:2"),
+        *("/board", "/history", "/board/target?player=own:1", "/board/target?player=own:2"),
         *("/reports", "/reports/1", "/reports/on?player=own:1", "/reports/new?player=own:1"),
         "/d/squad/player/reports?player=Made Up005&season=2023/24",
     ):
         page = html.fromstring(client.page(address).text)
-        assert MARKUP in page.text_content() and not page.xpath("//img[not(@width)]"), address
+        texts = [page.text_content(), *page.xpath("//input/@value")]
+        assert any(MARKUP in text for text in texts) and not page.xpath("//img[not(@width)]"), address
 
 
 def test_an_account_signs_what_it_writes_and_changes_only_its_own(club, connect):
@@ -70,7 +73,7 @@ def test_an_account_signs_what_it_writes_and_changes_only_its_own(club, connect)
     assert [edit.status_code for edit in edits] == [403, 200, 200]
     entry = club.shortlists.save("nine", "Made Up000", top=1).rows["entry"][0]
     note = {"entry": entry, "token": "0" * 16, "text": "Mine", "author": "Bo"}
-    notes = [client.post("/shortlists/nine/note", data=note, headers=who) for who in (ana, bo)]
+    notes = [client.post("/do/shortlists/keep_draft", data=note, headers=who) for who in (ana, bo)]
     assert [sent.status_code for sent in notes] == [200, 403]
     assert club.shortlists.show("nine").details["Notes"]["author"].to_list() == ["Ana"]
 
@@ -95,9 +98,8 @@ def test_sheets_and_a_backup_go_out_and_come_back_through_the_api(club, connect)
     club.reports.add("Made Up005", "Quick")
     saved = {what: client.get(f"/api/files/{what}").content for what in ("reports", "board", "backup")}
     assert client.put("/api/board?player=own:1", json={"wage": None}).json()["rows"][0]["wage"] is None
-    assert client.put("/api/files/board", content=saved["board"]).json()["rows"] == [
-        {"added": 0, "changed": 1}
-    ]
+    counts = client.put("/api/files/board", content=saved["board"]).json()["rows"]
+    assert counts == [{"added": 0, "changed": 0}] and club.board().rows["wage"][0] is None
     assert client.put("/api/files/reports", content=saved["reports"]).json()["rows"][0]["imported"] == 0
     client.delete("/api/reports/1"), client.post("/d/squad/remove")
     assert client.put("/api/files/backup", content=saved["backup"]).status_code == 400

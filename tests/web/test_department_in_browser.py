@@ -29,14 +29,16 @@ def test_from_his_page_to_the_board_and_the_pack(tab, workspace, him, tmp_path):
 
     tab.get_by_role("link", name=him["player"]).click()
     tab.get_by_role("button", name="Remove from the board").click()
-    tab.get_by_role("button", name="Undo").click()
+    tab.locator("#toast").get_by_role("button", name="Undo").click()
     expect(tab.get_by_role("region", name="Approach")).to_contain_text("Asking €12m")
 
     (sheet := tmp_path / "targets.csv").write_text("Player,Stage,Fee\nDavy Trialist,Approach,1m\n")
     tab.get_by_text("Import targets from a sheet").click()
     tab.set_input_files("[type=file]", sheet)
-    tab.get_by_role("button", name="Import", exact=True).click()
-    tab.get_by_role("link", name="Reload the page").click()
+    tab.get_by_role("button", name="Preview the changes").click()
+    expect(tab.locator(".preview")).to_contain_text("€1,000,000")
+    assert workspace.board().rows.height == 1
+    tab.get_by_role("button", name="Make these changes").click()
     tab.get_by_role("button", name="Move Davy Trialist up").click()
     expect(tab.locator(".target p a")).to_have_text(["Davy Trialist", him["player"]])
 
@@ -70,7 +72,7 @@ def test_a_report_outlives_a_lost_connection(browser, address, workspace, him):
     # The first answers are lost on their way back, so both reports are sent twice.
     phone.set_offline(False)
     tab = phone.new_page()
-    tab.route("**/reports", lambda route: (route.fetch(), route.abort()), times=2)
+    tab.route("**/reports/send", lambda route: (route.fetch(), route.abort()), times=2)
     tab.goto("/board")
     expect(tab.locator("#outbox .notice")).to_have_count(2)
     tab.evaluate("dispatchEvent(new Event('online'))")
@@ -133,7 +135,7 @@ def test_signing_in_behind_an_https_proxy(browser, behind_https, workspace, him)
     tab = context.new_page()
     tab.goto("/department")
     for name in ("Boss", "Ana"):
-        form = tab.locator("form[action='/accounts']")
+        form = tab.locator("form.top-aligned")
         form.get_by_label("Name").fill(name)
         form.get_by_label("Password").fill("correct horse")
         form.get_by_role("button").click()

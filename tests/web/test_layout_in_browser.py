@@ -57,8 +57,8 @@ def test_no_page_cuts_a_name_or_scrolls_sideways(tab, workspace):
     who, team = f"player={him['player_id']}", f"team={him['team']}"
     visit(tab, "/d/long")
     for path, form in {
-        f"/d/long/save?{who}": {"name": f"Replacing {him['player']}"},
-        "/board/add": {"player": him["player_id"], "dataset": "long"},
+        f"/do/shortlists/save?dataset=long&{who}": {"name": f"Replacing {him['player']}"},
+        "/do/board/add": {"player": him["player_id"], "dataset": "long"},
     }.items():
         assert tab.request.post(path, form=form).status == 200
 
@@ -73,7 +73,7 @@ def test_no_page_cuts_a_name_or_scrolls_sideways(tab, workspace):
     views += ["accuracy", "glossary", "imports"]
     paths = ["/d/long?where=passes>=1&where=pass_pct>=10", *(f"/d/long/{view}" for view in views)]
     paths += ["/shortlists", f"/shortlists/Replacing {him['player']}", "/board", target]
-    paths += ["/board/history", "/reports", f"/reports/new?{who}", "/department", "/import", "/docs"]
+    paths += ["/history", "/reports", f"/reports/new?{who}", "/department", "/import", "/docs"]
     faults = {}
     for path in paths:
         visit(tab, path)

@@ -46,5 +46,5 @@ def test_an_unknown_column_is_named(client):
 def test_the_first_visit_asks_for_the_club_and_later_ones_show_its_squad(client, him):
     client.page("/d/league")
     assert "Which is your club?" in client.page("/").text
-    client.post("/d/league/club", data={"team": him["team"]})
+    client.post("/do/club?dataset=league", data={"team": him["team"]})
     assert "Our club" in client.page("/").text

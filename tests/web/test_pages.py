@@ -83,7 +83,7 @@ def test_a_shortlist_through_the_api(client, him):
         None,
     ]
     assert "&lt;/textarea&gt;&lt;b&gt;" in client.get("/shortlists/mine").text
-    assert "Came in: nobody" in client.post("/shortlists/mine/refresh").text
+    assert "Came in: nobody" in client.post("/api/shortlist/refresh", json={"name": "mine"}).text
     assert client.delete("/api/shortlists/mine").json()["rows"] == []
 
 
@@ -269,7 +269,9 @@ def test_a_typed_metric_is_kept_and_rival_columns_are_questioned(connect, tmp_pa
 
 def test_the_currency_is_set_on_the_import_page(connect, tmp_path):
     client = connect(Workspace(tmp_path / "workspace"))
-    refused = client.post("/currency", data={"code": "GBP", "rate": ""}, headers=SCRIPT)
+    refused = client.post("/do/currency?then=/import", data={"code": "GBP", "rate": ""}, headers=SCRIPT)
     assert "“Euros for one”" in refused.json()["problem"]
-    assert "shown in GBP" in client.post("/currency", data={"code": "GBP", "rate": "1.2"}).text
-    assert "shown in EUR" in client.post("/currency", data={"code": "EUR", "rate": ""}).text
+    assert (
+        "shown in GBP" in client.post("/do/currency?then=/import", data={"code": "GBP", "rate": "1.2"}).text
+    )
+    assert "shown in EUR" in client.post("/do/currency?then=/import", data={"code": "EUR", "rate": ""}).text

@@ -50,7 +50,7 @@ def xg() -> None:
 @app.group()
 @workspace_option
 def role() -> None:
-    """Role profiles: weights and thresholds under a name, for any search."""
+    """Your own role profiles, such as "our 6": weights and thresholds for any search."""
 
 
 def current_workspace() -> "scoutline.Workspace":
@@ -72,32 +72,25 @@ def on_dataset(command: Command) -> Command:
     return opened
 
 
-def prints_rows(*, plot: str = "", done: str = "") -> Callable[[Command], Command]:
-    """
-    Show the `Answer` or frame that a command returns, with `--format`, `--output` and maybe `--plot`.
-    `done` is said in place of the table, and may name the command's options in braces.
-    """
+def output_options(command: Command) -> Command:
+    styles = click.Choice(["table", "csv", "json"], case_sensitive=False)
+    command = click.option(
+        "--output", type=FILE, help="Save the rows instead: .csv, .json, .xlsx or .parquet."
+    )(command)
+    how = "How to print the rows. CSV and JSON hold every row and column."
+    return click.option("--format", "style", type=styles, default="table", help=how)(command)
+
+
+def prints_rows(*, plot: str = "") -> Callable[[Command], Command]:
+    """Show the `Answer` or frame that a command returns, with `--format`, `--output` and maybe `--plot`."""
 
     def decorate(command: Command) -> Command:
-        @click.option(
-            "--format",
-            "style",
-            type=click.Choice(["table", "csv", "json"], case_sensitive=False),
-            default="table",
-            help="How to print the rows. CSV and JSON hold every row and column.",
-        )
-        @click.option("--output", type=FILE, help="Save the rows instead: .csv, .json, .xlsx or .parquet.")
+        @output_options
         @wraps(command)
         def shown(style: str, output: Path | None, plot: Path | None = None, **options: Any) -> None:
             from scoutline.cli.output import show
 
-            result = command(**options)
-            if done and style == "table" and not output:
-                from scoutline.cli.terminal import printable
-
-                click.echo(printable(done.format(**options)))
-            else:
-                show(result, style, output, plot)
+            show(command(**options), style, output, plot)
 
         return (
             click.option("--plot", type=FILE, help=f"Draw {plot}: .png, .svg or .pdf.")(shown)

@@ -9,11 +9,13 @@ import sys
 from importlib import import_module
 
 from scoutline.cli import commands
+from scoutline.cli.actions import add_action
 from scoutline.cli.app import app
 from scoutline.cli.questions import add_command
 from scoutline.cli.terminal import IN_TERMINAL, ProgressDisplay, say
 from scoutline.domain import progress
 from scoutline.domain.errors import InputError
+from scoutline.scouting.action import all_actions
 from scoutline.scouting.question import all_questions
 
 for module in pkgutil.iter_modules(commands.__path__):
@@ -21,6 +23,9 @@ for module in pkgutil.iter_modules(commands.__path__):
 for question in all_questions().values():
     if question.command:
         add_command(question)
+for action in all_actions().values():
+    if action.words():
+        add_action(action)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -33,11 +33,11 @@ def show(result: Answer | pl.DataFrame, style: str, output: Path | None, plot: P
         if answer.lead:
             click.echo(printable(answer.notes[0]) + "\n")
         for title in answer.lead:
-            _print_table(title, answer.details[title].select(c for c in answer.details[title] if c.count()))
-        _print_table(answer.title, answer.rows.select(answer.headline or pl.all()))
+            print_table(title, answer.details[title].select(c for c in answer.details[title] if c.count()))
+        print_table(answer.title, answer.rows.select(answer.headline or pl.all()))
         for title, table in answer.details.items():
             if title not in answer.lead:
-                _print_table(title, table)
+                print_table(title, table)
     else:
         encode = export.to_csv if style == "csv" else export.to_json
         click.echo(encode(export.with_currencies(answer.rows)).encode(), nl=False)
@@ -45,7 +45,7 @@ def show(result: Answer | pl.DataFrame, style: str, output: Path | None, plot: P
         say(note)
 
 
-def _print_table(title: str, rows: pl.DataFrame) -> None:
+def print_table(title: str, rows: pl.DataFrame) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table

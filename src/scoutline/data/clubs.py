@@ -1,7 +1,9 @@
 """Finding a club by what a person types, and the club that the workspace belongs to."""
 
+from pathlib import Path
 from typing import Any
 
+import msgspec
 import polars as pl
 
 from scoutline.data import derived
@@ -11,6 +13,7 @@ from scoutline.domain.errors import InputError, NotFoundError
 from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import season_order
 from scoutline.domain.text import fold
+from scoutline.store.department import Club, OurClub
 from scoutline.store.records import Records
 
 _MOST_LISTED = 12
@@ -50,18 +53,39 @@ def find_club(data: Stored, text: str, option: str, gender: str | None = None) -
     return found.row(0, named=True)
 
 
+def chosen_club(workspace: Path, dataset: str | None = None) -> Club | None:
+    """Our club as it was chosen in that dataset, or else as it was last chosen."""
+    clubs = [ours.club for ours in reversed(Records(workspace).all(OurClub))]
+    return min(clubs, key=lambda club: club.dataset != dataset, default=None)
+
+
+def usual_dataset(workspace: Path) -> str | None:
+    return club.dataset if (club := chosen_club(workspace)) else None
+
+
+def club_of(data: Stored, found: dict[str, Any]) -> Club:
+    return msgspec.convert(found | {"dataset": data.name}, Club)
+
+
+def find_club_again(data: Stored, club: Club) -> dict[str, Any] | None:
+    """Its id holds its country, which another source may not know, and which a correction may change."""
+    found = clubs_named(data, club.club_id, partly=False)
+    if found.is_empty():
+        agrees = {
+            fact: (pl.col(fact) == pl.lit(getattr(club, fact), pl.String)).fill_null(True)
+            for fact in ("gender", "country", "competition")
+        }
+        namesakes = clubs_named(data, club.team, partly=False).filter(agrees["gender"])
+        # Only in its own dataset can a namesake of another country be the same club.
+        tests = [agrees["country"], *[agrees["competition"], pl.lit(True)] * (club.dataset == data.name)]
+        found = next((one for test in tests if (one := namesakes.filter(test)).height == 1), found)
+    return found.row(0, named=True) if found.height == 1 else None
+
+
 def our_club(data: Stored, gender: str | None = None) -> dict[str, Any] | None:
     """As last seen in this dataset, if it is there and could field a player of that gender."""
-    ours = Records(data.store.workspace).setting("club")
-    if not ours or len({gender, ours["gender"]} - {None}) > 1:
-        return None
-    found = clubs_named(data, ours["club_id"], partly=False)
-    if found.is_empty():
-        # Another source may not know its country, and so give it another id.
-        found = clubs_named(data, ours["team"], partly=False).filter(
-            (pl.col(fact) == pl.lit(ours[fact], pl.String)).fill_null(True) for fact in ("country", "gender")
-        )
-    return found.row(0, named=True) if found.height == 1 else None
+    ours = chosen_club(data.store.workspace, data.name)
+    return find_club_again(data, ours) if ours and len({gender, ours.gender} - {None}) < 2 else None
 
 
 def ours_first(data: View, name: str) -> str:
@@ -79,8 +103,8 @@ def club_or_ours(data: Stored, text: str | None, option: str = "") -> dict[str, 
     if ours := our_club(data):
         return ours
     words = "Name a club, or set yours once with {command:club}."
-    if chosen := Records(data.store.workspace).setting("club"):
+    if chosen := chosen_club(data.store.workspace, data.name):
         words = "Our club, {team}, is not in dataset '{dataset}' under that name. Name a club."
     raise InputError(
-        Notice("no_club", words, field=option or None, team=chosen and chosen["team"], dataset=data.name)
+        Notice("no_club", words, field=option or None, team=chosen and chosen.team, dataset=data.name)
     )

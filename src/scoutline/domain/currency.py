@@ -1,5 +1,6 @@
 """
-The workspace's currency. Amounts are kept in euros, and converted where they are typed and shown.
+The workspace's currency. Prices in the data are kept in euros, and converted where they are shown.
+What the department types is kept as an `Amount`, in the currency that it was typed in.
 
 Opening a workspace or asking a question says whose currency holds.
 """
@@ -14,7 +15,7 @@ from typing import TypeVar
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
 
-Amount = TypeVar("Amount")
+Euros = TypeVar("Euros")
 _CODES = (
     "EUR GBP USD CHF SEK NOK DKK ISK PLN CZK HUF RON BGN RSD TRY RUB UAH ILS SAR AED QAR EGP MAD ZAR NGN "
     "BRL ARS MXN COP CLP UYU CAD AUD NZD JPY KRW CNY INR"
@@ -51,12 +52,16 @@ class Currency:
     def symbol(self) -> str:
         return _SYMBOLS.get(self.code, f"{self.code} ")
 
-    def from_euros(self, euros: Amount) -> Amount:
+    def from_euros(self, euros: Euros) -> Euros:
         """Of a number, an array or a column."""
         return euros / self.euros_for(self.code)  # type: ignore[operator, return-value]
 
     def euros_for(self, sign: str) -> float:
         """One unit of a currency, named by its code or its sign."""
+        return self.rates.get(self.code_for(sign), 1.0)
+
+    def code_for(self, sign: str) -> str:
+        """The currency that a sign means. It must be one that has a rate."""
         rates, meant = {"EUR": 1.0, **self.rates}, _MEANT.get(sign.lower(), [sign])
         known = [self.code] if self.code in meant else [code for code in meant if code in rates]
         if len(known) != 1:
@@ -67,7 +72,24 @@ class Currency:
             if known:
                 text = "'{sign}' may be {known}. Write its code."
             raise InputError(Notice("no_rate", text, sign=sign, known=" or ".join(known)))
-        return rates[known[0]]
+        return known[0]
+
+
+@dataclass(frozen=True)
+class Amount:
+    value: float
+    currency: str
+
+    def euros(self, money: Currency | None = None) -> float | None:
+        """At today's rate, or at those of `money`. None if it has no rate."""
+        rate = {"EUR": 1.0, **(money or current()).rates}.get(self.currency)
+        return rate and round(self.value * rate, 2)
+
+    def __str__(self) -> str:
+        """Exact, and read back as the same amount."""
+        is_clear = self.currency != "USD" or current().code == "USD"
+        sign = Currency(self.currency).symbol if is_clear else "USD "
+        return f"{sign}{self.value:,.2f}".removesuffix(".00") if self.value else "free"
 
 
 _current: ContextVar[Callable[[], Currency]] = ContextVar("currency", default=Currency)

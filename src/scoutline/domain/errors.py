@@ -37,12 +37,23 @@ class ForbiddenError(InputError):
     """It is not this user's to do."""
 
 
+class ClashError(InputError):
+    """A colleague has changed the same field since the version that a write started from."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(Notice("clash", "{what} To keep yours, use {option:overwrite}.", what=what))
+
+
 class UnsupportedError(InputError):
     """The dataset lacks the kind of data that the question needs. The message says what would unlock it."""
 
 
 class WorkspaceError(InputError):
     """The workspace cannot be read or written: busy, full, read-only, damaged or too new."""
+
+
+class DamagedError(WorkspaceError):
+    """A stored file is not what was written."""
 
 
 class UnreachableError(InputError):

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from datetime import date
 from functools import lru_cache
 
@@ -32,19 +33,19 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
-def format_money(euros: float | None) -> str:
+def lookup(name: str) -> str:
+    """A name without regard to case, in any script. Two keyboards may encode one accent in two ways."""
+    return unicodedata.normalize("NFKC", one_line(name)).casefold()
+
+
+def format_money(euros: float | None, money: currency.Currency | None = None) -> str:
     """In the workspace's currency."""
     if euros is None:
         return "unknown"
-    money = currency.current()
+    money = money or currency.current()
     amount = money.from_euros(abs(euros))
     size = f"{round(amount / 1e6, 1):g}m" if amount >= 999_950 else f"{round(amount / 1e3, 1):g}k"
     return ("−" if euros < 0 else "") + money.symbol + size
-
-
-def exact_money(euros: float) -> str:
-    money = currency.current()
-    return f"{money.symbol}{money.from_euros(euros):,.0f}"
 
 
 def plural(count: int, noun: str, nouns: str | None = None) -> str:

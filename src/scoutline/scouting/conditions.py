@@ -49,7 +49,7 @@ class Conditions:
         data.require("players")
         self.role = find_role(data, filters.role)
         filters = filters.but(
-            **{fact: vars(self.role)[fact] for fact in _OF_A_ROLE if vars(filters)[fact] is None},
+            **{fact: getattr(self.role, fact) for fact in _OF_A_ROLE if vars(filters)[fact] is None},
             where=(*self.role.where, *filters.where),
         )
         self._data, self._filters, self._like = data, filters, like or {}

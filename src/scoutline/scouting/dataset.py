@@ -1,5 +1,6 @@
 """A dataset, as a program asks it questions: `dataset.replace(...)`, `dataset.xg.table(...)`."""
 
+from functools import partial
 from typing import Any
 
 import polars as pl
@@ -7,8 +8,9 @@ import polars as pl
 from scoutline.data.currency import use_currency_of
 from scoutline.data.view import View
 from scoutline.data.xg import shot_table
+from scoutline.scouting.action import OnDataset, all_actions
 from scoutline.scouting.answer import Rows
-from scoutline.scouting.options import UnknownOptionError
+from scoutline.scouting.methods import Method
 from scoutline.scouting.question import Question, all_questions
 
 _TABLES = {"xg.shot_table": shot_table}
@@ -40,45 +42,22 @@ class Dataset:
     def __getattr__(self, name: str) -> Any:
         if name == "view":
             raise AttributeError(name)
-        return _Method(self, name) if name in _names_after("") else getattr(self.view, name)
+        return getattr(self._methods(), name) if name in dir(self._methods()) else getattr(self.view, name)
 
     def __dir__(self) -> list[str]:
-        return sorted({*super().__dir__(), *_names_after(""), *dir(self.view)})
+        return sorted({*super().__dir__(), *dir(self._methods()), *dir(self.view)})
+
+    def _methods(self) -> Method:
+        actions = {name: action for name, action in all_actions().items() if issubclass(action, OnDataset)}
+        tables = {name: partial(table, self.view) for name, table in _TABLES.items()}
+        return Method(all_questions() | actions | tables, self._run)
+
+    def _run(self, asked: Any) -> Any:
+        if isinstance(asked, Question):
+            return self.ask(asked)
+        from scoutline.scouting.department.acting import Department
+
+        return Department(self.view.store.workspace, lambda _: self.view).run(asked)
 
     def __repr__(self) -> str:
         return f"Dataset({self.view.name!r})"
-
-
-class _Method:
-    """A question, a family of them such as `xg`, or both."""
-
-    def __init__(self, dataset: Dataset, name: str) -> None:
-        self._dataset, self._name = dataset, name
-        if question := all_questions().get(name):
-            options = (f"    {option.name}: {option.help}" for option in question.declared.values())
-            self.__doc__ = "\n".join([question.__doc__ or "", "", *options])
-
-    def __call__(self, /, *values: Any, **options: Any) -> Any:
-        if not (question := all_questions().get(self._name)):
-            raise TypeError(f"Choose one of {', '.join(dir(self))}: `dataset.{self._name}` is their family.")
-        places = [name for name, option in question.declared.items() if option.is_argument]
-        places += question.by_place
-        if len(values) > len(places) == 1 and question.declared[places[0]].repeats:
-            values = (values,)
-        if len(values) > len(places) or options.keys() & places[: len(values)]:
-            raise UnknownOptionError(f"{self._name} takes by place only: {', '.join(places) or 'nothing'}.")
-        return self._dataset.ask(question(**dict(zip(places, values, strict=False)), **options))
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name not in dir(self):
-            raise AttributeError(f"There is no question named {name!r} in this family.")
-        path = f"{self._name}.{name}"
-        return _TABLES[path](self._dataset.view) if path in _TABLES else _Method(self._dataset, path)
-
-    def __dir__(self) -> list[str]:
-        return sorted(_names_after(f"{self._name}."))
-
-
-def _names_after(start: str) -> set[str]:
-    paths = (path for path in (*all_questions(), *_TABLES) if path.startswith(start))
-    return {path.removeprefix(start).partition(".")[0] for path in paths}

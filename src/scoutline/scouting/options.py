@@ -52,6 +52,7 @@ class Option:
     commas: bool = False  # Several values may be written as one, with commas.
     is_argument: bool = False  # Given by its place, not by its name.
     changes: bool = False  # Giving it changes the dataset.
+    secret: bool = False  # A terminal asks for it, so that it does not stay in the shell's history.
     column: str = ""  # The fact that it is about. A form offers it where the dataset knows that fact.
     hint: str = ""  # Shown in an empty box.
     name: str = ""

@@ -3,7 +3,6 @@ Questions. Each is declared in its feature folder's `questions.py`, and that alo
 library, a command, and a route in the API. Its docstring is its help.
 """
 
-import pkgutil
 from collections.abc import Callable, Mapping
 from functools import cache
 from importlib import import_module
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from scoutline.domain.needs import Need
-from scoutline.scouting.options import Option, Options, option
+from scoutline.scouting.options import Option, Options, Part, option
 
 
 class Question(Options):
@@ -25,7 +24,7 @@ class Question(Options):
     tables: ClassVar[Mapping[str, str]] = {}  # The titles of its further tables, by a short name.
     headline: ClassVar[tuple[str, ...]] = ()  # For a terminal, where the answer is a bare frame.
     changes: ClassVar[bool] = False  # Asking it always changes the dataset.
-    least_role: ClassVar[str] = "admin"  # For a change. Anyone who is signed in may ask.
+    least_role: ClassVar[str] = "admin"  # To change the dataset. Anyone who is signed in may ask.
 
     as_of: str | None = option(
         None, "Hide everything after this season, and fit the models without it.", metavar="SEASON"
@@ -33,32 +32,30 @@ class Question(Options):
 
     @classmethod
     def function(cls) -> Callable[..., Any]:
-        module, _, name = cls.answered_by.partition(".")
-        function: Callable[..., Any] = getattr(
-            import_module(f"{cls.__module__.rpartition('.')[0]}.{module}"), name
-        )
-        return function
+        return function_of(cls, cls.answered_by)
 
     @property
     def is_a_change(self) -> bool:
         return self.changes or any(self.declared[name].changes for name in self.given())
 
 
+def function_of(declaration: type[Options], path: str) -> Callable[..., Any]:
+    module, _, name = f"{declaration.__module__.rpartition('.')[0]}.{path}".rpartition(".")
+    function: Callable[..., Any] = getattr(import_module(module), name)
+    return function
+
+
+def declared_in(module: str, base: type[Part], named_by: str) -> list[type[Part]]:
+    """The subclasses of `base` that have a name of their own, in that module of every feature folder."""
+    folders = sorted(path.parent.name for path in Path(__file__).parent.glob(f"*/{module}.py"))
+    found = (vars(import_module(f"{__package__}.{folder}.{module}")).values() for folder in folders)
+    classes = (each for names in found for each in names if isinstance(each, type) and issubclass(each, base))
+    return [each for each in classes if vars(each).get(named_by)]
+
+
 @cache
 def all_questions() -> dict[str, type[Question]]:
-    folder = Path(__file__).parent
-    modules = [
-        import_module(f"{__package__}.{feature.name}.questions")
-        for feature in pkgutil.iter_modules([str(folder)])
-        if (folder / feature.name / "questions.py").exists()
-    ]
-    return {
-        declared.name: declared
-        for module in modules
-        for declared in vars(module).values()
-        if isinstance(declared, type) and issubclass(declared, Question) and "name" in vars(declared)
-        if declared is not Question
-    }
+    return {question.name: question for question in declared_in("questions", Question, "name")}
 
 
 @cache

@@ -1,35 +1,35 @@
 """A workspace: a folder of datasets and shortlists."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from scoutline.data.currency import currency_of, set_currency, use_currency_of
+from scoutline.data.clubs import usual_dataset
+from scoutline.data.currency import currency_of, use_currency_of
 from scoutline.data.view import View
 from scoutline.domain import progress
 from scoutline.domain.errors import InputError, NotFoundError, UnreachableError, WorkspaceError
 from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import parse_season
 from scoutline.domain.text import listed, plural
+from scoutline.scouting.action import OnDataset, all_actions
 from scoutline.scouting.dataset import Dataset
 from scoutline.scouting.demo import MADE_UP, REAL, made_up_world
+from scoutline.scouting.methods import Method
 from scoutline.store import files
+from scoutline.store.accounts import OWNER, User
 from scoutline.store.datasets import DatasetStore, Draft, check_name
+from scoutline.store.records import Records
 
 if TYPE_CHECKING:
     from scoutline.importing.summary import ImportSummary
     from scoutline.readers.plan import EventPlan
     from scoutline.scouting.answer import Answer
-    from scoutline.scouting.board.targets import Board
-    from scoutline.scouting.department.desk import Desk
-    from scoutline.scouting.reports.filing import Reports
-    from scoutline.scouting.shortlists.lists import Shortlists
+    from scoutline.scouting.department.acting import Department
     from scoutline.simulation import League
-    from scoutline.store.accounts import Accounts
-    from scoutline.store.records import Records
 
 
 class Workspace:
@@ -60,7 +60,7 @@ class Workspace:
                 )
             )
         if len(names) > 1:
-            if (usual := self.records.setting("dataset")) in names:
+            if (usual := usual_dataset(self.folder)) in names:
                 return self.view(usual)
             words = "There are several datasets: {names}. Choose one with {option:dataset}."
             raise InputError(Notice("option", words, names=listed(names, 20)))
@@ -79,81 +79,47 @@ class Workspace:
         texts = dict.fromkeys(["dataset", "source", "kind", "seasons"], pl.String)
         return pl.DataFrame(rows, {**texts, "players": pl.Int64, "matches": pl.Int64}, orient="row")
 
+    def __getattr__(self, name: str) -> Any:
+        """Every action is a method, such as `workspace.board.add(...)`, with its options as keywords."""
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self.acting_as(), name)
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *dir(self.acting_as())})
+
+    def acting_as(self, user: User = OWNER) -> Method:
+        """The actions, with that user's name and role."""
+        actions = {name: each for name, each in all_actions().items() if not issubclass(each, OnDataset)}
+        return Method(actions, lambda asked: self.department(user).run(asked))
+
     @property
-    def shortlists(self) -> "Shortlists":
-        from scoutline.scouting.shortlists.lists import Shortlists
+    def records(self) -> Records:
+        return Records(self.folder)
 
-        return Shortlists(self.folder, self.view)
+    def department(self, user: User = OWNER) -> "Department":
+        from scoutline.scouting.department.acting import Department
 
-    @property
-    def reports(self) -> "Reports":
-        from scoutline.scouting.reports.filing import Reports
-
-        return Reports(self.desk())
-
-    @property
-    def board(self) -> "Board":
-        from scoutline.scouting.board.targets import Board
-
-        return Board(self.desk())
-
-    def desk(self, account: str | None = None, is_admin: bool = True) -> "Desk":
-        from scoutline.scouting.department.desk import Desk
-
-        return Desk(self.folder, self.view, account, is_admin)
-
-    def backup(self, path: str | Path) -> None:
-        """Save the datasets and all that people wrote as one file. It is safe while a server runs."""
-        from scoutline.store import backups
-
-        self.shortlists.store.names()  # Takes in the lists of format 1, whose notes are dated by their files.
-        backups.backup(self.folder, Path(path).expanduser())
+        return Department(self.folder, self.view, user)
 
     def restore(self, path: str | Path, *, replace: bool = False) -> Path | None:
         """With `replace`, what the workspace held is set aside, in the folder that is returned."""
-        from scoutline.store import backups
-
-        return backups.restore(self.folder, Path(path).expanduser(), replace)
-
-    @property
-    def accounts(self) -> "Accounts":
-        from scoutline.store.accounts import Accounts
-
-        return Accounts(self.folder)
-
-    @property
-    def records(self) -> "Records":
-        from scoutline.store.records import Records
-
-        return Records(self.folder)
-
-    def currency(
-        self, code: str | None = None, rate: float | Mapping[str, float] | None = None
-    ) -> pl.DataFrame:
-        """
-        Work in another currency. `rate` is the euros that one unit buys, or such rates by their codes.
-        Returns the rates, and which currency is in use.
-        """
-        if code or rate is not None:
-            code = code or currency_of(self.folder).code
-            set_currency(
-                self.folder, code, {} if rate is None else rate if isinstance(rate, Mapping) else {code: rate}
-            )
-        money = currency_of(self.folder)
-        rows = [(name, euros, name == money.code) for name, euros in {"EUR": 1.0, **money.rates}.items()]
-        return pl.DataFrame(
-            rows, {"currency": pl.String, "euros": pl.Float64, "in_use": pl.Boolean}, orient="row"
-        )
+        answer = self.acting_as().restore(path, replace=replace)
+        for note in answer.notes:
+            progress.report(note)
+        return next((self.folder / name for name in answer.rows["set_aside"]), None)
 
     def remove(self, dataset: str) -> list[str]:
         """Delete a dataset. The shortlists that were made from it stay, and their names are returned."""
-        lists = self.shortlists.remember_players(dataset)
+        from scoutline.scouting.shortlists.lists import remember_players
+
+        lists = remember_players(self.department(), dataset)
         self.store.remove(dataset)
         return lists
 
     def rename(self, dataset: str, new_name: str) -> None:
         """Its shortlists follow it."""
-        self.store.rename(dataset, new_name, self.shortlists.store.following(dataset, new_name))
+        self.store.rename(dataset, new_name)
 
     def imports(self, dataset: str | None = None, **change: Any) -> "Answer":
         """The same as `dataset.imports()`."""

@@ -14,7 +14,7 @@ import re
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,7 +24,7 @@ import polars as pl
 from scoutline.domain.errors import InputError, NotFoundError, WorkspaceError
 from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed
-from scoutline.store import files
+from scoutline.store import files, moves
 from scoutline.store.cache import Cache, code_digest
 from scoutline.store.locks import locked
 from scoutline.store.manifest import (
@@ -41,6 +41,8 @@ from scoutline.store.manifest import (
     too_new,
     write_manifest,
 )
+from scoutline.store.records import Records
+from scoutline.store.versions import Record
 
 MOST_UNDOS = 20
 # Readers take no lock. A notebook or a server may go on reading an old state for this long.
@@ -164,6 +166,7 @@ class DatasetStore:
 
     def names(self) -> list[str]:
         """A dataset whose last import was removed is not listed. It stays on disk, for `undo`."""
+        moves.settle(self.workspace)
         headings = {p.parent.name: read_heading(p) for p in self.workspace.glob("datasets/*/manifest.json")}
         return sorted(name for name, heading in headings.items() if not heading or heading.source != "")
 
@@ -203,19 +206,23 @@ class DatasetStore:
             draft.manifest.changes = earlier
         return last.what
 
-    def rename(self, name: str, new_name: str, alongside: AbstractContextManager[None]) -> None:
-        """`alongside` is the change to the records that goes with it."""
+    def rename(self, name: str, new_name: str) -> None:
+        """Its shortlists, its players' links and our club follow it."""
         folder, target = self._folder(name), self._folder(new_name)
-        with ExitStack() as locks, files.explaining_write_failure(folder):
+        with ExitStack() as locks:
             for each in sorted({name.lower(), new_name.lower()}):
                 locks.enter_context(locked(self.workspace, f"dataset '{each}'"))
             self.open(name)
             if new_name.lower() in (other.lower() for other in self.names() if other != name):
                 raise InputError(f"There is already a dataset '{new_name}'.")
-            if target.exists() and not target.samefile(folder):
-                shutil.rmtree(target)  # An emptied dataset.
-            with alongside:
-                folder.rename(target)
+            emptied = target.exists() and not target.samefile(folder)
+            with moves.staging(self.workspace) as staged, Records(self.workspace).writing() as records:
+                # Past versions too, so that an undo cannot bring back the old name.
+                names = [f'"dataset":{msgspec.json.encode(each).decode()}' for each in (name, new_name)]
+                records.database.execute("UPDATE records SET body = replace(body, ?, ?)", names)
+                records.log(Record(), "dataset renamed", name, new_name)
+                steps = [(target, staged / "emptied")] * emptied + [(folder, target)]
+                moves.move(self.workspace, steps, records.version)
 
     def remove(self, name: str) -> None:
         folder = self._folder(name)
@@ -246,6 +253,7 @@ class DatasetStore:
                     _sweep(draft.storage, self._manifest(name), before)
 
     def _folder(self, name: str) -> Path:
+        moves.settle(self.workspace)
         return self.workspace / "datasets" / check_name(name, "dataset")
 
     def _manifest(self, name: str) -> Manifest | None:

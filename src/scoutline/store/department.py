@@ -1,58 +1,165 @@
-"""The department's records: the players whom it knows, their reports, the board and its history."""
+"""The kinds of record that a department keeps. Those of shortlists are in `shortlists.py`."""
 
 import datetime as dt
-import sqlite3
-from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, TypeVar
+from typing import Any, ClassVar, Literal
 
 import msgspec
 
+from scoutline.domain.currency import Amount
+from scoutline.domain.errors import InputError
+from scoutline.domain.text import fold, lookup
 from scoutline.store.people import Person
+from scoutline.store.versions import Record, Transaction
 
 
-class Row(msgspec.Struct, kw_only=True):
-    table: ClassVar[str]
-    as_json: ClassVar[tuple[str, ...]] = ()
+class Account(Record, frozen=True):
+    name: str
+    role: str
+    uid: str  # What he writes is his by this, and not by his name, which a later account may have.
 
-    id: int = 0  # 0 until it is stored.
+    @property
+    def key(self) -> str:
+        return lookup(self.name)
+
+    def summary(self, records: Transaction) -> str:
+        return self.role
+
+    @classmethod
+    def check(cls, records: Transaction) -> None:
+        if (roles := {account.role for account in records.all(cls)}) and "admin" not in roles:
+            raise InputError("One of the accounts must be an admin.")
 
 
-class Player(Row):
-    table = "players"
+class Setting(Record, frozen=True):
+    name: str
+    value: Any = None  # Anything that JSON can hold.
+
+    @property
+    def key(self) -> str:
+        return self.name
+
+    def summary(self, records: Transaction) -> str | None:
+        return self.in_words(records, "value", self.value)
+
+
+class Club(msgspec.Struct, frozen=True):
+    """Enough to know a club again when its id changes."""
+
+    club_id: str
+    team: str
+    dataset: str = ""
+    country: str | None = None
+    gender: str | None = None
+    competition: str | None = None
+
+
+class OurClub(Record, frozen=True):
+    """There is one for each dataset in which it was chosen. The latest names the default dataset."""
+
+    club: Club
+
+    def title(self, records: Transaction) -> str:
+        return "our club"
+
+    def summary(self, records: Transaction) -> str:
+        return f"{self.club.team} in {self.club.dataset}"
+
+
+class Role(Record, frozen=True):
+    unlogged = ("account",)
 
     name: str
-    team: str | None = None
+    position: tuple[str, ...] = ()
+    weights: dict[str, float] = msgspec.field(default_factory=dict)
+    where: tuple[str, ...] = ()
+    min_age: int | None = None
+    max_age: int | None = None
+    foot: str | None = None
+    author: str | None = None
+    account: str | None = None
+
+    @property
+    def key(self) -> str:
+        return fold(self.name)
+
+    def title(self, records: Transaction) -> str:
+        return f"role profile '{self.name}'"
 
 
-class Identity(Row):
-    table, as_json = "identities", ("person",)
-
-    player: int
+class Identity(msgspec.Struct, frozen=True):
     dataset: str
     person: Person
 
+    def __str__(self) -> str:
+        return f"{self.person.player} ({self.person.team or 'no club'}) in {self.dataset}"
 
-class Report(Row):
-    table, as_json = "reports", ("links",)
+
+class Player(Record, frozen=True):
+    """A name that reports are filed under. One man may have several, so that a link can be undone alone."""
+
+    is_logged, unlogged = False, ("linked",)
+
+    name: str
+    team: str | None = None
+    identities: tuple[Identity, ...] = ()  # Who he is in each dataset, the latest link first.
+    linked: bool = False  # The name was typed and then linked to the data, and not chosen from it.
+
+    @property
+    def about(self) -> int:
+        return self.id
+
+    def title(self, records: Transaction) -> str:
+        return "link"
+
+
+class AboutPlayer(Record, frozen=True):
+    """A record that follows a player across datasets and imports."""
+
+    refers: ClassVar[dict[str, type[Record]]] = {"player": Player}
 
     player: int
-    token: str
+
+    @property
+    def about(self) -> int:
+        return self.player
+
+
+class Report(AboutPlayer, frozen=True):
+    texts, unlogged = ("text",), ("account",)
+
+    token: str  # Chosen by the writer, so that a report that is sent twice is kept once.
     author: str | None = None
+    account: str | None = None
     date: dt.date | None = None
     match: str | None = None
     grade: float | None = None
     recommendation: str | None = None
     text: str | None = None
     links: tuple[str, ...] = ()
+    written: float = 0  # Unix time, on the writer's own device. It orders the reports of one day.
     removed: bool = False
 
+    @property
+    def key(self) -> str:
+        return self.token
 
-class Stage(Row):
-    table = "stages"
+    def summary(self, records: Transaction) -> str:
+        return ", ".join(
+            filter(None, [f"{self.grade:g}/10" if self.grade else "", self.recommendation, self.text])
+        )
 
+
+class Stage(Record, frozen=True):
     name: str
     outcome: Literal["open", "signed", "rejected"]
     place: float
+
+    @property
+    def key(self) -> str:
+        return lookup(self.name)
+
+    def title(self, records: Transaction) -> str:
+        return f"stage '{self.name}'"
 
 
 class Facts(msgspec.Struct):
@@ -64,69 +171,34 @@ class Facts(msgspec.Struct):
     contract_until: dt.date | None = None
 
 
-class Target(Row):
-    table, as_json = "targets", ("seen",)
+class Target(AboutPlayer, frozen=True):
+    texts, unlogged = ("note",), ("place", "seen")
+    refers: ClassVar = {"player": Player, "stage": Stage}
 
-    player: int
     stage: int
-    place: float
+    place: float  # Within the stage.
     position: str | None = None
     owner: str | None = None
-    asking_price: float | None = None
-    wage: float | None = None
+    asking_price: Amount | None = None
+    wage: Amount | None = None
     note: str | None = None
-    seen: Facts | None = None
+    seen: Facts | None = None  # What the data said when the department last looked.
     removed: bool = False
 
+    @property
+    def key(self) -> str:
+        return str(self.player)
 
-class Event(Row):
-    table = "history"
+    def title(self, records: Transaction) -> str:
+        return ""
 
-    time: dt.datetime
-    author: str | None
-    player: int | None
-    change: str
-    was: str | None
-    now: str | None
-
-
-Stored = TypeVar("Stored", bound=Row)
+    def summary(self, records: Transaction) -> str | None:
+        return self.in_words(records, "stage", self.stage)
 
 
-@dataclass(frozen=True)
-class Book:
-    """The records within one transaction, and who is making it."""
-
-    database: sqlite3.Connection
-    author: str | None = None
-
-    def all(self, kind: type[Stored], **equal: Any) -> list[Stored]:
-        """Oldest first."""
-        tests = "".join(f' AND "{column}" = :{column}' for column in equal)
-        found = self.database.execute(f"SELECT * FROM {kind.table} WHERE 1{tests} ORDER BY id", equal)
-        rows = [dict(row) | {name: msgspec.json.decode(row[name]) for name in kind.as_json} for row in found]
-        return [msgspec.convert(row, kind, strict=False) for row in rows]
-
-    def put(self, row: Stored) -> Stored:
-        """Add it, or store its changes."""
-        values = msgspec.to_builtins(row) | {"id": row.id or None}
-        values |= {name: msgspec.json.encode(values[name]).decode() for name in row.as_json}
-        columns, marks = (", ".join(form.format(name) for name in values) for form in ('"{}"', ":{}"))
-        [row.id] = self.database.execute(
-            f"INSERT INTO {row.table} ({columns}) VALUES ({marks}) "
-            f"ON CONFLICT (id) DO UPDATE SET ({columns}) = ({marks}) RETURNING id",
-            values,
-        ).fetchone()
-        return row
-
-    def delete(self, row: Row) -> None:
-        self.database.execute(f"DELETE FROM {row.table} WHERE id = ?", [row.id])
-
-    def target_of(self, players: tuple[int, ...]) -> Target | None:
-        """Of one man's records. One that is on the board comes before one that was removed."""
-        found = [target for player in players for target in self.all(Target, player=player)]
-        return min(found, key=lambda target: target.removed, default=None)
-
-    def log(self, player: int | None, change: str, was: str | None = None, now: str | None = None) -> None:
-        time = dt.datetime.now(dt.UTC).replace(microsecond=0)
-        self.put(Event(time, self.author, player, change, was, now))
+def signed(records: Transaction, author: str | None) -> dict[str, Any]:
+    """The `author` and `account` of a record that is written under that name."""
+    if author == records.author and records.account:
+        return {"author": author, "account": records.account}
+    account = records.find(Account, key=lookup(author or ""))
+    return {"author": author, "account": account and account.uid}

@@ -8,7 +8,6 @@ from typing import Annotated, Any, TypeVar
 
 from fastapi import APIRouter, Depends, Request
 
-from scoutline.domain.errors import ForbiddenError
 from scoutline.store.accounts import User
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
@@ -43,10 +42,8 @@ def role_for(route: Any) -> str:
 
 async def check_role(request: Request) -> None:
     """Runs before every route. The guard has already turned away whoever is not signed in."""
-    role = role_for(request.scope["route"])
-    if role != "anyone" and not request.state.user.can(role):
-        who = "an admin" if role == "admin" else "a scout or an admin"
-        raise ForbiddenError(f"Only {who} can do that. You are a {request.state.user.role}.")
+    if (role := role_for(request.scope["route"])) != "anyone":
+        request.state.user.require(role)
 
 
 async def _visitor(request: Request) -> User:

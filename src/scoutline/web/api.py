@@ -14,11 +14,8 @@ from scoutline.data.view import View
 from scoutline.domain.text import fold
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.options import Options, option, unknown_option
-from scoutline.scouting.pack.questions import Recommend
 from scoutline.scouting.question import Question, all_questions
-from scoutline.scouting.replace.questions import Replace
-from scoutline.web.access import Routes, Visitor, least_role
-from scoutline.web.desks import changes
+from scoutline.web.access import Routes, least_role
 from scoutline.web.questions import Body, asking, body_schema, query_schema, read
 from scoutline.web.served import Data, Served
 
@@ -49,7 +46,7 @@ class _Limited(Options):
 
 
 async def _only_known_options(request: Request) -> None:
-    """For the routes that are not made from a question, which checks its own."""
+    """For the routes that are not made from a declaration, which checks its own."""
     operation = request.app.openapi()["paths"][request.scope["route"].path_format][request.method.lower()]
     known = [option["name"] for option in operation.get("parameters", []) if option["in"] == "query"]
     if unknown := [name for name in request.query_params if name not in known]:
@@ -61,20 +58,20 @@ _TOKEN = Depends(HTTPBearer(auto_error=False, description="Needed if the server 
 questions = Routes("viewer", prefix="/api/datasets/{dataset}", dependencies=[_TOKEN], responses=_RESPONSES)
 
 
-def plain_router(*tags: Any) -> Routes:
-    """For routes that are written by hand."""
-    checks = [_TOKEN, Depends(_only_known_options)]
-    return Routes("viewer", prefix="/api", tags=list(tags), dependencies=checks, responses=_RESPONSES)
+def api_routes(*checks: Any) -> Routes:
+    return Routes("viewer", prefix="/api", dependencies=[_TOKEN, *checks], responses=_RESPONSES)
 
 
-router = plain_router()
+router = api_routes(Depends(_only_known_options))  # For routes that are written by hand.
 _IN = "/datasets/{dataset}"
 Limit = Annotated[int, Query(ge=1, le=1_000_000, description="The most rows to return.")]
 
 
-def answered(result: Answer | pl.DataFrame, title: str = "", data: View | None = None) -> Response:
+def answered(
+    result: Answer | pl.DataFrame, title: str = "", data: View | None = None, **more: Any
+) -> Response:
     answer = result if isinstance(result, Answer) else Answer(title, result)
-    content = answer.to_dict() | {"credit": data.credit if data else None, "currency": "EUR"}
+    content = answer.to_dict() | {"credit": data.credit if data else None, "currency": "EUR"} | more
     return Response(msgspec.json.encode(content), media_type="application/json")
 
 
@@ -132,51 +129,3 @@ def _add_routes(question: type[Question], path: str) -> None:
 for _question in all_questions().values():
     if _path := _question.route or _question.command.replace(" ", "/"):
         _add_routes(_question, _path)
-
-
-@router.get("/shortlists", tags=["Shortlists"])
-def shortlists(workspace: Served) -> Response:
-    """The saved shortlists."""
-    return answered(workspace.shortlists(), "Shortlists")
-
-
-@router.get("/shortlists/{name:path}", tags=["Shortlists"])
-def shortlist(workspace: Served, name: str) -> Response:
-    """A shortlist as it was last run, with its notes."""
-    return answered(workspace.shortlists.show(name))
-
-
-@router.post("/shortlists/{name:path}", tags=["Shortlists"], openapi_extra=body_schema(Replace))
-@least_role("scout")
-def save_shortlist(workspace: Served, name: str, dataset: str, body: Body) -> Response:
-    """Run a brief and save it. The body is a JSON object with the options of replace."""
-    return answered(workspace.shortlists.save(name, dataset=dataset, **read(Replace, body.items()).given()))
-
-
-class _Note(Options):
-    text: str = option("", "The note. An empty one clears this author's notes on him.")
-    author: str | None = option(None, "Who wrote it.")
-
-
-@router.put("/shortlists/{name:path}/note", tags=["Shortlists"], openapi_extra=body_schema(_Note))
-@least_role("scout")
-def write_note(workspace: Served, user: Visitor, name: str, player: str, body: Body) -> Response:
-    """Add a note on one of its players."""
-    note = read(_Note, body.items())
-    return answered(workspace.shortlists.note(name, player, note.text, user.name or note.author))
-
-
-@router.put(
-    "/shortlists/{name:path}/recommendation", tags=["Shortlists"], openapi_extra=body_schema(Recommend)
-)
-@least_role("scout")
-def recommend(workspace: Served, name: str, body: Body) -> Response:
-    """Set what the first page of its pack says. A null clears a field."""
-    return answered(workspace.shortlists.recommend(name, **changes(Recommend, body.items())))
-
-
-@router.delete("/shortlists/{name:path}", tags=["Shortlists"])
-def delete_shortlist(workspace: Served, name: str) -> Response:
-    """Delete a shortlist, and list those that remain."""
-    workspace.shortlists.delete(name)
-    return shortlists(workspace)

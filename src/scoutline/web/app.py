@@ -15,6 +15,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from scoutline.data.currency import use_currency_of
 from scoutline.data.names import AmbiguousNameError
 from scoutline.domain.errors import (
+    ClashError,
+    DamagedError,
     ForbiddenError,
     InputError,
     NotFoundError,
@@ -23,7 +25,7 @@ from scoutline.domain.errors import (
 )
 from scoutline.scouting.workspace import Workspace
 from scoutline.version import __version__
-from scoutline.web import api, api_accounts, api_department, rendering, uploads
+from scoutline.web import actions, api, rendering, uploads
 from scoutline.web.access import check_role
 from scoutline.web.authentication import Authenticator, TooManyGuessesError
 from scoutline.web.guard import Guard
@@ -77,6 +79,8 @@ _PAGES = (
 )
 _MOST_NAMESAKES = 20
 _PROBLEMS: dict[type[Exception], tuple[int, str]] = {
+    ClashError: (409, "Someone else has changed this"),
+    DamagedError: (503, "The workspace needs attention"),
     ForbiddenError: (403, "Not for your role"),
     TooManyGuessesError: (429, "Please wait"),
     NotFoundError: (404, "Not found"),
@@ -102,8 +106,8 @@ def create_app(workspace: Workspace, *, token: str | None = None, shared: bool =
         app.include_router(pages.router, include_in_schema=False)
     app.include_router(api.router)
     app.include_router(api.questions)
-    for router in (*api_department.ROUTERS, api_accounts.router):
-        app.include_router(router)
+    app.include_router(actions.api)
+    app.include_router(actions.forms, include_in_schema=False)
     app.include_router(uploads.router, include_in_schema=False)
     # Some Windows machines call these plain text, and a browser then refuses them.
     for suffix, media_type in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
@@ -150,9 +154,10 @@ def _failed(request: Request, error: Exception) -> Response:
             "This is a fault in Scoutline, not in your data. The details are where the server was started."
         )
     if rendering.from_script(request):
+        clash = error.values["what"] if isinstance(error, ClashError) else None
         # A slip in a form is part of the conversation, and no error for the browser's console.
         return JSONResponse(
-            {"problem": for_scouts(message), "field": getattr(error, "field", None)},
+            {"problem": for_scouts(message), "field": getattr(error, "field", None), "clash": clash},
             status if status >= 500 else 200,
         )
     # A visitor who is not signed in must not see the menu, which names the datasets.

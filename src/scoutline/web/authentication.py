@@ -10,7 +10,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from scoutline.domain.errors import InputError
-from scoutline.store.accounts import OWNER, SIGN_IN_SECONDS, TOKEN_PREFIX, Accounts, User, digest, lookup
+from scoutline.domain.text import lookup
+from scoutline.store import accounts
+from scoutline.store.accounts import OWNER, SIGN_IN_SECONDS, TOKEN_PREFIX, User, digest
+from scoutline.store.department import Account
+from scoutline.store.records import Records
 
 COOKIE = "scoutline_access"
 WAIT_SECONDS = 300
@@ -46,21 +50,24 @@ class Guesses:
 
 class Authenticator:
     def __init__(self, workspace: Path, token: str | None, shared: bool) -> None:
-        self.accounts, self.token = Accounts(workspace), token
+        self.store, self.token = Records(workspace), token
         self._shared, self._guesses = shared or bool(token), Guesses()
+
+    def has_accounts(self) -> bool:
+        return bool(self.store.all(Account))
 
     def is_shared(self) -> bool:
         """Once true, it stays so: a running server must not fall open when its last account goes."""
-        self._shared = self._shared or self.accounts.exist()
+        self._shared = self._shared or self.has_accounts()
         return self._shared
 
     def visitor(self, request: Request) -> User | None:
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer":
-            holder = self.accounts.holder_of(bearer) if bearer.startswith(TOKEN_PREFIX) else None
+            holder = accounts.holder_of(self.store, bearer) if bearer.startswith(TOKEN_PREFIX) else None
             return holder or (OWNER if self._is_the_token(request, bearer) else None)
         secret = request.cookies.get(COOKIE)
-        return self.accounts.signed_in(secret, self.token) if secret else None
+        return accounts.signed_in(self.store, secret, self.token) if secret else None
 
     def with_password(self, request: Request, name: str, password: str) -> str | None:
         """The secret of a new sign-in, or None."""
@@ -71,13 +78,15 @@ class Authenticator:
             (place, None): _FROM_ONE_PLACE,
         }
         self._guesses.count(guess, limits)
-        if secret := self.accounts.sign_in(name, password):
+        if secret := accounts.sign_in(self.store, name, password):
             self._guesses.forgive(guess)
         return secret
 
     def with_token(self, request: Request, typed: str) -> str | None:
-        is_right = self._is_the_token(request, typed)
-        return self.accounts.sign_in_as_owner(typed) if is_right else None
+        if not self._is_the_token(request, typed):
+            return None
+        with self.store.writing() as records:
+            return accounts.start_session(records, None, typed)
 
     def _is_the_token(self, request: Request, typed: str) -> bool:
         if not self.token:

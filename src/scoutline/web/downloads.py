@@ -25,7 +25,7 @@ def download(content: bytes, name: str, kind: str) -> Response:
     return Response(content, media_type=_MEDIA[kind], headers=_saved_as(name, kind))
 
 
-def download_written(write: Callable[[Path], None], name: str, kind: str) -> Response:
+def download_written(write: Callable[[Path], object], name: str, kind: str) -> Response:
     """For what the library saves as a file, and may be too large to hold."""
     folder = TemporaryDirectory()
     write(path := Path(folder.name) / f"file.{kind}")

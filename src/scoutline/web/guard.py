@@ -3,7 +3,7 @@
 from urllib.parse import urlencode, urlsplit
 
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -59,9 +59,7 @@ class Guard:
         if not shared and _host_name(headers.get("host", "")) not in LOCAL_HOSTS:
             return PlainTextResponse("Scoutline answers only to localhost and 127.0.0.1.", 400)
         if request.method not in ("GET", "HEAD"):
-            origin = headers.get("origin")
-            foreign = origin is not None and origin.partition("://")[2] != headers.get("host")
-            if foreign or headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
+            if _is_from_another_site(headers, shared):
                 return PlainTextResponse("Scoutline takes no changes from another site.", 403)
             size = int(headers.get("content-length", 0))
             if not path.startswith(_TAKE_FILES) and (
@@ -80,6 +78,16 @@ class Guard:
         if wants_a_page:
             return sign_in_page(request, _address(request) if request.method == "GET" else "/", status=401)
         return JSONResponse({"error": "Send an access token as 'Authorization: Bearer TOKEN'."}, 401)
+
+
+def _is_from_another_site(headers: Headers, shared: bool) -> bool:
+    """A proxy on a port such as 8443 often passes on the host's name without its port."""
+    origin, host, site = headers.get("origin"), headers.get("host"), headers.get("sec-fetch-site", "none")
+    if site == "same-origin" and shared:  # The browser has compared the two itself.
+        return False
+    scheme, _, address = (origin or "").partition("://")
+    is_here = origin is None or address == host or (scheme == "https" and address.rpartition(":")[0] == host)
+    return not is_here or site not in ("same-origin", "none")
 
 
 def _address(request: Request) -> str:

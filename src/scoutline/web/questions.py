@@ -1,6 +1,6 @@
 """A question's options as pages and the API take them, and as the API's schema describes them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -22,9 +22,14 @@ def offered(declaration: type[Options], *, changing: bool = False) -> list[Optio
 
 
 def read(
-    declaration: type[Asked], sent: Iterable[tuple[str, Any]], *, changing: bool = False, **usual: Any
+    declaration: type[Asked],
+    sent: Iterable[tuple[str, Any]],
+    *,
+    changing: bool = False,
+    keep_blanks: bool = False,
+    **usual: Any,
 ) -> Asked:
-    """An option goes by its library name or its flag. A blank is no value, and one that repeats adds up."""
+    """An option goes by its name or its flag. One that repeats adds up. A kept blank clears a field."""
     options = offered(declaration, changing=changing)
     known = {name: option for option in options for name in (option.name, option.flag) if name}
     given: dict[str, Any] = {}
@@ -34,10 +39,12 @@ def read(
         if value not in ("", None):
             adds_up = option.repeats and isinstance(value, str)
             given[option.name] = [*given.get(option.name, []), value] if adds_up else value
+        elif keep_blanks:
+            given.setdefault(option.name, "")
     asked = declaration(**usual | given)
     for option in (option for option in options if option.name in given):
         value = getattr(asked, option.name)
-        if option.most_on_web and (len(value) if option.repeats else value) > option.most_on_web:
+        if option.most_on_web and value and (len(value) if option.repeats else value) > option.most_on_web:
             raise option.refusal("can be {most:,} at most", most=option.most_on_web)
     return asked
 
@@ -76,7 +83,7 @@ def address_of(asked: Options) -> dict[str, Any]:
     return query
 
 
-def query_schema(declaration: type[Options]) -> dict[str, Any]:
+def query_schema(declaration: type[Options], without: Collection[str] = ()) -> dict[str, Any]:
     parameters = [
         {
             "name": option.flag or option.name,
@@ -86,12 +93,13 @@ def query_schema(declaration: type[Options]) -> dict[str, Any]:
             "schema": _schema(option),
         }
         for option in offered(declaration)
+        if option.name not in without
     ]
     return {"parameters": parameters}
 
 
-def body_schema(declaration: type[Options]) -> dict[str, Any]:
-    options = offered(declaration, changing=True)
+def body_schema(declaration: type[Options], without: Collection[str] = ()) -> dict[str, Any]:
+    options = [option for option in offered(declaration, changing=True) if option.name not in without]
     schema = {
         "type": "object",
         "properties": {option.name: _schema(option) | {"description": option.help} for option in options},

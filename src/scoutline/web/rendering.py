@@ -1,5 +1,6 @@
 """Templates, and the addresses that they link to."""
 
+import re
 from typing import Any
 from urllib.parse import quote, unquote, urlencode
 
@@ -7,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
+from scoutline.data.clubs import usual_dataset
 from scoutline.domain.columns import COLUMNS, OFFERED
 from scoutline.domain.errors import WorkspaceError
 from scoutline.domain.positions import NAMES
@@ -56,7 +58,7 @@ def current_dataset(request: Request) -> str | None:
     """The one in the address, else the last one visited, else the default one or the first."""
     workspace: ServedWorkspace = request.app.state.workspace
     names, last = workspace.store.names(), unquote(request.cookies.get(_LAST_DATASET, ""))
-    wanted = (request.path_params.get("dataset"), last, workspace.records.setting("dataset"), *names)
+    wanted = (request.path_params.get("dataset"), last, usual_dataset(workspace.folder), *names)
     return next((name for name in wanted if name in names), None)
 
 
@@ -87,10 +89,15 @@ def sign_in_page(
         then=then,
         problem=problem,
         name=name,
-        by_password=authenticator.accounts.exist(),
+        by_password=authenticator.has_accounts(),
         by_token=bool(authenticator.token),
     )
     return HTMLResponse(text, status)
+
+
+def on_this_site(address: str) -> str:
+    """A link or a form must not lead on to another site."""
+    return address if re.fullmatch(r"/(?![/\\])[!-~]*", address) else "/"
 
 
 def go_to(request: Request, address: str) -> Response:

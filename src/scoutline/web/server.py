@@ -6,6 +6,7 @@ import threading
 import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
+from ipaddress import ip_network
 from urllib.parse import urlencode
 
 import uvicorn
@@ -26,19 +27,23 @@ def serve(
     host: str = "127.0.0.1",
     port: int = DEFAULT_PORT,
     token: str | None = None,
+    proxy: str | None = None,
     open_path: str | None = None,
     announce: Callable[[str], None] = print,
 ) -> None:
     """Serve until interrupted. Port 0 takes a free one, and `open_path` is shown in the browser."""
-    shared = host not in LOCAL_HOSTS
-    if shared and not (token or workspace.accounts.exist()):
-        words = (
-            "{option:host} {host} lets other machines in, so it needs {option:token}, SCOUTLINE_TOKEN, "
-            "or an account from {command:accounts add}."
-        )
+    shared = host not in LOCAL_HOSTS or bool(proxy)
+    if shared and not (token or workspace.accounts().height):
+        words = "{option:proxy}" if proxy else "{option:host} {host}"
+        words += " lets other machines in, so it needs {option:token}, SCOUTLINE_TOKEN, "
+        words += "or an account from {command:accounts add}."
         raise InputError(Notice("option", words, host=host))
     if token and len(token) < SHORTEST_TOKEN:
         raise InputError(Notice("option", f"{{option:token}} needs at least {SHORTEST_TOKEN} characters."))
+    try:
+        proxy = proxy and ",".join(str(ip_network(part.strip(), strict=False)) for part in proxy.split(","))
+    except ValueError:
+        raise InputError(Notice("option", "{option:proxy} is an IP address, such as 10.0.0.5.")) from None
     with _listening(host, port) as listener:
         shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
         address = f"http://{shown}:{listener.getsockname()[1]}"
@@ -51,7 +56,13 @@ def serve(
             threading.Thread(target=webbrowser.open, args=[address + open_path + key], daemon=True).start()
         # A page gives up the interpreter at every Polars call, and must not wait 5 ms to get it back.
         sys.setswitchinterval(0.0005)
-        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2, timeout_keep_alive=60)
+        config = uvicorn.Config(
+            app,
+            forwarded_allow_ips=proxy,
+            log_level="warning",
+            timeout_graceful_shutdown=2,
+            timeout_keep_alive=60,
+        )
         # Queries are small and many. Extra BLAS threads would only spin, on cores that other visitors need.
         with suppress(KeyboardInterrupt), threadpool_limits(1, "blas"):
             uvicorn.Server(config).run([listener])

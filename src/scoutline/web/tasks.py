@@ -103,11 +103,11 @@ def train_gan(workspace: ServedWorkspace, dataset: str, blend: dict[str, float],
 
 
 def shortlist_pack(workspace: ServedWorkspace, name: str | list[str], kind: str, **cover: Any) -> bytes:
-    return workspace.shortlists.report(name, **cover).render(kind)
+    return bytes(workspace.shortlists.report(name, **cover).render(kind))
 
 
 def board_pack(workspace: ServedWorkspace, players: list[str], kind: str, **cover: Any) -> bytes:
-    return workspace.board.report(players, **cover).render(kind)
+    return bytes(workspace.board.report(players, **cover).render(kind))
 
 
 def brief_pack(

@@ -6,15 +6,19 @@ from datetime import date
 from typing import Any
 
 from scoutline.domain.columns import UNKNOWN, heading, show
+from scoutline.domain.currency import Amount, Currency
 from scoutline.domain.metrics import Catalogue
 from scoutline.domain.notices import Wording
 from scoutline.domain.seasons import dated
-from scoutline.domain.text import brief_number, exact_money, format_money
+from scoutline.domain.text import brief_number, format_money
 from scoutline.scouting.players.browsing import labelled
 from scoutline.scouting.question import named_options
 from scoutline.scouting.xg.goals import as_announced
 
 _LABELS = {
+    "replace": "Change",
+    "out_of": "Out of",
+    "overwrite": "Let the sheet win",
     "rate": "Euros for one",
     "mapping": "Columns",
     "overlap": "Where they overlap",
@@ -70,6 +74,11 @@ def money(amount: float | None) -> str:
     return UNKNOWN if amount is None else format_money(amount)
 
 
+def typed(amount: Amount) -> str:
+    """Short, in the currency that it was typed in."""
+    return format_money(amount.value, Currency(amount.currency, {amount.currency: 1.0}))
+
+
 def number(value: float | date | None, form: str = ",.0f") -> str:
     return UNKNOWN if value is None or value != value else format(value, form)
 
@@ -107,11 +116,6 @@ def threshold(text: str, metrics: Catalogue) -> str:
     return f"{label} {text.removeprefix(key).replace('>=', '≥ ').replace('<=', '≤ ')}"
 
 
-def amount(value: float | None) -> str:
-    """Exact, for a box in which it can be changed."""
-    return "" if value is None else exact_money(value) if value else "free"
-
-
 def threshold_parts(text: str) -> list[str]:
     """The metric, the sign and the figure."""
     return [*map(str.strip, re.split("([<>]=?)", text, maxsplit=1)), "", ""][:3]
@@ -128,7 +132,6 @@ def match_minute(row: dict[str, Any]) -> str:
 
 FILTERS = (
     match_minute,
-    amount,
     before_price,
     best_of,
     brief,
@@ -144,5 +147,6 @@ FILTERS = (
     sentence,
     show,
     threshold,
+    typed,
     threshold_parts,
 )

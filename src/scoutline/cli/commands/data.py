@@ -62,29 +62,6 @@ def datasets() -> Any:
 
 
 @app.command()
-@click.argument("code", required=False)
-@click.option(
-    "--rate",
-    multiple=True,
-    metavar="EUROS",
-    help="The euros that one unit buys, such as 1.17. For another currency, write SEK=0.088. May be "
-    "repeated.",
-)
-@workspace_option
-@prints_rows()
-def currency(code: str | None, rate: tuple[str, ...]) -> Any:
-    """Show or set the currency that prices are typed and shown in, such as GBP."""
-    workspace, rates = current_workspace(), {}
-    for name, _, euros in (typed.rpartition("=") for typed in rate):
-        name = name or code or workspace.currency().filter("in_use")["currency"].item()
-        try:
-            rates[name] = float(euros.replace(",", "."))
-        except ValueError:
-            raise click.BadParameter(f"'{euros}' is not a number.", param_hint="--rate") from None
-    return workspace.currency(code, rates or None)
-
-
-@app.command()
 @click.argument("dataset")
 @workspace_option
 def remove(dataset: str) -> None:
@@ -110,5 +87,8 @@ def rename(dataset: str, new_name: str) -> None:
 @workspace_option
 @prints_rows()
 def undo(dataset: str | None) -> Any:
-    """Take back the last change to a dataset, such as an import. Repeat it to go further back."""
+    """Take back the last change to a dataset, such as an import. Repeat it to go further back.
+
+    For lists, reports, the board and settings, use `history undo`.
+    """
     return current_workspace().undo(dataset)

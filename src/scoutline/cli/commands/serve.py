@@ -13,6 +13,9 @@ from scoutline.cli.app import app, current_workspace, workspace_option
 )
 @click.option("--host", default="127.0.0.1", show_default=True, help="Any other needs accounts or --token.")
 @click.option("--token", envvar="SCOUTLINE_TOKEN", show_envvar=True, help="What visitors must sign in with.")
+@click.option(
+    "--proxy", metavar="ADDRESS", help="The IP address of your HTTPS proxy, which says who each visitor is."
+)
 @click.option("--open", "show", is_flag=True, help="Open it in the browser.")
 @workspace_option
 def serve(show: bool, **options: Any) -> None:

@@ -77,7 +77,7 @@ class Grid:
     assumed_encoding: str = ""
     as_written: pl.DataFrame | None = None  # Every row of the file, with its blanks as they were.
     parsed: _Parsed | None = None  # Saves reading the numbers again, while the cells are the same.
-    find_links: Callable[[], dict[tuple[int, int], str]] = dict
+    find_details: Callable[[], dict[tuple[int, int, str], str]] = dict
     # Of several files read as one: each row's file, and each file's title. Its numeric columns are Float64.
     files: pl.Series | None = None
     titles: tuple[str, ...] = ()
@@ -131,12 +131,21 @@ class Grid:
 
     def hyperlinks(self, column: str | int) -> pl.Series:
         """The address that each cell of an .xlsx workbook links to, and null where there is none."""
+        return self._detail(column, "link")
+
+    def currency_signs(self, column: str | int) -> pl.Series:
+        """The sign that each cell's number format shows in an .xlsx workbook, if any."""
+        return self._detail(column, "sign")
+
+    def _detail(self, column: str | int, kind: str) -> pl.Series:
         index = column if isinstance(column, int) else self._index(column)
-        return pl.Series([self._links.get((row - 1, index)) for row in self.row_numbers], dtype=pl.String)
+        return pl.Series(
+            [self._details.get((row - 1, index, kind)) for row in self.row_numbers], dtype=pl.String
+        )
 
     @cached_property
-    def _links(self) -> dict[tuple[int, int], str]:
-        return self.find_links()
+    def _details(self) -> dict[tuple[int, int, str], str]:
+        return self.find_details()
 
     def numbers(self, column: str | int, strict: bool = True) -> pl.Series:
         """Float64. A cell that is not a number is an error if `strict`, and null otherwise."""
@@ -298,7 +307,7 @@ def _headed(sheet: Sheet, expected: set[str]) -> Grid | None:
         assumed_encoding=sheet.assumed_encoding,
         as_written=sheet.cells,
         parsed=parsed,
-        find_links=sheet.links,
+        find_details=sheet.details,
     ).only(wanted)
     if sheet.separator:
         _check_overflow(grid)

@@ -35,7 +35,7 @@ class Sheet:
     cut_short: bool = False  # The file ends in the middle of a row.
     assumed_encoding: str = ""  # If the text is not UTF-8, and the user did not say what it is.
     top: list[list[str]] | None = None  # In place of `cells`, where only the start of a text was read.
-    links: Callable[[], dict[tuple[int, int], str]] = dict  # Finds the hyperlinks, by row and column.
+    details: Callable[[], dict[tuple[int, int, str], str]] = dict  # See `workbooks.cell_details`.
 
 
 def read_sheets(source: Source, top_only: bool = False) -> list[Sheet]:
@@ -139,8 +139,8 @@ def _worksheets(source: Source, rows: int | None) -> Iterator[Sheet]:
             _check_size(source.label, sheet.width, sheet.height)
             if sheet.height and sheet.visible == "visible":
                 label = f"{source.label} [{name}]" if len(book.sheet_names) > 1 else source.label
-                links = partial(workbooks.hyperlinks, content, source.label, name)
-                yield Sheet(label, sheet.to_polars(), title=name, links=links)
+                details = partial(workbooks.cell_details, content, source.label, name)
+                yield Sheet(label, sheet.to_polars(), title=name, details=details)
 
 
 def _parquet(source: Source) -> Sheet:

@@ -1,4 +1,4 @@
-"""Opening a workbook safely, and finding its hyperlinks."""
+"""Opening a workbook safely, and finding its cells' hyperlinks and currency signs."""
 
 import io
 import posixpath
@@ -7,10 +7,11 @@ import struct
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from scoutline.domain.currency import SIGN
 from scoutline.domain.errors import InputError
 from scoutline.readers.sources import DAMAGE, MAX_FILE_BYTES, naming_damage, open_in_zip
 
@@ -99,8 +100,8 @@ def first_row(content: bytes) -> bytes | None:
         return None
 
 
-def hyperlinks(content: bytes, label: str, sheet_name: str) -> dict[tuple[int, int], str]:
-    """The address behind each cell of an .xlsx sheet, by its row and column from the first that is filled."""
+def cell_details(content: bytes, label: str, sheet_name: str) -> dict[tuple[int, int, str], str]:
+    """Each `link` and currency `sign` of an .xlsx sheet, by row and column from the first that is filled."""
     from lxml import etree
 
     def parsed(name: str) -> etree._Element:
@@ -129,9 +130,24 @@ def hyperlinks(content: bytes, label: str, sheet_name: str) -> dict[tuple[int, i
         for link in sheet.iter("{*}hyperlink"):
             if address := target(part, link):
                 links[link.get("ref", "")] = "#".join(filter(None, [address, link.get("location")]))
+        signs = _signs(parsed("xl/styles.xml"), sheet) if "xl/styles.xml" in archive.namelist() else {}
         filled = _filled_cells(archive.read(part))
-    if not links or filled.is_empty():
-        return {}
-    top, left = filled.select(pl.min("row", "column")).row(0)
-    places = _places(pl.Series(list(links))).with_columns(address=pl.Series(list(links.values())))
-    return {(row - top, column - left): address for _, row, column, address in places.drop_nulls().rows()}
+    top, left = filled.select(pl.min("row", "column").fill_null(0)).row(0)
+    return {
+        (row - top, column - left, kind): found[name]
+        for kind, found in (("link", links), ("sign", signs))
+        if found
+        for name, row, column in _places(pl.Series(list(found))).drop_nulls().rows()
+    }
+
+
+def _signs(styles: Any, sheet: Any) -> dict[str, str]:
+    # `[$€-407]` is the euro in one language, and `[$-409]` is only the language.
+    codes = {one.get("numFmtId"): one.get("formatCode", "") for one in styles.iter("{*}numFmt")}
+    signs = {n: SIGN.search(re.sub(r"\[\$([^-\]]*)[^\]]*\]", r"\1", code)) for n, code in codes.items()}
+    looks = {
+        str(n): signs.get(look.get("numFmtId")) for n, look in enumerate(styles.iterfind("{*}cellXfs/*"))
+    }
+    return {
+        cell.get("r", ""): sign[0] for cell in sheet.iter("{*}c") if (sign := looks.get(cell.get("s", "0")))
+    }

@@ -125,9 +125,9 @@ def _amounts(cells: pl.Series, decimal_comma: bool, multiple: float) -> pl.Serie
     return numbers.zip_with(cells.str.contains(r"(?i)\d\s*[kmbt]").fill_null(False), numbers * multiple)
 
 
-def parse_money(typed: str | float) -> float:
+def parse_money(typed: str | float, currency: Currency | None = None) -> float:
     """`15m`, `£1.5M`, `800k` or `15,000,000` as euros. With no sign, it is in the workspace's currency."""
-    text, currency = str(typed), current()
+    text, currency = str(typed), currency or current()
     amount = _amounts(pl.Series([SIGN.sub("", text).strip()]), False, 1.0)[0]
     if amount is None or amount < 0 or re.search(r"%|\d[+-]\d", text):
         raise InputError(f"'{typed}' is not an amount of money. Write it as 15m, 800k or 15000000.")

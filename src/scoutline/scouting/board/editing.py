@@ -1,82 +1,74 @@
-"""Changes to one target, inside a transaction. Each goes into the history."""
+"""Changes to one target, inside a transaction."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from scoutline.domain.errors import InputError
-from scoutline.domain.text import exact_money, fold, one_line, printable
-from scoutline.readers.tables.money import parse_money
+from scoutline.domain.text import printable
 from scoutline.scouting.board import stages
-from scoutline.scouting.department.register import Who, enrol
-from scoutline.store.department import Book, Facts, Stage, Target
-
-_MOST_CHARACTERS = {"position": 40, "owner": 80, "note": 5000}
-AMOUNTS = ("asking_price", "wage")
-
-
-def enter(book: Book, who: Who, seen: Facts | None, stage: str | None) -> tuple[Target, bool]:
-    """His place on the board, and whether he is new to it. A man who was removed comes back as he was."""
-    record = enrol(book, who)
-    if target := book.target_of((record, *who.records)):
-        was_removed = target.removed
-        set_removed(book, target, False)
-        return target, was_removed
-    first = stages.named(book, stage) if stage else stages.in_order(book)[0]
-    position = who.person.position if who.person else None
-    target = book.put(Target(record, first.id, _last_place(book, first.id), position, seen=seen))
-    book.log(record, "added", now=first.name)
-    return target, True
+from scoutline.scouting.department.players import Who, record_for
+from scoutline.scouting.department.typed import amount_of, text_of
+from scoutline.store.department import Facts, Player, Target
+from scoutline.store.versions import Transaction
 
 
-def set_removed(book: Book, target: Target, removed: bool) -> None:
-    if target.removed != removed:
-        target.removed = removed
-        book.log(book.put(target).player, "removed" if removed else "put back")
+def enter(
+    records: Transaction, who: Who, seen: Facts | None, stage: int | None, players: list[Player] | None = None
+) -> Target:
+    stage, position = stage or stages.in_order(records)[0].id, who.person.position if who.person else None
+    player = record_for(records, who, players)
+    held = records.find(Target, key=str(player))
+    return held or records.add(Target(player, stage, _last_place(records), position, seen=seen))
 
 
-def apply(book: Book, target: Target, terms: Mapping[str, Any]) -> None:
-    """Only what is given changes, so two people can work on one target. An empty text clears a field."""
-    for name in (name for name in (*_MOST_CHARACTERS, *AMOUNTS) if name in terms):
-        was, now = getattr(target, name), _value(name, terms[name])
-        if was != now:
-            setattr(target, name, now)
-            book.log(target.player, name.replace("_", " "), _in_words(was), _in_words(now))
-    if terms.get("stage") and (stage := stages.named(book, terms["stage"])).id != target.stage:
-        book.log(target.player, "stage", book.all(Stage, id=target.stage)[0].name, stage.name)
-        target.stage, target.place = stage.id, _last_place(book, stage.id)
-    book.put(target)
-    if terms.get("rank"):
-        _rank(book, target, terms["rank"])
+def stored(records: Transaction, terms: Mapping[str, Any], shown: Mapping[str, Any]) -> dict[str, Any]:
+    """Typed terms as a target's fields. `shown` is the target as the form had it."""
+    note = printable(terms.get("note") or "").strip() or None
+    fields = {
+        "position": text_of(terms.get("position"), "position", 40, lines=False),
+        "owner": text_of(terms.get("owner"), "owner", 80, lines=False),
+        "asking_price": amount_of(terms.get("asking_price"), "fee", shown.get("asking_price")),
+        "wage": amount_of(terms.get("wage"), "wage", shown.get("wage")),
+        "note": note if note == shown.get("note") else text_of(note, "note", 5000),
+    }
+    stage = {"stage": stages.named(records, terms["stage"]).id} if terms.get("stage") else {}
+    return {name: value for name, value in fields.items() if name in terms} | stage
 
 
-def _rank(book: Book, target: Target, rank: int) -> None:
-    everyone = sorted(book.all(Target, stage=target.stage), key=lambda other: (other.place, other.id))
-    shown = [other for other in everyone if not other.removed]
-    was, now = shown.index(target) + 1, min(rank, len(shown))
-    if was != now:
-        # The removed keep their places among the others, for when they are put back.
-        everyone.remove(target)
-        everyone.insert(everyone.index(shown[now - 1]) + (now > was), target)
-        for place, each in enumerate(everyone, 1):
-            if each.place != place:
-                each.place = place
-                book.put(each)
-        book.log(target.player, "rank", str(was), str(now))
+def update(records: Transaction, target: Target, base: Mapping[str, Any], **fields: Any) -> Target:
+    """A target who comes into another stage is its last."""
+    changed = records.update(target, base, **fields)
+    return changed if changed.stage == target.stage else records.set(changed, place=_last_place(records))
 
 
-def _last_place(book: Book, stage: int) -> float:
-    return 1 + max((target.place for target in book.all(Target, stage=stage)), default=0)
+def ranks(records: Transaction) -> dict[int, int]:
+    """Of each target within his stage, by the target's id."""
+    counted: dict[int, int] = {}
+    found = {}
+    for target in _in_order(records):
+        found[target.id] = counted[target.stage] = counted.get(target.stage, 0) + 1
+    return found
 
 
-def _value(name: str, typed: str) -> str | float | None:
-    if not typed.strip():
-        return None
-    if name in AMOUNTS:
-        return 0.0 if fold(typed) in ("free", "free transfer") else parse_money(one_line(typed))
-    if len(typed) > _MOST_CHARACTERS[name]:
-        raise InputError(f"The {name} holds at most {_MOST_CHARACTERS[name]:,} characters.")
-    return printable(typed).strip() if name == "note" else one_line(typed)
+def move_to(records: Transaction, target: Target, rank: int, base: Mapping[str, Any] | None = None) -> None:
+    """He goes between two others, who do not change. So two people can reorder a stage at once."""
+    shown = [other for other in _in_order(records) if other.stage == target.stage]
+    others = [other for other in shown if other.id != target.id]
+    was, now = [other.id for other in shown].index(target.id) + 1, min(rank, len(shown))
+    if was == now:
+        return
+    places = [others[0].place - 2, *(other.place for other in others), others[-1].place + 2]
+    if (place := (places[now - 1] + places[now]) / 2) in places:  # The gap has been halved too often.
+        for number, other in enumerate(shown):
+            records.set(other, place=number)
+        move_to(records, target, rank)
+        return
+    records.update(target, base, place=place) if base else records.set(target, place=place)
+    records.log(target, "rank", str(was), str(now))
 
 
-def _in_words(value: str | float | None) -> str | None:
-    return exact_money(value) if isinstance(value, float) else value
+def _in_order(records: Transaction) -> list[Target]:
+    return sorted((t for t in records.all(Target) if not t.removed), key=lambda target: target.place)
+
+
+def _last_place(records: Transaction) -> float:
+    return float(1 + records.most(Target, "place"))

@@ -4,44 +4,37 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
+import numpy as np
 import polars as pl
 
+from scoutline.data.players import Players
 from scoutline.data.view import View
-from scoutline.domain.seasons import season_order
 from scoutline.domain.text import fold, format_money
-from scoutline.scouting.department.register import Who
+from scoutline.scouting.department.players import Who
 from scoutline.store.department import Facts
 
 # Every import refits the model and stirs all levels a little. A smaller move is not news.
 _LEAST_LEVEL_CHANGE = 1.0
-_PRESENT = ("value", "wage", "contract_until", "current_team")
 
 
 def today(people: Sequence[Who]) -> list[dict[str, Any]]:
-    """Each man's latest full profile, with his present club, price and contract. Empty if he has none."""
+    """Each man's figures, as every list shows them. Empty if he has none."""
     known = [(who.data, who.person.player_id) if who.data and who.person else None for who in people]
     by_view: dict[View, list[str]] = {}
     for data, player_id in filter(None, known):
         by_view.setdefault(data, []).append(player_id)
-    latest = {data: _latest(data, ids) for data, ids in by_view.items()}
-    return [latest[his[0]][his[1]] if his else {} for his in known]
+    latest = {data: _figures(data, ids) for data, ids in by_view.items()}
+    return [latest[found[0]][found[1]] if found else {} for found in known]
 
 
-def _latest(data: View, ids: list[str]) -> dict[str, dict[str, Any]]:
-    wanted = pl.col("player_id").is_in(ids)
-    seasons = data.full_profiles.filter(wanted).to_dicts()
-    seasons.sort(key=lambda his: (not his["tournament"], season_order(his["season"])))
-    latest = {his["player_id"]: his for his in seasons}
-    for now in data.present.filter(wanted).iter_rows(named=True):
-        his = latest[now["player_id"]]
-        his |= {fact: now[fact] for fact in _PRESENT if his[fact] is None}
-    return {
-        player_id: his | {"team": his["current_team"] or his["team"]} for player_id, his in latest.items()
-    }
+def _figures(data: View, ids: list[str]) -> dict[str, dict[str, Any]]:
+    usual = data.names.default_seasons.filter(pl.col("player_id").is_in(ids)).to_dicts()
+    people = Players(data).people(np.array([data.row_of(profile) for profile in usual]))
+    return {profile["player_id"]: profile for profile in people}
 
 
-def facts_of(his: dict[str, Any]) -> Facts | None:
-    return msgspec.convert(his, Facts) if his else None
+def facts_of(profile: dict[str, Any]) -> Facts | None:
+    return msgspec.convert(profile, Facts) if profile else None
 
 
 def changes(was: Facts | None, now: Facts | None) -> list[str]:

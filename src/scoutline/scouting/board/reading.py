@@ -1,18 +1,20 @@
 """The board as it stands, set against the data as it is today."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 import polars as pl
 
-from scoutline.scouting.board import facts, stages
-from scoutline.scouting.department.desk import Desk
-from scoutline.scouting.department.register import Register, Who, handle
+from scoutline.domain.errors import InputError, NotFoundError
+from scoutline.domain.text import listed
+from scoutline.scouting.board import editing, facts, stages
+from scoutline.scouting.department.acting import Department
+from scoutline.scouting.department.players import PlayerIndex, Who, fitting, handle
 from scoutline.scouting.reports.dossiers import Dossier, dossier_of
 from scoutline.scouting.reports.views import disagreements, mean_grade, summary
-from scoutline.store.department import Event, Player, Stage, Target
+from scoutline.store.department import Player, Stage, Target
+from scoutline.store.records import Records
 
 _ROWS = pl.Schema(
     {"stage": pl.String(), "rank": pl.Int64()}
@@ -21,8 +23,8 @@ _ROWS = pl.Schema(
     | {"owner": pl.String(), "asking_price": pl.Float64(), "wage": pl.Float64(), "note": pl.String()}
     | {"reports": pl.Int64(), "grade": pl.Float64(), "scouts": pl.String()}
     | {"disagreements": pl.List(pl.String), "changes": pl.List(pl.String), "target": pl.String()}
+    | dict.fromkeys(["asking_price_typed", "wage_typed", "version"], pl.String())
 )
-_HISTORY = dict.fromkeys(["time", "author", "player", "change", "was", "now"], pl.String)
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Card:
     who: Who
     profile: dict[str, Any]
     dossier: Dossier
+    version: str
 
     @property
     def changes(self) -> list[str]:
@@ -41,32 +44,58 @@ class Card:
         return facts.changes(self.target.seen, facts.facts_of(self.profile))
 
     def row(self) -> dict[str, Any]:
-        reports = self.dossier.reports
+        reports, amounts = (
+            self.dossier.reports,
+            {"asking_price": self.target.asking_price, "wage": self.target.wage},
+        )
         return (
             msgspec.structs.asdict(self.target)
             | self.who.columns
             | {name: self.profile[name] for name in _ROWS if name in self.profile}
-            | {"position": self.target.position, "wage": self.target.wage}
+            | {"position": self.target.position, "version": self.version}
+            | {name: amount and amount.euros() for name, amount in amounts.items()}
+            | {f"{name}_typed": amount and str(amount) for name, amount in amounts.items()}
             | {"stage": self.stage.name, "rank": self.rank, "target": handle(self.target.player)}
             | {"reports": len(reports), "grade": mean_grade(reports), "scouts": summary(reports) or None}
             | {"disagreements": disagreements(reports, self.profile), "changes": self.changes}
         )
 
 
-def cards(desk: Desk, *, removed: bool = False, only: int | None = None) -> list[Card]:
+def cards(department: Department, *, removed: bool = False, only: int | None = None) -> list[Card]:
     """In the order of the stages, and within each in the department's own."""
-    with desk.reading() as book:
-        register, counted, placed = Register(book), Counter[int](), []
-        targets = sorted(book.all(Target, removed=removed), key=lambda target: (target.place, target.id))
-        for stage in stages.in_order(book):
-            for target in (target for target in targets if target.stage == stage.id):
-                counted[stage.id] += 1
-                if only in (None, target.player):
-                    placed.append((target, stage, None if removed else counted[stage.id]))
-        people = list(register.located([target.player for target, *_ in placed], desk.views()).values())
-        known = [dossier_of(book, who) for who in people]
-    found = zip(placed, people, facts.today(people), known, strict=True)
-    return [Card(*place, who, profile, dossier) for place, who, profile, dossier in found]
+    with department.reading() as records:
+        order, ranks = {stage.id: stage for stage in stages.in_order(records)}, editing.ranks(records)
+        targets = [target for target in records.all(Target, only) if target.removed == removed]
+        targets.sort(key=lambda target: (list(order).index(target.stage), target.place))
+        index = PlayerIndex(records.all(Player), department.views())
+        people = list(index.located(target.player for target in targets).values())
+        known, version = [dossier_of(records, who) for who in people], records.version
+    found = zip(targets, people, facts.today(people), known, strict=True)
+    return [
+        Card(t, order[t.stage], ranks.get(t.id), who, profile, dossier, version)
+        for t, who, profile, dossier in found
+    ]
+
+
+def find_target(department: Department, player: str, removed: bool = False) -> int:
+    """The record of the one target meant by an id or a name."""
+    held = [target.player for target in Records(department.folder).all(Target) if target.removed == removed]
+    if by_handle := [record for record in held if handle(record) == player]:
+        return by_handle[0]
+    index = PlayerIndex.of(department)
+    people = index.located(held)
+    found = fitting(
+        player, {r: ([who.columns["player_id"]], index.names(who)) for r, who in people.items()}, None
+    )
+    if len(found) > 1:
+        who = [f"{people[r].name} of {people[r].team or 'no club'} ({handle(r)})" for r in found]
+        raise InputError(f"'{player}' fits several targets: {listed(who)}. Give one of these ids.")
+    if not found:
+        name = (known := index.by_handle(player)) and known.name
+        raise NotFoundError(
+            f"'{name or player}' is not {'among the removed' if removed else 'on the board'}."
+        )
+    return found[0]
 
 
 def furthest(shown: list[Card]) -> list[Card]:
@@ -77,15 +106,3 @@ def furthest(shown: list[Card]) -> list[Card]:
 
 def table(shown: list[Card]) -> pl.DataFrame:
     return pl.DataFrame([card.row() for card in shown], _ROWS)
-
-
-def history(desk: Desk, records: tuple[int, ...] | None = None) -> pl.DataFrame:
-    """The latest change first."""
-    with desk.reading() as book:
-        names = {player.id: player.name for player in book.all(Player)}
-        events = [event for event in book.all(Event) if records is None or event.player in records]
-    rows = [
-        (f"{e.time:%Y-%m-%d %H:%M} UTC", e.author, names.get(e.player or 0), e.change, e.was, e.now)
-        for e in reversed(events)
-    ]
-    return pl.DataFrame(rows, _HISTORY, orient="row")

@@ -1,21 +1,26 @@
 """The board to a sheet, and from one."""
 
 import io
-from pathlib import Path
 from typing import Any
 
 import polars as pl
+from msgspec.structs import asdict
 
-from scoutline.domain.currency import current
-from scoutline.domain.text import fold, listed, plural
+from scoutline.domain.currency import SIGN, Amount, Currency, current
+from scoutline.domain.text import fold, lookup, plural
 from scoutline.readers.tables.money import in_euros
 from scoutline.scouting.answer import Answer
-from scoutline.scouting.board import editing, facts, stages
-from scoutline.scouting.department import sheets
-from scoutline.scouting.department.desk import Desk
+from scoutline.scouting.board import actions, editing, facts, reading, stages
+from scoutline.scouting.department.acting import Department
+from scoutline.scouting.department.sheet_rows import Outcome, Row, rows_of
+from scoutline.scouting.department.sheets import Sheet, plain, read_sheets, with_lines
+from scoutline.scouting.department.typed import FREE, plausible
+from scoutline.scouting.reports.dossiers import target_of
 from scoutline.scouting.workbooks import MONEY, table_sheet, workbook
 from scoutline.store import files
-from scoutline.store.department import Event
+from scoutline.store.department import Player, Setting, Stage, Target
+from scoutline.store.log import of_the_board
+from scoutline.store.versions import Transaction
 
 _LOOKS = {
     "player": ("Player", 22, "@"),
@@ -30,81 +35,182 @@ _LOOKS = {
     "owner": ("Owner", 16, "@"),
     "asking_price": ("Asking price", 13, MONEY),
     "wage": ("Wage a week", 11, MONEY),
+    "currency": ("Currency", 9, "@"),
     "note": ("Note", 44, "@"),
     "scouts": ("Scouts", 30, "@"),
     "changes": ("Changes", 30, "@"),
     "player_id": ("Player id", 22, "@"),
     "dataset": ("Dataset", 12, "@"),
+    "target": ("Target id", 9, "@"),
+    "version": ("Version", 13, "@"),
 }
 _HISTORY = {"time": 21, "author": 16, "player": 22, "change": 22, "was": 40, "now": 40}
-_HEADINGS = {
-    "stage": ("stage", "status"),
-    "rank": ("rank", "priority", "order"),
-    "position": ("position", "pos"),
-    "owner": ("owner", "scout", "responsible", "assigned to"),
-    "asking_price": ("asking price", "fee", "transfer fee", "price", "asking"),
-    "wage": ("wage", "wages", "wage a week", "weekly wage", "salary", "annual salary", "monthly salary"),
-    "note": ("note", "notes", "comment", "comments"),
-}
-_FROM_THE_DATA = [*_LOOKS, "reports", "grade", "disagreements", "target"]
+_COMPUTED = (*_LOOKS, "reports", "grade", "disagreements", "asking_price_typed", "wage_typed")
+_AMOUNTS = {"asking_price": "fee", "wage": "wage"}
 
 
-def save(answer: Answer, history: pl.DataFrame, path: Path) -> None:
-    if path.suffix.lower() != ".xlsx":
-        return answer.save(path)
-    with workbook(buffer := io.BytesIO()) as book:
-        table_sheet(book, "Board", answer.rows, _LOOKS, frozen=1)
-        looks = {name: (name.capitalize(), width, "@") for name, width in _HISTORY.items()}
-        table_sheet(book, "History", history, looks, frozen=0)
-    return files.write_atomically(path, buffer.getvalue())
+def export(department: Department, asked: actions.ExportBoard) -> Answer:
+    rows = reading.table(reading.cards(department)).with_columns(currency=pl.lit(current().code))
+    answer = Answer(f"Saved {asked.path}", rows.drop("asking_price_typed", "wage_typed"))
+    if asked.path.suffix.lower() == ".xlsx":
+        with workbook(buffer := io.BytesIO()) as book, department.reading() as records:
+            table_sheet(book, "Board", rows, _LOOKS, frozen=1)
+            looks = {name: (name.capitalize(), width, "@") for name, width in _HISTORY.items()}
+            table_sheet(book, "History", of_the_board(records, department.user), looks, frozen=0)
+        files.write_atomically(asked.path, buffer.getvalue())
+    else:
+        answer.save(asked.path)
+    return answer
 
 
-def take_in(desk: Desk, path: str | Path, dataset: str | None) -> Answer:
-    found = sheets.read_sheets(path, _HEADINGS, _FROM_THE_DATA)
-    people = [sheets.players_in(desk, sheet, dataset) for sheet in found]
-    profiles = list(map(facts.today, people))
-    added, changed, new_stages = 0, 0, []
-    with desk.writing() as book:
-        for sheet, theirs, known in zip(found, people, profiles, strict=True):
-            rows = _terms(sheet)
-            for row in sorted(range(len(rows)), key=lambda row: rows[row].get("rank", len(rows))):
-                terms = rows[row]
-                with sheet.at(row):
-                    if "stage" in terms and not stages.find(book, terms["stage"]):
-                        new_stages.append(stages.add(book, terms["stage"]).name)
-                    target, is_new = editing.enter(
-                        book, theirs[row], facts.facts_of(known[row]), terms.get("stage")
+def take_in(department: Department, asked: actions.ImportBoard) -> Answer:
+    outcome, read = Outcome(), list[Row[Target]]()
+    for sheet in read_sheets(asked.path, "targets", _COMPUTED):
+        read += rows_of(department, sheet, Target, _terms(sheet), asked.dataset, outcome)
+    profiles, added, changed, ranked = facts.today([row.who for row in read]), set(), set(), []
+    with department.change(asked, asked.dry_run) as records:
+        players = records.all(Player)
+        pasts = {version: records.as_of(version) or records for version in {row.version for row in read}}
+        old_ranks = {version: editing.ranks(past) for version, past in pasts.items()}
+        for row, profile in zip(read, profiles, strict=True):
+            with row.sheet.at(row.number):
+                held = (
+                    records.find(Target, id=row.exported.id)
+                    if row.exported
+                    else target_of(records, row.who.records)
+                )
+                edits = _edits(row, pasts[row.version])
+                rank = edits.pop("rank", None)
+                if (held and held.removed) or (row.exported and not held):
+                    if edits or not row.exported:
+                        outcome.leave(row, "He has been removed from the board. Put him back first.")
+                    continue
+                fields = _stored(records, edits, held)
+                if not held:
+                    held = editing.enter(
+                        records, row.who, facts.facts_of(profile), fields.get("stage"), players
                     )
-                    events = len(book.all(Event, player=target.player))
-                    editing.apply(book, target, terms)
-                added += is_new
-                changed += not is_new and len(book.all(Event, player=target.player)) > events
-    notes = sheets.remarks(found, [who for theirs in people for who in theirs], "note")
-    notes += [f"New stages: {listed(new_stages)}."] * bool(new_stages)
-    title = f"Added {plural(added, 'target')}, and changed {changed:,}."
-    return Answer(title, pl.DataFrame({"added": [added], "changed": [changed]}), tuple(notes))
+                    added.add(held.id)
+                base = (
+                    asdict(held) | {"note": None} if held.id in added else _base(records, row, held, fields)
+                )
+                for name, value in fields.items():
+                    with outcome.unless_it_clashes(row):
+                        editing.update(records, records.get(Target, held.id), base, **{name: value})
+                is_moved = rank and (not row.exported or rank != old_ranks[row.version].get(held.id))
+                if is_moved and (held.id in added or not row.is_untraced):
+                    ranked.append((rank, row, held))
+                if records.get(Target, held.id) != held:
+                    changed.add(held.id)
+        for rank, row, held in sorted(ranked, key=lambda each: each[0]):
+            with outcome.unless_it_clashes(row):
+                target = records.get(Target, held.id)
+                base = asdict(row.exported) if row.exported and target.stage == held.stage else {}
+                editing.move_to(records, target, rank, base)
+                changed |= {held.id} if records.get(Target, held.id) != target else set()
+        counts = {"added": len(added), "changed": len(changed - added)}
+        title = f"{plural(len(added), 'new target')}, and {counts['changed']:,} changed."
+        return outcome.answer(records, title, counts, read, asked.dry_run)
 
 
-def _terms(sheet: sheets.Sheet) -> list[dict[str, Any]]:
-    """Each row's filled cells. An amount or a rank that cannot be read, such as `TBC`, goes into the note."""
-    cells = {name: sheet.cells(name) for name in _HEADINGS}
-    grid = sheet.grid
+def _edits(row: Row[Target], past: Transaction) -> dict[str, Any]:
+    """The cells that differ from those that went out, or else those that are filled."""
+    cells = {name: value for name, value in row.cells.items() if name != "lines"}
+    if not (exported := row.exported):
+        cells["note"] = with_lines(cells.get("note"), row.cells["lines"])
+        cells |= {name: cells[name][0] for name in _AMOUNTS if name in cells}
+        return {name: value for name, value in cells.items() if value}
+    rates = Currency(**(setting.value or {}) if (setting := past.find(Setting, key="currency")) else {})
+    edits = {
+        name: cells[name]
+        for name in ("position", "owner")
+        if cells.get(name, ...) not in (..., plain(getattr(exported, name)))
+    }
+    if (note := with_lines(cells.get("note", exported.note), row.cells["lines"])) not in (
+        exported.note,
+        plain(exported.note),
+    ):
+        edits["note"] = note
+    if cells.get("stage") and lookup(cells["stage"]) != past.get(Stage, exported.stage).key:
+        edits["stage"] = ((stage := stages.find(past, cells["stage"])) and stage.id) or cells["stage"]
+    for name in _AMOUNTS:
+        for amount in cells.get(name, ()):
+            if not _is_the_same(amount, getattr(exported, name), rates):
+                edits[name] = amount
+    return edits | ({"rank": cells["rank"]} if cells.get("rank") else {})
+
+
+def _is_the_same(cell: Amount | None, held: Amount | None, rates: Currency) -> bool:
+    """At the rates of the export's day, and to the whole units that a spreadsheet shows."""
+    if not (cell and held):
+        return cell == held
+    euros = [amount.euros(rates) for amount in (cell, held, Amount(1, cell.currency))]
+    return None not in euros and abs((euros[0] or 0) - (euros[1] or 0)) < max(euros[2] or 0, 0.02)
+
+
+def _stored(records: Transaction, edits: dict[str, Any], held: Target | None) -> dict[str, Any]:
+    texts = {name: value for name, value in edits.items() if name in ("position", "owner", "note")}
+    fields = editing.stored(records, texts, {})
+    for name in (name for name in _AMOUNTS if name in edits):
+        if not (held and _is_the_same(edits[name], getattr(held, name), current())):
+            fields[name] = edits[name] and plausible(edits[name], _AMOUNTS[name])
+    if stage := edits.get("stage"):
+        found = records.find(Stage, id=stage) if isinstance(stage, int) else None
+        name = records.latest(Stage, stage).name if isinstance(stage, int) else stage
+        fields["stage"] = (found or stages.find(records, name) or stages.add(records, name)).id
+    return fields
+
+
+def _base(records: Transaction, row: Row[Target], held: Target, fields: dict[str, Any]) -> dict[str, Any]:
+    """
+    What the row started from. A department's own sheet does not say, so it adds to the note, and a value that
+    the board has since moved on from shows that the sheet is the older of the two.
+    """
+    if row.exported or row.is_untraced:
+        return asdict(row.exported) if row.exported else {}
+    earlier = list(records.versions(Target, held.id))
+    stale = [name for name, value in fields.items() if any(getattr(old, name) == value for old in earlier)]
+    return {name: value for name, value in asdict(held).items() if name not in (*stale, "note")}
+
+
+def _terms(sheet: Sheet) -> list[dict[str, Any]]:
+    """Each row's cells. What is no number, such as `TBC`, becomes one of its `lines` for the note."""
+    grid, rows = sheet.grid, list[dict[str, Any]]()
+    texts = {
+        name: sheet.cells(name) for name in ("stage", "position", "owner", "note") if name in sheet.columns
+    }
     numbers = {
-        name: grid.numbers(sheet.columns[name], strict=False)
-        if name == "rank"
-        else in_euros(grid.text(sheet.columns[name]), grid.decimal_comma, current(), is_wage=name == "wage")
-        for name in (*editing.AMOUNTS, "rank")
+        name: [_amounts(sheet, n, name) for n in sheet.columns[name]]
+        for name in _AMOUNTS
         if name in sheet.columns
     }
-    rows = []
-    for row in range(sheet.grid.cells.height):
-        terms: dict[str, Any] = {name: column[row] for name, column in cells.items() if column[row]}
-        note = [terms.pop("note", "")]
-        for name in (name for name in numbers if name in terms):
-            if (number := numbers[name][row]) is not None and number >= 0 and "-" not in terms[name]:
-                terms[name] = max(1, round(number)) if name == "rank" else f"EUR {number:.0f}"
-            elif name == "rank" or fold(terms[name]) not in ("free", "free transfer"):
-                note.append(f"{sheet.grid.header[sheet.columns[name]]}: {terms.pop(name)}")
-        text = "\n".join([*note, *sheet.rest(row)]).strip()
-        rows.append(terms | ({"note": text} if text else {}))
+    if "rank" in sheet.columns:
+        ranks = grid.numbers(sheet.columns["rank"][0], strict=False)
+        numbers["rank"] = [[rank and max(1, round(rank)) for rank in ranks]]
+    for row, cells in enumerate(grid.cells.rows()):
+        terms: dict[str, Any] = {name: column[row] for name, column in texts.items()} | {"lines": []}
+        for name, columns in numbers.items():
+            values = [column[row] for column in columns]
+            unread = [
+                n for n, value in zip(sheet.columns[name], values, strict=False) if cells[n] and not value
+            ]
+            terms["lines"] += [f"{grid.header[n]}: {cells[n]}" for n in unread]
+            terms |= {} if unread else {name: values[0] if name == "rank" else values}
+        terms["lines"] += [*sheet.rest(row), *sheet.hyperlinks[row]]
+        rows.append(terms)
     return rows
+
+
+def _amounts(sheet: Sheet, column: int, name: str) -> list[Any]:
+    """The currency is in the cell, else the heading, the Currency column or the cell's format."""
+    cells, stated, money = sheet.grid.text(column), sheet.cells("currency"), current()
+    bare = pl.Series(SIGN.sub("", cells.name), [cell and SIGN.sub("", cell) for cell in cells], pl.String)
+    values = in_euros(bare, sheet.grid.decimal_comma, Currency(), is_wage=name == "wage")
+    amounts, shown = list[Amount | None](), sheet.grid.currency_signs(column)
+    for row, (cell, value) in enumerate(zip(cells, values, strict=True)):
+        value = 0.0 if fold(cell or "") in FREE else None if "-" in (cell or "-") else value
+        signs = [*SIGN.findall(f"{cell} {cells.name}"), stated[row], shown[row]]
+        with sheet.at(row):
+            code = money.code_for(next(filter(None, signs), money.code)) if value else money.code
+        amounts.append(None if value is None else Amount(round(value, 2), code))
+    return amounts

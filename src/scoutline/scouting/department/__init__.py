@@ -1,1 +1,1 @@
-"""What reports and the board share: who a record is about, and sheets in and out."""
+"""What all actions share: who is acting, whom a record is about, amounts of money, and sheets."""

@@ -9,10 +9,6 @@ class Cover(Options):
     budget: str | None = option(None, "For the fees, such as 40m.", hint="e.g. 40m", metavar="AMOUNT")
 
 
-class Recommend(Cover):
-    pick: str | None = option(None, "Whom the club recommends. Default: the first who meets the brief.")
-
-
 class Report(Replace):
     """The director's pack for a brief that is not saved as a shortlist."""
 

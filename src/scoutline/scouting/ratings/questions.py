@@ -70,7 +70,7 @@ class Form(_Rated):
 
 
 class Roles(Question):
-    """List the eight roles, found from where players act."""
+    """Map the eight areas of the pitch that players act in. For your own profiles, see `role`."""
 
     name, command = "ratings.roles", "roles"
     answered_by = "ranking.role_table"

@@ -1,14 +1,16 @@
 """All that the department knows of some players, for a pack or a plan."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from scoutline.data.recognising import person_of
 from scoutline.data.view import View
-from scoutline.scouting.department.register import Register, Who, handle
+from scoutline.scouting.department.players import PlayerIndex, Who, handle
 from scoutline.scouting.reports.views import latest_first
-from scoutline.store.department import Book, Report, Stage, Target
+from scoutline.store.department import Player, Report, Stage, Target
 from scoutline.store.records import Records
+from scoutline.store.versions import Transaction
 
 
 @dataclass(frozen=True)
@@ -16,7 +18,7 @@ class OnTheBoard:
     handle: str
     stage: str
     outcome: str
-    asking_price: float | None
+    asking_price: float | None  # In euros, at today's rate.
     wage: float | None
 
 
@@ -27,28 +29,35 @@ class Dossier:
 
 
 def dossiers(data: View, profiles: Sequence[dict[str, Any]]) -> list[Dossier]:
-    with Records(data.store.workspace).reading() as database:
-        book = Book(database)
-        return [dossier_of(book, who) for who in Register(book).in_dataset(data, profiles)]
+    with Records(data.store.workspace).reading() as records:
+        people = PlayerIndex(records.all(Player), {}).in_dataset(data, list(map(person_of, profiles)))
+        return [dossier_of(records, who) for who in people]
 
 
 def on_the_board(data: View) -> dict[str, OnTheBoard]:
     """The targets who are in this dataset, by their ids there."""
-    with Records(data.store.workspace).reading() as database:
-        book = Book(database)
-        records = [target.player for target in book.all(Target, removed=False)]
-        found = Register(book).located(records, {data.name: data}).values() if records else []
-        targets = {who.person.player_id: dossier_of(book, who).target for who in found if who.person}
+    with Records(data.store.workspace).reading() as records:
+        shown = [target.player for target in records.all(Target) if not target.removed]
+        found = PlayerIndex(records.all(Player), {data.name: data}).located(shown).values()
+        targets = {who.person.player_id: dossier_of(records, who).target for who in found if who.person}
     return {player_id: target for player_id, target in targets.items() if target}
 
 
-def dossier_of(book: Book, who: Who) -> Dossier:
-    reports = [report for record in who.records for report in book.all(Report, player=record, removed=False)]
-    target = book.target_of(who.records)
-    if target is None or target.removed:
-        return Dossier(latest_first(reports))
-    [stage] = book.all(Stage, id=target.stage)
-    return Dossier(
-        latest_first(reports),
-        OnTheBoard(handle(target.player), stage.name, stage.outcome, target.asking_price, target.wage),
+def target_of(records: Transaction, players: Iterable[int]) -> Target | None:
+    """Of one man's records. One that is on the board comes before one that was removed."""
+    found = [target for player in players for target in records.all(Target, player)]
+    return min(found, key=lambda target: target.removed, default=None)
+
+
+def dossier_of(records: Transaction, who: Who) -> Dossier:
+    reports = latest_first(
+        [r for player in who.records for r in records.all(Report, player) if not r.removed]
     )
+    target = target_of(records, who.records)
+    if target is None or target.removed:
+        return Dossier(reports)
+    stage, euros = (
+        records.get(Stage, target.stage),
+        (a.euros() if a else None for a in (target.asking_price, target.wage)),
+    )
+    return Dossier(reports, OnTheBoard(handle(target.player), stage.name, stage.outcome, *euros))

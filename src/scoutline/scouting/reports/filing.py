@@ -1,134 +1,132 @@
 """Filing, reading and correcting reports."""
 
 import datetime as dt
+import re
 import secrets
-from pathlib import Path
+import time
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
-import msgspec
 import polars as pl
+from msgspec.structs import asdict
 
-from scoutline.domain.errors import ForbiddenError, InputError, NotFoundError
-from scoutline.domain.text import printable
+from scoutline.domain.errors import InputError, NotFoundError
+from scoutline.domain.text import format_day, one_line, printable
+from scoutline.readers.grids.values import parse_dates
 from scoutline.scouting.answer import Answer
-from scoutline.scouting.department.desk import Desk
-from scoutline.scouting.department.register import Who, enrol
-from scoutline.scouting.reports.checking import checked
-from scoutline.scouting.reports.declared import NewReport, Opinion
+from scoutline.scouting.department.acting import Department
+from scoutline.scouting.department.players import PlayerIndex, Who, as_typed, player_meant, record_for
+from scoutline.scouting.department.typed import text_of
+from scoutline.scouting.reports import actions
 from scoutline.scouting.reports.views import against_the_model, latest_first, summary
-from scoutline.store.department import Book, Report
+from scoutline.store.department import Report, signed
 
 _ROWS = pl.Schema(
     {"report_id": pl.Int64()}
     | dict.fromkeys(["player_id", "player", "team", "dataset", "author"], pl.String())
     | {"date": pl.Date(), "match": pl.String(), "grade": pl.Float64(), "recommendation": pl.String()}
-    | {"text": pl.String(), "links": pl.List(pl.String)}
+    | {"text": pl.String(), "links": pl.List(pl.String), "version": pl.String()}
 )
-_BLANK: tuple[Any, ...] = ("", [], ("",))
 _HEADLINE = ("report_id", "player", "team", "author", "date", "match", "grade", "recommendation", "text")
+# Any other kind of address could run a script when it is clicked.
+LINK = re.compile(r"(https?://|www\.)\S{1,2000}", re.IGNORECASE)
 
 
-class Reports:
-    """A report belongs to the player, and follows him across lists, datasets and imports."""
-
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
-
-    def __call__(
-        self, player: str | None = None, dataset: str | None = None, *, removed: bool = False
-    ) -> Answer:
-        """All reports, or one player's with the model's view of him. The latest come first."""
-        who = self.desk.who(player, dataset) if player else None
-        with self.desk.reading() as book:
-            reports = latest_first(book.all(Report, removed=removed))
-        if who is None:
-            return Answer("Scouts' reports", self.table(reports), headline=_HEADLINE)
-        reports = [report for report in reports if report.player in who.records]
-        his = who.data.find(who.person.player_id, full=True) if who.data and who.person else {}
-        notes = filter(None, [summary(reports), *against_the_model(reports, his)])
-        return Answer(f"Reports on {who.name}", self.table(reports, who), tuple(notes), _HEADLINE)
-
-    def table(self, reports: list[Report], who: Who | None = None) -> pl.DataFrame:
-        records = [] if who else sorted({report.player for report in reports})
-        people = self.desk.register().located(records, self.desk.views()) if records else {}
-        rows = [
-            msgspec.structs.asdict(report)
-            | (who or people[report.player]).columns
-            | {"report_id": report.id, "links": list(report.links)}
-            for report in reports
-        ]
-        return pl.DataFrame(rows, _ROWS)
-
-    def add(self, player: str, text: str | None = None, **options: Any) -> Answer:
-        """File a report. Takes the options of `scoutline reports add`."""
-        asked = NewReport(player=player, text=text, **options)
-        return self.file(self.desk.who(player, asked.dataset, asked.new, asked.team), asked)
-
-    def file(self, who: Who, asked: NewReport) -> Answer:
-        said: dict[str, Any] = {"date": dt.date.today(), "author": self.desk.author(asked.author)}
-        said |= checked(asked)
-        token = asked.token or secrets.token_hex(8)
-        report = Report(0, f"{said['author']}:{printable(token)}", **said)
-        if not (report.text or report.grade or report.recommendation):
-            raise InputError("A report needs a text, a grade or a recommendation.")
-        with self.desk.writing(asked.author) as book:
-            if not (kept := book.all(Report, token=report.token)):
-                report.player = enrol(book, who)
-                book.log(report.player, "report filed", now=f"no. {book.put(report).id}")
-        return self._one(kept[0] if kept else report, "Filed")
-
-    def edit(self, report_id: int, **changes: Any) -> Answer:
-        """Change what is given. An empty text clears a field. The history keeps what it said before."""
-        asked = Opinion(**{name: value for name, value in changes.items() if value not in _BLANK})
-        cleared = {name: Opinion.declared[name].default for name in changes if changes[name] in _BLANK}
-        said = {name: value for name, value in (cleared | checked(asked)).items() if name != "author"}
-        with self.desk.writing(asked.author) as book:
-            report = self.own(book, report_id)
-            for name, now in said.items():
-                if (was := getattr(report, name)) != now:
-                    book.log(report.player, f"report {report.id}: {name}", _in_words(was), _in_words(now))
-                    setattr(report, name, now)
-            book.put(report)
-        return self._one(report, "Changed")
-
-    def remove(self, report_id: int) -> Answer:
-        return self._set_removed(report_id, True)
-
-    def restore(self, report_id: int) -> Answer:
-        return self._set_removed(report_id, False)
-
-    def export(self, path: str | Path) -> None:
-        """As `.xlsx`, `.csv` or `.json`."""
-        from scoutline.scouting.reports import sheet
-
-        sheet.save(self(), Path(path))
-
-    def import_sheet(self, path: str | Path, dataset: str | None = None, out_of: int | None = None) -> Answer:
-        """Take in a sheet of reports: all of them or none. One that is here already is passed over."""
-        from scoutline.scouting.reports import sheet
-
-        return sheet.take_in(self.desk, path, dataset, out_of)
-
-    def _set_removed(self, report_id: int, removed: bool) -> Answer:
-        done = "removed" if removed else "put back"
-        with self.desk.writing() as book:
-            report = self.own(book, report_id)
-            if report.removed != removed:
-                report.removed = removed
-                book.log(book.put(report).player, f"report {done}", now=f"no. {report.id}")
-        return self._one(report, done.capitalize())
-
-    def own(self, book: Book, report_id: int) -> Report:
-        if not (found := book.all(Report, id=str(report_id))):
-            raise NotFoundError(f"There is no report {report_id}.")
-        if not (self.desk.is_admin or found[0].author == self.desk.account):
-            raise ForbiddenError("Only its author or an admin can change a report.")
-        return found[0]
-
-    def _one(self, report: Report, done: str) -> Answer:
-        rows = self.table([report])
-        return Answer(f"{done} report {report.id}, on {rows['player'][0]}.", rows, headline=_HEADLINE)
+def reports(department: Department, asked: actions.ListReports) -> Answer:
+    who = player_meant(department, asked.player, asked.dataset) if asked.player else None
+    with department.reading() as records:
+        held = [r for record in (who.records if who else [None]) for r in records.all(Report, record)]
+        found, version = latest_first([r for r in held if r.removed == asked.removed]), records.version
+    if who is None:
+        return Answer("Scouts' reports", _table(department, found, version), headline=_HEADLINE)
+    notes = filter(None, [summary(found), *against_the_model(found, who.profile)])
+    return Answer(f"Reports on {who.name}", _table(department, found, version, who), tuple(notes), _HEADLINE)
 
 
-def _in_words(value: Any) -> str | None:
-    return " ".join(value) if isinstance(value, tuple) else None if value is None else str(value)
+def add(department: Department, asked: actions.AddReport) -> Answer:
+    who = player_meant(department, asked.player, asked.dataset, asked.team, asked.new)
+    return _file(department, who, asked, time.time())
+
+
+def send(department: Department, asked: actions.SendReport) -> Answer:
+    index, typed = PlayerIndex.of(department), as_typed(asked.player, asked.team)
+    with suppress(NotFoundError):  # The data may have changed while the report was waiting.
+        who = player_meant(department, asked.player_id, asked.dataset) if asked.player_id else None
+        if who and typed.name in index.names(who):
+            return _file(department, who, asked, asked.written or time.time())
+    [who] = index.guess(index.views.get(asked.dataset or ""), [typed])
+    return _file(department, who, asked, asked.written or time.time())
+
+
+def edit(department: Department, asked: actions.EditReport) -> Answer:
+    with department.change(asked) as records:
+        report = department.own(records.get(Report, asked.report_id), "report")
+        if report.removed:
+            raise InputError("This report has been removed. Put it back first.")
+        report = records.update(report, **checked(asked.edits(actions.Opinion), records.base(report)))
+        version = records.version
+    return _one(department, report, version, "Changed")
+
+
+def set_removed(department: Department, asked: actions.RemoveReport | actions.RestoreReport) -> Answer:
+    removed = isinstance(asked, actions.RemoveReport)
+    with department.change(asked) as records:
+        report = records.set(department.own(records.get(Report, asked.report_id), "report"), removed=removed)
+        version = records.version
+    return _one(department, report, version, "Removed" if removed else "Put back")
+
+
+def checked(said: Mapping[str, Any], shown: Mapping[str, Any]) -> dict[str, Any]:
+    """What a scout typed, as it is stored. `shown` is the report as his form or sheet had it."""
+    day = said.get("date")
+    if isinstance(day, str) and not (day := parse_dates(pl.Series([one_line(day)]), "The date")[0]):
+        raise InputError(f"'{said['date']}' is not a date. Write it as 2025-03-01.")
+    # It may be tomorrow already where the scout is.
+    if day and day != shown.get("date") and day > dt.date.today() + dt.timedelta(1):
+        raise InputError(f"A report cannot be dated {format_day(day)}, which is in the future.")
+    text = printable(said.get("text") or "").strip() or None
+    stored = {
+        "date": day,
+        "text": text if text == shown.get("text") else text_of(text, "report", 20_000),
+        "match": text_of(said.get("match"), "match", 300, lines=False),
+        "links": tuple(dict.fromkeys(_link(link) for line in said.get("links", ()) for link in line.split())),
+    }
+    return {name: stored.get(name, value) for name, value in said.items()}
+
+
+def _link(typed: str) -> str:
+    if not LINK.fullmatch(typed):
+        raise InputError(f"'{typed[:80]}' is not a link. A link starts with https://.")
+    return printable(f"https://{typed}" if typed.lower().startswith("www.") else typed)
+
+
+def _file(department: Department, who: Who, asked: actions.AddReport, written: float) -> Answer:
+    said = checked(asked.edits(actions.Opinion), {})
+    said["date"] = said.get("date") or dt.date.today()
+    if not (said.get("text") or asked.grade or asked.recommendation):
+        raise InputError("A report needs a text, a grade or a recommendation.")
+    with department.change(asked) as records:
+        token = f"{records.author}:{printable(asked.token or secrets.token_hex(8))}"
+        said |= signed(records, records.author) | {"written": written}
+        report = records.find(Report, key=token) or records.add(
+            Report(record_for(records, who), token, **said)
+        )
+        version = records.version
+    return _one(department, report, version, "Filed")
+
+
+def _table(department: Department, found: list[Report], version: str, who: Who | None = None) -> pl.DataFrame:
+    people = {} if who else PlayerIndex.of(department).located({report.player for report in found})
+    rows = [
+        asdict(report)
+        | (who or people[report.player]).columns
+        | {"report_id": report.id, "links": list(report.links), "version": version}
+        for report in found
+    ]
+    return pl.DataFrame(rows, _ROWS)
+
+
+def _one(department: Department, report: Report, version: str, done: str) -> Answer:
+    rows = _table(department, [report], version)
+    return Answer(f"{done} report {report.id}, on {rows['player'][0]}.", rows, headline=_HEADLINE)

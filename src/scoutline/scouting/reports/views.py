@@ -16,7 +16,9 @@ _HIGH_PERCENTILE, _LOW_PERCENTILE = 67, 33
 
 
 def latest_first(reports: Sequence[Report]) -> list[Report]:
-    return sorted(reports, key=lambda report: (report.date or dt.date.min, report.id), reverse=True)
+    return sorted(
+        reports, key=lambda report: (report.date or dt.date.min, report.written, report.id), reverse=True
+    )
 
 
 def mean_grade(reports: Sequence[Report]) -> float | None:
@@ -45,24 +47,24 @@ def summary(reports: Sequence[Report], short: bool = False) -> str:
     return f"{lead}: {words}".removesuffix(": ")
 
 
-def models_view(his: Mapping[str, Any]) -> str:
-    if his.get("level") is None:
+def models_view(profile: Mapping[str, Any]) -> str:
+    if profile.get("level") is None:
         return ""
-    if his["level_percentile"] is None:
-        return f"Level {his['level']:.0f}."
-    share = min(his["level_percentile"], 99)
-    return f"Level {his['level']:.0f}: above {share:.0f}% of his league's regulars in his position."
+    if profile["level_percentile"] is None:
+        return f"Level {profile['level']:.0f}."
+    share = min(profile["level_percentile"], 99)
+    return f"Level {profile['level']:.0f}: above {share:.0f}% of his league's regulars in his position."
 
 
-def disagreements(reports: Sequence[Report], his: Mapping[str, Any]) -> list[str]:
-    """`his` is a full profile, or empty for a man whom the data lacks."""
+def disagreements(reports: Sequence[Report], profile: Mapping[str, Any]) -> list[str]:
+    """`profile` is a full profile, or empty for a man whom the data lacks."""
     grade, votes, found = mean_grade(reports), advice(reports), []
     keen, against = (
         [name or "no name" for name, vote in votes.items() if vote == v] for v in ("sign", "pass")
     )
     is_good = grade >= _GOOD_GRADE if grade else len(keen) > len(votes) / 2
     is_poor = grade <= _POOR_GRADE if grade else len(against) > len(votes) / 2
-    if (percentile := his.get("level_percentile")) is not None:
+    if (percentile := profile.get("level_percentile")) is not None:
         if is_good and percentile <= _LOW_PERCENTILE:
             found.append("The scouts rate him well, but the model has him in his league's weakest third.")
         elif is_poor and percentile >= _HIGH_PERCENTILE:
@@ -74,5 +76,8 @@ def disagreements(reports: Sequence[Report], his: Mapping[str, Any]) -> list[str
     return found
 
 
-def against_the_model(reports: Sequence[Report], his: Mapping[str, Any]) -> list[str]:
-    return [models_view(his), *(tagged("disagreement", words) for words in disagreements(reports, his))]
+def against_the_model(reports: Sequence[Report], profile: Mapping[str, Any]) -> list[str]:
+    return [
+        models_view(profile),
+        *(tagged("disagreement", words) for words in disagreements(reports, profile)),
+    ]

@@ -1,21 +1,21 @@
 """A role profile by its name, as one dataset can use it."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from scoutline.data.view import View
 from scoutline.domain.errors import NotFoundError
 from scoutline.domain.notices import Notice
 from scoutline.domain.text import fold, listed
 from scoutline.scouting.roles.usual import USUAL_ROLES
+from scoutline.store.department import Role
 from scoutline.store.records import Records
-from scoutline.store.roles import Role, saved_roles
 
 NO_ROLE = Role("")
 
 
 def all_roles(data: View) -> list[Role]:
     """The club's own come first, and stand in place of a usual one of the same name."""
-    own = saved_roles(Records(data.store.workspace))
+    own = sorted(Records(data.store.workspace).all(Role), key=lambda role: role.key)
     names = {fold(role.name) for role in own}
     return own + [_for(data, role) for role in USUAL_ROLES if fold(role.name) not in names]
 
@@ -36,4 +36,4 @@ def _for(data: View, role: Role) -> Role:
     where = []
     for metrics, _, least in (text.partition(">=") for text in role.where):
         where += [f"{key}>={least}" for key in metrics.split("|") if key in held][:1]
-    return replace(role, where=where)
+    return replace(role, where=tuple(where))

@@ -1,20 +1,25 @@
 """Listing, saving and deleting role profiles."""
 
+from typing import Any
+
 import polars as pl
+from msgspec.structs import asdict
 
 from scoutline.data.players import Players
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
 from scoutline.domain.positions import parse_position
-from scoutline.domain.text import fold
+from scoutline.domain.text import fold, listed
 from scoutline.scouting.answer import Answer
+from scoutline.scouting.department.acting import Department
+from scoutline.scouting.roles.actions import DeleteRole, SaveRole
 from scoutline.scouting.roles.finding import all_roles, find_role
-from scoutline.scouting.roles.questions import DeleteRole, Roles, SaveRole
+from scoutline.scouting.roles.questions import Roles
 from scoutline.scouting.thresholds import parse_threshold
 from scoutline.scouting.weights import group_weights
-from scoutline.store.records import Records
-from scoutline.store.roles import Role, delete_role, save_role, saved_roles
+from scoutline.store.department import Role, signed
+from scoutline.store.shortlists import Shortlist
 
 _LONGEST_NAME = 64
 _TEXTS = pl.List(pl.String)
@@ -23,10 +28,14 @@ _COLUMNS |= {"min_age": pl.Int32, "max_age": pl.Int32, "foot": pl.String}
 
 
 def roles(data: View, _: Roles | None = None) -> Answer:
-    own = saved_roles(Records(data.store.workspace))
     rows = [
-        vars(role)
-        | {"role": role.name, "ours": role in own, "weights": [f"{g}={n:g}" for g, n in role.weights.items()]}
+        asdict(role)
+        | {"position": list(role.position), "where": list(role.where)}
+        | {
+            "role": role.name,
+            "ours": bool(role.id),
+            "weights": [f"{g}={n:g}" for g, n in role.weights.items()],
+        }
         for role in all_roles(data)
     ]
     table = pl.DataFrame(rows, _COLUMNS)  # type: ignore[arg-type]
@@ -39,7 +48,8 @@ def roles(data: View, _: Roles | None = None) -> Answer:
     )
 
 
-def save(data: View, asked: SaveRole) -> Answer:
+def save(department: Department, asked: SaveRole) -> Answer:
+    data = department.data(asked)
     name, start = " ".join(asked.role.split()), find_role(data, asked.like)
     if not fold(name) or len(name) > _LONGEST_NAME or not name.isprintable():
         raise InputError(
@@ -49,25 +59,35 @@ def save(data: View, asked: SaveRole) -> Answer:
     # A new threshold stands in place of the one on the same metric that the profile started with.
     metrics = {parse_threshold(Players(data), text).name for text in asked.where}
     kept = [text for text in start.where if parse_threshold(Players(data), text).name not in metrics]
-    role = Role(
-        name,
-        positions or start.position,
-        {group: n for group, n in (start.weights | group_weights(asked.weights)).items() if n != 1},
-        [*kept, *asked.where],
-        **{fact: vars(asked)[fact] or vars(start)[fact] for fact in ("min_age", "max_age", "foot")},
-    )
-    if role == Role(name):
+    limits = {fact: getattr(asked, fact) or getattr(start, fact) for fact in ("min_age", "max_age", "foot")}
+    fields: dict[str, Any] = limits | {
+        "position": tuple(positions) or start.position,
+        "weights": {
+            group: n for group, n in (start.weights | group_weights(asked.weights)).items() if n != 1
+        },
+        "where": (*kept, *asked.where),
+    }
+    if not any(fields.values()):
         words = "A role profile needs {option:position}, {option:weights} or {option:where}."
         raise InputError(Notice("option", words))
-    if role.min_age and role.max_age and role.min_age > role.max_age:
+    if (limits["min_age"] or 0) > (limits["max_age"] or 100):
         raise InputError(Notice("option", "{option:min_age} is above {option:max_age}."))
-    save_role(Records(data.store.workspace), role)
+    with department.change(asked) as records:
+        if not (held := records.find(Role, key=fold(name))):
+            records.add(Role(name, **fields, **signed(records, records.author)))
+        elif asked.replace:
+            records.update(department.own(held, "role profile"), name=name, **fields)
+        else:
+            words = "There is already a role profile '{name}'. Choose another name, or use {option:replace}."
+            raise InputError(Notice("option", words, name=held.name))
     return roles(data)
 
 
-def delete(data: View, asked: DeleteRole) -> Answer:
-    records, role = Records(data.store.workspace), find_role(data, asked.role)
-    if role not in saved_roles(records):
+def delete(department: Department, asked: DeleteRole) -> Answer:
+    if not (role := find_role(data := department.data(asked), asked.role)).id:
         raise InputError(f"'{role.name}' comes with Scoutline. Save your own under that name to change it.")
-    delete_role(records, role.name)
+    with department.change(asked) as records:
+        if users := [saved.name for saved in records.all(Shortlist) if saved.role == role.id]:
+            raise InputError(f"'{role.name}' cannot be deleted while these lists use it: {listed(users)}.")
+        records.delete(department.own(records.get(Role, role.id), "role profile"))
     return roles(data)

@@ -4,11 +4,11 @@ The role profiles that every workspace starts with. They are a judgement, not a 
 Sources name their metrics differently, so a threshold lists several, and the first that a dataset has counts.
 """
 
-from scoutline.store.roles import Role
+from scoutline.store.department import Role
 
 
 def _role(name: str, positions: str, stressed: str, *where: str) -> Role:
-    return Role(name, positions.split(), dict.fromkeys(stressed.split(), 2.0), list(where))
+    return Role(name, tuple(positions.split()), dict.fromkeys(stressed.split(), 2.0), where)
 
 
 _PROGRESSES = "progressive_passes|forward_passes|rating_long_passing"

@@ -1,6 +1,7 @@
 """A saved shortlist, set against the data as it is today."""
 
-from collections.abc import Iterator
+import re
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -8,11 +9,15 @@ import polars as pl
 
 from scoutline.data.recognising import find_again
 from scoutline.data.view import View
-from scoutline.domain.errors import NotFoundError
+from scoutline.domain.errors import NotFoundError, WorkspaceError
 from scoutline.domain.seasons import parse_season
-from scoutline.domain.text import fold, listed
+from scoutline.domain.text import listed, one_line
+from scoutline.scouting.department.acting import Department
+from scoutline.scouting.department.players import fitting
+from scoutline.store import format_1
 from scoutline.store.people import Person
 from scoutline.store.shortlists import Entry, Note, Shortlist
+from scoutline.store.versions import Transaction
 
 _ROWS = pl.Schema(
     {"rank": pl.UInt32()}
@@ -21,7 +26,7 @@ _ROWS = pl.Schema(
     | dict.fromkeys(["value", "estimated_value"], pl.Float64())
     | dict.fromkeys(["similarity", "level", "projected_level", "chance", "confidence"], pl.Float64())
     | {"verdict": pl.String(), "by_hand": pl.Boolean(), "note": pl.String()}
-    | {"status": pl.String(), "entry": pl.String()}
+    | {"status": pl.String(), "entry": pl.String(), "version": pl.String()}
 )
 _STATES = {"listed": "listed", "dropped": "dropped out", "past": "dropped out", "removed": "removed"}
 
@@ -29,24 +34,24 @@ _STATES = {"listed": "listed", "dropped": "dropped out", "past": "dropped out", 
 class Line:
     """One man on a list. He has several entries if two ids turned out to be his."""
 
-    def __init__(self, entries: list[Entry], now: Person | None, lost: bool) -> None:
-        self.entries, self.now, self.lost = entries, now, lost
-        self.entry = min(entries, key=lambda entry: list(_STATES).index(entry.state))
+    def __init__(self, entries: list[tuple[Entry, list[Note]]], now: Person | None, lost: bool) -> None:
+        self.entries, self.now, self.lost = [entry for entry, _ in entries], now, lost
+        self.notes = sorted((note for _, notes in entries for note in notes), key=lambda note: note.written)
+        self.entry = min(self.entries, key=lambda entry: list(_STATES).index(entry.state))
         self.person = self.entry.person if self.entry.person.player or not now else now
         self.name = self.person.player or self.person.player_id
         # A lost man's id may be a namesake's by now.
         self.player_id = None if lost else (now or self.person).player_id
         self.handle = f"entry:{self.entry.id}"
-
-    @property
-    def notes(self) -> list[Note]:
-        return sorted((note for entry in self.entries for note in entry.notes), key=lambda note: note.written)
+        self.ids = [f"entry:{e.id}" for e in self.entries] + [
+            e.person.player_id for e in self.entries if not lost
+        ]
 
     def row(self, rank: int | None) -> dict[str, Any]:
         status = "lost" if self.lost and self.entry.state != "removed" else _STATES[self.entry.state]
         return (
             msgspec.structs.asdict(self.person)
-            | msgspec.structs.asdict(self.entry.figures)
+            | dict[str, Any](msgspec.to_builtins(self.entry.figures))
             | {"rank": rank, "player_id": self.player_id, "player": self.name, "by_hand": self.entry.by_hand}
             | {"note": "\n".join(note.text for note in self.notes) or None}
             | {"status": status, "entry": self.handle}
@@ -54,16 +59,18 @@ class Line:
 
 
 class OpenList:
-    def __init__(self, saved: Shortlist, data: View | None) -> None:
-        self.saved, self.data = saved, data
-        people = [*saved.outgoing, *(entry.person for entry in saved.entries)]
+    def __init__(
+        self, saved: Shortlist, entries: list[tuple[Entry, list[Note]]], data: View | None, version: str
+    ) -> None:
+        self.saved, self.data, self.version = saved, data, version
+        people = [*saved.outgoing, *(entry.person for entry, _ in entries)]
         found: list[Person | None] = find_again(data, people) if data else [None] * len(people)
         self.outgoing, found = found[: len(saved.outgoing)], found[len(saved.outgoing) :]
-        groups: dict[str | int, list[tuple[Entry, Person | None]]] = {}
-        for place, (entry, now) in enumerate(zip(saved.entries, found, strict=True)):
-            groups.setdefault(now.player_id if now else place, []).append((entry, now))
+        groups: dict[str | int, list[int]] = {}
+        for place, now in enumerate(found):
+            groups.setdefault(now.player_id if now else place, []).append(place)
         self.lines = [
-            Line([entry for entry, _ in group], group[0][1], bool(data) and not group[0][1])
+            Line([entries[place] for place in group], found[group[0]], bool(data) and not found[group[0]])
             for group in groups.values()
         ]
 
@@ -77,8 +84,7 @@ class OpenList:
     @property
     def pick(self) -> Line | None:
         """Whom the club recommends, if it has said."""
-        wanted = self.saved.recommendation.pick
-        return next((line for line in self.lines if wanted in (entry.id for entry in line.entries)), None)
+        return next((line for line in self.lines if f"entry:{self.saved.pick}" in line.ids), None)
 
     def in_state(self, *states: str) -> list[Line]:
         return [line for line in self.lines if line.entry.state in states]
@@ -93,24 +99,29 @@ class OpenList:
 
     def rows(self, lines: list[Line]) -> pl.DataFrame:
         ranks = {line.handle: rank for rank, line in enumerate(self.in_state("listed"), 1)}
-        return pl.DataFrame([line.row(ranks.get(line.handle)) for line in lines], _ROWS)
+        return pl.DataFrame(
+            [line.row(ranks.get(line.handle)) | {"version": self.version} for line in lines], _ROWS
+        )
 
-    def remember_who(self) -> None:
+    def remember_who(self, records: Transaction) -> None:
         """Fill in what the records lack about each man, while the data still has him."""
 
         def filled(man: Person, now: Person | None) -> Person:
             known = {fact: value for fact, value in msgspec.structs.asdict(man).items() if value}
             return msgspec.structs.replace(now, **known) if now else man
 
-        self.saved.outgoing = list(map(filled, self.saved.outgoing, self.outgoing))
+        records.set(self.saved, outgoing=tuple(map(filled, self.saved.outgoing, self.outgoing)))
         for line in self.lines:
             for entry in line.entries:
-                entry.person = filled(entry.person, line.now)
+                records.set(entry, person=filled(entry.person, line.now))
 
     def named(self, player: str, among: list[Line]) -> Line:
         """The one man meant by an id or a name."""
-        found = next(filter(None, self._fitting(player, among)), [])
+        known = {line: (line.ids, list(filter(None, [line.name, line.person.full_name]))) for line in among}
+        found = [line for line in among if player == line.player_id] or fitting(player, known, self.data)
         if len(found) != 1:
+            if re.fullmatch(r"entry:\d+", player):
+                raise NotFoundError("The list has changed. Open it again.")
             names = listed([f"{line.name} ({line.player_id or line.handle})" for line in found or among], 20)
             problem = "fits several players in" if found else "is not in"
             raise NotFoundError(
@@ -118,20 +129,34 @@ class OpenList:
             )
         return found[0]
 
-    def _fitting(self, player: str, lines: list[Line]) -> Iterator[list[Line]]:
-        """From the surest reading of a name to the least sure."""
-        typed = fold(player).split()
 
-        def names(line: Line) -> list[list[str]]:
-            return [fold(name).split() for name in (line.name, line.person.full_name) if name]
+def names(department: Department, records: Transaction) -> list[str]:
+    """Those of damaged lists too."""
+    return sorted(
+        {*records.keys(Shortlist), *(path.stem for path in format_1.waiting(records, department.folder))}
+    )
 
-        yield [x for x in lines if player == x.player_id or player in (f"entry:{e.id}" for e in x.entries)]
-        yield [x for x in lines if not x.lost and player in (entry.person.player_id for entry in x.entries)]
-        yield [line for line in lines if typed in names(line)]
-        others = self.data.names.search(player) if self.data else None
-        if others is not None and len(typed) > 1 and (others["fit"] == 0).any():
-            return  # It is the whole name of someone else.
-        yield [line for line in lines if typed and set(typed) <= {w for name in names(line) for w in name}]
-        if len(typed) > 1 and (others is None or not (others["fit"] <= 2).any()):
-            # `Ollie Watkins` finds `O. Watkins`.
-            yield [line for line in lines if names(line)[0] == [typed[0][0], *typed[1:]]]
+
+def find_list(department: Department, records: Transaction, name: str) -> Shortlist:
+    if saved := records.find(Shortlist, key=one_line(name)):
+        return saved
+    for path in (path for path in format_1.waiting(records, department.folder) if path.stem == name):
+        format_1.read(path)  # It is damaged, and this says how.
+    held = names(department, records)
+    known = f"The shortlists are {listed(held)}." if held else "None is saved yet."
+    raise NotFoundError(f"There is no shortlist '{name}'. {known}")
+
+
+def contents(records: Transaction, saved: Shortlist) -> list[tuple[Entry, list[Note]]]:
+    entries = sorted(records.all(Entry, saved.id), key=lambda entry: entry.place)
+    return [(entry, [note for note in records.all(Note, entry.id) if not note.removed]) for entry in entries]
+
+
+def open_list(department: Department, name: str) -> OpenList:
+    """It opens even when its dataset is gone."""
+    with department.reading() as records:
+        saved, data = find_list(department, records, name), None
+        entries, version = contents(records, saved), records.version
+    with suppress(NotFoundError, WorkspaceError):
+        data = department.view(saved.dataset)
+    return OpenList(saved, entries, data, version)

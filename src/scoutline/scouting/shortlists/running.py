@@ -7,9 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
+from scoutline.data.clubs import find_club_again
 from scoutline.data.view import View
 from scoutline.domain.errors import NotFoundError
+from scoutline.domain.seasons import season_order
 from scoutline.domain.text import format_day, listed
+from scoutline.scouting.department.acting import Department
 from scoutline.scouting.replace.questions import Replace
 from scoutline.scouting.replace.successors import Successors
 from scoutline.scouting.shortlists.opened import Line, OpenList
@@ -19,8 +22,8 @@ if TYPE_CHECKING:
     from scoutline.scouting.pack.document import Part
 
 
-def brief_of(opened: OpenList, data: View, as_last_run: bool = False) -> Successors:
-    saved = opened.saved
+def brief_of(department: Department, opened: OpenList, as_last_run: bool = False) -> Successors:
+    saved, data = opened.saved, opened.data or department.view(opened.saved.dataset)
     outgoing = [man for man in opened.outgoing if man]
     if len(outgoing) < len(saved.outgoing):
         raise NotFoundError(
@@ -34,20 +37,30 @@ def brief_of(opened: OpenList, data: View, as_last_run: bool = False) -> Success
             options["in_season"] = statistics.mode(man.season for man in found)
         if saved.outgoing[0].season and len({man.season for man in outgoing}) == 1:
             options["season"] = outgoing[0].season
+    if saved.club and (club := find_club_again(data, saved.club)):
+        options["for_team"] = club["club_id"]
+    elif saved.club and saved.club.dataset == data.name:
+        raise NotFoundError(
+            f"Shortlist '{saved.name}' is for {saved.club.team}, which is no longer in the data."
+        )
     removed = [line.player_id for line in opened.in_state("removed") if line.player_id]
-    return successors_for(data, Replace(player=tuple(man.player_id for man in outgoing), **options), removed)
+    asked = Replace(player=tuple(man.player_id for man in outgoing), **options)
+    return successors_for(data, asked, removed, for_us="for_team" in options)
 
 
-def successors_for(data: View, asked: Replace, leave_out: Sequence[str] = ()) -> Successors:
-    return Successors(data.as_of(asked.as_of) if asked.as_of else data, asked, leave_out)
+def successors_for(
+    data: View, asked: Replace, leave_out: Sequence[str] = (), for_us: bool = True
+) -> Successors:
+    return Successors(data.as_of(asked.as_of) if asked.as_of else data, asked, leave_out, for_us=for_us)
 
 
-def rows_now(brief: Successors, lines: list[Line], season: str | None = None) -> dict[Line, int]:
-    """Where they are in today's profiles. Those whom it no longer holds are left out."""
+def rows_now(brief: Successors, lines: list[Line], move_on: bool = False) -> dict[Line, int]:
+    """Where they are in today's profiles. With `move_on`, each goes to his usual season, if later."""
     data, rows = brief.data, {}
     for line in lines:
         if line.now and line.player_id in data.profiles["player_id"]:
-            row = data.row_of(data.find(line.now.player_id, prefer=season or line.now.season))
+            seasons = [data.find(line.now.player_id, prefer=s) for s in [line.now.season, *[None] * move_on]]
+            row = data.row_of(max(seasons, key=lambda profile: season_order(profile["season"])))
             if row in brief.search.pool.rows:
                 rows[line] = row
     return rows
@@ -69,9 +82,7 @@ def for_the_pack(opened: OpenList, brief: Successors) -> tuple[str, "Part", int 
         )
     if opened.pick and opened.pick not in rows:
         warnings.append(f"The club's pick, {opened.pick.name}, is no longer on the list.")
-    shown = opened.rows(list(rows)).select(
-        "rank", "team", "age", *Figures.__struct_fields__, "note", "by_hand"
-    )
+    shown = opened.rows(list(rows)).select("rank", *Figures.__struct_fields__, "note", "by_hand")
     writers = ["; ".join(map(_signature, line.notes)) or None for line in rows]
     shown = shown.with_columns(note_by=pl.Series(writers, dtype=pl.String))
     part = part_of(brief, np.array(list(rows.values()), int), shown, warnings)

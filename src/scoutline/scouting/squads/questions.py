@@ -15,20 +15,6 @@ def _players(help: str, label: str, metavar: str = "PLAYER") -> Any:
     return option((), help, label=label, metavar=metavar, most_on_web=30)
 
 
-class OurClub(Question):
-    """Show our club, or set it once for the workspace.
-
-    It becomes the default club of squad, plan, replace, project and compare, and its dataset the default
-    dataset.
-    """
-
-    name = command = "club"
-    answered_by = "ours.club"
-
-    team: str | None = argument("An id or a name.", default=None, changes=True, label="Our club")
-    forget: bool = option(False, "Have no club and no default dataset again.", changes=True)
-
-
 class SquadOptions(Options):
     team: str | None = argument("An id or a name. Default: our club.", default=None, label="Club")
     formation: str | None = option(None, "Default: the one that fits its minutes.", choices=_FORMATIONS)

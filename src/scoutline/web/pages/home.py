@@ -2,6 +2,7 @@
 
 from fastapi import Request, Response
 
+from scoutline.data.clubs import usual_dataset
 from scoutline.scouting.squads.questions import Squad
 from scoutline.web.access import Routes
 from scoutline.web.rendering import current_dataset, go_to, page, url
@@ -13,9 +14,7 @@ router = Routes("viewer")
 def start(request: Request) -> Response:
     """Leads to the next step: import data, choose the club, look at its squad."""
     workspace = request.app.state.workspace
-    if (
-        usual := workspace.records.setting("dataset")
-    ) in workspace.store.names() and workspace.records.setting("club"):
+    if (usual := usual_dataset(workspace.folder)) and usual in workspace.store.names():
         return go_to(request, url("d", usual, "squad"))
     if not (name := current_dataset(request)):
         return page(request, "welcome")

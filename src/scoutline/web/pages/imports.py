@@ -103,25 +103,15 @@ def drop_zone(request: Request, workspace: Served) -> Response:
             held.append({"name": name, "data": data, "players": players})
         except InputError as error:
             held.append({"name": name, "problem": str(error)})
+    lists = workspace.shortlists()
     for row in held:
-        row["lists"] = workspace.shortlists.store.names(row["name"])
+        row["lists"] = lists.filter(dataset=row["name"])["shortlist"].to_list()
     context: dict[str, Any] = {
         "recent": workspace.import_jobs.latest(1),
         "money": currency.current(),
         "codes": currency.CODES,
     }
     return page(request, "import", None, held=held, limit=uploads.MAX_UPLOAD_BYTES, **context)
-
-
-@router.post("/currency")
-def set_currency(
-    request: Request,
-    workspace: Served,
-    code: Annotated[str, Form()],
-    rate: Annotated[float | None, Form()] = None,
-) -> Response:
-    workspace.currency(code, rate)
-    return go_to(request, "/import#currency")
 
 
 @router.post("/import")

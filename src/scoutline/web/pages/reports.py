@@ -4,23 +4,20 @@ from datetime import date
 from typing import Any
 
 from fastapi import Request, Response
-from fastapi.responses import JSONResponse
 
-from scoutline.domain.errors import NotFoundError
+from scoutline.data.recognising import Typed, identify, person_of
 from scoutline.domain.text import fold
-from scoutline.scouting.board.reading import history
-from scoutline.scouting.department.desk import best_guess
-from scoutline.scouting.department.register import Who, handle
+from scoutline.scouting.department.acting import Department
+from scoutline.scouting.department.players import PlayerIndex, Who, player_meant
 from scoutline.scouting.reports import views
-from scoutline.scouting.reports.declared import NewReport, Opinion
 from scoutline.scouting.reports.dossiers import dossier_of
-from scoutline.scouting.reports.filing import Reports
-from scoutline.store.department import Report
+from scoutline.store import log
+from scoutline.store.department import Player, Report
+from scoutline.store.records import Records
 from scoutline.web.access import Routes, least_role
-from scoutline.web.desks import Fields, TheReports, changes
-from scoutline.web.questions import read
-from scoutline.web.rendering import go_to, page, url
-from scoutline.web.served import Data
+from scoutline.web.actions import Acting
+from scoutline.web.rendering import current_dataset, page, url
+from scoutline.web.served import Data, Served
 
 router = Routes("viewer")
 _PAGE_SIZE = 40
@@ -28,109 +25,70 @@ _PAGE_SIZE = 40
 
 @router.get("/reports")
 def listing(
-    request: Request, reports: TheReports, q: str = "", removed: bool = False, start: int = 0
+    request: Request, department: Acting, q: str = "", removed: bool = False, start: int = 0
 ) -> Response:
-    with reports.desk.reading() as book:
-        found = views.latest_first(book.all(Report, removed=removed))
-    if words := fold(q).split():
-        players = reports.desk.register().players
+    held = views.latest_first([r for r in Records(department.folder).all(Report) if r.removed == removed])
+    index = PlayerIndex.of(department)
+    people = index.located({report.player for report in held})
 
-        def fits(report: Report) -> bool:
-            player = players[report.player]
-            text = fold(f"{player.name} {player.team} {report.author} {report.match} {report.text}")
-            return all(word in text for word in words)
+    def fits(report: Report) -> bool:
+        who = people[report.player]
+        texts = [*index.names(who), who.team, report.author, report.match, report.recommendation, report.text]
+        return all(word in fold(" ".join(filter(None, texts))) for word in fold(q).split())
 
-        found = list(filter(fits, found))
-    shown = found[start : start + _PAGE_SIZE]
-    return page(
-        request,
-        "reports",
-        rows=list(zip(shown, reports.table(shown).to_dicts(), strict=True)),
-        count=len(found),
-        q=q,
-        removed=removed,
-        older=url("reports", q=q, removed=removed or None, start=start + _PAGE_SIZE)
-        * (start + _PAGE_SIZE < len(found)),
-    )
+    found, end = list(filter(fits, held)) if q else held, start + _PAGE_SIZE
+    rows = [(report, people[report.player].columns) for report in found[start:end]]
+    older = url("reports", q=q, removed=removed or None, start=end) * (end < len(found))
+    return page(request, "reports", rows=rows, count=len(found), q=q, removed=removed, older=older)
 
 
 @router.get("/reports/new")
 @least_role("scout")
-def new(request: Request, reports: TheReports, player: str = "", dataset: str | None = None) -> Response:
-    who = reports.desk.who(player, dataset) if player else None
-    return page(
-        request, "report_form", who=who, report=None, today=date.today(), author=reports.desk.author()
-    )
-
-
-@router.post("/reports")
-@least_role("scout")
-def file(reports: TheReports, fields: Fields) -> Response:
-    """With no connection the name box suggests nobody, so what was typed has to be enough."""
-    player_id, desk = fields.pop("player_id", ""), reports.desk
-    asked = read(NewReport, fields.items())
-    try:
-        who = desk.who(player_id, asked.dataset) if player_id else None
-    except NotFoundError:  # The data has changed while the report was waiting.
-        who = None
-    data = desk.views().get(asked.dataset or "")
-    who = who or best_guess(desk.register(), data, asked.player, asked.team)
-    [row] = reports.file(who, asked).rows.to_dicts()
-    return JSONResponse({"go": url("reports", "on", player=row["player_id"], dataset=row["dataset"])})
+def new(request: Request, department: Acting, player: str = "", dataset: str = "") -> Response:
+    who = player_meant(department, player, dataset or None) if player else None
+    return page(request, "report_form", who and who.data, who=who, report=None, today=date.today())  # type: ignore[arg-type]
 
 
 @router.get("/reports/on")
-def on_a_player(request: Request, reports: TheReports, player: str, dataset: str | None = None) -> Response:
-    who = reports.desk.who(player, dataset)
-    his = who.data.find(who.person.player_id, full=True) if who.data and who.person else {}
-    events = history(reports.desk, who.records).to_dicts()
-    data = request.app.state.workspace.view(who.data.name) if who.data else None
-    return page(request, "reports_on", data, history=events, **_dossier(reports, who, his))
+def on_a_player(
+    request: Request, workspace: Served, department: Acting, player: str, dataset: str = ""
+) -> Response:
+    who = player_meant(department, player, dataset or None)
+    data = workspace.view(name) if (name := who.data.name if who.data else current_dataset(request)) else None
+    is_open = data and not who.person and not data.lacks("players")
+    with department.reading() as records:
+        context: dict[str, Any] = {
+            "history": log.lines(records, department.user, who.records).to_dicts(),
+            "names": [records.get(Player, record) for record in who.records],
+            "candidates": identify(data, [Typed(who.name, who.team)])[0].candidates
+            if data and is_open
+            else (),
+        }
+    return page(request, "reports_on", data, **context, **_dossier(department, who))
 
 
 @router.get("/d/{dataset}/player/reports")
-def on_his_page(request: Request, reports: TheReports, data: Data, player: str, season: str) -> Response:
-    his = data.find(player, season, full=True)
-    [who] = reports.desk.register().in_dataset(data, [his])
-    return page(request, "parts/dossier", data, **_dossier(reports, who, his))
+def on_his_page(request: Request, department: Acting, data: Data, player: str, season: str) -> Response:
+    [who] = PlayerIndex.of(department).in_dataset(data, [person_of(data.find(player, season))])
+    return page(request, "parts/dossier", data, **_dossier(department, who))
 
 
 @router.get("/reports/{report_id}")
 @least_role("scout")
-def edit_form(request: Request, reports: TheReports, report_id: int) -> Response:
-    with reports.desk.reading() as book:
-        report = reports.own(book, report_id)
-    return page(request, "report_form", who=reports.desk.who(handle(report.player)), report=report)
+def edit_form(request: Request, department: Acting, report_id: int) -> Response:
+    with department.reading() as records:
+        report, version = department.own(records.get(Report, report_id), "report"), records.version
+    who = PlayerIndex.of(department).located([report.player])[report.player]
+    return page(request, "report_form", who=who, report=report, based_on=version)
 
 
-@router.post("/reports/{report_id}")
-@least_role("scout")
-def edit(request: Request, reports: TheReports, report_id: int, fields: Fields) -> Response:
-    [row] = reports.edit(report_id, **changes(Opinion, fields.items())).rows.to_dicts()
-    return go_to(request, url("reports", "on", player=row["player_id"], dataset=row["dataset"]))
-
-
-@router.post("/reports/{report_id}/remove")
-@least_role("scout")
-def remove(request: Request, reports: TheReports, report_id: int) -> Response:
-    reports.remove(report_id)
-    return go_to(request, url("reports", undo=report_id))
-
-
-@router.post("/reports/{report_id}/restore")
-@least_role("scout")
-def restore(request: Request, reports: TheReports, report_id: int) -> Response:
-    reports.restore(report_id)
-    return go_to(request, "/reports")
-
-
-def _dossier(reports: Reports, who: Who, his: dict[str, Any]) -> dict[str, Any]:
-    with reports.desk.reading() as book:
-        dossier = dossier_of(book, who)
+def _dossier(department: Department, who: Who) -> dict[str, Any]:
+    with department.reading() as records:
+        dossier, profile = dossier_of(records, who), who.profile
     return {
         "who": who,
         "dossier": dossier,
         "scouts": views.summary(dossier.reports),
-        "model": views.models_view(his),
-        "disagreements": views.disagreements(dossier.reports, his),
+        "model": views.models_view(profile),
+        "disagreements": views.disagreements(dossier.reports, profile),
     }

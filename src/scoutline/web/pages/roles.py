@@ -2,42 +2,35 @@
 
 from typing import Annotated
 
-from fastapi import Depends, Form, Request, Response
+from fastapi import Request, Response
 
-from scoutline.scouting.roles.finding import find_role
-from scoutline.scouting.roles.questions import DeleteRole, Roles, SaveRole
+from scoutline.scouting.roles.actions import SaveRole
+from scoutline.scouting.roles.finding import all_roles, find_role
+from scoutline.scouting.roles.questions import Roles
 from scoutline.web.access import Routes, least_role
-from scoutline.web.questions import read
-from scoutline.web.rendering import go_to, page, url
+from scoutline.web.actions import Acting, Fields, Pairs, submit
+from scoutline.web.rendering import page
 from scoutline.web.served import Data
 
 router = Routes("viewer", prefix="/d/{dataset}")
 
 
-async def _fields(request: Request) -> list[tuple[str, str]]:
-    return [(name, str(value).strip()) for name, value in (await request.form()).multi_items()]
-
-
 @router.get("/roles")
-def roles(request: Request, data: Data, role: str | None = None) -> Response:
-    return page(request, "roles", data, answer=data.ask(Roles()), start=find_role(data, role))
+def roles(
+    request: Request, department: Acting, data: Data, role: str | None = None, change: bool = False
+) -> Response:
+    version = department.version()
+    own = [each.name for each in all_roles(data) if each.id and department.user.may_change(each.account)]
+    start, answer = find_role(data, role), data.ask(Roles())
+    return page(request, "roles", data, answer=answer, start=start, own=own, change=change, based_on=version)
 
 
 @router.post("/roles")
-@least_role("scout")
-def save(
-    request: Request, data: Data, fields: Annotated[list[tuple[str, str]], Depends(_fields)]
-) -> Response:
+@least_role(SaveRole.least_role)
+def save(request: Request, department: Acting, dataset: str, fields: Annotated[Pairs, Fields]) -> Response:
     """A threshold comes as three fields. One with no figure is left out."""
     parts = ("metric", "sign", "figure")
-    columns = ([value for name, value in fields if name == part] for part in parts)
+    columns = ([value.strip() for name, value in fields if name == part] for part in parts)
     where = [("where", "".join(texts)) for texts in zip(*columns, strict=False) if texts[2]]
-    data.ask(read(SaveRole, [*((name, value) for name, value in fields if name not in parts), *where]))
-    return go_to(request, url("d", data.name, "roles"))
-
-
-@router.post("/roles/delete")
-@least_role("scout")
-def delete(request: Request, data: Data, role: Annotated[str, Form()]) -> Response:
-    data.ask(DeleteRole(role=role))
-    return go_to(request, url("d", data.name, "roles"))
+    others = [(name, value) for name, value in fields if name not in parts]
+    return submit(request, department, SaveRole, [*others, *where, ("dataset", dataset)])

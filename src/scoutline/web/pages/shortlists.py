@@ -1,28 +1,28 @@
 """Shortlists, and the packs that are made from them."""
 
-import secrets
 from typing import Annotated
 
 import msgspec
-from fastapi import Form, Request, Response
+from fastapi import Request, Response
 
-from scoutline.domain.text import one_line
-from scoutline.scouting.department.desk import usual_author
-from scoutline.scouting.department.register import Register
+from scoutline.data.clubs import find_club_again
+from scoutline.domain.errors import InputError
+from scoutline.scouting.department.players import PlayerIndex
 from scoutline.scouting.replace.questions import Brief, Replace
 from scoutline.scouting.reports.dossiers import dossier_of
 from scoutline.scouting.reports.views import summary
+from scoutline.scouting.shortlists.opened import open_list
 from scoutline.web import worker
-from scoutline.web.access import Routes, Visitor, least_role
+from scoutline.web.access import Routes
+from scoutline.web.actions import Acting
+from scoutline.web.api import router as api
 from scoutline.web.downloads import PackKind, download
-from scoutline.web.questions import address_of, asking
-from scoutline.web.rendering import go_to, page, url
+from scoutline.web.questions import Several, address_of, asking
+from scoutline.web.rendering import page, url
 from scoutline.web.served import Data, Served
 
 router = Routes("viewer")
 AskBrief = Annotated[Replace, asking(Replace)]
-Text = Annotated[str, Form()]
-Token = Annotated[str, Form(pattern="^[0-9a-f]{16}$")]
 
 
 @router.get("/shortlists")
@@ -32,79 +32,6 @@ def shortlists(request: Request, workspace: Served) -> Response:
         name for name in workspace.store.names() if name in rows["dataset"] and workspace.view(name).made_up
     ]
     return page(request, "shortlists", rows=rows.to_dicts(), made_up=made_up)
-
-
-@router.post("/d/{dataset}/save")
-@least_role("scout")
-def save(request: Request, workspace: Served, data: Data, asked: AskBrief, name: Text) -> Response:
-    options = asked.given()
-    # The form always sends his season. Only one that the user chose should hold the list in the past.
-    if asked.season and all(data.find(him)["season"] == data.season(asked.season) for him in asked.player):
-        del options["season"]
-    workspace.shortlists.save(name, dataset=data.name, **options)
-    return go_to(request, url("shortlists", one_line(name)))
-
-
-@router.post("/shortlists/{name:path}/note")
-@least_role("scout")
-def note(
-    request: Request,
-    workspace: Served,
-    user: Visitor,
-    name: str,
-    entry: Text,
-    token: Token,
-    text: Text = "",
-    author: Text = "",
-) -> Response:
-    workspace.shortlists.keep_draft(
-        name, entry, token, text, user.name or author, only_own=not user.can("admin")
-    )
-    return go_to(request, url("shortlists", name) + "#list")
-
-
-@router.post("/shortlists/{name:path}/recommend")
-@least_role("scout")
-def recommend(
-    request: Request, workspace: Served, name: str, headline: Text = "", pick: Text = "", budget: Text = ""
-) -> Response:
-    workspace.shortlists.recommend(name, headline=headline, pick=pick, budget=budget)
-    return go_to(request, url("shortlists", name))
-
-
-@router.post("/shortlists/{name:path}/restore")
-@least_role("scout")
-def restore(request: Request, workspace: Served, name: str, player: Text) -> Response:
-    workspace.shortlists.restore(name, player)
-    return go_to(request, url("shortlists", name))
-
-
-@router.post("/shortlists/{name:path}/add")
-@least_role("scout")
-def add(request: Request, workspace: Served, name: str, player: Text) -> Response:
-    workspace.shortlists.add(name, player)
-    return go_to(request, url("shortlists", name))
-
-
-@router.post("/shortlists/{name:path}/remove")
-@least_role("scout")
-def remove(request: Request, workspace: Served, name: str, player: Text) -> Response:
-    workspace.shortlists.remove(name, player)
-    return go_to(request, url("shortlists", name))
-
-
-@router.post("/shortlists/{name:path}/refresh")
-@least_role("scout")
-def refresh(request: Request, workspace: Served, name: str, latest: bool = False) -> Response:
-    changes = workspace.shortlists.refresh(name, latest).rows
-    came, went = (changes.filter(change=change)["player"].to_list() for change in ("came", "went"))
-    return go_to(request, url("shortlists", name, refreshed=1, came=came, went=went))
-
-
-@router.post("/shortlists/{name:path}/delete")
-def delete(request: Request, workspace: Served, name: str) -> Response:
-    workspace.shortlists.delete(name)
-    return go_to(request, "/shortlists")
 
 
 @router.get("/shortlists/{name:path}/export.json")
@@ -126,16 +53,19 @@ def brief_pack(workspace: Served, data: Data, asked: AskBrief, kind: PackKind) -
 
 # Last, since a name may hold a slash, and so fits every address above.
 @router.get("/shortlists/{name:path}")
-def shortlist(request: Request, workspace: Served, name: str) -> Response:
-    opened = workspace.shortlists.open(name)
-    saved, data = opened.saved, opened.data
+def shortlist(request: Request, workspace: Served, department: Acting, name: str) -> Response:
+    opened = open_list(department, name)
+    saved, data, lines = opened.saved, opened.data, opened.in_view()
     ids = tuple((now or man).player_id for man, now in zip(saved.outgoing, opened.outgoing, strict=True))
-    lines = opened.in_view()
-    with workspace.desk().reading() as book:
-        people = Register(book).with_records(data, [line.now for line in lines if line.now]) if data else []
+    people = (
+        PlayerIndex.of(department).in_dataset(data, [line.now for line in lines if line.now]) if data else []
+    )
+    with department.reading() as records:
         scouts = {
-            who.columns["player_id"]: summary(dossier_of(book, who).reports, short=True) for who in people
+            who.columns["player_id"]: summary(dossier_of(records, who).reports, short=True) for who in people
         }
+    club = find_club_again(data, saved.club) if data and saved.club else None
+    brief = Replace(player=ids, **saved.options | ({"for_team": club["club_id"]} if club else {}))
     return page(
         request,
         "shortlist",
@@ -144,17 +74,31 @@ def shortlist(request: Request, workspace: Served, name: str) -> Response:
         alive=data is not None,
         rows=[
             row
-            | {
-                "notes": [(entry.id, note) for entry in line.entries for note in entry.notes],
-                "now": line.now and line.now.season,
-                "scouts": scouts.get(line.player_id),
-                "token": secrets.token_hex(8),
-            }
+            | {"notes": line.notes, "now": line.now and line.now.season, "scouts": scouts.get(line.player_id)}
             for line, row in zip(lines, opened.rows(lines).to_dicts(), strict=True)
         ],
         removed=opened.in_state("removed"),
-        pick=opened.pick and opened.pick.handle,
+        pick=opened.pick,
         pinned=opened.pinned,
-        author=usual_author(),
-        brief=url("d", saved.dataset, "replace", **address_of(Replace(player=ids, **saved.options))),
+        based_on=opened.version,
+        brief=url("d", saved.dataset, "replace", **address_of(brief)),
     )
+
+
+@api.get("/files/pack", tags=["Shortlists"])
+def pack(
+    workspace: Served,
+    shortlist: Several,
+    target: Several,
+    headline: str = "",
+    budget: str = "",
+    kind: PackKind = "pdf",
+) -> Response:
+    """The director's pack for some shortlists, or for some targets of the board, under one budget."""
+    if bool(shortlist) == bool(target):
+        raise InputError("Choose shortlists for the pack, or else targets.")
+    task, chosen = (
+        ("shortlist_pack", {"name": shortlist}) if shortlist else ("board_pack", {"players": target})
+    )
+    content = worker.run(task, workspace.folder, kind=kind, headline=headline, budget=budget, **chosen)
+    return download(content, "Signings", kind)

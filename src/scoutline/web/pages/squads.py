@@ -2,19 +2,19 @@
 
 from typing import Annotated, Any
 
-from fastapi import Form, Request, Response
+from fastapi import Request, Response
 
 from scoutline.data.clubs import club_or_ours, our_club
 from scoutline.domain.notices import kind_of
 from scoutline.scouting.options import option
 from scoutline.scouting.squads import needs, planning, review
-from scoutline.scouting.squads.questions import OurClub, Plan, Squad, Teams
+from scoutline.scouting.squads.questions import Plan, Squad, Teams
 from scoutline.scouting.squads.roster import Roster
 from scoutline.web import worker
 from scoutline.web.access import Routes
 from scoutline.web.downloads import PackKind, download
 from scoutline.web.questions import address_of, asking
-from scoutline.web.rendering import go_to, page, url
+from scoutline.web.rendering import page
 from scoutline.web.served import Data, OpenDataset, Served
 
 router = Routes("viewer", prefix="/d/{dataset}")
@@ -23,13 +23,6 @@ _TEAMS_SHOWN = 40
 
 class _Planning(Plan):
     budget: str = option(None, "A page opens before it is given.")
-
-
-@router.post("/club")
-def set_club(request: Request, data: Data, team: Annotated[str, Form()] = "") -> Response:
-    """A blank forgets it."""
-    data.ask(OurClub(team=team) if team.strip() else OurClub(forget=True))
-    return go_to(request, url("d", data.name, "squad"))
 
 
 @router.get("/squad")

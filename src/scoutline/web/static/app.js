@@ -1,10 +1,9 @@
 // What every page does: parts that load later, downloads, menus and tips.
 import "./files.js";
-import { addressOf, withBrief } from "./forms.js";
-import { notesSaved } from "./notes.js";
+import { addressOf, allSaved, withBrief } from "./forms.js";
 import { attachPicker } from "./picker.js";
 import "./reports.js";
-import { Problem, ask, complain, element, showProgress, showTip, toast } from "./talk.js";
+import { Problem, ask, complain, element, showDone, showProgress, showTip, toast } from "./talk.js";
 
 async function load(box) {
   const address = box.dataset.load;
@@ -27,18 +26,11 @@ function loadAll() {
   document.querySelectorAll("[data-load]").forEach(load);
 }
 
-/** A pack says what the form on the page says, even if Save was not pressed. */
-async function recommendationSaved() {
-  const form = document.querySelector("[data-recommendation][data-edited]");
-  if (form) await ask(form.getAttribute("action"), { method: "POST", body: new URLSearchParams(new FormData(form)) });
-}
-
 async function download(link, address) {
   link.setAttribute("aria-busy", "true");
   toast("Preparing the file…", { stay: true });
   try {
-    await notesSaved();
-    await recommendationSaved();
+    await allSaved();
     const response = await ask(withBrief(link, address));
     const name = decodeURIComponent(response.headers.get("content-disposition").split("''")[1]);
     const href = URL.createObjectURL(await response.blob());
@@ -83,7 +75,6 @@ document.addEventListener("toggle", ({ target }) => {
   loadAll();
   if (target.matches(".menu[open]")) target.querySelector("input")?.select();
 }, true);
-document.addEventListener("input", ({ target }) => target.closest("[data-recommendation]")?.setAttribute("data-edited", ""));
 document.addEventListener("swapped", loadAll);
 addEventListener("scroll", () => document.activeElement.matches("canvas") || showTip(""), { passive: true });
 
@@ -100,6 +91,7 @@ if (matchMedia("(max-width: 760px)").matches) {
   for (const panel of document.querySelectorAll("[data-fold-on-phone]")) panel.open = false;
 }
 loadAll();
+showDone();
 // By then the page's other scripts have run too.
 addEventListener("DOMContentLoaded", () => document.body.removeAttribute("data-starting"));
 

@@ -1,6 +1,6 @@
 // Forms: live filters that keep the address up to date, and changes that are posted.
 import { notesSaved } from "./notes.js";
-import { Problem, ask, complain, element, toast } from "./talk.js";
+import { Problem, act, ask, complain, element, goOn, toast } from "./talk.js";
 
 const TYPING_MILLISECONDS = 300;
 // Back may have moved the address while this page was loading, so ask what was fetched.
@@ -103,10 +103,15 @@ function swap(fresh) {
   document.dispatchEvent(new Event("swapped"));
 }
 
-function goTo(address) {
-  const samePage = new URL(address, location).href.split("#")[0] === location.href.split("#")[0] && address.includes("#");
-  location.assign(address);
-  if (samePage) location.reload();
+/** Before the page is left or printed, save the notes, and any form that has been typed in but not sent. */
+export async function allSaved(except) {
+  await notesSaved();
+  const form = document.querySelector("[data-keep][data-edited]");
+  if (!form || form === except) return;
+  await act(form.getAttribute("action"), valuesOf(form));
+  // It goes on from what is now stored, which may hold a colleague's change too.
+  const fresh = new DOMParser().parseFromString(await (await ask(location.href)).text(), "text/html");
+  form.replaceWith(fresh.querySelector("[data-keep]"));
 }
 
 /** Post a form, and go where the server says. A problem is shown in the form. */
@@ -117,9 +122,9 @@ export async function post(form, prepare) {
   button?.setAttribute("aria-busy", "true");
   try {
     await prepare?.();
-    const { go, say } = await ask(withBrief(form, form.getAttribute("action")), { method: "POST", body: valuesOf(form) });
-    if (say) form.append(Object.assign(element("p", "notice good", say.join("\n")), { role: "alert" }));
-    else goTo(go);
+    const reply = await act(withBrief(form, form.getAttribute("action")), valuesOf(form));
+    if (reply.say) form.append(Object.assign(element("p", "notice good", reply.say.join("\n")), { role: "alert" }));
+    else goOn(reply);
   } catch (error) {
     if (form.matches("[data-with-brief]")) pointAt(error);
     if (form.matches(".stack") && error.name !== "TypeError") {
@@ -150,6 +155,7 @@ function narrow(search) {
 
 document.addEventListener("input", ({ target }) => {
   const { form } = target;
+  if (form?.matches("[data-keep]")) form.setAttribute("data-edited", "");
   if (target.matches("[data-narrows]")) narrow(target);
   if (!form || !target.name || target.role === "combobox") return;
   if (target.type === "range") target.parentNode.querySelector("b").textContent = target.value + target.dataset.unit;
@@ -171,7 +177,7 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   if (form.matches("[data-live]")) update(form);
   else if (!isPosted(form)) location.assign(addressOf(form));
-  else if (!form.matches("[data-confirm]") || confirm(form.getAttribute("data-confirm"))) post(form, notesSaved);
+  else if (!form.matches("[data-confirm]") || confirm(form.getAttribute("data-confirm"))) post(form, () => allSaved(form));
 });
 
 document.addEventListener("click", ({ target }) => {

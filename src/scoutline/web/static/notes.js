@@ -1,19 +1,18 @@
 // A shortlist's notes and removals. A note stays in this browser until the server has said that it has it.
-import { Problem, ask, complain, toast } from "./talk.js";
+import { AUTHOR, Problem, act, ask, complain, toast } from "./talk.js";
 
 // Kept apart for each account, so that nobody sends a colleague's note.
 const PREFIX = `scoutline-note:${encodeURIComponent(document.querySelector("main").dataset.user)}:`;
-const AUTHOR = "scoutline-author";
 const TYPING_MILLISECONDS = 600;
 const RETRY_MILLISECONDS = 3000;
 const author = document.getElementById("author");
-const boxes = new Map([...document.querySelectorAll("[data-note]")].map((form) => [form.elements.token.value, form]));
+const boxes = [...document.querySelectorAll("[data-note]")];
 let sending = Promise.resolve(), timer;
 
 const waiting = () => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
 
 function mark(token, text, bad) {
-  const status = boxes.get(token)?.querySelector("[role=status]");
+  const status = boxes.find((form) => form.elements.token.value === token)?.querySelector("[role=status]");
   if (status) Object.assign(status, { textContent: text, className: bad ? "unsaved" : "" });
 }
 
@@ -21,9 +20,9 @@ async function sendAll() {
   for (const key of waiting()) {
     const kept = localStorage.getItem(key);
     if (!kept) continue;
-    const { action, ...note } = JSON.parse(kept);
+    const { entry, token, text, author } = JSON.parse(kept), note = { entry, token, text, author };
     try {
-      await ask(action, { method: "POST", body: new URLSearchParams(note), keepalive: true });
+      await ask("/do/shortlists/keep_draft", { method: "POST", body: new URLSearchParams(note), keepalive: true });
       if (localStorage.getItem(key) !== kept) continue;
       localStorage.removeItem(key);
       mark(note.token, "Saved");
@@ -55,14 +54,24 @@ function setRemoved(entry, removed) {
   entry.classList.toggle("removed", removed);
 }
 
-document.addEventListener("input", ({ target }) => {
-  if (target.matches("textarea")) grow(target);
-  if (target === author) localStorage.setItem(AUTHOR, author.value);
-  if (!target.form?.matches("[data-note]")) return;
-  const note = { action: target.form.getAttribute("action"), ...Object.fromEntries(new FormData(target.form)), author: author?.value ?? "" };
+function keep(form) {
+  form.elements.token.value ||= crypto.getRandomValues(new BigUint64Array(1))[0].toString(16);
+  const note = { ...Object.fromEntries(new FormData(form)), author: author?.value ?? "" };
   localStorage.setItem(PREFIX + note.token, JSON.stringify(note));
   mark(note.token, "Not saved yet");
   sendSoon(TYPING_MILLISECONDS);
+}
+
+// Typing into an empty box starts a new note, even on a page that Back has brought out of the cache.
+document.addEventListener("beforeinput", ({ target }) => {
+  if (target.form?.matches("[data-note]") && !target.value) target.form.elements.token.value = "";
+});
+document.addEventListener("input", ({ target }) => {
+  if (target.matches("textarea")) grow(target);
+  if (target.form?.matches("[data-note]")) keep(target.form);
+  if (target !== author) return;
+  localStorage.setItem(AUTHOR, author.value);
+  boxes.filter((form) => form.elements.text.value).forEach(keep);
 });
 document.addEventListener("focusout", notesSaved);
 addEventListener("pagehide", notesSaved);
@@ -74,8 +83,8 @@ document.addEventListener("click", async ({ target }) => {
   const entry = button.closest(".entry");
   button.setAttribute("aria-busy", "true");
   try {
-    const body = new URLSearchParams({ player: entry.dataset.entry });
-    await ask(button.dataset.remove ?? button.dataset.restore, { method: "POST", body });
+    const body = new URLSearchParams({ name: entry.closest("[data-list]").dataset.list, player: entry.dataset.entry });
+    await act(`/do/shortlists/${"remove" in button.dataset ? "remove" : "restore"}`, body);
     setRemoved(entry, "remove" in button.dataset);
   } catch (error) {
     complain(error);
@@ -86,10 +95,9 @@ document.addEventListener("click", async ({ target }) => {
 if (author) author.value = localStorage.getItem(AUTHOR) ?? author.value;
 for (const key of waiting()) {
   const note = JSON.parse(localStorage.getItem(key));
-  const [fresh, form] = [...boxes].find(([, box]) => box.elements.entry.value === note.entry && !box.elements.text.value) ?? [];
-  if (form?.getAttribute("action") !== note.action) continue;
-  boxes.delete(fresh);
-  boxes.set((form.elements.token.value = note.token), form);
+  const form = boxes.find((box) => box.elements.entry.value === note.entry && !box.elements.text.value);
+  if (!form) continue;
+  form.elements.token.value = note.token;
   form.elements.text.value = note.text;
   document.querySelector(`[data-token="${note.token}"]`)?.remove();
   mark(note.token, "Not saved yet", true);

@@ -54,6 +54,7 @@ export function attachPicker(box) {
     input.value = him.player ?? him.team;
     input.dataset.chosen = him.player_id ?? him.club_id;
     open(false);
+    input.form.querySelector("[data-chosen-season]")?.setAttribute("value", him.season);
     if (stays) input.dispatchEvent(new CustomEvent("chosen", { detail: him, bubbles: true }));
     else input.form.requestSubmit();
   }

@@ -1,17 +1,19 @@
 // A report stays in this browser, as a draft and then in an outbox, until the server has said that it has it.
-import { Problem, ask, element, toast } from "./talk.js";
+import { AUTHOR, Problem, ask, element, toast } from "./talk.js";
 
 // Kept apart for each account, so that nobody sends a colleague's report from a shared phone.
 const OWNER = encodeURIComponent(document.querySelector("main").dataset.user);
-const DRAFT = `scoutline-draft:${OWNER}:`, OUTBOX = `scoutline-report:${OWNER}:`, AUTHOR = "scoutline-author";
+const DRAFT = `scoutline-draft:${OWNER}:`, OUTBOX = `scoutline-report:${OWNER}:`;
 const RETRY_MILLISECONDS = 5000, PATIENCE_MILLISECONDS = 15000;
+const THEN = "/reports/on?player={player_id}&dataset={dataset}";
 const form = document.querySelector("[data-report]");
 const subject = form?.getAttribute("data-report");
 const draftKey = DRAFT + subject;
 const outbox = Object.assign(element("div", "stack"), { id: "outbox", role: "status" });
 let sending = Promise.resolve(), timer;
 
-const waiting = () => Object.keys(localStorage).filter((key) => key.startsWith(OUTBOX));
+const writtenAt = (key) => JSON.parse(localStorage.getItem(key))?.written ?? 0;
+const waiting = () => Object.keys(localStorage).filter((key) => key.startsWith(OUTBOX)).sort((a, b) => writtenAt(a) - writtenAt(b));
 const typed = () => Object.fromEntries(new FormData(form));
 
 function fill(report) {
@@ -20,7 +22,7 @@ function fill(report) {
 
 function blank() {
   form.reset();
-  if (!subject) form.elements.player_id.value = "";
+  form.elements.player_id.value = subject;
   // The server's day may not be the day at the ground.
   fill({ date: new Date().toLocaleDateString("sv") });
   if (localStorage.getItem(AUTHOR)) fill({ author: localStorage.getItem(AUTHOR) });
@@ -49,8 +51,8 @@ async function sendAll() {
     const report = JSON.parse(localStorage.getItem(key));
     if (!report) continue;
     try {
-      const body = new URLSearchParams({ ...report.fields, token: key.slice(OUTBOX.length) });
-      const { go } = await ask("/reports", { method: "POST", body, signal: AbortSignal.timeout(PATIENCE_MILLISECONDS) });
+      const body = new URLSearchParams({ ...report.fields, token: key.slice(OUTBOX.length), written: report.written ?? 0, then: THEN });
+      const { go } = await ask("/do/reports/send", { method: "POST", body, signal: AbortSignal.timeout(PATIENCE_MILLISECONDS) });
       // A stadium's network may answer with a page of its own.
       if (!go) throw new Error("Somebody else answered.");
       localStorage.removeItem(key);
@@ -74,11 +76,11 @@ async function file(event) {
   if (!fields.player.trim()) return toast("Give the player's name.", { bad: true });
   if (!(fields.text.trim() || fields.grade || fields.recommendation)) return toast("Give a text, a grade or a recommendation.", { bad: true });
   const key = OUTBOX + crypto.getRandomValues(new BigUint64Array(1))[0].toString(16);
-  localStorage.setItem(key, JSON.stringify({ fields, page: subject, from: location.href }));
+  localStorage.setItem(key, JSON.stringify({ fields, written: Date.now() / 1000, page: subject, from: location.href }));
   localStorage.removeItem(draftKey);
   blank();
   // He may go on to another player of the same match.
-  fill({ match: fields.match, date: fields.date });
+  fill({ match: fields.match, date: fields.date, player: "", player_id: "", team: "" });
   toast("Sending…", { stay: true });
   const address = (await send()).get(key);
   if (!address) toast("");
@@ -92,7 +94,7 @@ if (form) {
   blank();
   fill(JSON.parse(localStorage.getItem(draftKey)) ?? {});
   form.addEventListener("input", ({ target }) => {
-    if (target.name === "player") form.elements.player_id.value = "";
+    if (target.name === "player" && form.elements.player_id.value) fill({ player_id: "", team: "" });
     if (target.name === "author") localStorage.setItem(AUTHOR, target.value);
     keep();
   });

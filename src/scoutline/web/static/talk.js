@@ -31,12 +31,49 @@ export async function ask(address, { onProgress, ...options } = {}) {
       return response;
     }
     const body = await response.json();
-    if (body.problem) throw Object.assign(new Problem(body.problem), { field: body.field, refused: response.ok });
+    if (body.problem) throw Object.assign(new Problem(body.problem), { field: body.field, clash: body.clash, refused: response.ok });
     if (!response.ok) throw new Problem(body.error);
     if (response.status !== 202) return body;
     onProgress?.(body);
     await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS));
   }
+}
+
+export const AUTHOR = "scoutline-author";
+const DONE = "scoutline-done";
+
+/** Post an action's fields. If a colleague has changed the same one, the user says whose stays. */
+export async function act(address, body) {
+  const author = localStorage.getItem(AUTHOR);
+  if (author && address.startsWith("/do/") && !body.has("author")) body.set("author", author);
+  try {
+    return await ask(address, { method: "POST", body });
+  } catch (error) {
+    if (!error.clash) throw error;
+    if (!confirm(`${error.clash}\n\nPut yours in its place?`)) throw new Problem(`Nothing was saved. ${error.clash}`);
+    body.set("overwrite", "true");
+    return ask(address, { method: "POST", body });
+  }
+}
+
+/** Go where the server says. The next page tells what was done, and offers to undo it. */
+export function goOn({ go, done, change }) {
+  if (change) sessionStorage.setItem(DONE, JSON.stringify({ done, change }));
+  const samePage = new URL(go, location).href.split("#")[0] === location.href.split("#")[0] && go.includes("#");
+  location.assign(go);
+  if (samePage) location.reload();
+}
+
+export function showDone() {
+  const { done, change } = JSON.parse(sessionStorage.getItem(DONE)) ?? {};
+  sessionStorage.removeItem(DONE);
+  if (!done) return;
+  toast(done, { stay: true });
+  // The page that is open may be about the very thing that the undo takes away.
+  const then = location.pathname.startsWith("/d/") ? location.pathname + location.search : `/${location.pathname.split("/")[1]}`;
+  const undo = () => act("/do/history/undo", new URLSearchParams({ number: change, then })).then(goOn, complain);
+  const label = done.startsWith("The change is undone") ? "Redo" : "Undo";
+  document.getElementById("toast").append(Object.assign(element("button", "button small", label), { onclick: undo }));
 }
 
 export function element(tag, className, ...children) {

@@ -1,0 +1,1 @@
+"""Who may use the web app, and the tokens of their programs."""

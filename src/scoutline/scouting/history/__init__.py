@@ -1,0 +1,1 @@
+"""The log of every change to the records, and undoing one."""

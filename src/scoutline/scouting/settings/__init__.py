@@ -1,0 +1,1 @@
+"""What holds for the whole workspace: our club, the currency, and backups."""

@@ -1,0 +1,55 @@
+"""Actions on the whole workspace."""
+
+from pathlib import Path
+
+from scoutline.scouting.action import Action, Change, OnDataset
+from scoutline.scouting.options import Texts, argument, option
+
+
+class ChooseClub(Change, OnDataset):
+    """Show our club, or set it. Set it again in a dataset that calls it by another name.
+
+    It becomes the default club of squad, plan, replace, project and compare, and its dataset the default
+    dataset.
+    """
+
+    call, done_by, route = "club", "setting.club", "POST /datasets/{dataset}/club"
+    least_role, prints_table = "admin", True
+
+    team: str | None = argument("An id or a name.", default=None, changes=True, label="Our club")
+    forget: bool = option(False, "Have no club and no default dataset again.", changes=True)
+
+
+class SetCurrency(Change):
+    """Show or set the currency that prices are typed and shown in, such as GBP."""
+
+    call, done_by = "currency", "setting.currency"
+    least_role, prints_table, by_place = "admin", True, ("rate",)
+
+    code: str | None = argument("Such as GBP.", default=None, changes=True)
+    rate: Texts = option(
+        (),
+        "The euros that one unit buys, such as 1.17. For another currency, write SEK=0.088.",
+        label="Euros for one",
+        metavar="EUROS",
+        changes=True,
+    )
+
+
+class Backup(Action):
+    """Save the whole workspace as one file. Its files are checked first. It is safe while the server runs."""
+
+    call, done_by, route = "backup", "setting.backup", "GET /files/backup"
+    least_role, prints_table, download = "admin", False, "Scoutline backup {today}.zip"
+
+    path: Path = argument("The file to write.", metavar="FILE")
+
+
+class Restore(Change):
+    """Make the workspace what it was when the backup was made. Its accounts stay as they are."""
+
+    call, done_by, route = "restore", "setting.restore", "PUT /files/backup"
+    least_role, prints_details = "admin", True
+
+    path: Path = argument("The backup.", metavar="FILE")
+    replace: bool = option(False, "For a workspace that is not empty. What it holds is set aside.")

@@ -1,0 +1,92 @@
+"""Our club, the currency, and backups."""
+
+import polars as pl
+
+from scoutline.data.clubs import chosen_club, club_of, find_club, our_club, usual_dataset
+from scoutline.data.currency import currency_of, use_currency_of
+from scoutline.domain.currency import CODES
+from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice
+from scoutline.scouting.answer import Answer
+from scoutline.scouting.department.acting import Department
+from scoutline.scouting.settings import actions
+from scoutline.store import backups
+from scoutline.store.department import OurClub, Setting
+
+_SHOWN = ("club_id", "team", "competition", "season", "dataset")
+_NEAR_THE_EURO = ("USD", "CHF")
+
+
+def club(department: Department, asked: actions.ChooseClub) -> Answer:
+    data = department.data(asked)
+    if asked.team and asked.forget:
+        raise InputError(Notice("option", "Name a club or give {option:forget}, but not both."))
+    if asked.team or asked.forget:
+        data.require_present()
+        found = club_of(data, find_club(data, asked.team, "")) if asked.team else None
+        with department.change(asked) as records:
+            for held in records.all(OurClub):
+                if not found or held.club.dataset == data.name:
+                    records.delete(held)
+            if found:
+                records.add(OurClub(found))
+    ours, kept = our_club(data), chosen_club(department.folder, data.name)
+    rows = pl.DataFrame([ours | {"dataset": data.name}] if ours else [], dict.fromkeys(_SHOWN, pl.String))
+    if not kept:
+        return Answer("Our club", rows, ("No club is set. Name one to set it.",))
+    missing = [] if ours else [f"Our club, {kept.team}, is not in dataset '{data.name}' under that name."]
+    return Answer(
+        "Our club", rows, (*missing, f"The default dataset is '{usual_dataset(department.folder)}'.")
+    )
+
+
+def currency(department: Department, asked: actions.SetCurrency) -> pl.DataFrame:
+    if asked.code or asked.rate:
+        with department.change(asked) as records:
+            held = records.find(Setting, key="currency") or records.add(Setting("currency"))
+            seen = records.base(held).get("value") or {"code": "EUR", "rates": {}}
+            code, rates = _known(asked.code or seen["code"]), dict(seen["rates"])
+            for name, _, euros in (typed.rpartition("=") for typed in asked.rate):
+                rates[_known(name or code)] = _rate(_known(name or code), euros)
+            if code not in ("EUR", *rates):
+                words = "Say with {option:rate} how many euros one {code} buys."
+                raise InputError(Notice("option", words, code=code))
+            records.update(held, value={"code": code, "rates": rates})
+        use_currency_of(department.folder)
+    money = currency_of(department.folder)
+    rows = [(name, euros, name == money.code) for name, euros in {"EUR": 1.0, **money.rates}.items()]
+    return pl.DataFrame(
+        rows, {"currency": pl.String, "euros": pl.Float64, "in_use": pl.Boolean}, orient="row"
+    )
+
+
+def backup(department: Department, asked: actions.Backup) -> Answer:
+    backups.backup(department.folder, asked.path.expanduser())
+    return Answer(f"Saved {asked.path}", pl.DataFrame())
+
+
+def restore(department: Department, asked: actions.Restore) -> Answer:
+    path, author = asked.path.expanduser(), department.author(asked.author)
+    old, notes = backups.restore(department.folder, path, asked.replace, author)
+    aside = [f"replaced/{old.name}"] if old else []
+    notes += [f"What was here is set aside in the workspace's folder '{name}'." for name in aside]
+    return Answer(
+        "The backup is restored.", pl.DataFrame({"set_aside": aside}, {"set_aside": pl.String}), tuple(notes)
+    )
+
+
+def _known(code: str) -> str:
+    if code.strip().upper() not in CODES:
+        raise InputError(f"'{code}' is not a currency that Scoutline knows. They are {', '.join(CODES)}.")
+    return code.strip().upper()
+
+
+def _rate(code: str, typed: str) -> float:
+    rate = pl.Series([typed.strip().replace(",", ".")]).cast(pl.Float64, strict=False).fill_null(0)[0]
+    if code == "EUR" or not 1e-6 < rate < 1e6:
+        words = "{option:rate} is the euros that one unit of another currency buys, such as 1.17."
+        raise InputError(Notice("option", words))
+    if code not in _NEAR_THE_EURO and (rate > 1) != (code == "GBP"):
+        text = "{option:rate} is the euros that one {code} buys, so {rate:g} is upside down. Try {other:.4g}."
+        raise InputError(Notice("option", text, code=code, rate=rate, other=1 / rate))
+    return float(rate)
