@@ -44,21 +44,24 @@ def decode_in_pieces(
     if not json.detect_encoding(source.head(4)).startswith("utf-8"):
         yield [] if start else decode(source, shape, what)
         return
-    held, position, begun, label = bytearray(), start, not start, source.label
+    held: list[bytes | memoryview] = []
+    position, begun, label = start, not start, source.label
     for block in source.blocks(PIECE_BYTES, start):
         # A block is cut at its first new object, so whoever starts reading there makes the same cut.
         if position and (cut := _first_cut(block, key)):
             if begun:
-                yield _decoded(label, held + block[: cut.start() + 1] + b"]", shape, what)
+                yield _decoded(
+                    label, b"".join([*held, memoryview(block)[: cut.start() + 1], b"]"]), shape, what
+                )
             if stop is not None and position >= stop:
                 return
-            held, begun = bytearray(b"[") + block[cut.end() :], True
+            held, begun = [b"[", memoryview(block)[cut.end() :]], True
             label = f"{source.label}, counting from byte {position + cut.end():,}"
         else:
-            held += block.removeprefix(b"" if position else codecs.BOM_UTF8)
+            held.append(block.removeprefix(b"" if position else codecs.BOM_UTF8))
         position += len(block)
     if begun:
-        yield _decoded(label, held, shape, what)
+        yield _decoded(label, b"".join(held), shape, what)
 
 
 def _first_cut(block: bytes, key: str) -> re.Match[bytes] | None:
@@ -70,7 +73,7 @@ def _first_cut(block: bytes, key: str) -> re.Match[bytes] | None:
     return None
 
 
-def _decoded(label: str, content: bytes | bytearray, shape: type[T], what: str) -> T:
+def _decoded(label: str, content: bytes, shape: type[T], what: str) -> T:
     try:
         # Not strict, as providers write some numbers in quotes.
         return msgspec.json.decode(content, type=shape, strict=False)

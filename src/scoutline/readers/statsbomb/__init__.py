@@ -87,11 +87,10 @@ def _read(
 ) -> MatchData:
     rows, squads = translation.Rows(), Squads()
     for match_id, source in files.items():
-        events = json_files.decode(source, list[shapes.Event], shapes.WHAT)
-        events = shapes.in_order(events, source.label)
+        events = translation.each_once(json_files.decode(source, list[shapes.Event], shapes.WHAT))
+        rows.add(match_id, events, source.label)
         squads.add(match_id, events, source.label)
-        rows.add(match_id, events)
-    table, freeze_frames = rows.tables()
+    table, freeze_frames = rows.translated(raw := rows.in_order())
 
     # The names in the events are the ones that the events' teams must match.
     sides = pl.DataFrame(squads.sides, ["match_id", "first", "second"], orient="row")
@@ -106,5 +105,5 @@ def _read(
     # Events give full names only. The short name that a lineups file once gave must outlast them.
     named = pl.DataFrame({"player_id": list(squads.names), "full_name": list(squads.names.values())})
     players = pl.concat([schema.conform(named, schema.PLAYERS), read_players(lineups)])
-    periods = assembly.period_lengths(squads.period_ends())
-    return assembly.assemble(matches, players, squads.stints(), table, periods, freeze_frames)
+    periods = assembly.period_lengths(raw.select("match_id", pl.col("period").cast(pl.Int8), "second"))
+    return assembly.assemble(matches, players, squads.stints(raw), table, periods, freeze_frames)

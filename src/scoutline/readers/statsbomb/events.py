@@ -1,13 +1,17 @@
 """StatsBomb's events as ours. Their numbers for types, outcomes and the like are named where used."""
 
+import math
+
 import numpy as np
 import polars as pl
 
 from scoutline.domain import schema
+from scoutline.domain.errors import InputError
 from scoutline.domain.pitch import YARD
 from scoutline.readers import assembly
 from scoutline.readers.assembly import coded
-from scoutline.readers.statsbomb.shapes import NOWHERE, Bystander, Detail, Event, Point
+from scoutline.readers.packing import Record
+from scoutline.readers.statsbomb.shapes import NONE, NOWHERE, Bystander, Detail, Event, Point
 
 _PASS, _SHOT, _CARRY, _DUEL, _FIFTY_FIFTY = 30, 16, 43, 4, 33
 _DRIBBLE, _DRIBBLED_PAST, _DISPOSSESSED = 14, 39, 3
@@ -53,48 +57,92 @@ _LAUNCH_YARDS = 40
 _X = ([0, 6, 12, 18, 60, 102, 108, 114, 120], [0, 5.5, 11, 16.5, 52.5, 88.5, 94, 99.5, 105])
 _Y = ([0, 18, 30, 36, 44, 50, 62, 80], [68, 54.16, 43.16, 37.66, 30.34, 24.84, 13.84, 0])
 
+_BALL_RECEIPT = 42
+_LONGEST_PERIOD_SECONDS = 6 * 3600
 _NO_DETAIL = Detail()
-_WANTED = {*_TYPES, _KEEPER, _FOUL_WON}
+_WANTED = [*_TYPES, _KEEPER, _FOUL_WON]
+_RECORD = Record(
+    **dict.fromkeys(["index", "period", "code", "pattern", "player", "position", "recipient"], "i"),
+    **dict.fromkeys(["kind", "outcome", "body", "height", "technique", "card"], "i"),
+    **dict.fromkeys(["under_pressure", "aerial_won", "cross", "cut_back", "through_ball", "assist"], "?"),
+    **dict.fromkeys(["key_pass", "first_time", "recovery_failure", "offensive"], "?"),
+    **dict.fromkeys(["provider_xg", "x", "y", "end_x", "end_y"], "d"),
+)
+
+
+def each_once(events: list[Event]) -> list[Event]:
+    """Without the shoot-out, and without ball receipts, which repeat what the passes say."""
+    kept = {e.id: e for e in events if e.type.id != _BALL_RECEIPT and 0 < e.period <= assembly.LAST_PERIOD}
+    return list(kept.values())
+
+
+def seconds_of(timestamps: pl.Series) -> pl.Series:
+    """Since the period began, from `00:12:03.250`. Null for anything else."""
+    parts = timestamps.str.split_exact(":", 2).struct.unnest().cast(pl.Float64, strict=False)
+    hours, minutes, seconds = parts.get_columns()
+    total = (hours * 3600 + minutes * 60 + seconds).alias("second")
+    return total.set(~((total >= 0) & (total < _LONGEST_PERIOD_SECONDS)).fill_null(False), None)
 
 
 class Rows:
     """Gathers the events of one match after another, and translates them together."""
 
     def __init__(self) -> None:
-        self._columns: list[pl.DataFrame] = []
+        self._matches: list[tuple[str, str, int]] = []  # The id, the file and the number of events.
+        self._records: list[bytes] = []
+        self._texts: list[pl.DataFrame] = []
         self._bystanders: list[tuple[int, Bystander]] = []
         self._count = 0
 
-    def add(self, match_id: str, events: list[Event]) -> None:
-        # Turned into columns at once, so that the next match reuses this one's memory.
-        wanted = [event for event in events if event.type.id in _WANTED]
-        details = _details(wanted)
-        self._columns.append(_columns([match_id] * len(wanted), wanted, details))
-        self._bystanders += [
-            (row, man)
-            for row, d in enumerate(details, self._count)
-            if d.freeze_frame
-            for man in d.freeze_frame
-        ]
-        self._count += len(wanted)
+    def add(self, match_id: str, events: list[Event], label: str) -> None:
+        # Packed at once, so that the next match reuses this one's memory.
+        self._matches.append((match_id, label, len(events)))
+        self._records.append(_packed(events))
+        texts = {"time": [e.timestamp for e in events], "team": [e.team.name for e in events]}
+        self._texts.append(pl.DataFrame([pl.Series(name, cells, pl.String) for name, cells in texts.items()]))
+        shots = [(row, e.shot) for row, e in enumerate(events, self._count) if e.shot]
+        self._bystanders += [(row, man) for row, shot in shots for man in shot.freeze_frame]
+        self._count += len(events)
 
-    def tables(self) -> tuple[pl.DataFrame, pl.DataFrame]:
-        """The events and the freeze frames."""
-        raw = _with_implied_events(_in_metres(pl.concat(self._columns, rechunk=True)).with_row_index("row"))
-        events = assembly.numbered(_translated(raw))
-        shots = events.select("row", "match_id", "index", "type").filter(pl.col("type") == "shot")
-        return events, _freeze_frames(self._bystanders).join(shots, on="row", maintain_order="left")
+    def in_order(self) -> pl.DataFrame:
+        """StatsBomb's own numbers for every event, by match, period and time."""
+        ids, labels, sizes = zip(*self._matches, strict=True)
+        match, texts = np.repeat(np.arange(len(ids)), sizes), pl.concat(self._texts, rechunk=True)
+        if (seconds := seconds_of(texts["time"])).has_nulls():
+            row = seconds.is_null().arg_true()[0]
+            raise InputError(f"{labels[match[row]]}: an event has the time '{texts['time'][row]}'.")
+        raw = _RECORD.frame(b"".join(self._records)).with_row_index("arrival")
+        raw = raw.hstack([seconds, texts["team"], pl.Series("match_id", ids).gather(match)])
+        time = (match * 8 + raw["period"].to_numpy()) * _LONGEST_PERIOD_SECONDS + seconds.to_numpy()
+        return raw[np.lexsort([raw["index"].to_numpy(), time])]
+
+    def translated(self, raw: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """The events and the freeze frames, from the rows `in_order`."""
+        raw = _in_metres(raw.filter(pl.col("code").is_in(_WANTED))).with_row_index("row")
+        events = assembly.numbered(_translated(_with_implied_events(raw)))
+        shots = events.select("arrival", "match_id", "index", "type").filter(pl.col("type") == "shot")
+        return events, shots.join(_freeze_frames(self._bystanders), on="arrival", maintain_order="left_right")
 
 
-def _details(events: list[Event]) -> list[Detail]:
-    return [
-        (e.pass_ or e.carry or e.shot or e.duel or e.dribble or e.clearance or e.miscontrol or e.interception)
-        or (
-            e.ball_recovery or e.block or e.fifty_fifty or e.goalkeeper or e.foul_committed or e.bad_behaviour
+def _packed(events: list[Event]) -> bytes:
+    pack, records = _RECORD.pack, []
+    for e in events:
+        d = (
+            (e.pass_ or e.carry or e.shot or e.duel or e.dribble or e.clearance or e.miscontrol)
+            or (e.interception or e.ball_recovery or e.block or e.fifty_fifty or e.goalkeeper)
+            or (e.foul_committed or e.bad_behaviour or _NO_DETAIL)
         )
-        or _NO_DETAIL
-        for e in events
-    ]
+        start, end, xg = e.location or NOWHERE, d.end_location or NOWHERE, d.statsbomb_xg
+        records.append(
+            pack(
+                e.index, e.period, e.type.id, e.play_pattern.id, (e.player or NONE).id, e.position.id,
+                d.recipient.id, d.type.id, d.outcome.id, d.body_part.id, d.height.id, d.technique.id,
+                d.card.id, e.under_pressure, d.aerial_won, d.cross, d.cut_back, d.through_ball,
+                d.goal_assist, d.shot_assist, d.first_time, d.recovery_failure, d.offensive,
+                math.nan if xg is None else xg, start.x, start.y, end.x, end.y,
+            )
+        )  # fmt: skip
+    return b"".join(records)
 
 
 def _coordinates(points: list[Point], prefix: str = "") -> list[pl.Series]:
@@ -113,54 +161,15 @@ def _in_metres(frame: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _columns(match_ids: list[str], events: list[Event], details: list[Detail]) -> pl.DataFrame:
-    numbers = {
-        "period": [e.period for e in events],
-        "code": [e.type.id for e in events],
-        "pattern": [e.play_pattern.id for e in events],
-        "player": [e.player.id if e.player else 0 for e in events],
-        "recipient": [d.recipient.id for d in details],
-        "kind": [d.type.id for d in details],
-        "outcome": [d.outcome.id for d in details],
-        "body": [d.body_part.id for d in details],
-        "height": [d.height.id for d in details],
-        "technique": [d.technique.id for d in details],
-        "card": [d.card.id for d in details],
-    }
-    flags = {
-        "under_pressure": [e.under_pressure for e in events],
-        "aerial_won": [d.aerial_won for d in details],
-        "cross": [d.cross for d in details],
-        "cut_back": [d.cut_back for d in details],
-        "through_ball": [d.through_ball for d in details],
-        "assist": [d.goal_assist for d in details],
-        "key_pass": [d.shot_assist for d in details],
-        "first_time": [d.first_time for d in details],
-        "recovery_failure": [d.recovery_failure for d in details],
-        "offensive": [d.offensive for d in details],
-    }
-    return pl.DataFrame(
-        [
-            pl.Series("match_id", match_ids, pl.String),
-            pl.Series("team", [e.team.name for e in events], pl.String),
-            pl.Series("second", [e.second for e in events], pl.Float64),
-            pl.Series("provider_xg", [d.statsbomb_xg for d in details], pl.Float64),
-            *(pl.Series(name, values, pl.Int64) for name, values in numbers.items()),
-            *(pl.Series(name, values, pl.Boolean) for name, values in flags.items()),
-            *_coordinates([e.location or NOWHERE for e in events]),
-            *_coordinates([d.end_location or NOWHERE for d in details], "end_"),
-        ]
-    )
-
-
 def _with_implied_events(raw: pl.DataFrame) -> pl.DataFrame:
     """A won header and an offside are only marks on a pass. They become events before and after it."""
     basics = ["row", "match_id", "team", "period", "second", "pattern"]
-    headers = raw.filter("aerial_won").select(*basics, "player", "x", "y", code=pl.lit(_AERIAL_WON, pl.Int64))
+    headers = raw.filter("aerial_won").select(*basics, "player", "x", "y", code=pl.lit(_AERIAL_WON, pl.Int32))
     offsides = raw.filter(code=_PASS, outcome=_PASS_OFFSIDE).select(
-        *basics, player="recipient", x="end_x", y="end_y", code=pl.lit(8, pl.Int64)
+        *basics, player="recipient", x="end_x", y="end_y", code=pl.lit(8, pl.Int32)
     )
-    return pl.concat([headers, raw, offsides], how="diagonal").sort("row", maintain_order=True)
+    both = pl.concat([headers, raw, offsides], how="diagonal", rechunk=True)
+    return both[np.argsort(both["row"].to_numpy(), kind="stable")]
 
 
 def _player_id(number: pl.Expr) -> pl.Expr:
@@ -222,7 +231,7 @@ def _translated(raw: pl.DataFrame) -> pl.DataFrame:
     recipient = pl.when(is_pass & (outcome == 0)).then("recipient").when(code == _FOUL).then(fouled)
     gathered = (code == _RECOVERY) & ~pl.col("recovery_failure")
     return raw.select(
-        *["row", "match_id", "team", "second", "x", "y", "provider_xg"],
+        *["arrival", "match_id", "team", "second", "x", "y", "provider_xg"],
         *["under_pressure", "cut_back", "assist", "key_pass", "first_time"],
         pl.col("period").cast(pl.Int8),
         pl.when(is_pass | (code == _CARRY)).then(pl.col("end_x", "end_y")),
@@ -254,7 +263,7 @@ def _translated(raw: pl.DataFrame) -> pl.DataFrame:
 
 def _freeze_frames(seen: list[tuple[int, Bystander]]) -> pl.DataFrame:
     columns = [
-        pl.Series("row", [row for row, _ in seen], pl.UInt32),
+        pl.Series("arrival", [row for row, _ in seen], pl.UInt32),
         pl.Series("teammate", [man.teammate for _, man in seen], pl.Boolean),
         pl.Series("keeper", [man.position.id == _GOALKEEPER for _, man in seen], pl.Boolean),
     ]

@@ -1,12 +1,12 @@
 """Who played where and when. The events say so more reliably than the lineups files do."""
 
-from collections import Counter
 from typing import Any
 
 import polars as pl
 
 from scoutline.domain.errors import InputError
 from scoutline.readers.assembly import STINTS
+from scoutline.readers.statsbomb.events import seconds_of
 from scoutline.readers.statsbomb.shapes import Event, Named
 
 _STARTING_XI = 35
@@ -29,24 +29,24 @@ _POSITIONS = {
 
 
 class Squads:
-    """Gathers the teams, players and period lengths of one match after another."""
+    """Gathers the teams and players of one match after another."""
 
     def __init__(self) -> None:
         self.sides: list[tuple[str, str, str]] = []
         self.names: dict[str, str] = {}
         self._stints: list[dict[str, Any]] = []
-        self._period_ends: list[tuple[str, int, float]] = []
 
     def add(self, match_id: str, events: list[Event], label: str) -> None:
         stints: dict[int, dict[str, Any]] = {}
 
-        def enter(player: Named, team: str, position: int, **times: float) -> None:
+        def enter(player: Named, team: str, position: int, **times: int | str) -> None:
             self.names[f"statsbomb:{player.id}"] = player.name
             identity = {"match_id": match_id, "player_id": f"statsbomb:{player.id}", "team": team}
             stints.setdefault(player.id, {**identity, "position": _POSITIONS.get(position), **times})
 
         teams = []
-        for event in [e for e in events if e.tactics or e.substitution or e.player_off]:
+        changes = [e for e in events if e.tactics or e.substitution or e.player_off]
+        for event in sorted(changes, key=lambda e: (e.period, e.timestamp.zfill(12), e.index)):
             if event.tactics and event.type.id == _STARTING_XI:
                 teams.append(event.team.name)
                 for slot in event.tactics.lineup:
@@ -58,28 +58,33 @@ class Squads:
                     event.team.name,
                     event.position.id,
                     on_period=event.period,
-                    on_second=event.second,
+                    on_second=event.timestamp,
                 )
             gone = replacement or (event.player_off and event.player_off.permanent)
             if gone and event.player and event.player.id in stints:
-                stints[event.player.id].update(off_period=event.period, off_second=event.second)
+                stints[event.player.id].update(off_period=event.period, off_second=event.timestamp)
         if len(teams) != 2 or teams[0] == teams[1]:
             raise InputError(f"{label}: a match needs a Starting XI event for each of two teams.")
 
-        # Formations shift, so a man's position is the one in which he did most.
-        played = Counter([(event.player.id, event.position.id) for event in events if event.player])
-        for (player, position), _ in reversed(played.most_common()):
-            if player in stints and position in _POSITIONS:
-                stints[player]["position"] = _POSITIONS[position]
-
         self.sides.append((match_id, teams[0], teams[1]))
         self._stints += stints.values()
-        last_seconds = {event.period: event.second for event in events}
-        self._period_ends += [(match_id, period, second) for period, second in last_seconds.items()]
 
-    def stints(self) -> pl.DataFrame:
-        return pl.DataFrame(self._stints, STINTS)
-
-    def period_ends(self) -> pl.DataFrame:
-        columns = {"match_id": pl.String, "period": pl.Int8, "second": pl.Float64}
-        return pl.DataFrame(self._period_ends, columns, orient="row")
+    def stints(self, raw: pl.DataFrame) -> pl.DataFrame:
+        """Formations shift, so a man's position is the one in which he did most of the `raw` events."""
+        times = ["on_second", "off_second"]
+        stints = pl.DataFrame(self._stints, {**STINTS, **dict.fromkeys(times, pl.String)})
+        played = (
+            raw.select("match_id", "player", "position")
+            .filter(pl.col("position").is_in(list(_POSITIONS)))
+            .group_by("match_id", "player", "position", maintain_order=True)
+            .len()
+            .sort("len", descending=True, maintain_order=True)
+            .unique(["match_id", "player"], keep="first")
+            .select(
+                "match_id",
+                pl.col("position").replace_strict(_POSITIONS, return_dtype=pl.String),
+                player_id="statsbomb:" + pl.col("player").cast(pl.String),
+            )
+        )
+        stints = stints.with_columns(seconds_of(stints[name]).alias(name) for name in times)
+        return stints.update(played, on=["match_id", "player_id"])

@@ -1,15 +1,12 @@
 """The parts of a StatsBomb event that we read. Whatever is not declared is skipped without being built."""
 
 import math
-from operator import attrgetter
+from typing import Annotated
 
 import msgspec
 
-from scoutline.domain.errors import InputError
-from scoutline.readers.assembly import LAST_PERIOD
-from scoutline.readers.plan import Id
-
 WHAT = "a StatsBomb events file"
+Id = Annotated[int, msgspec.Meta(ge=-(2**31), lt=2**31)]
 
 
 class Code(msgspec.Struct, gc=False, frozen=True):
@@ -74,7 +71,7 @@ class Tactics(msgspec.Struct, gc=False):
 
 class Event(msgspec.Struct, gc=False):
     id: str
-    index: int
+    index: Id
     period: int
     timestamp: str
     type: Code
@@ -101,29 +98,3 @@ class Event(msgspec.Struct, gc=False):
     goalkeeper: Detail | None = None
     substitution: Detail | None = None
     player_off: Detail | None = None
-    second: float = 0.0  # Replaced by `in_order`: the file's own counts only to 59.
-
-
-_BALL_RECEIPT = 42
-_LONGEST_PERIOD_SECONDS = 6 * 3600
-_MINUTE_STARTS = {
-    f"{h:0{width}}:{m:02}": h * 3600 + m * 60 for h in range(3) for m in range(100) for width in (1, 2)
-}
-
-
-def in_order(events: list[Event], label: str) -> list[Event]:
-    """By period and time, each event once, without the shoot-out. Receipts repeat what passes say."""
-    kept = {e.id: e for e in events if 0 < e.period <= LAST_PERIOD and e.type.id != _BALL_RECEIPT}
-    for event in kept.values():
-        try:
-            minute, _, seconds = event.timestamp.rpartition(":")
-            event.second = second = _MINUTE_STARTS[minute] + float(seconds)
-            if not 0 <= second < _LONGEST_PERIOD_SECONDS:
-                raise ValueError
-        except (KeyError, ValueError):
-            raise InputError(f"{label}: event {event.id} has the time '{event.timestamp}'.") from None
-    ordered = list(kept.values())
-    # Three stable sorts of a list that is nearly in order are quicker than one on three keys.
-    for key in ("index", "second", "period"):
-        ordered.sort(key=attrgetter(key))
-    return ordered

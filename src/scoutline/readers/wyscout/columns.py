@@ -1,6 +1,7 @@
 """Wyscout's events, from JSON to columns of its own numbers. Most of an import's time is spent here."""
 
-from functools import lru_cache
+import math
+import struct
 from typing import Annotated
 
 import msgspec
@@ -8,6 +9,7 @@ import polars as pl
 
 from scoutline.domain.errors import InputError
 from scoutline.readers import json_files
+from scoutline.readers.packing import Record
 from scoutline.readers.plan import Id, Seconds
 from scoutline.readers.sources import Source
 from scoutline.readers.wyscout.events import BIT_OF_TAG, OFFSIDE, PERIODS
@@ -22,8 +24,8 @@ class _Tag(msgspec.Struct):
 
 
 class _Point(msgspec.Struct, gc=False, frozen=True):
-    x: float | None = None
-    y: float | None = None
+    x: float | None = math.nan
+    y: float | None = math.nan
 
 
 class _Ends(msgspec.Struct, gc=False, frozen=True, array_like=True):
@@ -42,39 +44,67 @@ class Event(msgspec.Struct, rename="camel", gc=False):
     event_sec: Seconds
     event_id: _Code
     sub_event_id: _Code | str | None  # An offside has "".
-    tags: msgspec.Raw = msgspec.Raw(b"[]")  # Few sets of tags occur, so each is decoded once.
+    tags: msgspec.Raw = msgspec.Raw(b"[]")
     positions: _Ends = _Ends()
 
 
+_RECORD = Record(
+    **dict.fromkeys(["id", "match_number", "team_id", "player"], "q"),
+    period="b",
+    code="i",
+    tags="i",
+    **dict.fromkeys(["second", "x", "y", "end_x", "end_y"], "d"),
+)
+
+
 def read(source: Source, start: int = 0, stop: int | None = None) -> pl.DataFrame:
-    pieces = json_files.decode_in_pieces(source, list[Event], WHAT, "matchId", start, stop)
-    return pl.concat([of([], source), *(of(events, source) for events in pieces)], rechunk=True)
+    pieces, tags = (
+        json_files.decode_in_pieces(source, list[Event], WHAT, "matchId", start, stop),
+        _Tags(source),
+    )
+    return _frame(b"".join(_packed(events, tags) for events in pieces))
 
 
 def of(events: list[Event], source: Source) -> pl.DataFrame:
+    return _frame(_packed(events, _Tags(source)))
+
+
+def _frame(packed: bytes) -> pl.DataFrame:
+    return _RECORD.frame(packed).cast({pl.Float64: pl.Float32})
+
+
+def _packed(events: list[Event], tags: "_Tags") -> bytes:
+    pack, period = _RECORD.pack, PERIODS.get
+    # JSON holds no zero byte, and one split is much quicker than a conversion for each event.
+    texts = b"\0".join([event.tags for event in events]).split(b"\0")
     try:
-        # JSON holds no zero byte, and one split is much quicker than a conversion for each event.
-        tags = list(map(_bits, b"\0".join([event.tags for event in events]).split(b"\0"))) if events else []
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise InputError(f"{source.label}: this is not {WHAT}: in an event's tags, {error}.") from error
-    starts, ends = [event.positions.start for event in events], [event.positions.end for event in events]
-    codes = [code if type(code := event.sub_event_id) is int else _number(event) for event in events]
-    return pl.DataFrame(
-        [
-            pl.Series("id", [event.id for event in events], pl.Int64),
-            pl.Series("match_number", [event.match_id for event in events], pl.Int64),
-            pl.Series("team_id", [event.team_id for event in events], pl.Int64),
-            pl.Series("player", [event.player_id for event in events], pl.Int64),
-            pl.Series("period", [PERIODS.get(event.match_period, 0) for event in events], pl.Int8),
-            pl.Series("second", [event.event_sec for event in events], pl.Float32),
-            pl.Series("code", codes, pl.Int32),
-            pl.Series("tags", tags, pl.Int32),
-            pl.Series("x", [point.x for point in starts], pl.Float32),
-            pl.Series("y", [point.y for point in starts], pl.Float32),
-            pl.Series("end_x", [point.x for point in ends], pl.Float32),
-            pl.Series("end_y", [point.y for point in ends], pl.Float32),
-        ]
-    )
+        return b"".join(
+            [
+                pack(
+                    e.id,
+                    e.match_id,
+                    e.team_id,
+                    e.player_id,
+                    period(e.match_period, 0),
+                    e.sub_event_id if type(e.sub_event_id) is int else _number(e),
+                    tags[text],
+                    e.event_sec,
+                    e.positions.start.x,
+                    e.positions.start.y,
+                    e.positions.end.x,
+                    e.positions.end.y,
+                )
+                for e, text in zip(events, texts, strict=False)
+            ]
+        )
+    except struct.error:
+        for event in events:
+            event.positions = _Ends(*map(_without_nulls, (event.positions.start, event.positions.end)))
+        return _packed(events, tags)
+
+
+def _without_nulls(point: _Point) -> _Point:
+    return _Point(*(math.nan if value is None else value for value in (point.x, point.y)))
 
 
 def _number(event: Event) -> int:
@@ -84,7 +114,16 @@ def _number(event: Event) -> int:
     return int(code) if isinstance(code, str) and code.isdecimal() and len(code) < 5 else 0
 
 
-@lru_cache(maxsize=1 << 14)
-def _bits(tags: bytes) -> int:
-    decoded = msgspec.json.decode(tags, type=list[_Tag] | None, strict=False) or []
-    return sum({BIT_OF_TAG.get(tag.id, 0) for tag in decoded})
+class _Tags(dict[bytes, int]):
+    """The bits of each list of tags. Few different lists occur, so each is decoded once."""
+
+    def __init__(self, source: Source) -> None:
+        self.label = source.label
+
+    def __missing__(self, text: bytes) -> int:
+        try:
+            tags = msgspec.json.decode(text, type=list[_Tag] | None, strict=False) or []
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise InputError(f"{self.label}: this is not {WHAT}: in an event's tags, {error}.") from error
+        self[text] = sum({BIT_OF_TAG.get(tag.id, 0) for tag in tags})
+        return self[text]
