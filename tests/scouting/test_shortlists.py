@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 import pytest
-from squad_table import edited, imported, squad_table
+from squad_table import METRICS, edited, imported, squad_table
 
 from scoutline import InputError
 
@@ -118,6 +118,39 @@ def test_a_removal_can_be_undone(cli, lists):
     lists.remove("nine", before["player"][1])
     assert cli("shortlist", "restore", "nine", before["player"][1]).code == 0
     assert lists.show("nine").rows.drop("version").equals(before.drop("version"))
+
+
+def test_put_back_after_run_again_puts_him_back_in_his_place(lists):
+    before = lists.show("nine").rows
+    lists.remove("nine", before["player"][1])
+    lists.refresh("nine")
+    after = lists.restore("nine", before["player"][1]).rows
+    assert after.select(FIGURES[:-3]).row(1) == before.select(FIGURES[:-3]).row(1)
+
+
+def test_a_list_keeps_the_club_that_it_was_made_for(cli, lists):
+    data = cli.workspace.dataset()
+    lists.save("made for club 0", STRIKER, top=2)
+    data.club("Club 7")
+    added = lists.add("made for club 0", "David Oakwood").rows.filter(player="David Oakwood")["chance"][0]
+    everyone = {"top": 100, "beyond_reach": True, "level_weight": 0}
+    rows = {club: data.replace(STRIKER, for_team=club, **everyone).rows for club in ("Club 0", "Club 7")}
+    chances = {club: found.filter(player="David Oakwood")["chance"].item() for club, found in rows.items()}
+    assert added == chances["Club 0"] != chances["Club 7"]
+    lists.refresh("made for club 0")
+    assert lists.show("made for club 0").title.endswith("for Club 0")
+    assert lists.save("later", STRIKER).title.endswith("for Club 7")
+
+
+def test_a_player_is_added_in_the_season_that_his_name_box_shows(cli, lists):
+    cameo = dict.fromkeys(METRICS, 0) | {"Minutes": 15, "Passes": 4}
+    later = edited(squad_table(100, luck=5), "Made Up005", Player="David Oakwood", **cameo)
+    imported(cli.workspace, later.with_columns(pl.col("Age") + 1))
+    lists.save("new", STRIKER, top=1)
+    for answer in (lists.add("new", "David Oakwood"), lists.refresh("new") and lists.show("new")):
+        assert answer.rows.filter(player="David Oakwood")["season"].to_list() == ["2022/23"]
+    asked = lists.add("new", "David Oakwood", season="2023/24").rows
+    assert asked.filter(player="David Oakwood")["season"].to_list() == ["2023/24"]
 
 
 def test_one_damaged_list_hides_no_other(cli, lists):

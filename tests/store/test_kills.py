@@ -13,10 +13,13 @@ from pathlib import Path
 
 import pytest
 from events import made_up as m
+from squad_table import imported, squad_table
 
 from scoutline import Workspace
+from scoutline.domain.errors import DamagedError
 from scoutline.simulation import League
 
+MOVING_TOUCHES = 30
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs fork and SIGKILL")
 
 
@@ -99,6 +102,46 @@ def is_alive(psutil, process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def department(folder, names, text):
+    workspace = Workspace(folder)
+    for name in names:
+        imported(workspace, squad_table(20), name).club("Club 3")
+    workspace.reports.add("Made Up005", text, dataset=names[0])
+    return workspace
+
+
+def state_of(workspace):
+    reports = workspace.reports().rows["dataset", "text"].rows()
+    return (*workspace.datasets()["dataset"], workspace.dataset().name, *reports)
+
+
+@pytest.mark.parametrize("change", ["rename", "restore", "restore over damaged records"])
+def test_killing_a_rename_or_a_restore_at_any_moment(run_and_kill, tmp_path, change):
+    department(tmp_path / "other", ["theirs"], "In the backup").backup(tmp_path / "backup.zip")
+    start = department(tmp_path / "start", ["first", "second"], "Written here")
+    shutil.rmtree(start.folder / "datasets/second/cache")
+    command = (
+        ["rename", "first", "third"]
+        if change == "rename"
+        else ["restore", tmp_path / "backup.zip", "--replace"]
+    )
+    if "damaged" in change:
+        start.records.path.write_bytes(b"damaged" * 999)
+
+    def after(moment):
+        workspace = Workspace(shutil.copytree(start.folder, tmp_path / f"trial-{moment}"))
+        _, touches = run_and_kill(moment, workspace, *command, dataset=())
+        try:
+            return state_of(workspace), touches
+        except DamagedError:
+            return (*workspace.store.names(), workspace.records.path.read_bytes()), touches
+
+    (old, _), (new, touches) = after(1), after(0)
+    # The moves and the commit come last, so those moments are all tried.
+    moments = [*range(2, touches - MOVING_TOUCHES, 40), *range(max(2, touches - MOVING_TOUCHES), touches + 1)]
+    assert {after(moment)[0] for moment in moments} == {old, new} and old != new
 
 
 def test_killing_the_migration_of_shortlists(run_and_kill, tmp_path):

@@ -6,6 +6,8 @@ Every later version must open these archives, so never make them again: add anot
 league strengths, a trained xG model and a shortlist. Its `expected.json` is what version 0.1.0 answered.
 `format-2.tar.xz` is that workspace after changes by version 0.2.0, with updated exports, a club, a report, a
 target and an account.
+`format-2-department.tar.xz` holds a department's workspace of version 0.2.0 with every kind of record, its
+backup and its two exports. Its `expected.json` is what that version answered.
 """
 
 import json
@@ -17,9 +19,9 @@ import pytest
 from made_up_exports import export, later, shots
 from squad_table import squad_table
 
-from scoutline import Workspace
+from scoutline import InputError, Workspace
 from scoutline.scouting.shortlists.opened import open_list
-from scoutline.store.accounts import sign_in
+from scoutline.store.accounts import holder_of, sign_in
 
 
 def unpacked(name, folder):
@@ -95,6 +97,66 @@ def test_format_2(tmp_path):
     assert latest_minutes() == sorted(later(export(luck=1))["Minutes played"])
     workspace.undo("exports")
     assert latest_minutes() == sorted(export(luck=1)["Minutes played"])
+
+
+def check_the_department_is_whole(workspace, expected):
+    def rows_of(frame, like):
+        return json.loads(frame.select(*like[0]).write_json())
+
+    history, dataset = workspace.board.history().rows, workspace.dataset()
+    for name, frame in {
+        "board": workspace.board().rows,
+        "removed targets": workspace.board(removed=True).rows,
+        "reports": workspace.reports().rows,
+        "removed reports": workspace.reports(removed=True).rows,
+        "history": history,
+        "stages": workspace.board.stages().rows,
+        "accounts": workspace.accounts(),
+        "tokens": workspace.accounts.tokens(),
+        "currency": workspace.currency(),
+        "club": dataset.club().rows,
+        "roles": dataset.role.list().rows.filter("ours"),
+        "list": workspace.shortlists.show("ST 2024/25").rows,
+    }.items():
+        assert rows_of(frame, expected[name]) == expected[name], name
+    [was], [now] = expected["export"], workspace.shortlists.export()
+    assert {name: now[name] for name in was} == was
+    assert sign_in(workspace.records, "zoë", "correct horse")
+    assert holder_of(workspace.records, expected["token"]).name == "Ana"
+
+
+def test_a_department_of_format_2_and_its_backup_open_whole(tmp_path, quick_hashes):
+    unpacked("format-2-department.tar.xz", tmp_path)
+    expected, workspace = json.loads((tmp_path / "expected.json").read_text()), Workspace(tmp_path / "ws")
+    (restored := Workspace(tmp_path / "restored")).restore(tmp_path / "backup.zip")
+    for each in (restored, workspace):
+        check_the_department_is_whole(each, expected)
+        assert each.records.path.stat().st_mode & 0o077 == 0
+
+    workspace.currency("GBP", 1.1)
+    terms = workspace.board("bid made").rows["asking_price_typed", "wage_typed"].row(0)
+    assert terms == ("£20,000,000", "€12,345")
+    workspace.accounts.add("Bo", "another person")  # The Bo who wrote report 2 was removed.
+    ana, bo = (holder_of(workspace.records, workspace.accounts.new_token(n, "")) for n in ("Ana", "Bo"))
+    workspace.acting_as(ana).reports.edit(1, grade=7)
+    with pytest.raises(InputError, match="Only its author"):
+        workspace.acting_as(bo).reports.edit(2, grade=7)
+    with pytest.raises(InputError, match="ST 2024/25"):
+        workspace.dataset().role.delete("our 9")
+    assert workspace.shortlists.refresh("ST 2024/25").rows.height == 5
+
+
+def test_exports_of_format_2_double_nothing_and_overwrite_nothing(tmp_path):
+    unpacked("format-2-department.tar.xz", tmp_path)
+    (workspace := Workspace(tmp_path / "ws")).board.edit("oakwood", stage="signed")
+    workspace.reports.edit(1, text="Strong in the air. Slow.\nImproving.")
+    workspace.board.edit("Nobody Known", asking_price="70k")
+    before = workspace.history().rows
+    assert workspace.reports.import_sheet(tmp_path / "reports.xlsx").rows["imported"][0] == 0
+    left = workspace.board.import_sheet(tmp_path / "board.xlsx").details["Not applied"]
+    assert set(left["player"]) == {"David Oakwood", "Nobody Known"} and workspace.history().rows.equals(
+        before
+    )
 
 
 def test_an_old_list_finds_its_men_after_its_dataset_was_removed(tmp_path):

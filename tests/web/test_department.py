@@ -1,6 +1,7 @@
 """Reports, the board and lists over HTTP, and a server that is killed while twenty people write."""
 
 import itertools
+import re
 import subprocess
 import sys
 import threading
@@ -9,6 +10,7 @@ from contextlib import suppress
 from urllib.parse import quote
 
 import httpx
+import openpyxl
 import pytest
 from lxml import html
 from squad_table import imported, squad_table
@@ -90,6 +92,100 @@ def test_a_stale_form_does_not_undo_a_colleagues_change(club, connect):
         "Ana",
         "Called",
     )
+
+
+def form_on(client, address, action):
+    form = html.fromstring(client.page(address).text).xpath(f"//form[@action='{action}']")[0]
+    fields = dict(form.form_values())
+    return lambda **typed: client.post(action, data=fields | typed)
+
+
+def test_saving_only_a_budget_keeps_a_colleagues_headline_and_pick(club, connect):
+    second = club.shortlists.save("nine", "Made Up000", top=2).rows["player"][1]
+    send = form_on(connect(club), "/shortlists/nine", "/do/shortlists/recommend")
+    club.shortlists.recommend("nine", headline="Sign him", pick=second, budget="20m")
+    assert send(budget="30m").status_code == 409
+    assert send(budget="30m", overwrite="true").status_code == 200
+    notes = club.shortlists.show("nine").notes
+    assert {"Headline: Sign him", f"The club's pick: {second}.", "Budget: €30,000,000."} <= set(notes)
+
+
+def test_one_form_that_is_sent_twice_keeps_both_notes(club, connect):
+    club.shortlists.save("nine", "Made Up000", top=1)
+    send = form_on(connect(club), "/shortlists/nine", "/do/shortlists/keep_draft")
+    send(text="First"), send(text="Second")
+    assert club.shortlists.show("nine").rows["note"].item() == "First\nSecond"
+
+
+def test_a_role_profile_is_changed_only_on_purpose_and_by_its_author(club, connect):
+    client, boss, ana = connect(club), bearer(club, "Boss", "admin"), bearer(club, "Ana", "scout")
+
+    def send(who, verb, **options):
+        return client.post(f"/api/datasets/squad/role/{verb}", json={"role": "our 9", **options}, headers=who)
+
+    assert send(boss, "save", position="ST").status_code == 200
+    club.shortlists.save("nine", "Made Up000", role="our 9")
+    refusals = [
+        send(boss, "save", position="CB"),
+        send(ana, "save", position="CB", replace=True),
+        send(boss, "delete"),
+    ]
+    club.shortlists.delete("nine")
+    assert [reply.status_code for reply in (*refusals, send(ana, "delete"))] == [400, 403, 400, 403]
+    client.headers.update(boss)
+    assert form_on(client, "/d/squad/roles?role=our 9&change=true", "/d/squad/roles")(
+        max_age="30", weight=""
+    ).is_success
+    assert club.dataset().role.list().rows["position", "max_age"].row(0) == (["ST"], 30)
+
+
+def test_a_viewer_sees_no_button_that_he_may_not_press_and_nobody_sees_an_id(club, connect):
+    rows = club.shortlists.save("nine", "Made Up000", top=2).rows
+    (
+        club.shortlists.note("nine", rows["player"][0], "Quick"),
+        club.shortlists.remove("nine", rows["player"][1]),
+    )
+    club.shortlists.recommend("nine", pick=rows["player"][0]), club.dataset().club("Club 3")
+    club.dataset().role.save("our 9", position="ST")
+    club.board.add("Davy", new=True), club.reports.add("Davy", "Raw"), club.board.link("Davy", "Made Up005")
+    admin, viewer, client = bearer(club, "Boss", "admin"), bearer(club, "Vi", "viewer"), connect(club)
+    pages = [
+        "/shortlists",
+        "/shortlists/nine",
+        "/board",
+        "/board/target?player=own:1",
+        "/history",
+        "/reports",
+    ]
+    pages += ["/reports/on?player=own:1"]
+    pages += [f"/d/squad/{page}" for page in ("roles", "squad", "leagues?competition=Made-up League")]
+    pages += ["/d/squad/accuracy/similar", "/d/squad/replace?player=Made Up000"]
+    for address in pages:
+        assert not re.search(
+            r"(entry|own):\d", html.fromstring(client.page(address, headers=admin).text).text_content()
+        )
+        page = html.fromstring(client.page(address, headers=viewer).raise_for_status().text)
+        changing = (
+            "//form[@method='post' or @data-put]//button | //button[@data-remove or @data-restore or @form]"
+        )
+        assert not page.xpath(changing), address
+    stale = client.post("/do/shortlists/remove", data={"name": "nine", "player": "entry:99"}, headers=admin)
+    assert stale.status_code == 404 and "entry:" not in stale.text
+
+
+def test_searching_reports_finds_the_name_that_they_show(club, connect):
+    club.reports.add("Their number 14", "Raw", new=True), club.board.link("Their number 14", "Made Up005")
+    for words, found in (("up005", True), ("number 14", True), ("up006", False)):
+        assert ("Raw" in connect(club).get("/reports", params={"q": words}).text) == found
+
+
+def test_a_workbook_with_a_stray_cell_is_refused_and_the_server_goes_on(club, connect, tmp_path):
+    sheet = (book := openpyxl.Workbook()).active
+    sheet["A1"], sheet["A2"], sheet["XFD1048576"] = "Player", "Made Up005", "x"
+    book.save(path := tmp_path / "stray.xlsx")
+    for what in ("board", "reports"):
+        reply = connect(club).put(f"/api/files/{what}", content=path.read_bytes())
+        assert reply.status_code == 400 and "XFD1048576" in reply.json()["error"]
 
 
 def test_sheets_and_a_backup_go_out_and_come_back_through_the_api(club, connect):

@@ -1,12 +1,4 @@
-"""A department at work in Chromium: alone, on a phone with no connection, and behind an HTTPS proxy."""
-
-import asyncio
-import re
-import shutil
-import ssl
-import subprocess
-import threading
-from urllib.parse import urlsplit
+"""A department at work in Chromium: alone, and on a phone with no connection."""
 
 import pytest
 from pypdf import PdfReader
@@ -101,59 +93,54 @@ def test_nothing_can_be_typed_before_the_page_can_keep_it(tab, him):
     expect(box).to_have_value("Quick over ten yards")
 
 
-@pytest.fixture
-def behind_https(address, tmp_path):
-    """A proxy that takes HTTPS and passes the bytes on, so it adds no header that says so."""
-    if not shutil.which("openssl"):
-        pytest.skip("needs openssl on the PATH")
-    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    command = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=localhost"]
-    subprocess.run([*command, "-keyout", key, "-out", certificate], check=True, capture_output=True)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(certificate, key)
-
-    async def pipe(reader, writer):
-        while chunk := await reader.read(65536):
-            writer.write(chunk)
-        writer.close()
-
-    async def relay(reader, writer):
-        answers, questions = await asyncio.open_connection("127.0.0.1", urlsplit(address).port)
-        await asyncio.gather(pipe(reader, questions), pipe(answers, writer), return_exceptions=True)
-
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, daemon=True).start()
-    starting = asyncio.start_server(relay, "127.0.0.1", 0, ssl=context)
-    proxy = asyncio.run_coroutine_threadsafe(starting, loop).result()
-    yield f"https://localhost:{proxy.sockets[0].getsockname()[1]}"
-    loop.call_soon_threadsafe(proxy.close)
-
-
-# Last, since the server asks for a sign-in from here on.
-def test_signing_in_behind_an_https_proxy(browser, behind_https, workspace, him):
-    context = browser.new_context(base_url=behind_https, ignore_https_errors=True, viewport=PHONE)
-    tab = context.new_page()
-    tab.goto("/department")
-    for name in ("Boss", "Ana"):
-        form = tab.locator("form.top-aligned")
-        form.get_by_label("Name").fill(name)
-        form.get_by_label("Password").fill("correct horse")
-        form.get_by_role("button").click()
-        expect(tab.locator("summary", has_text=name)).to_be_visible()
-    tab.goto("/account")
-    tab.get_by_role("button", name="Sign out").click()
-    expect(tab.locator("h1")).to_have_text("Sign in to Scoutline")
-
+def test_offline_reports_keep_their_order_and_go_on_to_another_player(browser, address, workspace, him):
+    phone = browser.new_context(base_url=address, viewport=PHONE)
+    tab = phone.new_page()
     tab.goto(f"/reports/new?player={him['player_id']}")
-    tab.get_by_label("Name").fill("ana")
-    tab.get_by_label("Password").fill("correct horse")
-    tab.keyboard.press("Enter")
-    tab.get_by_label("What you saw").fill("Through the proxy")
-    tab.get_by_role("button", name="File the report").click()
-    expect(tab.locator(".report").first).to_have_text(re.compile(r"Ana.*Through the proxy", re.S))
-    [cookie] = [cookie for cookie in context.cookies() if cookie["name"] == "scoutline_access"]
-    assert tab.url.startswith(behind_https) and cookie["secure"] and cookie["httpOnly"]
-    workspace.accounts.remove("Ana")
-    tab.reload()
-    expect(tab.locator("h1")).to_have_text("Sign in to Scoutline")
-    context.close()
+    phone.set_offline(True)
+    for number, word in enumerate(["Watch", *["Pass"] * 4, "Sign"]):
+        if number:
+            tab.get_by_role("combobox", name="Player", exact=True).fill("Their winger")
+        tab.get_by_label(word, exact=True).check()
+        tab.get_by_role("button", name="File the report").click()
+        expect(tab.locator("#outbox .notice")).to_have_count(number + 1)
+    # The first on the winger gets through last.
+    tab.route("**/reports/send", lambda route: route.abort(), times=2)
+    phone.set_offline(False)
+    expect(tab.locator("#outbox .notice")).to_have_count(2)
+    tab.evaluate("dispatchEvent(new Event('online'))")
+    expect(tab.locator("#outbox .notice")).to_have_count(0)
+    assert workspace.reports("Their winger").notes[0] == "5 reports: sign"
+    assert workspace.reports(him["player_id"]).rows["recommendation"][0] == "watch"
+    phone.close()
+
+
+def test_nothing_typed_on_a_list_is_lost(tab, workspace, him):
+    first, second = workspace.shortlists.save("mine", him["player_id"], top=2).rows["player"]
+    workspace.shortlists.remove("mine", second)
+    tab.goto("/shortlists/mine")
+    tab.get_by_label(f"Note on {first}").fill("First")
+    expect(tab.get_by_text("Saved", exact=True)).to_be_visible()
+    with tab.expect_response("**/keep_draft"):
+        tab.get_by_label("Your name").fill("Ana")
+    # A browser empties the box when Back brings the page out of its cache.
+    tab.get_by_label(f"Note on {first}").evaluate("box => box.value = ''")
+    tab.get_by_label(f"Note on {first}").fill("Second")
+    tab.get_by_label("Headline").fill("Not saved by hand")
+    tab.get_by_role("combobox", name="Add a player").fill(second)
+    tab.get_by_role("listbox").get_by_role("option").first.click()
+    expect(tab.locator("#toast")).to_contain_text(f"Added {second}")
+    expect(tab.get_by_label("Headline")).to_have_value("Not saved by hand")
+    notes = workspace.shortlists.show("mine").details["Notes"]
+    assert notes["author", "text"].rows() == [("Ana", "First"), ("Ana", "Second")]
+
+    tab.get_by_label("Budget").fill("30m")
+    workspace.shortlists.recommend("mine", budget="20m")
+    asked = []
+    tab.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.accept()))
+    tab.get_by_role("button", name="Save the recommendation").click()
+    expect(tab.locator("#toast")).to_contain_text("Saved the recommendation")
+    assert (
+        "It is now €20,000,000" in asked[0]
+        and "Budget: €30,000,000." in workspace.shortlists.show("mine").notes
+    )

@@ -135,7 +135,7 @@ def _replace_records(records: Transaction, backup: Path) -> list[str]:
         if account.key in names and not is_ours:
             accounts.hand_over(records, names[account.key], account.uid)
     for account in (account for account in here if account not in theirs):
-        records.add(account)
+        accounts.hand_over(records, records.add(account))
     notes = ["The accounts, passwords and tokens that were here are unchanged."] * bool(here)
     came = listed([account.name for account in added], 30)
     return notes + [f"These accounts came with the backup, without their tokens: {came}."] * bool(added)

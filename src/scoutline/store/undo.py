@@ -1,5 +1,7 @@
 """Taking back one change. What colleagues have written since stays."""
 
+from typing import Any
+
 from msgspec.structs import asdict, replace
 
 from scoutline.domain.errors import InputError
@@ -32,7 +34,7 @@ def take_back(records: Transaction, number: int) -> list[str]:
             left += [_named(records, now, name) for name in clashes]
     for kind in reversed(KINDS.values()):
         added = [record for key, record in after.items() if key[0] is kind and key not in before]
-        in_use = _in_use(records, kind) if added else set()
+        in_use = _in_use(records, kind, number) if added else set()
         for record in added:
             if not (now := records.find(kind, id=record.id)):
                 continue
@@ -57,9 +59,19 @@ def _rows(records: Transaction, column: str, number: int) -> dict[tuple[type[Rec
     return {(KINDS[row["kind"]], row["id"]): decoded(KINDS[row["kind"]], row) for row in rows}
 
 
-def _in_use(records: Transaction, kind: type[Record]) -> set[int]:
-    fields = [(user, name) for user in KINDS.values() for name, other in user.refers.items() if other is kind]
-    return {getattr(record, name) for user, name in fields for record in records.all(user)}
+def _in_use(records: Transaction, kind: type[Record], number: int) -> set[int]:
+    """The ids that other records have come to refer to since that change."""
+
+    def references(then: Transaction) -> set[tuple[Any, ...]]:
+        fields = [
+            (user, name) for user in KINDS.values() for name in user.refers if user.refers[name] is kind
+        ]
+        return {(user, each.id, getattr(each, name)) for user, name in fields for each in then.all(user)}
+
+    return {
+        wanted
+        for *_, wanted in references(records) - references(Transaction(records.database, moment=number - 1))
+    }
 
 
 def _named(records: Transaction, record: Record, field: str = "") -> str:

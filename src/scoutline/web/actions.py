@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import AsyncIterator, Iterable
+from dataclasses import replace
 from datetime import date
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
@@ -21,7 +22,7 @@ from scoutline.scouting.department.acting import Department
 from scoutline.store.files import explaining_write_failure
 from scoutline.web import uploads
 from scoutline.web.access import Routes, Visitor, least_role
-from scoutline.web.api import answered, api_routes
+from scoutline.web.api import Limited, answered, api_routes
 from scoutline.web.downloads import download_written
 from scoutline.web.questions import body_schema, json_body, query_schema, read
 from scoutline.web.rendering import from_script, go_to, on_this_site
@@ -106,8 +107,12 @@ def _reply(request: Request, department: Department, answer: Answer) -> Response
 
 def _add_routes(action: type[Action]) -> None:
     def get(request: Request, department: Acting, sent: Annotated[Pairs, Address]) -> Response:
-        read(action, sent)  # It refuses the options that change something.
-        return _reply(request, department, perform(department, action, sent))
+        limit = read(Limited, [pair for pair in sent if pair[0] == "limit"]).limit
+        read(
+            action, sent := [pair for pair in sent if pair[0] != "limit"]
+        )  # It refuses what would change something.
+        answer = perform(department, action, sent)
+        return _reply(request, department, replace(answer, rows=answer.rows[:limit]))
 
     def post(request: Request, department: Acting, sent: Annotated[Pairs, Body]) -> Response:
         return _reply(request, department, perform(department, action, sent))

@@ -41,7 +41,7 @@ _RESPONSES: dict[int | str, dict[str, Any]] = {200: {"model": Result}, "4XX": {"
 _USUAL: dict[str, dict[str, Any]] = {"players": {"limit": 1000}, "ratings": {"top": 30}}
 
 
-class _Limited(Options):
+class Limited(Options):
     limit: int | None = option(None, "The most rows to return.", least=1, most=1_000_000)
 
 
@@ -105,7 +105,7 @@ def clubs(
 
 def _add_routes(question: type[Question], path: str) -> None:
     """GET asks. POST, with the options as a JSON object, is for a question that changes the dataset."""
-    limited = type(question.__name__, (_Limited, question), {"__module__": question.__module__})
+    limited = type(question.__name__, (Limited, question), {"__module__": question.__module__})
 
     def get(data: Data, asked: Annotated[Any, asking(limited, **_USUAL.get(question.name, {}))]) -> Response:
         result = data.ask(asked.into(question))

@@ -85,7 +85,7 @@ def take_in(department: Department, asked: actions.ImportBoard) -> Answer:
                     if edits or not row.exported:
                         outcome.leave(row, "He has been removed from the board. Put him back first.")
                     continue
-                fields = _stored(records, edits, held)
+                fields = _stored(records, edits, held, row.is_untraced)
                 if not held:
                     held = editing.enter(
                         records, row.who, facts.facts_of(profile), fields.get("stage"), players
@@ -148,12 +148,15 @@ def _is_the_same(cell: Amount | None, held: Amount | None, rates: Currency) -> b
     return None not in euros and abs((euros[0] or 0) - (euros[1] or 0)) < max(euros[2] or 0, 0.02)
 
 
-def _stored(records: Transaction, edits: dict[str, Any], held: Target | None) -> dict[str, Any]:
+def _stored(
+    records: Transaction, edits: dict[str, Any], held: Target | None, is_untraced: bool
+) -> dict[str, Any]:
     texts = {name: value for name, value in edits.items() if name in ("position", "owner", "note")}
     fields = editing.stored(records, texts, {})
     for name in (name for name in _AMOUNTS if name in edits):
         if not (held and _is_the_same(edits[name], getattr(held, name), current())):
-            fields[name] = edits[name] and plausible(edits[name], _AMOUNTS[name])
+            is_typed = edits[name] and not (is_untraced and held and getattr(held, name))
+            fields[name] = plausible(edits[name], _AMOUNTS[name]) if is_typed else edits[name]
     if stage := edits.get("stage"):
         found = records.find(Stage, id=stage) if isinstance(stage, int) else None
         name = records.latest(Stage, stage).name if isinstance(stage, int) else stage

@@ -104,14 +104,14 @@ def export(department: Department, asked: actions.ExportLists) -> list[dict[str,
             }
             | {
                 "entries": [
-                    fields(entry, "shortlist")
-                    | {"notes": [fields(note, "entry", "account", "removed") for note in notes]}
+                    fields(entry, "shortlist", "place")
+                    | {"notes": [fields(note, "id", "entry", "account", "removed") for note in notes]}
                     for entry, notes in contents(records, saved)
                 ]
             }
             for saved in lists
         ]
-    return list(msgspec.to_builtins(whole))
+    return msgspec.json.decode(msgspec.json.encode(whole), type=list[dict[str, Any]])
 
 
 def pack(department: Department, asked: actions.ListsPack) -> "Pack":
