@@ -33,6 +33,8 @@ def main(arguments: list[str] | None = None) -> None:
     gc.set_threshold(200_000)
     # NumPy's idle threads would otherwise spin for a tenth of a second before they sleep.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
+    # Polars gives memory back after half a second, and fresh pages from the system cost a tenth of its time.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:3000")
     for stream in (sys.stdout, sys.stderr):
         # Windows gives a redirected stream its own code page, which cannot write most players' names.
         if isinstance(stream, io.TextIOWrapper):

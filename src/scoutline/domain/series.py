@@ -27,6 +27,8 @@ def each(cells: pl.Series, read: Callable[[Any], Any], dtype: DataType = pl.Stri
         return cells.replace_strict(known, results, default=None, return_dtype=dtype)
     listed = cells.to_list()
     values = {cell: None if cell is None else read(cell) for cell in set(listed)}
+    if len(values) == 1:
+        return repeated(values[listed[0]], len(cells), dtype, cells.name)
     return pl.Series(cells.name, list(map(values.__getitem__, listed)), dtype)
 
 

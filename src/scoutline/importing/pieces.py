@@ -26,7 +26,7 @@ def stored_together(storage: Storage, tables: list[tuple[str, pl.DataFrame, dict
     for number, (_, rows, _) in enumerate(tables):
         alike[tuple(rows.columns)].append(number)
     for numbers in alike.values():
-        stack = pl.concat((tables[number][1] for number in numbers), how="vertical_relaxed", rechunk=True)
+        stack = pl.concat((tables[number][1] for number in numbers), how="vertical_relaxed")
         file, start = storage.put_frame("read", stack), 0
         for piece in (pieces[number] for number in numbers):
             piece.tables["rows"], piece.facts["start"] = file, start

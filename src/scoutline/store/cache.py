@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -53,20 +53,15 @@ class Cache:
         self, name: str, build: Callable[[], pl.DataFrame], columns: Collection[str] = ()
     ) -> pl.DataFrame:
         """With `columns`, only those of them that it has."""
-        wanted = pl.selectors.by_name(columns, require_all=False) if columns else pl.selectors.all()
-
-        def decode(content: memoryview) -> pl.DataFrame:
-            return pl.scan_parquet(content.tobytes()).select(wanted).collect().rechunk()
-
-        frame = self._load_or_build(f"{name}.parquet", build, _frame_to_bytes, decode)
-        return frame.select(wanted) if columns else frame
+        frame = self._load_or_build(f"{name}.frame", build, _frame_to_bytes, partial(_frame_from, columns))
+        return frame.select(name for name in frame.columns if name in columns) if columns else frame
 
     def arrays(self, name: str, build: Callable[[], "Arrays"]) -> "Arrays":
         """Those that come from a file are read-only."""
         return self._load_or_build(f"{name}.arrays", build, _arrays_to_bytes, _arrays_from)
 
     def has(self, name: str) -> bool:
-        return any((self.folder / f"{name}{suffix}").exists() for suffix in (".parquet", ".arrays"))
+        return any((self.folder / f"{name}{suffix}").exists() for suffix in (".frame", ".arrays"))
 
     def _load_or_build(
         self,
@@ -96,7 +91,36 @@ def _checksum(*contents: Buffer) -> bytes:
 
 
 def _frame_to_bytes(frame: pl.DataFrame) -> list[Buffer]:
-    return [files.frame_to_bytes(frame)]
+    """
+    Most of a large table is numbers. Those are kept as they lie in memory, so that they cost nothing to
+    write and can be used straight from the file. The rest is Parquet.
+    """
+    import numpy as np
+
+    large = frame.height * frame.width * 8 > _MAPPED_FROM_BYTES
+    plain = [c for c in frame if large and c.dtype.is_float() and not c.is_nan().any()]
+    arrays = {f"{'?' if column.has_nulls() else '='}{column.name}": column.to_numpy() for column in plain}
+    rest = frame.drop(column.name for column in plain)
+    for name, content in (
+        ("names", msgspec.json.encode(frame.columns)),
+        ("rest", files.frame_to_bytes(rest)),
+    ):
+        arrays[name] = np.frombuffer(content, "u1")
+    return _arrays_to_bytes(arrays)
+
+
+def _frame_from(columns: Collection[str], content: memoryview) -> pl.DataFrame:
+    arrays = _arrays_from(content)
+    names = [name for name in msgspec.json.decode(arrays.pop("names").data) if not columns or name in columns]
+    rest = arrays.pop("rest").tobytes()
+    found = {
+        key[1:]: pl.Series(key[1:], values, nan_to_null=key[0] == "?")
+        for key, values in arrays.items()
+        if not columns or key[1:] in columns
+    }
+    if others := [name for name in names if name not in found]:
+        found |= pl.scan_parquet(rest).select(pl.selectors.by_name(others)).collect().rechunk().to_dict()
+    return pl.DataFrame([found[name] for name in names])
 
 
 def _arrays_to_bytes(arrays: "Arrays") -> list[Buffer]:
@@ -111,7 +135,7 @@ def _arrays_to_bytes(arrays: "Arrays") -> list[Buffer]:
 def _arrays_from(content: memoryview) -> "Arrays":
     import numpy as np
 
-    listing = io.BytesIO(content[: 2**16]).readline()
+    listing = io.BytesIO(content[: 2**18]).readline()
     arrays, end = {}, len(listing)
     for name, dtype, shape in msgspec.json.decode(listing):
         start = end + -end % _ALIGNMENT

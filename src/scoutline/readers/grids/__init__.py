@@ -47,7 +47,7 @@ _NOT_TABLES = (
     ".js",
     ".css",
 )
-_ROWS_OF_NUMBERS = 4
+_ROWS_OF_NUMBERS, _LONG = 4, 5000
 _STARTS_WITH_A_WORD = re.compile(r"(?s).{0,2}[^\W\d_]")
 Row = tuple[str, ...]
 
@@ -318,19 +318,26 @@ def tidied(cells: pl.DataFrame) -> _Parsed:
     """Trimmed, and null where blank. A column of plain numbers is so already."""
     columns, height = cells.get_columns(), cells.height
     numbers = _plain_columns(columns)
-    if others := [place for place, found in enumerate(numbers) if found is None]:
+    others = [place for place, found in enumerate(numbers) if found is None]
+    if height > _LONG:
+        # A long column says the same few things again and again, and is usually tidy.
+        others = [n for n in others if not _trimmed(said := columns[n].unique().cast(pl.String)).equals(said)]
+    if others:
         written = _end_to_end([columns[place].cast(pl.String) for place in others])
-        text = written.str.strip_chars()
-        if text.str.contains(r"\p{Mn}").any():  # macOS may write an accent apart from its letter.
-            text = text.str.normalize("NFC")
-        text = text.set(text.is_in(BLANKS), None)
-        if not text.equals(written):
+        if not (text := _trimmed(written)).equals(written):
             tidy = [text.slice(n * height, height) for n in range(len(others))]
             cells = cells.clone()
             for place, column, found in zip(others, tidy, _plain_columns(tidy), strict=True):
                 cells.replace_column(place, column.alias(columns[place].name))
                 numbers[place] = found
     return _Parsed(cells, numbers)
+
+
+def _trimmed(cells: pl.Series) -> pl.Series:
+    text = cells.str.strip_chars()
+    if text.str.contains("[\u0300-\u036f]").any():  # macOS may write an accent apart from its letter.
+        text = text.str.normalize("NFC")
+    return text.set(text.is_in(BLANKS), None)
 
 
 def _plain_columns(columns: list[pl.Series], decimal_comma: bool = False) -> list[Array | None]:

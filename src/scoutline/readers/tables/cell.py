@@ -8,7 +8,6 @@ from scoutline.domain.text import fold
 
 _POUND_KG, _INCH_CM = 0.45359237, 2.54
 _SAYS_NOTHING = r"(?i)^\W*0([.,]0+)?\W*(p/.)?$|^(free|unknown|none|not for sale)$|\b(sub|res|on loan)$"
-_NAME_FOR_LINKS = re.compile(r"\\[\w-]+(\\[\w-]+)?$")
 _FEET = {
     "left": "l left links gauche izquierdo izquierda sinistro esquerdo",
     "right": "r right rechts droit derecho derecha destro direito",
@@ -34,11 +33,6 @@ def nation(text: str) -> str | None:
 def passports(text: str) -> str | None:
     """FIFA's three letters for each, joined by commas."""
     return ",".join(dict.fromkeys(map(nation_code, _nations(text)))) or None
-
-
-def name(text: str) -> str:
-    """Older FBref downloads write `Name\\Name-For-Links`."""
-    return " ".join((_NAME_FOR_LINKS.sub("", text) if "\\" in text else text).split())
 
 
 @_remembered

@@ -173,7 +173,7 @@ class Fields:
         exact_minutes = minutes.is_not_null()
         if self.cells("nineties"):
             minutes = minutes.fill_null((self.number("nineties") * 90).round(6))
-        in_full = self.each("full_name", cell.name)
+        in_full = self.read("full_name", _names)
         if self.cells("first_name") or self.cells("last_name"):
             both = pl.concat_str(
                 *map(self.read, ("first_name", "last_name")), separator=" ", ignore_nulls=True
@@ -181,7 +181,7 @@ class Fields:
             in_full = pl.select(pl.coalesce(in_full, both.replace("", None))).to_series()
         return pl.DataFrame(
             {
-                "player": first_known(self.each("player", cell.name), in_full),
+                "player": first_known(self.read("player", _names), in_full),
                 "full_name": in_full,
                 "team": self.each("team", cell.team),
                 "current_team": self.read("current_team"),
@@ -291,6 +291,13 @@ class Fields:
             listed = pl.select(pl.concat_str(main, *others, separator=",", ignore_nulls=True))
             return each(listed.to_series(), read_positions)
         return main
+
+
+def _names(cells: pl.Series) -> pl.Series:
+    """With single spaces. Older FBref downloads write `Name\\Name-For-Links`."""
+    if not cells.str.contains(r"\\|\s\s|[\s--[ ]]").any():
+        return cells
+    return cells.str.replace(r"\\[\w-]+(\\[\w-]+)?$", "").str.replace_all(r"\s+", " ").str.strip_chars()
 
 
 def _positions_in(cells: pl.Series) -> pl.Series:

@@ -25,15 +25,17 @@ def gender_in_cell(cell: str) -> str:
 
 def shown_gender(rows: pl.DataFrame, names: list[str]) -> pl.Series:
     """For each row, what the table's `names`, its competition or its players show. Null if nothing does."""
-    members = defaultdict(list)
-    for name, *facts in zip(
-        *(rows[n].to_list() for n in ("competition", "team", "height", "age")), strict=True
-    ):
-        members[name].append(facts)
-    by_players = {name: _of_players(*zip(*players, strict=True)) for name, players in members.items()}
+    facts = [rows[name].to_list() for name in ("team", "height", "age")]
+    if len(set(competitions := rows["competition"].to_list())) == 1:
+        by_players = {competitions[0]: _of_players(*facts)}
+    else:
+        members = defaultdict(list)
+        for name, player in zip(competitions, zip(*facts, strict=True), strict=True):
+            members[name].append(player)
+        by_players = {name: _of_players(*zip(*players, strict=True)) for name, players in members.items()}
     found = first_known(
         each(rows["competition"], lambda name: "women" if describe(name).gender == "women" else None),
-        pl.Series(list(map(by_players.get, rows["competition"].to_list())), dtype=pl.String),
+        pl.Series(list(map(by_players.get, competitions)), dtype=pl.String),
     )
     if any(describe(name).gender == "women" for name in names):
         return otherwise(found.clear(len(found)), "women")

@@ -116,11 +116,11 @@ def _read(
         joined([why, "It is left unknown."], kind="unread_money") for why in fields.refusals.values()
     )
     warnings += [*nameless, *grid.encoding_remarks(people["player"]), *unread_money]
-    rows = form.converted(people.hstack(totals), fields)
+    rows = with_series(form.converted(people.hstack(totals), fields), source_id=_ids(form, fields, columns))
     tables = []
     for source, (part, places) in zip(sources, grid.by_file([s.label for s in sources]), strict=True):
         own = Fields(part, layout)
-        its_rows = with_series(rows.slice(places.start, len(places)), source_id=_ids(form, own, columns))
+        its_rows = rows.slice(places.start, len(places))
         remarks = [*warnings, *checks.about_faults(faults, grid.row_numbers, places)]
         tables.append(table := PlayerTable(part.label, form, layout, its_rows, warnings=remarks))
         label_rows(table, own, source, options)

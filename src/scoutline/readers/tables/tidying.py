@@ -94,7 +94,7 @@ def _refuse_one_match(label: str, rows: pl.DataFrame, columns: list[Column]) -> 
 def _without_repeats(table: PlayerTable, rows: pl.DataFrame) -> pl.DataFrame:
     who = ["player", "team", "season", "competition", "source_id"]
     spare_names = rows.height - rows["player"].n_unique()
-    if spare_names and len(set(zip(*(rows[name].to_list() for name in who), strict=True))) < rows.height:
+    if spare_names and rows[who].hash_rows().n_unique() < rows.height:
         telling = table.format.telling_columns
         # With nothing but a name to go by, only rows that agree on everything are one man's.
         same = [*who, *telling] if telling and any(rows[n].count() for n in (*telling, "source_id")) else None

@@ -96,7 +96,9 @@ class Format(ABC):
 
     def ids(self, fields: Fields) -> pl.Series:
         ids = fields.read("id", identifiers)
-        return ids.clear(len(ids)) if self.known and is_running_number(ids) else ids
+        # Each file numbers its own rows.
+        first_file = ids[: fields.grid.starts[1]] if len(fields.grid.starts) > 1 else ids
+        return ids.clear(len(ids)) if self.known and is_running_number(first_file) else ids
 
     def competition(self, grid: Grid, source: Source) -> str | None:
         """The competition of a table that has no column for it: its sheet's, file's or folder's name."""
