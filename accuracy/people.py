@@ -1,27 +1,23 @@
 """Who is who: a row's league, the same man in two files, his position, and his page on Transfermarkt."""
 
-import re
 from operator import methodcaller
 
 import polars as pl
 
 from accuracy.page import percent, table
 from scoutline.data import prices
-from scoutline.domain.seasons import parse_season
 from scoutline.domain.text import fold
 from scoutline.people.matching import SURE, match_people
 from scoutline.profiles.tables.roles import with_roles
+from scripts.fit_shipped_people import ROW, write_ordinary
 from scripts.fit_shipped_roles import TEST_SEASON, regulars
-
-BEYOND_THE_ORDINARY = ("Wyscout id", "Full name", "Birthday", "Competition")
-ROW = ["player", "team", "season", "minutes"]
 
 
 @table
 def identity(bench):
-    truth = pl.concat(_as_ordinary(path, bench.scratch / "ordinary") for path in bench.world_files()).unique(
-        ROW
-    )
+    truth = pl.concat(
+        write_ordinary(path, bench.scratch / "ordinary") for path in bench.world_files()
+    ).unique(ROW)
     bench.workspace.import_files(bench.scratch / "ordinary", "ordinary")
     for name, label in (("world", "with ids"), ("ordinary", "without")):
         rows = truth.join(bench.dataset(name).snapshot.table("stints"), on=ROW, how="left")
@@ -140,20 +136,3 @@ def _birthdays(profiles, fifa):
         pl.col("ours").list.set_difference("theirs").list.len() == 0
     )
     return fits.filter(pl.len().over("player_id") == 1).select("player_id", "birthday")
-
-
-def _as_ordinary(path, folder):
-    """Write the file as an ordinary export, in a folder for its season. Returns the truth of its rows."""
-    league, season = re.fullmatch(r"(.*) (\S+)", path.stem).groups()
-    rows = pl.read_csv(path, infer_schema=False)
-    target = folder / season.replace("-", " ") / f"{league}.csv"
-    target.parent.mkdir(parents=True, exist_ok=True)
-    target.write_text(rows.drop(BEYOND_THE_ORDINARY).write_csv().replace("_duplicated_0", ""), "utf-8")
-    return rows.select(
-        id="Wyscout id",
-        player=pl.col("Player").str.replace_all(r"\s+", " ").str.strip_chars(),
-        team=pl.col("Team within selected timeframe").str.strip_chars(),
-        minutes=pl.col("Minutes played").cast(pl.Float64),
-        season=pl.lit(parse_season(season)),
-        league=pl.lit(fold(league)),
-    )

@@ -66,7 +66,7 @@ def test_a_clubs_own_measures_follow_the_season_and_can_be_undone(tmp_path):
     )
     data = workspace.dataset("d")
     notes = " ".join(data.link(tmp_path / "m.csv").notes)
-    assert "taken as of 2023/24" in notes and "Igor Testić is at another club" in notes
+    assert "taken as of 2023/24" in notes and "Igor Testić may be " in notes
     known = data.profiles.drop_nulls("scout_grade")
     assert known.select("player", "season", "goals", "linked_goals", "scout_grade").rows() == [
         ("A. Mockley", "2023/24", 1, 4, 7.5)

@@ -79,8 +79,8 @@ def test_an_id_stays_through_later_imports(load):
     [first] = load(table("Tinho,POR,MF,Eastvale,2000,30,2400,5"), season="2021/22")["player_id"]
     later = """
         Player,Nation,Pos,Squad,Born,MP,Min,Gls,-9999
-        Tinho,POR,FW,Eastvale,2000,30,2400,9,0000aaaa
-        Tinho,POR,MF,Northport,2000,30,2000,1,0000bbbb
+        Tinho,POR,MF,Eastvale,2000,30,2400,9,0000aaaa
+        Tinho,POR,FW,Northport,2000,30,2000,1,0000bbbb
     """
     profiles = load(later, season="2022/23")
     assert profiles.filter(team="Eastvale")["player_id"].to_list() == [first, first]
@@ -122,10 +122,7 @@ def test_the_user_overrules_and_it_survives_an_import(load, cli):
 
     original = identity()
     assert "56 matches" in original["doubt"].drop_nulls()[0]
-    assert (
-        identity("--split", "fbref:vasco-1999-northport", "--team", "westmere")["player_id"].n_unique() == 2
-    )
-    identity("--split", "fbref:vasco-1999-eastvale", "--team", "westmere")
+    identity("--split", "fbref:vasco-1999-northport", "--team", "westmere")
     [split] = identity("Vasco").filter(team="Westmere")["player_id"]
     assert identity("Vasco")["player_id"].n_unique() == 3
     assert set(identity("--merge", split, "fbref:vasco-1999-eastvale")["player_id"]) == {

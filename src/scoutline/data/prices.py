@@ -69,12 +69,20 @@ def links(data: Stored) -> pl.DataFrame:
     )
 
 
+@derived.frame(reads=())
+def described_people(data: Stored) -> pl.DataFrame:
+    """Everyone in the dataset, in the form in which people are matched."""
+    from scoutline.people.descriptions import describe_people
+
+    return describe_people(data.imported_profiles, data.imported_profiles["player_id"])
+
+
 def own_rows(data: Stored) -> pl.DataFrame | None:
     """The user's sheet, each row with its `player_id` or its `problem`."""
     from scoutline.people.sheets import find_in_sheet
 
     sheet = brought(data, "sheet")
-    return None if sheet is None else find_in_sheet(sheet, data.imported_profiles)
+    return None if sheet is None else find_in_sheet(sheet, described_people(data))
 
 
 @derived.frame(reads=[f"{PRICES}players"])

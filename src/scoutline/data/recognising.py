@@ -1,20 +1,29 @@
-"""Finding again the man whom a record is about. His id may have changed, or gone to a namesake."""
+"""Whom a typed name means, and who the man of an earlier record is now. His id may have changed since."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import date
 from typing import Any
 
 import msgspec
 import polars as pl
 
+from scoutline.data.prices import described_people
 from scoutline.data.view import View
-from scoutline.domain.nations import nation_code
+from scoutline.domain.seasons import season_order
 from scoutline.domain.text import fold
 from scoutline.store.people import Person
 
 _FACTS = Person.__struct_fields__
-_WHOLE_WORDS = 2  # The worst fit of a name search that still has every word.
+_TYPED = pl.Schema(
+    {"player": pl.String(), "team": pl.String(), "age": pl.Int32(), "positions": pl.String()}
+    | {"nation": pl.String(), "birth_date": pl.Date(), "birth_year": pl.Int32(), "gender": pl.String()}
+)
+_MOST_CANDIDATES = 8
+_SAME_ID = 20  # How many times likelier it makes a man that he has the id which the record has.
+# A user's own table may number its rows afresh, and an id that is made from a name may pass to a namesake.
+_PROVIDERS_ID = re.compile(r"(?!table:)\w+:-?[0-9a-f]*\d[0-9a-f]*")
 
 
 @dataclass(frozen=True)
@@ -40,15 +49,27 @@ class Match:
 
 
 def identify(data: View, typed: Sequence[Typed]) -> list[Match]:
-    """Whom each typed name means, as he is in his latest season."""
+    """Whom each typed name or id means, as he is in his latest season."""
+    from scoutline.people.sheets import candidates, second_guesses
 
-    def one(man: Typed) -> Match:
-        ids = data.names.search(man.name).filter(pl.col("fit") <= _WHOLE_WORDS)["player_id"].head(20)
-        people = [person_of(data.find(player_id)) for player_id in ids]
-        fitting = [him for him in people if fold(man.team or "") in fold(him.team or "")]
-        return Match(fitting[0] if len(fitting) == 1 else None, tuple(fitting or people)[:5])
+    people, rows = described_people(data), pl.DataFrame(list(map(astuple, typed)), _TYPED, orient="row")
+    found = candidates(rows, people)
+    if found.height < rows.height:
+        found = pl.concat([second_guesses(rows, people), found])
+    # At another club he may have moved, or be a namesake whom the data lacks.
+    found = found.with_columns(pl.col("is_sure") & ~pl.col("other_club"))
+    fits = {
+        row: (ids[:_MOST_CANDIDATES], is_sure) for row, ids, is_sure in found["row", "ids", "is_sure"].rows()
+    }
+    given = [data.current_id(man.name.strip()) for man in typed]
+    careers = _careers(data, [*given, *(player_id for ids, _ in fits.values() for player_id in ids)])
+    fits |= {row: ([player_id], True) for row, player_id in enumerate(given) if player_id in careers}
 
-    return [one(man) for man in typed]
+    def match(ids: list[str], is_sure: bool) -> Match:
+        latest = tuple(careers[player_id][-1] for player_id in ids)
+        return Match(latest[0] if is_sure else None, latest)
+
+    return [match(*fits.get(row, ([], False))) for row in range(len(typed))]
 
 
 def person_of(profile: dict[str, Any]) -> Person:
@@ -59,66 +80,54 @@ def person_of(profile: dict[str, Any]) -> Person:
 
 def find_again(data: View, people: Sequence[Person]) -> list[Person | None]:
     """Each man as the data has him now, in the same season if it can. None if nobody is surely he."""
-
-    def careers(ids: list[str]) -> dict[str, list[Person]]:
-        found: dict[str, list[Person]] = {}
-        for row in data.profiles.select(_FACTS).filter(pl.col("player_id").is_in(ids)).iter_rows(named=True):
-            found.setdefault(row["player_id"], []).append(person_of(row))
-        return found
-
-    def one(man: Person) -> Person | None:
-        own_id = data.current_id(man.player_id)
-        fits = [_fit(man, by_id[own_id], same_id=True)] if own_id in by_id else []
-        if not fits or (man.player and not fits[0][0] >= _SAME_SPELL):
-            named = (data.names.search(name) for name in {man.player, man.full_name} if name)
-            ids = {i for found in named for i in found.filter(pl.col("fit") <= _WHOLE_WORDS)["player_id"]}
-            fits += [_fit(man, career, same_id=False) for career in careers(list(ids - {own_id})).values()]
-        best = max((score for score, _ in fits), default=0)
-        leaders = [him for score, him in fits if score == best]
-        return leaders[0] if best and len(leaders) == 1 else None
-
-    by_id = careers([data.current_id(man.player_id) for man in people])
-    return [one(man) for man in people]
+    ids: list[str | None] = [data.current_id(man.player_id) for man in people]
+    careers = _careers(data, ids)
+    unsure = [n for n, man in enumerate(people) if not _is_unchanged(man, careers.get(ids[n] or "", []))]
+    if unsure:
+        found = _matched(data, [people[n] for n in unsure], [ids[n] for n in unsure])
+        careers |= _careers(data, list(found.values()))
+        for row, n in enumerate(unsure):
+            ids[n] = found.get(row)
+    return [
+        _nearest(careers[player_id], man.season) if player_id else None
+        for man, player_id in zip(people, ids, strict=True)
+    ]
 
 
-_SAME_SPELL, _SAME_ID = 6, 3
+def _is_unchanged(man: Person, career: list[Person]) -> bool:
+    """Whether the holder of his id is plainly still he. The oldest records have nothing but the id."""
+    if not career or not man.player:
+        return bool(career)
+    him = _nearest(career, man.season)
+    if _PROVIDERS_ID.fullmatch(man.player_id) and man.gender in (None, him.gender):
+        is_at_his_club = man.team and (man.season, man.team) == (him.season, him.team)
+        return bool(fold(man.player) == fold(him.player) or is_at_his_club)
+    return man == him
 
 
-def _fit(man: Person, career: list[Person], same_id: bool) -> tuple[int, Person]:
-    """Points for a career being his, 0 if it is not, and its season nearest to his."""
-    him = min(career, key=lambda other: (other.season != man.season, abs(_years_between(man, other))))
-    at_his_club = [other for other in career if man.team and fold(other.team or "") == fold(man.team)]
-    # One fact that differs, for a man of that id at that club, is a correction.
-    if _contradictions(man, him) > (same_id and bool(at_his_club)):
-        return 0, him
-    born = man.birth_year and man.birth_year == him.birth_year and man.nation and him.nation
-    points = _SAME_ID * same_id + _SAME_SPELL * (him in at_his_club and him.season == man.season)
-    return points + bool(at_his_club) + bool(born or (man.birth_date and him.birth_date)), him
+def _matched(data: View, people: list[Person], ids: list[str | None]) -> dict[int, str]:
+    from scoutline.people.descriptions import describe_people
+    from scoutline.people.evidence import compare
+    from scoutline.people.matching import SURE, with_chances
 
-
-def _years_between(man: Person, him: Person) -> int:
-    first, second = ((person.season or "")[:4] for person in (man, him))
-    return int(second) - int(first) if first.isdigit() and second.isdigit() else 0
-
-
-def _contradictions(man: Person, him: Person) -> int:
-    def known(fact: str) -> bool:
-        return None not in (getattr(man, fact), getattr(him, fact))
-
-    def gap(fact: str) -> float:
-        return float(getattr(him, fact) - getattr(man, fact)) if known(fact) else 0
-
-    years = _years_between(man, him)
-    # An export may give his age in that season, or on its own day.
-    wrong_age = not min(0, years) - 3 <= gap("age") <= max(0, years) + 3
-    return sum(
-        [
-            man.birth_date != him.birth_date if known("birth_date") else bool(gap("birth_year")) or wrong_age,
-            abs(gap("height")) > 5,
-            known("gender") and man.gender != him.gender,
-            known("position") and (man.position == "GK") != (him.position == "GK"),
-            known("nation")
-            and nation_code(man.nation or "") != nation_code(him.nation or "")
-            and not (known("birth_date") or known("birth_year")),
-        ]
+    rows = pl.DataFrame(
+        list(map(msgspec.structs.asdict, people)), data.imported_profiles.select(_FACTS).schema
     )
+    pairs = compare(describe_people(rows.rename({"position": "positions"})), described_people(data))
+    has_his_id = pl.col("who_right") == pl.Series(ids, dtype=pl.String).gather(pairs["row"])
+    found = with_chances(pairs, "records", pl.when(has_his_id).then(_SAME_ID).otherwise(1))
+    return dict(found.filter(pl.col("chance") >= SURE)["row", "who_right"].rows())
+
+
+def _careers(data: View, ids: Sequence[str | None]) -> dict[str, list[Person]]:
+    """The seasons of those who have these ids, oldest first."""
+    rows = data.profiles.select(_FACTS).filter(pl.col("player_id").is_in(list(filter(None, ids))))
+    careers: dict[str, list[Person]] = {}
+    for row in sorted(rows.iter_rows(named=True), key=lambda row: season_order(row["season"])):
+        careers.setdefault(row["player_id"], []).append(person_of(row))
+    return careers
+
+
+def _nearest(career: list[Person], season: str | None) -> Person:
+    end = season_order(season or career[-1].season or "")
+    return min(reversed(career), key=lambda him: abs(season_order(him.season or "") - end))

@@ -5,8 +5,6 @@ import polars as pl
 from scoutline.data import derived, prices
 from scoutline.data.stored import Stored
 from scoutline.domain import schema
-from scoutline.domain.seasons import season_end
-from scoutline.domain.series import each, folded
 
 
 @derived.frame(reads=[prices.PRICES])
@@ -25,42 +23,24 @@ def transfers(data: Stored) -> pl.DataFrame:
     # The players table has dates of birth, so its verdict stands on everyone whom it lists.
     unlisted = moves if players is None else moves.join(players, on="transfermarkt_id", how="anti")
     open_people = links.filter(pl.col("transfermarkt_id").is_null(), pl.col("status") != "corrected")
-    by_name = _by_name_and_club(unlisted, data.imported_profiles).join(
-        open_people, on="player_id", how="semi"
-    )
+    by_name = _by_name_and_club(unlisted, data).join(open_people, on="player_id", how="semi")
     ours = pl.concat([ours, by_name]).unique("transfermarkt_id", keep="first", maintain_order=True)
     found = moves.drop("player_id").join(ours, on="transfermarkt_id", how="left", maintain_order="left")
     return found.select(list(schema.TRANSFERS))
 
 
-def _by_name_and_club(moves: pl.DataFrame, profiles: pl.DataFrame) -> pl.DataFrame:
+def _by_name_and_club(moves: pl.DataFrame, data: Stored) -> pl.DataFrame:
     """The ids of men whose name and age fit, and who played for one of the two clubs."""
-    from scoutline.people.sheets import find_in_sheet
+    from scoutline.people.sheets import candidates
 
-    men = profiles.filter(pl.col("gender").ne_missing("women")).select(
-        "player_id", "player", "full_name", "birth_year", "teams", "season", "age"
+    typed = moves.select(
+        "transfermarkt_id",
+        "player",
+        "age",
+        as_of="date",
+        teams=pl.concat_list("^.*_club$"),
+        gender=pl.lit("men"),
     )
-    ends = each(men["season"], season_end, pl.Date).dt.year()
-    men = men.with_columns(
-        born=pl.col("birth_year").fill_null(ends - pl.col("age")), words=folded(men["player"]).str.split(" ")
-    )
-    year = pl.col("date").dt.year()
-    moves = moves.filter(year.is_between(pl.lit(ends).min() - 2, pl.lit(ends).max() + 1).fill_null(True))
-    sheet = (
-        moves.select(
-            "transfermarkt_id", "player", born=year - pl.col("age"), team=pl.concat_list("^.*_club$")
-        )
-        .explode("team")
-        .drop_nulls()
-        .unique(["transfermarkt_id", "team"], keep="first", maintain_order=True)
-        .with_columns(player_id=pl.lit(None, pl.String), birth_year=pl.lit(None, pl.Int32))
-    )
-    fits = [schema.TRANSFERS.to_frame().select("transfermarkt_id", "player_id")]
-    for (born,), rows in sheet.group_by("born"):
-        # An age gives the year of birth only to within one.
-        surnames = folded(rows["player"]).str.split(" ").list.last().implode()
-        has_surname = pl.col("words").list.eval(pl.element().is_in(surnames)).list.any()
-        alike = men.filter(pl.col("born").is_between(born - 1, born + 1)).filter(has_surname)
-        fits.append(find_in_sheet(rows, alike).filter(~pl.col("other_club")).select(fits[0].columns))
-    found = pl.concat(fits).drop_nulls().unique()
-    return found.filter(pl.col("transfermarkt_id").is_unique(), pl.col("player_id").is_unique())
+    sure = candidates(typed, prices.described_people(data)).filter("is_sure", ~pl.col("other_club"))
+    found = sure.select(typed["transfermarkt_id"].gather(sure["row"]), player_id=pl.col("ids").list.first())
+    return found.unique().filter(pl.col("transfermarkt_id").is_unique(), pl.col("player_id").is_unique())

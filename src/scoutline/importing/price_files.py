@@ -39,7 +39,8 @@ def settle(draft: Draft, imports: list[Import]) -> None:
             rows = pl.concat(frames, how="diagonal_relaxed")
             rows = rows.unique(keys or rows.columns[:-1], keep="last", maintain_order=True)
             used += [rows["import_id"]]
-            draft.attach(attachment(kind), files.frame_to_bytes(rows.drop("import_id")))
+            rows = rows.rename({"import_id": "turn"}) if kind == "sheet" else rows.drop("import_id")
+            draft.attach(attachment(kind), files.frame_to_bytes(rows))
     measures = [(one, piece) for one, piece in held if piece.label == MEASURES]
     _attach_measures(draft, [piece for _, piece in measures])
     used += [pl.repeat(one.number, piece.facts["rows"], eager=True) for one, piece in measures]

@@ -12,9 +12,9 @@ from scoutline.domain.seasons import ended_by
 from scoutline.domain.text import listed, plural
 from scoutline.importing.standing import LABELS
 from scoutline.importing.summary import ImportSummary
-from scoutline.people.identity import Doubt, find_people
-from scoutline.people.identity.ids import give_ids
-from scoutline.profiles.competitions import competition_facts, open_questions
+from scoutline.people.careers import Doubt, find_people
+from scoutline.people.ids import give_ids
+from scoutline.profiles.competitions import competition_facts, open_questions, with_countries
 from scoutline.profiles.tables import audit, clashes_with_club_season, table_spells
 from scoutline.profiles.tables.stints import FACTS, Stints, Tables, join_tables
 from scoutline.store.cache import SPELLS
@@ -74,7 +74,7 @@ def _build(snapshot: Snapshot, until: date | None) -> _Built:
         tables = [replace(one, rows=one.rows.filter(ended_by(one.rows["season"], until))) for one in tables]
         tables = [one for one in tables if one.rows.height]
     joined = join_tables(tables, {metric.key for metric in catalogue if metric.kind == "count"}, corrections)
-    persons, doubts = find_people(joined.people, facts.get("pins", {}))
+    persons, doubts = find_people(with_countries(joined.people, corrections), facts.get("pins", {}))
     people = joined.people.with_columns(person=persons)
     ids, aliases = give_ids(
         people, facts["provider"], _held(snapshot, "stints", "key"), _held(snapshot, "aliases", "alias")

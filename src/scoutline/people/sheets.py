@@ -1,80 +1,104 @@
-"""Whom the rows of a user's own sheet mean."""
+"""Whom typed names mean: the rows of a user's sheet, or the names in a message."""
 
-from collections import defaultdict
-from typing import Any
+from datetime import date
 
 import polars as pl
 
-from scoutline.domain.text import fold
-from scoutline.people.names import name_points, name_words, telling_words
+from scoutline.domain.series import each
+from scoutline.people.descriptions import describe_people
+from scoutline.people.evidence import compare
+from scoutline.people.matching import SURE, with_chances
+from scoutline.people.names import FITS, is_womens_side, name_keys
 
-_ENOUGH_OF_A_NAME = 4.0
-_CLUB_WORDS = {"utd": "united", "munchen": "munich"}
+_FACTS = (
+    "player",
+    "team",
+    "teams",
+    "age",
+    "birth_year",
+    "birth_date",
+    "nation",
+    "positions",
+    "gender",
+    "as_of",
+)
+_ONE_FOR_A_MAN = ("player_id", "player", "birth_year", "value", "wage", "contract_until")
+_UNKNOWN_PLAYER = 1e5  # Euros.
+_RIVAL = 0.03  # With a second candidate as likely as this, the user is asked.
 
 
-def find_in_sheet(sheet: pl.DataFrame, profiles: pl.DataFrame) -> pl.DataFrame:
-    """The sheet with each row's `player_id`, or null and a `problem` where it fits nobody or several."""
-    people = profiles.group_by("player_id", maintain_order=True).agg(
-        pl.col("player", "full_name", "birth_year").last(ignore_nulls=True),
-        pl.col("teams").explode().drop_nulls().unique(),
+def typed_pairs(typed: pl.DataFrame, people: pl.DataFrame) -> pl.DataFrame:
+    typed = typed.select(name for name in _FACTS if name in typed.columns)
+    if "team" in typed.columns:
+        gender = each(typed["team"], lambda team: "women" if is_womens_side(team) else None)
+        typed = typed.with_columns(gender=pl.coalesce(pl.col("^gender$"), gender))
+    if "age" in typed.columns and "as_of" not in typed.columns:
+        # His age may be today's, or the one that the data shows.
+        latest = people.select(pl.max("seen")).item() or 0
+        behind = min(max(date.today().year + 0.5 - latest, 0), 6) / 2
+        typed = typed.with_columns(
+            pl.col("age") + behind, leeway=pl.when(pl.col("age") > 0).then(behind + 0.5)
+        )
+    return compare(describe_people(typed), people)
+
+
+def candidates(typed: pl.DataFrame, people: pl.DataFrame) -> pl.DataFrame:
+    """For each `row` that anyone fits: their `ids`, the likeliest first, and whether the first `is_sure`."""
+    chance = pl.col("chance")
+    # Among namesakes, a person more often means a well-known player.
+    order = chance * (pl.col("value_right").fill_null(0) + _UNKNOWN_PLAYER).sqrt()
+    other_club = pl.col("club").first().str.starts_with("other").fill_null(False)
+    # At another club, "J. Silva" is as likely a man whom the data does not have.
+    is_vague = ~pl.col("name").first().is_in(FITS[:3]) & pl.col("birth").first().is_null()
+    is_sure = (chance.first() >= SURE) & ((chance > _RIVAL).sum() == 1) & ~(other_club & is_vague)
+    return (
+        with_chances(typed_pairs(typed, people), "typed")
+        .filter(pl.col("odds") > _RIVAL)
+        .group_by("row")
+        .agg(
+            ids=pl.col("who_right").sort_by(pl.when(is_sure).then(chance).otherwise(order), descending=True),
+            is_sure=is_sure,
+            other_club=other_club,
+        )
     )
-    by_word: dict[str, list[dict[str, Any]]] = defaultdict(list)
-    for person in people.iter_rows(named=True):
-        person["names"] = name_words(person["player"], person["full_name"])
-        for word in telling_words(person["names"]):
-            by_word[word].append(person)
-    known = set(people["player_id"])
-    fits = [
-        [row["player_id"]] if row["player_id"] in known else _fitting(row, by_word)
-        for row in sheet.iter_rows(named=True)
-    ]
-    teams = dict(people.select("player_id", "teams").iter_rows())
-    elsewhere = [
-        len(ids) == 1 and bool(team) and not _is_at(_club_words(team), teams[ids[0]])
-        for ids, team in zip(fits, sheet["team"], strict=True)
-    ]
-    return sheet.with_columns(
-        other_club=pl.Series(elsewhere, dtype=pl.Boolean),
+
+
+def second_guesses(typed: pl.DataFrame, people: pl.DataFrame) -> pl.DataFrame:
+    """Those to ask about if a first word that is nobody's name, as in "Cuti Romero", is a nickname."""
+    name = name_keys(typed["player"])
+    first = name.str.extract(r"^(\w\w+) ")
+    is_nickname = ~first.is_in(people["names"].str.extract(r"(?:^|\|)(\w+) [^|]*$").drop_nulls().implode())
+    surnames = typed.with_columns(player=pl.when(is_nickname).then(name.str.replace(r"^\w+ ", "")))
+    return candidates(surnames, people).with_columns(is_sure=False)
+
+
+def find_in_sheet(sheet: pl.DataFrame, people: pl.DataFrame) -> pl.DataFrame:
+    """
+    The sheet with each row's `player_id` among the described `people`, or null and a `problem`. `other_club`
+    marks the rows whose team he is not known to have played for.
+    """
+    has_id = sheet["player_id"].is_in(people["who"].implode()).fill_null(False)
+    fits = candidates(sheet.with_columns(pl.when(~has_id).then("player")), people)
+    rows = sheet.with_row_index("row").join(fits, on="row", how="left", maintain_order="left")
+    him = pl.when(has_id).then("player_id").when("is_sure").then(pl.col("ids").list.first())
+    # Rows of one file and day that disagree about a man are namesakes. One that has his club stands.
+    # A sheet that an earlier release stored does not say which file a row came from.
+    same_day: list[pl.Expr | str] = [him, *(name for name in ("season", "date") if name in sheet.columns)]
+    same_day.append("turn" if "turn" in sheet.columns else "row")
+    rows = rows.with_columns(is_outdone=pl.col("other_club") & ~pl.col("other_club").all().over(same_day))
+    is_outdone = pl.col("is_outdone")
+    told = [name for name in _ONE_FOR_A_MAN if name in sheet.columns]
+    disagree = pl.any_horizontal(pl.col(told).filter(~is_outdone).drop_nulls().n_unique().over(same_day) > 1)
+    is_shared = ~has_id & him.is_not_null() & (is_outdone | disagree)
+    problem = (
+        pl.when(is_shared)
+        .then(pl.lit("fits the same man as another row"))
+        .when(him.is_null())
+        .then(pl.format("may be {}", pl.col("ids").list.head(4).list.join(" or ")).fill_null("fits nobody"))
+    )
+    return rows.with_columns(
+        pl.col("other_club").fill_null(False) & problem.is_null(),
         player=pl.coalesce("player", "player_id"),
-        player_id=pl.Series([ids[0] if len(ids) == 1 else None for ids in fits], dtype=pl.String),
-        problem=pl.Series(
-            [
-                None if len(ids) == 1 else f"fits {', '.join(ids[:4])}" if ids else "fits nobody"
-                for ids in fits
-            ],
-            dtype=pl.String,
-        ),
-    )
-
-
-def _fitting(row: dict[str, Any], by_word: dict[str, list[dict[str, Any]]]) -> list[str]:
-    """The people whose name fits best. A club or a birth year in the row chooses among namesakes."""
-    names, club = name_words(row["player"]), _club_words(row["team"] or "")
-    points = {}
-    for person in (person for word in telling_words(names) for person in by_word.get(word, ())):
-        if (
-            None not in (row["birth_year"], person["birth_year"])
-            and row["birth_year"] != person["birth_year"]
-        ):
-            continue
-        fit = max(max(name_points(a, b), name_points(b, a)) for a in names for b in person["names"])
-        at_club = _is_at(club, person["teams"])
-        # The same surname under another first name is someone else, unless the club agrees.
-        if fit >= _ENOUGH_OF_A_NAME and (at_club or fit >= 6 or (len(names[0]) == 1 and not club)):
-            points[person["player_id"]] = fit + 3 * at_club
-    return sorted(who for who, fit in points.items() if fit == max(points.values()))
-
-
-def _is_at(club: set[str], teams: list[str]) -> bool:
-    return any(_is_short_for(club, words) or _is_short_for(words, club) for words in map(_club_words, teams))
-
-
-def _club_words(team: str) -> set[str]:
-    return {_CLUB_WORDS.get(word, word) for word in fold(team).split()} - {"fc", "cf", "sc", "afc"}
-
-
-def _is_short_for(short: set[str], long: set[str]) -> bool:
-    """`Man City` for `Manchester City`."""
-    return bool(short) and all(
-        any(other == word or (len(word) >= 3 and other.startswith(word)) for other in long) for word in short
-    )
+        player_id=pl.when(problem.is_null()).then(him),
+        problem=problem,
+    ).drop("row", "is_sure", "ids", "is_outdone")

@@ -127,14 +127,16 @@ def open_questions(competitions: pl.DataFrame) -> list[str]:
     return sorted(notices)
 
 
+def with_countries(spells: pl.DataFrame, corrections: Corrections) -> pl.DataFrame:
+    """With the `country` of each spell's competition."""
+    homes = _homes(spells, by_shown_name(corrections))
+    return spells.with_columns(country=each(spells["competition"], homes.get))
+
+
 def club_ids(spells: pl.DataFrame, corrections: Corrections) -> pl.Series:
     """`liverpool:ENG:men`. In a cup between countries, a club is the one of its name that has a league."""
-    homes = _homes(spells, by_shown_name(corrections))
-    clubs = spells.select(
-        "gender",
-        "tournament",
-        club=each(spells["team"], club_key),
-        country=each(spells["competition"], homes.get),
+    clubs = with_countries(spells, corrections).select(
+        "gender", "tournament", "country", club=each(spells["team"], club_key)
     )
     known = pl.col("country").drop_nulls()
     only = pl.when(known.n_unique() == 1).then(known.first()).over("club", "gender", "tournament")

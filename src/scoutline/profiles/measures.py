@@ -5,6 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from scoutline.domain.metrics import METRICS, Metric
+from scoutline.people.descriptions import describe_people
 from scoutline.people.sheets import find_in_sheet
 
 WHO = ["player_id", "player", "team", "birth_year", "season", "minutes"]
@@ -31,24 +32,7 @@ def matched(rows: pl.DataFrame, profiles: pl.DataFrame) -> pl.DataFrame:
     parts = []
     for (season,), part in rows.group_by("season", maintain_order=True):
         people = profiles.filter(season=season)
-        found = find_in_sheet(part, people)
-        his = found.select("player_id").join(people, on="player_id", how="left", maintain_order="left")
-        # At another club, `J. Silva` is as likely another man, unless their years of birth agree.
-        is_in_full = pl.lit(his["player"]).str.contains(r"^\w{2,}[ -]") & pl.col("player").str.contains(
-            r"^\w{2,}[ -]"
-        )
-        is_doubtful = (
-            pl.col("other_club") & (pl.col("birth_year") + his["birth_year"]).is_null() & ~is_in_full
-        )
-        found = found.with_columns(
-            pl.when(is_doubtful).then(pl.lit("is at another club")).otherwise("problem").alias("problem")
-        )
-        sure = pl.when(pl.col("problem").is_null())
-        is_shared = sure.then("player").drop_nulls().n_unique().over("player_id", "turn") > 1
-        found = found.with_columns(
-            pl.coalesce("problem", pl.when(is_shared).then(pl.lit("fits the same man as another row")))
-        )
-        parts.append(found.with_columns(sure.then("player_id")))
+        parts.append(find_in_sheet(part, describe_people(people, people["player_id"])))
     return pl.concat(parts)
 
 

@@ -15,7 +15,7 @@ import polars as pl
 
 from scoutline.domain.series import each
 from scoutline.domain.text import fold
-from scoutline.people.identity.names import name_keys
+from scoutline.people.names import name_keys
 from scoutline.profiles.competitions import Corrections, corrected
 from scoutline.profiles.tables.leagues import league_names
 from scoutline.profiles.tables.present import STATE

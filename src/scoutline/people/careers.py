@@ -1,0 +1,171 @@
+"""
+Which of a dataset's stints are one person.
+
+An id, or the user's word, settles it. Otherwise the likeliest pairs are joined first, as long as every part
+of the joined career fits every other.
+"""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import polars as pl
+
+from scoutline.people.descriptions import describe_people
+from scoutline.people.evidence import compare, log_odds
+from scoutline.people.matching import SURE
+
+_LIKELY, _WORTH_A_LOOK, _POSSIBLE = 0.7, 0.25, 0.002
+_BEYOND_DOUBT = 0.999  # With so much evidence, a boy who played for three of a club's teams is still one boy.
+_YEARS_APART = 0.75  # By then a provider has new clubs, prices and heights for many players.
+_LEAGUE_MATCHES = 38
+_SPARE_MATCHES = 5  # A move between leagues that are out of step adds a few.
+_FULL_LEAGUE_ROWS = 150
+
+
+class _Load(NamedTuple):
+    played: float  # Matches, or the fewest that his minutes need.
+    longest: float  # The matches of his league so far.
+    season: str
+    club: str
+    key: str
+    tournament: bool
+    is_spelt_out: bool
+
+
+@dataclass(frozen=True)
+class Doubt:
+    one: int
+    other: int
+    merged: bool
+    reason: str
+
+
+def find_people(stints: pl.DataFrame, pins: dict[str, str]) -> tuple[pl.Series, list[Doubt]]:
+    """Each stint's person as a number, and what was in doubt. `pins` give one person's stints one mark."""
+    marks = stints["key"].replace_strict(pins, default=None, return_dtype=pl.String).cast(pl.String)
+    stints = stints.with_columns(mark=marks.fill_null(stints["source_id"]))
+    stint = pl.col("stint")
+    firsts = stints.select(pl.when(pl.col("mark").is_null()).then(stint).otherwise(stint.min().over("mark")))
+    if not stints["mark"].has_nulls():
+        return firsts.to_series(), []
+    return _careers(stints, firsts.to_series())
+
+
+def stint_pairs(stints: pl.DataFrame, firsts: pl.Series) -> pl.DataFrame:
+    """`firsts` has the first stint of each stint's person, so far. Two people with ids are never a pair."""
+    # An export without contracts was probably saved with the others of its season.
+    saved = pl.col("as_of").fill_null(pl.when("is_present").then(pl.col("as_of").median().over("season")))
+    # Negative numbers stand for those with an id.
+    who = firsts.cast(pl.Int64) - stints.height * stints["mark"].is_not_null().cast(pl.Int64)
+    people = describe_people(stints.with_columns(as_of=saved), who)
+    pairs = compare(people, people, (pl.col("who") < pl.col("who_right")) & (pl.col("who_right") >= 0))
+    pairs = pairs.with_columns(pl.col("who", "who_right") % stints.height)
+    one, other = (stints["is_present", "season", "club", "key"][pairs[side]] for side in ("who", "who_right"))
+    are_team_mates = (
+        (one["season"] == other["season"]) & (one["club"] == other["club"]) & (one["key"] != other["key"])
+    )
+    # One provider does not give a man two dates of birth.
+    born_apart = pl.col("birth").is_in(["other year", "other day", "mistyped day"]).fill_null(False)
+    sources = (
+        pl.when(~(one["is_present"] & other["is_present"]))
+        .then(pl.lit("tables"))
+        .when((pl.col("seen") - pl.col("seen_right")).abs() < _YEARS_APART)
+        .then(pl.lit("exports"))
+        .otherwise(pl.lit("exports years apart"))
+    )
+    return pairs.with_columns(sources=sources).filter(~born_apart, ~are_team_mates)
+
+
+def _with_chances(pairs: pl.DataFrame) -> pl.DataFrame:
+    """A pair's rivals are the other pairs of either stint that cannot hold together with it."""
+    odds = pl.coalesce(
+        pl.when(sources=sources).then(log_odds(sources).exp())
+        for sources in ("tables", "exports", "exports years apart")
+    )
+    pairs = pairs.select(one="who", other="who_right", odds=odds).filter(pl.col("odds") >= _POSSIBLE)
+    both_ways = pl.concat([pairs, pairs.select(one="other", other="one", odds="odds")])
+    strong = both_ways.filter(pl.col("odds") > 0.05)
+    rivals = (
+        strong.join(strong, on="one")
+        .filter(pl.col("other") != pl.col("other_right"))
+        .join(both_ways, left_on=["other", "other_right"], right_on=["one", "other"], how="anti")
+        .group_by(
+            pl.min_horizontal("one", "other").alias("one"), pl.max_horizontal("one", "other").alias("other")
+        )
+        .agg(rivals=pl.col("odds_right").sum())
+    )
+    pairs = pairs.with_columns(one=pl.min_horizontal("one", "other"), other=pl.max_horizontal("one", "other"))
+    return pairs.join(rivals, on=["one", "other"], how="left").with_columns(
+        chance=pl.col("odds") / (1 + pl.col("odds") + pl.col("rivals").fill_null(0))
+    )
+
+
+def _careers(stints: pl.DataFrame, firsts: pl.Series) -> tuple[pl.Series, list[Doubt]]:
+    pairs = _with_chances(stint_pairs(stints, firsts))
+    possible = set(pairs["one", "other"].iter_rows())
+    keys = [pl.lit(stints["key"].gather(pairs[side])) for side in ("one", "other")]
+    pairs = pairs.sort(-pl.col("chance").round(9), pl.min_horizontal(keys), pl.max_horizontal(keys))
+    loads: dict[int, list[_Load]] = defaultdict(list)
+    for first, load in zip(firsts.to_list(), _loads(stints).iter_rows(), strict=True):
+        loads[first].append(_Load(*load))
+    careers: dict[int, list[int]] = {}
+    doubts, apart = [], []
+    for one, other, chance in pairs.filter(pl.col("chance") >= _WORTH_A_LOOK)[
+        "one", "other", "chance"
+    ].iter_rows():
+        first, second = careers.get(one, [one]), careers.get(other, [other])
+        if first is second or not all((min(a, b), max(a, b)) in possible for a in first for b in second):
+            continue
+        career = first + second
+        played = [load for part in career for load in loads[part]]
+        # A wrong join within a season adds two men's numbers together.
+        in_one_season = loads[one][0].season == loads[other][0].season
+        if _has_team_mates(played):
+            continue
+        if chance < _BEYOND_DOUBT and (overload := _overload(played)):
+            apart.append(Doubt(one, other, False, overload))
+        elif chance < (SURE if in_one_season and not played[0].is_spelt_out else _LIKELY):
+            apart.append(Doubt(one, other, False, "too little else agrees"))
+        else:
+            careers |= dict.fromkeys(career, career)
+            if chance < SURE:
+                doubts.append(Doubt(one, other, True, "little but the name agrees"))
+    people = firsts.replace({part: min(career) for part, career in careers.items()})
+    by_careers = {frozenset((people[doubt.one], people[doubt.other])): doubt for doubt in reversed(apart)}
+    return people, doubts + [doubt for both, doubt in by_careers.items() if len(both) == 2]
+
+
+def _loads(stints: pl.DataFrame) -> pl.DataFrame:
+    played, league = pl.coalesce("matches", pl.col("minutes") / 90, 0.0), ["season", "competition"]
+    # A whole league shows how long its season was, or how far it has got.
+    longest = played.max().over(league)
+    return stints.with_columns(
+        played=played,
+        longest=pl.when(pl.len().over(league) >= _FULL_LEAGUE_ROWS)
+        .then(longest)
+        .otherwise(longest.clip(_LEAGUE_MATCHES)),
+        is_spelt_out=pl.col("name").str.contains(r"^\w\w+ "),
+    ).select(_Load._fields)
+
+
+def _has_team_mates(career: list[_Load]) -> bool:
+    """Two rows of one squad are two men."""
+    return len({(stint.season, stint.club) for stint in career}) < len({stint.key for stint in career})
+
+
+def _overload(career: list[_Load]) -> str | None:
+    """Why one man cannot have played all this, if he cannot."""
+    seasons: dict[str, dict[str, _Load]] = defaultdict(dict)
+    for stint in sorted(career):
+        if not stint.tournament:
+            # A club's cup matches come on top of its league's.
+            seasons[stint.season][stint.club] = stint
+    for season, clubs in seasons.items():
+        played = sum(stint.played for stint in clubs.values())
+        longest = max(stint.longest for stint in clubs.values())
+        spare = _SPARE_MATCHES if career[0].is_spelt_out else math.ceil(longest / 10)
+        if played > longest + spare:
+            return f"together they played {played:.0f} matches in {season}"
+    return None
