@@ -12,10 +12,12 @@ from scoutline.cli.terminal import IN_TERMINAL, printable, say
 @app.command("import")
 @click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--dataset", required=True, help="The dataset to make or add to.")
-@click.option("--season", help="The season of these files, if they do not say or say otherwise.")
-@click.option("--competition", help="Their competition, likewise.")
+@click.option("--season", help="The season of these files. It also corrects files that all name another.")
+@click.option("--competition", help="Their competition. It also corrects files that all name another.")
 @click.option(
-    "--gender", type=click.Choice(["men", "women"], case_sensitive=False), help="Who plays in them."
+    "--gender",
+    type=click.Choice(["men", "women"], case_sensitive=False),
+    help="Whether the files are of men's or women's football.",
 )
 @click.option("--audit", is_flag=True, help="Show every remark, and what was assumed for each file.")
 @click.option("--mapping", type=FILE, help="A mapping file that says what a table's columns mean.")
@@ -32,8 +34,8 @@ from scoutline.cli.terminal import IN_TERMINAL, printable, say
 def import_(paths: tuple[Path, ...], dataset: str, audit: bool, **options: Any) -> None:
     """Read files, folders or archives into a dataset.
 
-    The format is recognised: match events, shot tables or player tables. An import happens whole or not
-    at all. One that covers the same players and period as an earlier one takes its place.
+    The files can be player tables, match events or shot tables, and their format is recognised. If one file
+    cannot be read, nothing is imported. A newer export of the same players and season replaces the older one.
     """
     summary = current_workspace().import_files(paths, dataset, **options)
     click.echo(printable(summary.worded(IN_TERMINAL, audit)))
