@@ -11,6 +11,7 @@ from squad_table import edited
 
 from scoutline import InputError, Workspace
 
+OTHER_NAME = pl.col("Player").str.replace("Made Up", "Other Man")
 TRANSFERMARKT = "player_id,name,date_of_birth,country_of_citizenship\n7,Made Up000,2005-09-01,Norway\n"
 
 
@@ -21,7 +22,7 @@ def written(folder, frames):
 
 
 def tables(folder):
-    strangers = export(12).with_columns(pl.col("Player", "Team") + " B")
+    strangers = export(12).with_columns(OTHER_NAME, pl.col("Team") + " B")
     moved = edited(later(export(20), 2), HIM, Team="Club 1")
     this = written(
         folder, [export(20), later(export(22)).tail(20), moved, export(8), strangers, export(20, 1)]
@@ -76,7 +77,7 @@ def test_a_wrong_file_is_listed_undone_and_removed(cli, bring):
         return cli("imports", *options, "--format", "csv").rows()
 
     before = bring(export(), "Topliga 2023-24.csv").profiles
-    strangers = export(12).with_columns(pl.col("Player") + " B")
+    strangers = export(12).with_columns(OTHER_NAME)
     bring(strangers, "Other 2023-24.csv")
     assert listed()["import_id", "files", "season", "competition", "rows"].rows() == [
         (1, "Topliga 2023-24.csv", "2023/24", "Topliga", 40),

@@ -5,7 +5,7 @@ import polars as pl
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed
-from scoutline.importing.standing import squeezed
+from scoutline.importing.rows_in_use import TABLE, squeezed
 from scoutline.readers.tables.labels import PlayerTable
 from scoutline.store.datasets import Draft
 
@@ -20,7 +20,7 @@ def settle_genders(draft: Draft, tables: list[PlayerTable], given: str | None) -
         for table in unclear if len(shown) > 1 else tables:
             _set(table, given, is_assumed=False)
         return
-    held = draft.table("standing") if unclear and draft.manifest.imports else None
+    held = draft.table(TABLE) if unclear and draft.manifest.imports else None
     if held is not None:
         unclear = [table for table in unclear if not _follows_its_players(table, held)]
         shown = shown or set(held["gender"].unique())

@@ -1,7 +1,7 @@
 """
 Importing tables of players.
 
-Each table is stored as it was read. `tables_settle` then works out which rows stand.
+Each table is stored as it was read. `tables_settle` then works out which rows are in use.
 """
 
 from dataclasses import asdict, replace

@@ -10,7 +10,7 @@ from scoutline.domain.metrics import METRICS, Catalogue, Metric
 from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import ended_by
 from scoutline.domain.text import listed, plural
-from scoutline.importing.standing import LABELS
+from scoutline.importing.rows_in_use import LABELS, TABLE
 from scoutline.importing.summary import ImportSummary
 from scoutline.people.careers import Doubt, find_people
 from scoutline.people.ids import give_ids
@@ -69,7 +69,7 @@ class _Built:
 def _build(snapshot: Snapshot, until: date | None) -> _Built:
     facts, catalogue = snapshot.manifest.facts, _catalogue(snapshot)
     corrections = facts.get("competitions", {})
-    tables = _standing_rows(snapshot)
+    tables = _rows_in_use(snapshot)
     if until:
         tables = [replace(one, rows=one.rows.filter(ended_by(one.rows["season"], until))) for one in tables]
         tables = [one for one in tables if one.rows.height]
@@ -84,9 +84,9 @@ def _build(snapshot: Snapshot, until: date | None) -> _Built:
     return _Built(joined, people, doubts, aliases, table_spells(stints, catalogue, corrections))
 
 
-def _standing_rows(snapshot: Snapshot) -> list[Tables]:
-    """Format 1 kept a file for each table, and no list of the rows that stand."""
-    held, found = snapshot.table("standing"), []
+def _rows_in_use(snapshot: Snapshot) -> list[Tables]:
+    """Format 1 kept a file for each table, and no list of the rows in use."""
+    held, found = snapshot.table(TABLE), []
     by_file = (
         {}
         if held is None

@@ -1,4 +1,4 @@
-"""From a dataset's imports of player tables to the tables that still stand, and on to its profiles."""
+"""From a dataset's imports of player tables to the tables that are still in use, and on to its profiles."""
 
 import re
 from typing import Any
@@ -11,7 +11,7 @@ from scoutline.domain.metrics import METRICS
 from scoutline.domain.notices import Notice, kind_of
 from scoutline.domain.seasons import UNDATED, season_order
 from scoutline.domain.text import fold, listed, plural
-from scoutline.importing import standing
+from scoutline.importing import rows_in_use
 from scoutline.importing.overlaps import Sheet, Trust
 from scoutline.importing.pieces import rows_of, stored_piece, with_labels
 from scoutline.importing.summary import ImportSummary
@@ -54,16 +54,18 @@ def relabelled(draft: Draft, piece: Piece, labels: dict[str, str]) -> Piece:
 def settle(
     draft: Draft, imports: list[Import], summary: ImportSummary, added: Import | None, continues: bool
 ) -> None:
-    """With `continues`, the rows that stood before `added` are taken as stored, and not worked out again."""
+    """With `continues`, the rows in use before `added` are taken as stored, and not worked out again."""
     pieces: list[Piece] = []
     numbers = []
     for one in imports:
         pieces += (own := draft.storage.pieces(one))
         numbers.append(range(len(pieces) - len(own), len(pieces)))
-    held = draft.table("standing") if continues else None
+    held = draft.table(rows_in_use.TABLE) if continues else None
+    if held is not None and "name" not in held.columns:
+        held = None  # An earlier release kept less of each row.
     for one, tables in list(zip(imports, numbers, strict=True))[0 if held is None else -1 :]:
-        new = standing.outline(draft.storage, {number: pieces[number] for number in tables})
-        outcome = standing.after(new.clear() if held is None else held, new, pieces, one.overlap)
+        new = rows_in_use.outline(draft.storage, {number: pieces[number] for number in tables})
+        outcome = rows_in_use.after(new.clear() if held is None else held, new, pieces, one.overlap)
         held = outcome.rows
     assert held is not None
     live = held["table"].unique().sort().to_list()
@@ -91,12 +93,12 @@ def settle(
     manifest.tables |= dict(zip(manifest.facts["tables"], in_use, strict=True))
     own_metrics = {metric["key"]: metric for n in live for metric in pieces[n].facts["own_metrics"]}
     manifest.facts |= {"metrics": list(own_metrics.values()), "provider": pieces[live[-1]].facts["provider"]}
-    draft.put_table("standing", held.sort("line"))
+    draft.put_table(rows_in_use.TABLE, held.sort("line"))
     rebuild(draft, summary, set(numbers[-1] if added else ()))
 
 
 def _declare(draft: Draft, pieces: list[Piece]) -> None:
-    """The kind follows from the tables that stand, so correcting a mapping can change it."""
+    """The kind follows from the tables in use, so correcting a mapping can change it."""
     last = pieces[-1].facts
     stale = [
         p.label for p in pieces if p.facts["header"] == last["header"] and p.facts["kind"] != last["kind"]
@@ -110,7 +112,7 @@ def _declare(draft: Draft, pieces: list[Piece]) -> None:
         draft.declare(piece.facts["kind"], piece.facts["source"])
 
 
-def _report(outcome: standing.Outcome, added: Import, summary: ImportSummary) -> None:
+def _report(outcome: rows_in_use.Outcome, added: Import, summary: ImportSummary) -> None:
     def named(sheet: Sheet) -> str:
         return (
             f"{sheet.label.rpartition('/')[2]} ({', '.join(filter(None, [sheet.competition, sheet.season]))})"
@@ -139,7 +141,7 @@ def _report(outcome: standing.Outcome, added: Import, summary: ImportSummary) ->
     summary.changed("Rows", added.in_use - outcome.updated, outcome.updated, outcome.gone.height)
 
 
-def _report_lacking(outcome: standing.Outcome, draft: Draft, summary: ImportSummary) -> None:
+def _report_lacking(outcome: rows_in_use.Outcome, draft: Draft, summary: ImportSummary) -> None:
     if names := [
         name
         for (file,), rows in outcome.gone.group_by("file", maintain_order=True)

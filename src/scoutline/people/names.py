@@ -100,6 +100,8 @@ def _fit(one: str, other: str) -> str:
 def _are_alike(word: str, other: str) -> bool:
     """`A.`, `Alex`, `Aleksander` and `Alexander`, but not `Mario` and `Marco`."""
     short, long = (word, other) if len(word) <= len(other) else (other, word)
+    if not long.isalpha():
+        return False
     if len(short) == 1:
         return short == long[0]
     if (short, long) in _NICKNAMES or (len(short) > 3 and long.endswith(short)):
@@ -118,6 +120,11 @@ def club_name(team: str) -> str:
     """The same for all of a club's sides: `Ajax` for `Jong Ajax`, `Ajax U19` and `AFC Ajax Women`."""
     words = (_CLUB_WORDS.get(word, word) for word in _SIDE.sub("", fold(team)).split())
     return " ".join(word for word in words if word and not WOMEN.search(word)) or fold(team)
+
+
+def side_of(team: str) -> int:
+    """The age limit of a youth side, 1 for a reserve side, and 0 for a first team."""
+    return age_limit(team) or int(bool(_SIDE.search(fold(team))))
 
 
 def age_limit(team: str) -> int | None:

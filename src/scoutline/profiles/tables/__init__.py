@@ -7,6 +7,7 @@ from scoutline.domain.metrics import Catalogue
 from scoutline.domain.nations import nation_code
 from scoutline.domain.series import each
 from scoutline.profiles.ages import age_at_season_end
+from scoutline.profiles.clubs import through_renamings
 from scoutline.profiles.competitions import Corrections, club_ids
 from scoutline.profiles.tables.present import as_in_the_season, is_latest, with_present_state
 from scoutline.profiles.tables.roles import with_roles
@@ -28,6 +29,7 @@ def table_spells(stints: pl.DataFrame, catalogue: Catalogue, corrections: Correc
         club_ids(stints, corrections),
         possession=_possession(stints),
     )
+    stints = stints.with_columns(through_renamings(stints))
     order = ["player_id", "season", "minutes", "key"]
     kept = stints.select(*order, "tournament").with_row_index("row").filter(~clashes_with_club_season())
     return stints[kept.sort(order, descending=[False, False, True, False], nulls_last=True)["row"]]

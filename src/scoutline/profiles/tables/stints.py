@@ -15,7 +15,7 @@ import polars as pl
 
 from scoutline.domain.series import each
 from scoutline.domain.text import fold
-from scoutline.people.names import name_keys
+from scoutline.people.names import name_keys, side_of
 from scoutline.profiles.competitions import Corrections, corrected
 from scoutline.profiles.tables.leagues import league_names
 from scoutline.profiles.tables.present import STATE
@@ -77,6 +77,7 @@ def join_tables(tables: list[Tables], counts: set[str], corrections: Corrections
     keys = keys.with_columns(twin=_twins(keys))
     rows = rows.with_columns(
         keys["name", "club", "twin"],
+        competition=pl.lit(keys["league"]).replace("", None).fill_null(pl.col("competition")),
         stint=keys.select(pl.col("line").min().over(*_SQUAD, "name", "twin").rank("dense") - 1).to_series(),
     )
     # The table that knows his minutes exactly, and was saved last, speaks first.
@@ -85,14 +86,8 @@ def join_tables(tables: list[Tables], counts: set[str], corrections: Corrections
     people = (
         rows.group_by("stint")
         .agg(
-            pl.col(*(fact for fact in FACTS if fact != "competition"), "name", "club", "twin").first(
-                ignore_nulls=True
-            ),
-            pl.coalesce(
-                pl.when("competition_stated").then("competition").first(ignore_nulls=True),
-                pl.col("competition").first(ignore_nulls=True),
-            ),
-            pl.col("tier").first(ignore_nulls=True),
+            pl.col(*FACTS, "name", "club", "twin").first(ignore_nulls=True),
+            tier=pl.when("competition_stated").then("tier").first(ignore_nulls=True),
             tables=pl.col("table"),
         )
         .sort("stint")
@@ -124,8 +119,11 @@ def _same_squads(keys: pl.DataFrame) -> pl.DataFrame:
             keys = keys.with_columns(pl.coalesce(named, only, pl.lit("")))
     keys = keys.with_columns(squad=pl.col("line").min().over(_SQUAD))
     members = keys.group_by("season", "squad", "name").agg(pl.col("minutes", "club", "league").first())
-    members = members.with_columns(size=pl.len().over("squad"))
+    members = members.with_columns(size=pl.len().over("squad"), side=each(members["club"], side_of, pl.Int32))
     equal = ((pl.col("minutes") - pl.col("minutes_right")).abs() <= _ROUNDING_MINUTES).sum()
+    # Under two names, one squad has much the same minutes. A reserve side has the same men and other minutes.
+    ratio = (pl.col("minutes") / pl.col("minutes_right")).log().abs()
+    is_one_club = (pl.col("club") == pl.col("club_right")) | (ratio < 0.7).fill_null(True)
     one_league = (
         (pl.col("league") == pl.col("league_right"))
         | (pl.col("league") == "")
@@ -133,10 +131,10 @@ def _same_squads(keys: pl.DataFrame) -> pl.DataFrame:
     )
     pairs = (
         members.join(members, on=["season", "name"])
-        .filter(pl.col("squad") < pl.col("squad_right"))
+        .filter(pl.col("squad") < pl.col("squad_right"), pl.col("side") == pl.col("side_right"))
         .group_by("squad", "squad_right")
         .agg(
-            shared=pl.when(one_league.first()).then(pl.len()).otherwise(equal),
+            shared=pl.when(one_league.first()).then(is_one_club.sum()).otherwise(equal),
             needed=pl.when((equal >= 2) | (pl.col("club") == pl.col("club_right")).first())
             .then(1)
             .otherwise(5),

@@ -64,7 +64,8 @@ def _add_competition(table: PlayerTable, fields: Fields, source: Source, options
     competition = stated
     if not stated.count():
         if (own := table.format.competitions(table.rows, named)) is not None:
-            competition, stated = otherwise(own, named or None), own
+            # That is where the clubs play today, so any table that names their league knows better.
+            competition = otherwise(own, named or None)
             text = "each club's competition from its present players (change it with {option:competition})"
             table.assumed.append(Notice("assumed_competitions", text))
         elif named:

@@ -7,7 +7,7 @@ import polars as pl
 
 from scoutline.domain.competitions import describe
 from scoutline.domain.notices import Notice
-from scoutline.domain.series import each, otherwise, with_series
+from scoutline.domain.series import each, otherwise, repeated, with_series
 from scoutline.readers.grids import Grid
 from scoutline.readers.tables.fields import Fields, field_rules
 from scoutline.readers.tables.formats.base import Format, Given
@@ -131,11 +131,15 @@ class Wyscout(Format):
             return None
         stayed = pl.when(pl.col("team") == pl.col("current_team")).then("current_competition")
         leagues = rows.select(stayed.drop_nulls().mode().min().over("team")).to_series()
-        whole_squads = rows.height > _SQUAD * rows["team"].n_unique()
-        is_one_league = (
-            whole_squads and (leagues == leagues.drop_nulls().mode().min()).sum() > rows.height / 3
-        )
-        return None if is_one_league and not _UNNAMED_FILE.match(named or "") else leagues
+        if rows.height > _SQUAD * rows["team"].n_unique():
+            main = leagues.drop_nulls().mode().min()
+            share = (leagues == main).sum() / rows.height
+            if share > 1 / 3 and not _UNNAMED_FILE.match(named or ""):
+                return None
+            if share > 2 / 3:
+                # The other clubs have gone up or down since.
+                return repeated(main, rows.height)
+        return leagues
 
     def converted(self, rows: pl.DataFrame, fields: Fields) -> pl.DataFrame:
         rows, grid = without_penalty_shots(rows), fields.grid

@@ -1,5 +1,5 @@
 """
-Which rows of player tables still stand after a further import. The latest word on a player and period wins.
+Which rows of player tables are in use after a further import. A player's latest row for a period wins.
 
 The work is done on a few columns of each row. `table` numbers the dataset's tables in the order of import,
 and `row` is the row's place in the stored `file`.
@@ -12,9 +12,13 @@ import numpy as np
 import polars as pl
 
 from scoutline.importing.overlaps import Evidence, Sheet, judge, share_labels
+from scoutline.people.descriptions import describe_people
+from scoutline.people.evidence import compare
+from scoutline.people.matching import SURE, with_chances
 from scoutline.store.datasets import Storage
 from scoutline.store.manifest import Piece
 
+TABLE = "standing"  # The name under which workspaces store these rows.
 _OF_A_SHEET = ("season", "competition", "competition_stated", "tournament", "gender", "gender_assumed")
 LABELS = (*_OF_A_SHEET, "team", "exact_minutes")
 _FACTS = ("player", "source_id", "age", "birth_year", "height", "positions", "minutes", "matches")
@@ -50,7 +54,9 @@ def outline(storage: Storage, pieces: dict[int, Piece]) -> pl.DataFrame:
 
     return (
         pl.concat([_narrow(storage, *stored) for stored in by_file.items()], how="vertical_relaxed")
-        .with_columns(pl.col("positions").str.head(2), player=squeezed("player"), club=squeezed("team"))
+        .with_columns(
+            pl.col("positions").str.head(2), name="player", player=squeezed("player"), club=squeezed("team")
+        )
         .with_columns(line=pl.col("table") * 2**32 + pl.col("row"))
         .with_columns(sheet=pl.col("line").min().over("table", "season"))
         .sort("line")
@@ -79,7 +85,7 @@ def _narrow(storage: Storage, file: str, pieces: dict[int, Piece]) -> pl.DataFra
 
 
 def after(held: pl.DataFrame, new: pl.DataFrame, pieces: list[Piece], answer: str | None) -> Outcome:
-    """What stands when one import's rows are added to those held."""
+    """The rows in use when one import's rows are added to those held."""
     rows, first = pl.concat([held, new]), new["table"][0]
     people = _of_one_category(_same_people(rows, new), pieces)
     pairs = _same_rows(people, rows)
@@ -123,6 +129,7 @@ def after(held: pl.DataFrame, new: pl.DataFrame, pieces: list[Piece], answer: st
     outcome.updated = followed["line"].n_unique()
     outcome.gone = held.filter(pl.col("line").is_in(list(set(missing) - set(followed["line_old"]))))
     rows = _outdated(rows.filter(~pl.col("line").is_in(dropped.implode())), matched)
+    rows = _in_earlier_leagues(rows, matched)
     outcome.rows = _labelled(rows, {number: sheets[number] for number in relabelled}, apart)
     return outcome
 
@@ -153,7 +160,22 @@ def _same_people(rows: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
             ),
         )
     )
-    return pl.concat([by_id, by_name]).collect()
+    found = pl.concat([by_id, by_name]).collect()
+    return pl.concat([found, _respelt(rows, new, found).select(found.columns)])
+
+
+def _respelt(rows: pl.DataFrame, new: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
+    """The same for those of one squad who are left over, as when a name or a height has been corrected."""
+    squad = ["season", "club"]
+    old = rows.filter(pl.col("table") < new["table"][0], ~pl.col("line").is_in(found["line_old"].implode()))
+    new = new.filter(~pl.col("line").is_in(found["line"].implode())).join(old, on=squad, how="semi")
+    old = old.join(new, on=squad, how="semi")
+    links = pl.DataFrame(schema={"row": pl.UInt32, "row_right": pl.UInt32})
+    if new.height:
+        pairs = compare(*(describe_people(side.with_columns(player="name")) for side in (new, old)))
+        links = with_chances(pairs, "records").filter(pl.col("chance") >= SURE, club="same in one season")
+    both = new[links["row"]].hstack(old[links["row_right"]].select(pl.all().name.suffix("_old")))
+    return both.filter(_agree("source_id").fill_null(True), _agree("club"))
 
 
 def _of_one_category(people: pl.DataFrame, pieces: list[Piece]) -> pl.DataFrame:
@@ -274,6 +296,13 @@ def _outdated(rows: pl.DataFrame, matched: pl.DataFrame) -> pl.DataFrame:
     later = matched.filter(~pl.col("replaces"), ~(_agree("minutes") & _agree("club")))
     later = later.sort("line").select(line="line_old", team="team", club="club", exact_minutes=False)
     return rows.update(later.unique("line", keep="last"), on="line")
+
+
+def _in_earlier_leagues(rows: pl.DataFrame, matched: pl.DataFrame) -> pl.DataFrame:
+    """An update that does not name its leagues leaves each club in the one that it was in."""
+    named = matched.filter(~pl.col("competition_stated"), pl.col("competition_stated_old"), _agree("club"))
+    leagues = named.select("sheet", "club", competition="competition_old", competition_stated=True)
+    return rows.update(leagues.unique(["sheet", "club"], keep="first"), on=["sheet", "club"])
 
 
 def _labelled(rows: pl.DataFrame, sheets: dict[int, Sheet], apart: set[int]) -> pl.DataFrame:
