@@ -185,7 +185,7 @@ def test_a_workbook_with_a_stray_cell_is_refused_and_the_server_goes_on(club, co
     book.save(path := tmp_path / "stray.xlsx")
     for what in ("board", "reports"):
         reply = connect(club).put(f"/api/files/{what}", content=path.read_bytes())
-        assert reply.status_code == 400 and "XFD1048576" in reply.json()["error"]
+        assert reply.status_code == 400 and re.match("upload.xlsx: .*XFD1048576", reply.json()["error"])
 
 
 def test_sheets_and_a_backup_go_out_and_come_back_through_the_api(club, connect):

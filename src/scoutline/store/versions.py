@@ -155,12 +155,12 @@ class Transaction:
             raise ClashError(f"Someone else has changed {record.title(self)}.")
         self.write(record, None)
 
-    def extend(self, record: Record) -> None:
+    def extend(self, before: Record, record: Record) -> None:
         """Change its present version in place. It is for a text that only grows, while it is being typed."""
-        self.database.execute(
-            "UPDATE records SET body = ? WHERE kind = ? AND id = ? AND until IS NULL",
-            [_body(record), kind_of(type(record)), record.id],
-        )
+        query = "UPDATE records SET body = ? WHERE kind = ? AND id = ? AND until IS NULL RETURNING since"
+        [(since,)] = self.database.execute(query, [_body(record), kind := kind_of(type(record)), record.id])
+        query = "UPDATE log SET now = ? WHERE number = ? AND kind = ? AND now = ?"
+        self.database.execute(query, [record.summary(self), since, kind, before.summary(self)])
 
     def write(self, before: Record | None, after: Record | None) -> None:
         if before == after or not (record := after or before):

@@ -15,6 +15,7 @@ from fastapi.responses import JSONResponse
 from starlette.concurrency import run_in_threadpool
 
 from scoutline.domain.errors import InputError
+from scoutline.domain.notices import tagged
 from scoutline.domain.text import one_line
 from scoutline.scouting.action import Action, all_actions
 from scoutline.scouting.answer import Answer
@@ -124,7 +125,12 @@ def _add_routes(action: type[Action]) -> None:
         path: Annotated[Path, Depends(_received)],
     ) -> Response:
         sent = [(name, value) for name, value in sent if name != "name"]
-        return _reply(request, department, perform(department, action, sent, path=path))
+        try:
+            return _reply(request, department, perform(department, action, sent, path=path))
+        except InputError as error:  # He knows the file by its name, and not by where the server put it.
+            if str(path.parent) in str(error):
+                error.notice = tagged(error.kind, str(error).replace(str(path.parent / "_")[:-1], ""))
+            raise
 
     def download(department: Acting, sent: Annotated[Pairs, Address]) -> Response:
         name, _, kind = action.download.format(today=date.today()).rpartition(".")

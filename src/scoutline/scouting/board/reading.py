@@ -10,7 +10,7 @@ from scoutline.domain.errors import InputError, NotFoundError
 from scoutline.domain.text import listed
 from scoutline.scouting.board import editing, facts, stages
 from scoutline.scouting.department.acting import Department
-from scoutline.scouting.department.players import PlayerIndex, Who, fitting, handle
+from scoutline.scouting.department.players import HANDLE, PlayerIndex, Who, fitting, handle
 from scoutline.scouting.reports.dossiers import Dossier, dossier_of
 from scoutline.scouting.reports.views import disagreements, mean_grade, summary
 from scoutline.store.department import Player, Stage, Target
@@ -91,10 +91,8 @@ def find_target(department: Department, player: str, removed: bool = False) -> i
         who = [f"{people[r].name} of {people[r].team or 'no club'} ({handle(r)})" for r in found]
         raise InputError(f"'{player}' fits several targets: {listed(who)}. Give one of these ids.")
     if not found:
-        name = (known := index.by_handle(player)) and known.name
-        raise NotFoundError(
-            f"'{name or player}' is not {'among the removed' if removed else 'on the board'}."
-        )
+        name = "That player" if HANDLE.fullmatch(player) else f"'{player}'"
+        raise NotFoundError(f"{name} is not {'among the removed' if removed else 'on the board'}.")
     return found[0]
 
 

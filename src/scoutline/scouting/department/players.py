@@ -1,5 +1,6 @@
 """The players whom the department has written about, and who each of them is in a dataset."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
@@ -20,6 +21,7 @@ from scoutline.store.records import Records
 from scoutline.store.versions import Transaction
 
 T = TypeVar("T")
+HANDLE = re.compile(r"own:(\d{1,15})")
 _WHOLE_WORDS, _PART_OF_A_WORD = 2, 3  # Fits of a name search.
 # A view never changes, so nor does who a stored description is in it.
 _RECOGNISED: WeakKeyDictionary[View, dict[bytes, Person | None]] = WeakKeyDictionary()
@@ -82,7 +84,7 @@ class PlayerIndex:
         return found
 
     def by_handle(self, text: str | None) -> Who | None:
-        record = int(text[4:]) if text and text.startswith("own:") and text[4:].isdecimal() else 0
+        record = int(found[1]) if (found := HANDLE.fullmatch(text or "")) else 0
         return self.located([record])[record] if record in self.players else None
 
     def unlinked(self, name: str, team: str | None) -> list[Who]:
@@ -157,6 +159,8 @@ def player_meant(
     index, typed = PlayerIndex.of(department), as_typed(player, team)
     if who := index.by_handle(typed.name):
         return who
+    if HANDLE.fullmatch(typed.name):
+        raise NotFoundError("Nothing is written about that player any more.")
     known, near = index.unlinked(typed.name, typed.team), ""
     if not new and (dataset or index.views):
         try:

@@ -92,7 +92,7 @@ class Sheet:
         return [f"{self.grid.header[n]}: {cells[n]}".removeprefix(": ") for n in self.others if cells[n]]
 
     def where(self, row: int) -> str:
-        return f"{self.grid.label}, row {self.grid.row_numbers[row]:,}"
+        return f"{Path(self.grid.label).name}, row {self.grid.row_numbers[row]:,}"
 
     @contextmanager
     def at(self, row: int) -> Iterator[None]:

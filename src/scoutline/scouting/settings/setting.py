@@ -43,15 +43,16 @@ def club(department: Department, asked: actions.ChooseClub) -> Answer:
 def currency(department: Department, asked: actions.SetCurrency) -> pl.DataFrame:
     if asked.code or asked.rate:
         with department.change(asked) as records:
-            held = records.find(Setting, key="currency") or records.add(Setting("currency"))
-            seen = records.base(held).get("value") or {"code": "EUR", "rates": {}}
+            held = records.find(Setting, key="currency")
+            seen = (records.base(held) if held else {}).get("value") or {"code": "EUR", "rates": {}}
             code, rates = _known(asked.code or seen["code"]), dict(seen["rates"])
             for name, _, euros in (typed.rpartition("=") for typed in asked.rate):
                 rates[_known(name or code)] = _rate(_known(name or code), euros)
             if code not in ("EUR", *rates):
                 words = "Say with {option:rate} how many euros one {code} buys."
                 raise InputError(Notice("option", words, code=code))
-            records.update(held, value={"code": code, "rates": rates})
+            value = {"code": code, "rates": rates}
+            records.update(held, value=value) if held else records.add(Setting("currency", value))
         use_currency_of(department.folder)
     money = currency_of(department.folder)
     rows = [(name, euros, name == money.code) for name, euros in {"EUR": 1.0, **money.rates}.items()]

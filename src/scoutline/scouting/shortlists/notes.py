@@ -46,7 +46,7 @@ def keep_draft(department: Department, asked: actions.KeepDraft) -> Answer:
         elif not (department.own(held, "note") and text):
             records.set(held, removed=True)
         elif text.startswith(held.text) and held.author == records.author and not held.removed:
-            records.extend(replace(held, text=text))
+            records.extend(held, replace(held, text=text))
         else:
             # Without accounts, he may give his name only after he has begun.
             author = {} if department.user.name else signed(records, records.author)
