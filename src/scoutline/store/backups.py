@@ -125,7 +125,8 @@ def _replace_records(records: Transaction, backup: Path) -> list[str]:
     database.execute("ATTACH ? AS backup", [str(backup / RECORDS)])
     for table in ("changes", "records", "log", "migrated_files"):
         database.execute(f"DELETE FROM main.{table}")
-        database.execute(f"INSERT INTO main.{table} SELECT * FROM backup.{table}")
+        columns = ", ".join(column["name"] for column in database.execute(f"PRAGMA table_info({table})"))
+        database.execute(f"INSERT INTO main.{table} SELECT {columns} FROM backup.{table}")
     database.execute("INSERT OR IGNORE INTO main.passwords SELECT * FROM backup.passwords")
     theirs, names = records.all(Account), {account.key: account for account in here}
     is_ours = any(account.uid in known for account in theirs)

@@ -88,9 +88,9 @@ class Transaction:
         found = self.database.execute("SELECT id FROM changes WHERE version = ?", [version]).fetchone()
         return found and Transaction(self.database, moment=found[0])
 
-    def all(self, kind: type[Stored], parent: int | None = None) -> list[Stored]:
-        """The oldest first."""
-        return self._select(kind) if parent is None else self._select(kind, parent=parent)
+    def all(self, kind: type[Stored], parent: int | None = None, name: str | None = None) -> list[Stored]:
+        """The oldest first. With a `parent` or a `name`, only those that have it."""
+        return self._select(kind, **{k: v for k, v in (("parent", parent), ("name", name)) if v is not None})
 
     def find(self, kind: type[Stored], **id_or_key: Any) -> Stored | None:
         return next(iter(self._select(kind, **id_or_key)), None)

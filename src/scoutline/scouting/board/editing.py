@@ -7,15 +7,13 @@ from scoutline.domain.text import printable
 from scoutline.scouting.board import stages
 from scoutline.scouting.department.players import Who, record_for
 from scoutline.scouting.department.typed import amount_of, text_of
-from scoutline.store.department import Facts, Player, Target
+from scoutline.store.department import Facts, Target
 from scoutline.store.versions import Transaction
 
 
-def enter(
-    records: Transaction, who: Who, seen: Facts | None, stage: int | None, players: list[Player] | None = None
-) -> Target:
+def enter(records: Transaction, who: Who, seen: Facts | None, stage: int | None) -> Target:
     stage, position = stage or stages.in_order(records)[0].id, who.person.position if who.person else None
-    player = record_for(records, who, players)
+    player = record_for(records, who)
     held = records.find(Target, key=str(player))
     return held or records.add(Target(player, stage, _last_place(records), position, seen=seen))
 

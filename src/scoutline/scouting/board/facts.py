@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
-import numpy as np
 import polars as pl
 
 from scoutline.data.players import Players
@@ -28,8 +27,9 @@ def today(people: Sequence[Who]) -> list[dict[str, Any]]:
 
 
 def _figures(data: View, ids: list[str]) -> dict[str, dict[str, Any]]:
-    usual = data.names.default_seasons.filter(pl.col("player_id").is_in(ids)).to_dicts()
-    people = Players(data).people(np.array([data.row_of(profile) for profile in usual]))
+    usual = data.names.default_seasons.filter(pl.col("player_id").is_in(ids))
+    rows = data.profiles.select(usual.columns).with_row_index("row").join(usual, usual.columns)["row"]
+    people = Players(data).people(rows.to_numpy())
     return {profile["player_id"]: profile for profile in people}
 
 

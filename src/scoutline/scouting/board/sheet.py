@@ -18,7 +18,7 @@ from scoutline.scouting.department.typed import FREE, plausible
 from scoutline.scouting.reports.dossiers import target_of
 from scoutline.scouting.workbooks import MONEY, table_sheet, workbook
 from scoutline.store import files
-from scoutline.store.department import Player, Setting, Stage, Target
+from scoutline.store.department import Setting, Stage, Target
 from scoutline.store.log import of_the_board
 from scoutline.store.versions import Transaction
 
@@ -69,7 +69,6 @@ def take_in(department: Department, asked: actions.ImportBoard) -> Answer:
         read += rows_of(department, sheet, Target, _terms(sheet), asked.dataset, outcome)
     profiles, added, changed, ranked = facts.today([row.who for row in read]), set(), set(), []
     with department.change(asked, asked.dry_run) as records:
-        players = records.all(Player)
         pasts = {version: records.as_of(version) or records for version in {row.version for row in read}}
         old_ranks = {version: editing.ranks(past) for version, past in pasts.items()}
         for row, profile in zip(read, profiles, strict=True):
@@ -87,9 +86,7 @@ def take_in(department: Department, asked: actions.ImportBoard) -> Answer:
                     continue
                 fields = _stored(records, edits, held, row.is_untraced)
                 if not held:
-                    held = editing.enter(
-                        records, row.who, facts.facts_of(profile), fields.get("stage"), players
-                    )
+                    held = editing.enter(records, row.who, facts.facts_of(profile), fields.get("stage"))
                     added.add(held.id)
                 base = (
                     asdict(held) | {"note": None} if held.id in added else _base(records, row, held, fields)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -89,13 +90,13 @@ class PlayerIndex:
 
     def unlinked(self, name: str, team: str | None) -> list[Who]:
         """Those of that name who are in no dataset. A club tells namesakes apart."""
-        found = [p for p in self.players.values() if not p.identities and fold(p.name) == fold(name)]
+        found = self._unlinked_by_name.get(fold(name), [])
         at_club = [p for p in found if not (team and p.team) or fold(p.team) == fold(team)]
         return list(self.located(player.id for player in at_club).values())
 
     def guess(self, data: View | None, typed: Sequence[Typed]) -> list[Who]:
         """For a sheet, or a phone with no connection. A man who is not surely found keeps his typed name."""
-        people = [match.sure for match in identify(data, typed)] if data else [None] * len(typed)
+        people = [match.sure for match in identify(data, typed)] if data and typed else [None] * len(typed)
         sure = iter(self.in_dataset(data, list(filter(None, people))) if data else [])
         found = [
             replace(next(sure), typed=m) if p else Who(m.name, m.team)
@@ -112,6 +113,13 @@ class PlayerIndex:
         )
         known = [who.name, *(p.name for p in players), *(n for p in people for n in (p.player, p.full_name))]
         return list(filter(None, known))
+
+    @cached_property
+    def _unlinked_by_name(self) -> dict[str, list[Player]]:
+        names: dict[str, list[Player]] = {}
+        for player in (player for player in self.players.values() if not player.identities):
+            names.setdefault(fold(player.name), []).append(player)
+        return names
 
     def _found_in(self, data: View) -> dict[int, Person]:
         if data not in self._found:
@@ -195,7 +203,7 @@ def as_typed(name: str, team: str | None) -> Typed:
     return Typed(name, one_line(team or "") or None)
 
 
-def record_for(records: Transaction, who: Who, players: list[Player] | None = None) -> int:
+def record_for(records: Transaction, who: Who) -> int:
     """
     The `Player` to file something under. A typed name keeps a record of its own, apart from the man whom it
     is linked to, so that undoing the link takes back only what came with it.
@@ -204,13 +212,16 @@ def record_for(records: Transaction, who: Who, players: list[Player] | None = No
         return records.get(Player, who.meant).id
     name, team = (who.typed.name, who.typed.team) if who.typed else (who.name, who.team)
     identities = (Identity(who.data.name, who.person),) if who.data and who.person else ()
-    new, players = Player(name, team, identities, bool(who.typed)), players or records.all(Player)
-    for held in (held for held in players if held.linked == new.linked):
-        is_him = held.id in who.records or held.identities == identities
+    new = Player(name, team, identities, bool(who.typed))
+    # A colleague, or an earlier row of the sheet, may just have made it.
+    for held in [
+        *filter(None, (records.find(Player, id=n) for n in who.records)),
+        *records.all(Player, name=name),
+    ]:
+        is_him = held.linked == new.linked and (held.id in who.records or held.identities == identities)
         if is_him and ((held.name, held.team) == (name, team) or (who.person and not who.typed)):
             return held.id
-    players.append(new := records.add(new))
-    return new.id
+    return records.add(new).id
 
 
 def fitting(

@@ -8,16 +8,18 @@ from typing import Any, Generic, TypeVar
 import polars as pl
 
 from scoutline.data.recognising import Typed, person_of
+from scoutline.data.view import View
 from scoutline.domain.errors import ClashError
 from scoutline.domain.notices import Notice
 from scoutline.domain.positions import NAMES
 from scoutline.domain.text import fold, listed
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.department.acting import Department
-from scoutline.scouting.department.players import PlayerIndex, Who, as_typed
+from scoutline.scouting.department.players import HANDLE, PlayerIndex, Who, as_typed
 from scoutline.scouting.department.sheets import Sheet
 from scoutline.store.department import Player, Report, Target
 from scoutline.store.log import of_this_change
+from scoutline.store.people import Person
 from scoutline.store.versions import Transaction
 
 Held = TypeVar("Held", Report, Target)
@@ -143,7 +145,9 @@ def _players(
     department: Department, index: PlayerIndex, sheet: Sheet, numbers: list[int], dataset: str | None
 ) -> Iterator[tuple[int, Who]]:
     cells = list(zip(*map(sheet.cells, ("player", "team", "player_id", "dataset")), strict=True))
-    facts = {n: sheet.grid.text(n) if sheet.grid.has(n) else None for n in ("position", "age")}
+    positions, ages = (
+        sheet.grid.text(n) if sheet.grid.has(n) else [None] * len(cells) for n in ("position", "age")
+    )
     by_dataset: dict[str | None, dict[int, Typed]] = {}
     for number in numbers:
         name, team, player_id, own = cells[number]
@@ -152,24 +156,25 @@ def _players(
         if (who := index.by_handle(player_id)) and typed.name in index.names(who):
             yield number, who
             continue
-        # A name that was exported as unlinked stays so.
-        is_unlinked = not index.views or (who is None and (player_id or "").startswith("own:"))
-        data = None if is_unlinked else index.views.get(own or "") or department.view(dataset)
-        if (
-            data
-            and player_id in data.profiles["player_id"]
-            and (profile := data.find(player_id or ""))["player"] == name
-        ):
-            yield number, index.in_dataset(data, [person_of(profile)])[0]
-            continue
-        position, age = ((column is not None and column[number]) or "" for column in facts.values())
+        position, age = (positions[number] or "").upper(), ages[number] or ""
         typed = replace(
-            typed,
-            position=position.upper() if position.upper() in NAMES else None,
-            age=int(age) if age.isdecimal() else None,
+            typed, position=position if position in NAMES else None, age=int(age) if age.isdecimal() else None
         )
-        by_dataset.setdefault(data.name if data else None, {})[number] = typed
-    for name, typed_rows in by_dataset.items():
-        yield from zip(
-            typed_rows, index.guess(index.views.get(name or ""), list(typed_rows.values())), strict=True
-        )
+        # A name that was exported as unlinked stays so.
+        is_unlinked = not index.views or HANDLE.fullmatch(player_id or "")
+        by_dataset.setdefault(None if is_unlinked else own if own in index.views else "", {})[number] = typed
+    for name, rows in by_dataset.items():
+        data = None if name is None else index.views.get(name) or department.view(dataset)
+        if data:
+            people = _with_ids(data, [cells[number][2] or "" for number in rows])
+            known = {n: people[key] for n in rows if (key := (cells[n][2], cells[n][0])) in people}
+            yield from zip(known, index.in_dataset(data, list(known.values())), strict=True)
+            rows = {number: typed for number, typed in rows.items() if number not in known}
+        yield from zip(rows, index.guess(data, list(rows.values())), strict=True)
+
+
+def _with_ids(data: View, ids: list[str]) -> dict[tuple[str | None, str | None], Person]:
+    """By id and name, since another source may have given that id to someone else."""
+    usual = data.names.default_seasons.filter(pl.col("player_id").is_in(ids))
+    profiles = data.profiles.join(usual, ["player_id", "season"], "semi").to_dicts()
+    return {(profile["player_id"], profile["player"]): person_of(profile) for profile in profiles}

@@ -20,7 +20,7 @@ from scoutline.scouting.department.sheets import Sheet, plain, read_sheets, with
 from scoutline.scouting.reports import actions, filing
 from scoutline.scouting.workbooks import table_sheet, workbook
 from scoutline.store import files
-from scoutline.store.department import Player, Report, signed
+from scoutline.store.department import Report, signed
 from scoutline.store.versions import Transaction
 
 LOOKS = {
@@ -71,7 +71,6 @@ def take_in(department: Department, asked: actions.ImportReports) -> Answer:
         read += rows[::-1] if sheet.is_export else rows
     added, changed, occasions = 0, 0, Counter(map(_occasion, read))
     with department.change(asked, asked.dry_run) as records:
-        players = records.all(Player)
         for row in read:
             with row.sheet.at(row.number):
                 if row.exported:
@@ -83,7 +82,7 @@ def take_in(department: Department, asked: actions.ImportReports) -> Answer:
                     unknown = Report(alike[0].player, "", id=alike[0].id)
                     changed += _edit(records, row, unknown, _edits(row.cells, alike[0]), outcome)
                 else:
-                    added += _add(records, row, alike, players)
+                    added += _add(records, row, alike)
         counts = {"imported": added, "passed_over": len(read) - added - changed, "changed": changed}
         title = (
             f"{plural(added, 'new report')}, {changed:,} changed, and {counts['passed_over']:,} unchanged."
@@ -120,7 +119,7 @@ def _edit(
     return records.get(Report, held.id) != held
 
 
-def _add(records: Transaction, row: Row[Report], alike: list[Report], players: list[Player]) -> bool:
+def _add(records: Transaction, row: Row[Report], alike: list[Report]) -> bool:
     """A row that came in before is passed over, even if its report has been corrected since."""
     said, typed = filing.checked(row.cells, {}), row.who.typed or row.who
     content = [said.get(name) for name in _CONTENT]
@@ -129,7 +128,7 @@ def _add(records: Transaction, row: Row[Report], alike: list[Report], players: l
     if is_held or not any(content[3:]) or records.find(Report, key=token):
         return False
     said |= signed(records, said.get("author")) | {"written": time.time()}
-    return bool(records.add(Report(record_for(records, row.who, players), token, **said)))
+    return bool(records.add(Report(record_for(records, row.who), token, **said)))
 
 
 def _opinions(sheet: Sheet, out_of: int | None) -> list[dict[str, Any]]:
