@@ -12,7 +12,6 @@ SAID = ["player", "author", "date", "match", "grade", "recommendation", "text", 
 TRAPS = ["=1+1", "{=1+1}", "<r>x</r>", "<b>x</b>", "+44 20", "見た。良い選手"]
 
 
-@pytest.mark.xfail(reason="find_again does not yet cross providers")
 def test_a_report_follows_him_across_imports_and_datasets(club, table):
     born = {"Birth year": 2024 - pl.col("Age"), "Nationality": pl.lit("England")}
     club.remove("squad")

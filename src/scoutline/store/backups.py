@@ -65,7 +65,7 @@ def backup(workspace: Path, path: Path) -> None:
         files.sync_folder(path.parent)
 
 
-def restore(workspace: Path, path: Path, replace: bool, author: str | None) -> tuple[Path | None, list[str]]:
+def restore(workspace: Path, path: Path, replace: bool, user: accounts.User) -> tuple[Path | None, list[str]]:
     """Returns the folder in which what was replaced now lies, and what became of the accounts."""
     if not path.is_file():
         raise InputError(f"There is no file {path}.")
@@ -94,10 +94,10 @@ def restore(workspace: Path, path: Path, replace: bool, author: str | None) -> t
             aside.parent.mkdir(exist_ok=True)
             steps.append((old, aside))
         # A server may have intact records open, so they are changed through SQLite and not swapped.
-        with (store if in_place else Records(new)).writing(author=author) as records:
+        with (store if in_place else Records(new)).writing(author=user.name) as records:
             if in_place:
                 _copy_records(store, old / RECORDS)
-            notes = _replace_records(records, new) if in_place else _adopt_records(records, is_empty)
+            notes = _replace_records(records, new, user) if in_place else _adopt_records(records, is_empty)
             records.log(Record(), "backup restored")
             version = records.version
             if in_place:
@@ -116,8 +116,8 @@ def _adopt_records(records: Transaction, is_empty: bool) -> list[str]:
     return ["The accounts and passwords are the backup's. Its tokens may have been revoked, and do not work."]
 
 
-def _replace_records(records: Transaction, backup: Path) -> list[str]:
-    """Who may sign in is not wound back. Only a backup of another workspace brings accounts of its own."""
+def _replace_records(records: Transaction, backup: Path, user: accounts.User) -> list[str]:
+    """Who may sign in is not wound back. Only another workspace's backup, restored in person, adds accounts."""
     database, here = records.database, records.all(Account)
     known = {
         decoded(Account, r).uid for r in database.execute("SELECT * FROM records WHERE kind = 'account'")
@@ -129,7 +129,7 @@ def _replace_records(records: Transaction, backup: Path) -> list[str]:
         database.execute(f"INSERT INTO main.{table} SELECT {columns} FROM backup.{table}")
     database.execute("INSERT OR IGNORE INTO main.passwords SELECT * FROM backup.passwords")
     theirs, names = records.all(Account), {account.key: account for account in here}
-    is_ours = any(account.uid in known for account in theirs)
+    is_ours = user.by_token or any(account.uid in known for account in theirs)
     added = [account for account in theirs if account.key not in names and not (is_ours and here)]
     for account in (account for account in theirs if account not in here + added):
         records.delete(account)

@@ -49,6 +49,11 @@ class Shortlist(Record, frozen=True):
     def key(self) -> str:
         return self.name
 
+    @property
+    def for_team(self) -> str | None:
+        """A list of version 0.2.0 did not keep its club. It has ours, with no dataset, until it is run."""
+        return self.club.team if self.club and self.club.dataset else None
+
     def title(self, records: Transaction) -> str:
         return f"shortlist '{self.name}'"
 

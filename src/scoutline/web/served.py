@@ -99,11 +99,13 @@ class OpenDataset(View):
             "competition"
         ].to_list()
 
-    def league_of(self, player_id: str | None, team: str | None, season: str | None = None) -> str | None:
-        """Where he played for that club, in that season or else last. For records that keep no league."""
-        his = self.profiles.filter(pl.col("player_id").eq_missing(player_id), pl.col("team").eq_missing(team))
-        leagues = dict(his["season", "competition"].rows())
-        return leagues.get(season or max(leagues, key=season_order, default=None))
+    def league_of(self, player_id: str | None, team: str | None) -> str | None:
+        """Where he last played for that club. For records that keep no league."""
+        rows = self.profiles.filter(
+            pl.col("player_id").eq_missing(player_id), pl.col("team").eq_missing(team)
+        )
+        leagues = dict(rows["season", "competition"].rows())
+        return leagues.get(max(leagues, key=season_order, default=None))
 
     @cached_property
     def countries(self) -> dict[str, str]:

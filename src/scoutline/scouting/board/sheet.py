@@ -157,7 +157,12 @@ def _stored(
     if stage := edits.get("stage"):
         found = records.find(Stage, id=stage) if isinstance(stage, int) else None
         name = records.latest(Stage, stage).name if isinstance(stage, int) else stage
-        fields["stage"] = (found or stages.find(records, name) or stages.add(records, name)).id
+        fields["stage"] = (
+            found
+            or stages.find(records, name)
+            or stages.find(records, name.rstrip("."))
+            or stages.add(records, name)
+        ).id
     return fields
 
 

@@ -23,7 +23,7 @@ from scoutline.store.versions import Transaction
 
 T = TypeVar("T")
 HANDLE = re.compile(r"own:(\d{1,15})")
-_WHOLE_WORDS, _PART_OF_A_WORD = 2, 3  # Fits of a name search.
+_WHOLE_WORDS, _PART_OF_A_WORD, _NO_FIT = 2, 3, 9  # Fits of a name search.
 # A view never changes, so nor does who a stored description is in it.
 _RECOGNISED: WeakKeyDictionary[View, dict[bytes, Person | None]] = WeakKeyDictionary()
 
@@ -173,9 +173,10 @@ def player_meant(
     if not new and (dataset or index.views):
         try:
             data = department.view(dataset)
-            best = min(data.names.search(typed.name)["fit"], default=None)
+            best = min(data.names.search(typed.name)["fit"], default=_NO_FIT)
+            enough = 0 if known else _WHOLE_WORDS if " " in typed.name else _PART_OF_A_WORD
             is_id = data.current_id(typed.name) in data.profiles["player_id"]
-            if is_id or (not typed.team and best is not None and best <= (0 if known else _PART_OF_A_WORD)):
+            if is_id or (not typed.team and best <= enough):
                 known += index.in_dataset(data, [person_of(data.find(typed.name))])
             elif not known:
                 [match] = identify(data, [typed])
@@ -235,7 +236,11 @@ def fitting(
     exact = [who for who, (ids, _) in known.items() if typed in ids] or [
         w for w in names if words in names[w]
     ]
-    best = min(data.names.search(typed)["fit"], default=9) if data and len(words) > 1 and not exact else 9
+    best = (
+        min(data.names.search(typed)["fit"], default=_NO_FIT)
+        if data and len(words) > 1 and not exact
+        else _NO_FIT
+    )
     if exact or not words or best == 0:  # Or it is the whole name of someone else.
         return exact
     partly = [who for who in names if set(words) <= {word for name in names[who] for word in name}]

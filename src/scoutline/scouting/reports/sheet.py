@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
-from scoutline.domain.text import fold, one_line, plural
+from scoutline.domain.text import fold, lookup, one_line, plural
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.department.acting import Department
 from scoutline.scouting.department.players import record_for
@@ -158,9 +158,8 @@ def _opinions(sheet: Sheet, out_of: int | None) -> list[dict[str, Any]]:
 
 def _grades(sheet: Sheet, cells: list[str | None], out_of: int | None) -> list[float | None]:
     """Out of 10, from `7`, `4/5`, `B+`, or `6/7` for a grade between the two."""
-    found = [
-        re.fullmatch(r"(\d+(?:\.\d+)?)(?: ?([/–-]) ?(\d+))?\W*", (c or "").replace(",", ".")) for c in cells
-    ]
+    texts = (lookup(cell or "").replace(",", ".") for cell in cells)
+    found = [re.fullmatch(r"\+?(\d+\.?\d*(?:e[+-]?\d)?\d?)(?: ?([/–-]) ?(\d+))?\W*", text) for text in texts]
     pairs = [(float(f[1]), f[2], int(f[3] or 0)) if f else None for f in found]
     tops = {top for low, mark, top in filter(None, pairs) if mark == "/" and top != low + 1} | {out_of}
     # Beside `6/7`, `4/5` is between the two as well.

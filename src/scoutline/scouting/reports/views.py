@@ -23,16 +23,18 @@ def latest_first(reports: Sequence[Report]) -> list[Report]:
 
 def mean_grade(reports: Sequence[Report]) -> float | None:
     """Each scout counts once, however often he saw him."""
-    grades: dict[str | None, list[float]] = {}
+    grades: dict[tuple[str | None, ...], list[float]] = {}
     for report in reports:
         if report.grade:
-            grades.setdefault(report.author, []).append(report.grade)
+            grades.setdefault((report.author, report.account), []).append(report.grade)
     return round(fmean(map(fmean, grades.values())), 1) if grades else None
 
 
-def advice(reports: Sequence[Report]) -> dict[str | None, str]:
-    """Each scout's latest recommendation."""
-    return {r.author: r.recommendation for r in reversed(latest_first(reports)) if r.recommendation}
+def advice(reports: Sequence[Report]) -> dict[tuple[str | None, str | None], str]:
+    """Each scout's latest recommendation, by his name and account."""
+    return {
+        (r.author, r.account): r.recommendation for r in reversed(latest_first(reports)) if r.recommendation
+    }
 
 
 def summary(reports: Sequence[Report], short: bool = False) -> str:
@@ -60,7 +62,7 @@ def disagreements(reports: Sequence[Report], profile: Mapping[str, Any]) -> list
     """`profile` is a full profile, or empty for a man whom the data lacks."""
     grade, votes, found = mean_grade(reports), advice(reports), []
     keen, against = (
-        [name or "no name" for name, vote in votes.items() if vote == v] for v in ("sign", "pass")
+        [name or "no name" for (name, _), vote in votes.items() if vote == v] for v in ("sign", "pass")
     )
     is_good = grade >= _GOOD_GRADE if grade else len(keen) > len(votes) / 2
     is_poor = grade <= _POOR_GRADE if grade else len(against) > len(votes) / 2

@@ -1,5 +1,7 @@
 """Our club, the currency, and backups."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from scoutline.data.clubs import chosen_club, club_of, find_club, our_club, usual_dataset
@@ -67,8 +69,8 @@ def backup(department: Department, asked: actions.Backup) -> Answer:
 
 
 def restore(department: Department, asked: actions.Restore) -> Answer:
-    path, author = asked.path.expanduser(), department.author(asked.author)
-    old, notes = backups.restore(department.folder, path, asked.replace, author)
+    path, user = asked.path.expanduser(), replace(department.user, name=department.author(asked.author))
+    old, notes = backups.restore(department.folder, path, asked.replace, user)
     aside = [f"replaced/{old.name}"] if old else []
     notes += [f"What was here is set aside in the workspace's folder '{name}'." for name in aside]
     return Answer(

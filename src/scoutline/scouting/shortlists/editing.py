@@ -71,7 +71,13 @@ def add(department: Department, asked: actions.AddToList) -> Answer:
         line = next((line for line in opened.lines if line.player_id == profile["player_id"]), None)
         is_there = line and line.entry.state == "listed" and not (asked.season and line.entry.by_hand)
         fields = {} if is_there else _players(brief, [row])[0] | {"place": _last_place(opened)}
+        # Where it is not known which club the others' figures are for, they are worked out again.
+        others = {} if opened.saved.for_team else rows_now(brief, opened.in_state("listed"))
+        again = zip(others, _players(brief, list(others.values())) if others else [], strict=True)
         with department.change(asked) as records:
+            for other, player in again:
+                records.set(other.entry, figures=player["figures"])
+            records.set(opened.saved, club=_of_the_run(brief)["club"])
             entry = _put(records, opened.saved, line, fields | {"by_hand": True})
             records.log(entry, f"{entry.title(records)} added")
             add_note(records, entry.id, asked.note)

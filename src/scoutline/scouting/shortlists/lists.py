@@ -37,9 +37,7 @@ def listing(department: Department, _: object = None) -> pl.DataFrame:
             try:
                 saved = find_list(department, records, name)
                 size = sum(entry.state == "listed" for entry in records.all(Entry, saved.id))
-                rows.append(
-                    (name, saved.dataset, saved.player, size, saved.updated, saved.club and saved.club.team)
-                )
+                rows.append((name, saved.dataset, saved.player, size, saved.updated, saved.for_team))
             except WorkspaceError as error:  # One bad list must not hide the others.
                 progress.report(str(error))
                 rows.append((name, *[None] * 5))
@@ -74,7 +72,9 @@ def show(department: Department, asked: actions.ShowList) -> Answer:
         + ("by_hand",) * rows["by_hand"].any()
         + ("status",) * bool((rows["status"] != "listed").any())
     )
-    title = f"{saved.name}: successors to {saved.player}" + (f", for {saved.club.team}" if saved.club else "")
+    title = f"{saved.name}: successors to {saved.player}" + (
+        f", for {saved.for_team}" if saved.for_team else ""
+    )
     return Answer(title, rows, tuple(notes), headline, details)
 
 

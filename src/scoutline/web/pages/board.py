@@ -23,7 +23,11 @@ def board(request: Request, department: Acting) -> Response:
         request,
         "board",
         stages=order,
-        rows=[card.row() | {"outcome": card.stage.outcome, "terms": card.target} for card in cards],
+        rows=[
+            card.row()
+            | {"outcome": card.stage.outcome, "terms": card.target, "league": card.profile.get("competition")}
+            for card in cards
+        ],
         in_the_pack=[card.row()["target"] for card in reading.furthest(cards)],
         removed=[card.row() for card in reading.cards(department, removed=True)],
     )
