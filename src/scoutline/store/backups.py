@@ -117,7 +117,7 @@ def _adopt_records(records: Transaction, is_empty: bool) -> list[str]:
 
 
 def _replace_records(records: Transaction, backup: Path, user: accounts.User) -> list[str]:
-    """Who may sign in is not wound back. Only another workspace's backup, restored in person, adds accounts."""
+    """Who may sign in is not wound back. Another workspace's backup, restored in person, adds accounts."""
     database, here = records.database, records.all(Account)
     known = {
         decoded(Account, r).uid for r in database.execute("SELECT * FROM records WHERE kind = 'account'")
