@@ -16,6 +16,7 @@ import sys
 import zlib
 from collections.abc import Iterator
 from importlib.resources import files
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -42,6 +43,7 @@ BEYOND_THE_ORDINARY = ("Wyscout id", "Full name", "Birthday", "Competition")
 ROW = ["player", "team", "season", "minutes"]
 BIG_FIVE = ("ENG", "ESP", "FRA", "GER", "ITA")
 NUMBERS = ("base", "namesakes", "of_surname", "coverage", "years_unlisted")
+LIBRARY_SIZES = (3, 10, 40)  # Countries. The largest has all the others to look among.
 DECOY_YEARS = (-4, 4)
 RANDOM = np.random.default_rng(0)
 
@@ -159,11 +161,11 @@ def table_pairs(world: pl.DataFrame) -> Iterator[pl.DataFrame]:
         yield career_pairs(bare.with_columns(rows["player"]).drop("nation") if size == 2 else bare)
 
 
-def lookups(ours: pl.DataFrame, theirs: pl.DataFrame, absent: float) -> tuple[pl.DataFrame, pl.DataFrame]:
+def lookups(
+    ours: pl.DataFrame, theirs: pl.DataFrame, absent: float, size: int
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Some of our rows, and a library of few or many countries in which a share of them are missing."""
-    countries = (
-        ours["country"].unique().sort().sample(RANDOM.choice([2, 10, 40]), seed=int(RANDOM.integers(99)))
-    )
+    countries = ours["country"].unique().sort().sample(size, seed=int(RANDOM.integers(99)))
     ours = ours.filter(pl.col("country").is_in(countries.implode()), is_for_fitting(ours["country"]))
     ours = ours.sample(min(3000, ours.height // 4), seed=0)
     if len(countries) < 40:
@@ -172,6 +174,11 @@ def lookups(ours: pl.DataFrame, theirs: pl.DataFrame, absent: float) -> tuple[pl
     # The library may have only other seasons of his.
     others = theirs.join(ours.sample(fraction=0.4, seed=1), on=["id", "season"], how="anti")
     theirs = pl.concat([others, theirs.join(others, on="id", how="anti")]).drop("country")
+    # One source may know him by a single word.
+    for word in (r"^(\w\w+) ", r" (\w+)$"):
+        ours = now_and_then(
+            0.05, ours, "player", pl.col("player").str.extract(word).fill_null(pl.col("player"))
+        )
     ours = now_and_then(0.1, respelt(ours), "team", pl.lit("Another name"))
     ours = now_and_then(0.1, ours, "positions", pl.col("positions").shuffle(0))
     if "birth_year" in ours:
@@ -185,8 +192,8 @@ def with_truth(pairs: pl.DataFrame, ours: pl.DataFrame) -> pl.DataFrame:
 
 def record_pairs(sources: list[pl.DataFrame]) -> Iterator[pl.DataFrame]:
     for stored in sources:
-        for held in sources * 2:
-            ours, theirs = lookups(stored, held, absent=0.25)
+        for held, size in product(sources, LIBRARY_SIZES):
+            ours, theirs = lookups(stored, held, absent=0.25, size=size)
             ours = ours.drop("weight", "foot", "passports", "value", "current_team", strict=False)
             if "height" in ours:
                 ours = now_and_then(
@@ -202,8 +209,8 @@ def record_pairs(sources: list[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 def name_pairs(world: pl.DataFrame, sources: list[pl.DataFrame]) -> Iterator[pl.DataFrame]:
     """Names as people type them: in full, with an initial or as a surname, with or without other facts."""
     typed = spelt_out(world).with_columns(short=world["player"], positions=pl.col("positions").str.head(2))
-    for held in sources * 4:
-        ours, theirs = lookups(typed.drop("birth_date", "gender"), held, absent=0.08)
+    for held, size in product(sources, LIBRARY_SIZES):
+        ours, theirs = lookups(typed.drop("birth_date", "gender"), held, absent=0.08, size=size)
         ours = now_and_then(0.15, ours, "player", pl.col("short"))
         ours = now_and_then(0.3, ours, "player", pl.col("player").str.replace(r"^\S+ ", ""))
         for column, unknown in (("team", 0.4), ("positions", 0.7), ("nation", 0.85), ("age", 0.7)):
@@ -246,7 +253,7 @@ def fit(samples: dict[str, list[pl.DataFrame]]) -> dict[str, dict[str, object]]:
         [
             part.select(
                 pl.col(f"^({'|'.join((*evidence.FACTS, *NUMBERS))}|true|decoy|group)$"), base=1.0
-            ).with_columns(sources=pl.lit(sources), part=number)
+            ).with_columns(pl.col(evidence.FACTS).cast(pl.String), sources=pl.lit(sources), part=number)
             for sources, parts in samples.items()
             for number, part in enumerate(parts)
         ],

@@ -172,7 +172,8 @@ def _respelt(rows: pl.DataFrame, new: pl.DataFrame, found: pl.DataFrame) -> pl.D
     old = old.join(new, on=squad, how="semi")
     links = pl.DataFrame(schema={"row": pl.UInt32, "row_right": pl.UInt32})
     if new.height:
-        pairs = compare(*(describe_people(side.with_columns(player="name")) for side in (new, old)))
+        ours, theirs = (describe_people(side.with_columns(player="name")) for side in (new, old))
+        pairs = compare(ours, theirs)
         links = with_chances(pairs, "records").filter(pl.col("chance") >= SURE, club="same in one season")
     both = new[links["row"]].hstack(old[links["row_right"]].select(pl.all().name.suffix("_old")))
     return both.filter(_agree("source_id").fill_null(True), _agree("club"))

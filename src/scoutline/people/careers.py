@@ -107,26 +107,26 @@ def _careers(stints: pl.DataFrame, firsts: pl.Series) -> tuple[pl.Series, list[D
     possible = set(pairs["one", "other"].iter_rows())
     keys = [pl.lit(stints["key"].gather(pairs[side])) for side in ("one", "other")]
     pairs = pairs.sort(-pl.col("chance").round(9), pl.min_horizontal(keys), pl.max_horizontal(keys))
-    loads: dict[int, list[_Load]] = defaultdict(list)
-    for first, load in zip(firsts.to_list(), _loads(stints).iter_rows(), strict=True):
-        loads[first].append(_Load(*load))
+    pairs = pairs.filter(pl.col("chance") >= _WORTH_A_LOOK)
+    loads, seasons = _loads(stints), stints["season"].to_list()
+    several = stints.group_by(first=firsts).agg("stint").filter(pl.col("stint").list.len() > 1)
+    marked: dict[int, list[int]] = dict(several.iter_rows())
     careers: dict[int, list[int]] = {}
     doubts, apart = [], []
-    for one, other, chance in pairs.filter(pl.col("chance") >= _WORTH_A_LOOK)[
-        "one", "other", "chance"
-    ].iter_rows():
+    for one, other, chance in pairs["one", "other", "chance"].iter_rows():
         first, second = careers.get(one, [one]), careers.get(other, [other])
         if first is second or not all((min(a, b), max(a, b)) in possible for a in first for b in second):
             continue
         career = first + second
-        played = [load for part in career for load in loads[part]]
+        ours, theirs = ([s for part in half for s in marked.get(part, [part])] for half in (first, second))
         # A wrong join within a season adds two men's numbers together.
-        in_one_season = loads[one][0].season == loads[other][0].season
+        at_once = {seasons[stint] for stint in ours} & {seasons[stint] for stint in theirs}
+        played = [_Load(*loads.row(stint)) for stint in ours + theirs if seasons[stint] in at_once]
         if _has_team_mates(played):
             continue
         if chance < _BEYOND_DOUBT and (overload := _overload(played)):
             apart.append(Doubt(one, other, False, overload))
-        elif chance < (SURE if in_one_season and not played[0].is_spelt_out else _LIKELY):
+        elif chance < (SURE if played and not played[0].is_spelt_out else _LIKELY):
             apart.append(Doubt(one, other, False, "too little else agrees"))
         else:
             careers |= dict.fromkeys(career, career)

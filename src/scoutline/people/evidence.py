@@ -39,7 +39,11 @@ def _gap(fact: str) -> pl.Expr:
 
 def _first(**tests: pl.Expr) -> pl.Expr:
     """The name of the first test that holds."""
-    return pl.coalesce(pl.when(test).then(pl.lit(level.replace("_", " "))) for level, test in tests.items())
+    levels = pl.Enum(level.replace("_", " ") for level in tests)
+    return pl.coalesce(
+        pl.when(test).then(pl.lit(level, levels))
+        for level, test in zip(levels.categories, tests.values(), strict=True)
+    )
 
 
 def _agreement(fact: str) -> pl.Expr:
@@ -138,10 +142,13 @@ def compare(ours: pl.DataFrame, theirs: pl.DataFrame, wanted: pl.Expr | None = N
     pairs = pairs.hstack(ours.drop("clubs")[pairs["row"]]).hstack(
         theirs.drop("clubs").select(pl.all().name.suffix("_right"))[pairs["row_right"]]
     )
-    pairs = pairs.filter(~clearly_differ()).with_columns(**_levels())
+    is_kept = ~clearly_differ()
     if ours is theirs:
-        # Names are slow to compare, and one provider seldom changes both a man's name and his passports.
-        pairs = pairs.filter(_same("short_name") | pl.col("nationality").ne_missing("other"))
+        # Names are slow to compare, and one provider seldom changes a man's name together with other facts.
+        share_a_nation = _other("passports").str.contains(pl.col("passports").str.head(3), literal=True)
+        agreeing = (share_a_nation, _gap("height") < 1, (pl.col("roles") & _other("roles")) > 0)
+        is_kept &= _same("short_name") | (pl.sum_horizontal(~test for test in agreeing) == 0)
+    pairs = pairs.filter(is_kept).with_columns(**_levels())
     spellings = pl.concat_str("names", "names_right", separator="/")
     fit = each(pairs.select(spellings).to_series(), lambda both: names.name_fit(*both.split("/", 1)))
     # Only a date of birth can show that another first name, or a single word, is a nickname.
@@ -167,15 +174,15 @@ def _candidates(ours: pl.DataFrame, theirs: pl.DataFrame, wanted: pl.Expr) -> pl
     people = pl.col("person").n_unique().log()
     right = right.with_columns(namesakes=people.over("word", "initial"), of_surname=people.over("word"))
     one, other, is_one_word = left.lazy(), right.lazy(), pl.col("initial") == ""
-    by_word = other.with_columns(namesakes="of_surname")
+    by_word, alone = other.with_columns(namesakes="of_surname"), "word" if ours is theirs else "sound"
     found = pl.concat(
         pairs.filter(wanted, (_years_apart() <= MOST_YEARS_APART).fill_null(True)).select(
             "row", "row_right", "word", "word_right", "namesakes", "of_surname"
         )
         for pairs in (
             one.join(other, on=["sound", "initial"]),
-            one.filter(is_one_word).join(by_word, on="sound"),
-            one.join(by_word.filter(is_one_word), on="sound"),
+            one.filter(is_one_word).join(by_word, on=alone, coalesce=False),
+            one.join(by_word.filter(is_one_word), on=alone, coalesce=False),
         )
     ).collect()
     spelt = found.select("word", "word_right").unique()
@@ -238,7 +245,7 @@ def log_odds(sources: str) -> pl.Expr:
 
 def _weighed(sources: str) -> pl.Expr:
     return pl.sum_horizontal(
-        pl.col(fact).replace_strict(weight, default=0.0, return_dtype=pl.Float64)
+        pl.col(fact).cast(pl.String).replace_strict(weight, default=0.0, return_dtype=pl.Float64)
         if isinstance(weight, dict)
         else weight * (pl.lit(1.0) if fact == "base" else pl.col(fact))
         for fact, weight in weights()[sources].items()

@@ -91,7 +91,7 @@ def _fit(one: str, other: str) -> str:
     if len(short) == 1:
         return "word" if how == ["same"] else "respelt word"
     if first_at and left:
-        return "shared word" if "initial" in how or "respelt" in how else "later names"
+        return "shared word" if "initial" in how or "same" not in how else "later names"
     if "initial" in how:
         return "respelt initial" if "respelt" in how else "initial"
     return "respelt" if "respelt" in how else "part"

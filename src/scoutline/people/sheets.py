@@ -24,6 +24,7 @@ _FACTS = (
 )
 _ONE_FOR_A_MAN = ("player_id", "player", "birth_year", "value", "wage", "contract_until")
 _UNKNOWN_PLAYER = 1e5  # Euros.
+_REMOTE = 0.002
 _RIVAL = 0.03  # With a second candidate as likely as this, the user is asked.
 
 
@@ -47,17 +48,21 @@ def candidates(typed: pl.DataFrame, people: pl.DataFrame) -> pl.DataFrame:
     chance = pl.col("chance")
     # Among namesakes, a person more often means a well-known player.
     order = chance * (pl.col("value_right").fill_null(0) + _UNKNOWN_PLAYER).sqrt()
-    other_club = pl.col("club").first().str.starts_with("other").fill_null(False)
+    other_club = (pl.col("club").first() == "other").fill_null(False)
     # At another club, "J. Silva" is as likely a man whom the data does not have.
     is_vague = ~pl.col("name").first().is_in(FITS[:3]) & pl.col("birth").first().is_null()
     is_sure = (chance.first() >= SURE) & ((chance > _RIVAL).sum() == 1) & ~(other_club & is_vague)
     return (
         with_chances(typed_pairs(typed, people), "typed")
-        .filter(pl.col("odds") > _RIVAL)
+        .filter(pl.col("odds") > _REMOTE)
+        .with_columns(is_sure=is_sure.over("row"), order=order)
+        .filter((chance > _RIVAL) | (pl.col("order") > _RIVAL * pl.col("order").max().over("row")))
         .group_by("row")
         .agg(
-            ids=pl.col("who_right").sort_by(pl.when(is_sure).then(chance).otherwise(order), descending=True),
-            is_sure=is_sure,
+            ids=pl.col("who_right").sort_by(
+                pl.when("is_sure").then(chance).otherwise("order"), descending=True
+            ),
+            is_sure=pl.first("is_sure"),
             other_club=other_club,
         )
     )

@@ -1,5 +1,7 @@
 """A club keeps its id when it takes a new name. Its players show that it is the same."""
 
+from datetime import date
+
 import polars as pl
 
 from scoutline.domain.seasons import season_order
@@ -16,7 +18,7 @@ def through_renamings(spells: pl.DataFrame) -> pl.Series:
         "club_id", "player_id", "team", "competition", end=each(spells["season"], season_order, pl.Date)
     )
     earlier: dict[str, str] = {}
-    reused = {}
+    reused: dict[str, date] = {}
     for move in _moves(played.filter(~spells["tournament"].fill_null(False))).iter_rows(named=True):
         old, new, names = move["club_id"], move["club_id_right"], (move["team"], move["team_right"])
         names_fit = clubs_fit(*map(club_name, names))
