@@ -68,6 +68,12 @@ class Bench:
             shutil.unpack_archive(self.data / "world/exports.tar.xz", self.scratch)
         return sorted((self.scratch / "exports").glob("*.csv"))
 
+    def later_files(self) -> list[Path]:
+        """The same leagues two years on. Their folder's name gives the season."""
+        if not (self.scratch / "2025-26").exists():
+            shutil.unpack_archive(self.data / "later/exports.tar.xz", self.scratch)
+        return sorted((self.scratch / "2025-26").glob("*.csv"))
+
     def seconds(self, work: Callable[[], object], repeat: int = 1) -> float:
         """The median wall time of a library call."""
         times = []

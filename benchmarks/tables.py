@@ -3,7 +3,7 @@
 from scoutline.data import prices
 
 IMPORTS = {
-    "Import six FBref seasons (11 tables, 180,000 rows)": ("fbref/soccerdata", "under 3 s"),
+    "Import six FBref seasons (11 tables, 180,000 rows)": ("fbref/soccerdata", "1.8 s"),
     "Import FIFA 21 (18,944 players)": ("fifa/players_21.csv.zip", "under 2 s"),
     "Import a Wyscout export": ("exports/wyscout-search-results.xlsx", ""),
 }
@@ -17,6 +17,9 @@ def run(bench):
         bench.record(f"{what}, whole process", sorted(run.seconds for run in runs)[1], "s", target)
     linking = bench.command("link", bench.data / "transfermarkt", "--dataset", "t0-0", "--format", "csv")
     bench.record("Link six FBref seasons to Transfermarkt, whole process", linking.seconds, "s")
+
+    linking = bench.command("link", bench.data / "transfers", "--dataset", "t0-0", "--format", "csv")
+    bench.record("Then link 62,000 listed transfers, whole process", linking.seconds, "s")
 
     fbref = bench.workspace.dataset("t0-0")
     bench.record(

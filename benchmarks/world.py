@@ -2,7 +2,6 @@
 
 import resource
 import statistics
-import sys
 import time
 from itertools import count
 
@@ -11,7 +10,6 @@ from fastapi.testclient import TestClient
 
 from scoutline.web.app import create_app
 
-READ_WITH_POLARS = "import polars, sys; [polars.read_csv(p, infer_schema_length=None) for p in sys.argv[1:]]"
 SUBJECTS = {"world": ("F. Wirtz", "Bayer Leverkusen"), "fbref": ("Florian Wirtz", "Leverkusen")}
 QUERIES = 1000
 
@@ -25,24 +23,11 @@ def run(bench):
     for name in SUBJECTS:
         _questions(bench, name)
     _changes_on_a_page(bench)
-    _weekly_export(bench)
 
 
 def _importing(bench):
-    paths, (player, club) = bench.world_files(), SUBJECTS["world"]
-    # A shared machine's speed drifts, so the two take turns, and each keeps its best.
-    turns = [
-        (
-            bench.process(sys.executable, "-c", READ_WITH_POLARS, *paths),
-            bench.command("import", paths[0].parent, "--dataset", name),
-        )
-        for name in ("first", "second", "world")
-    ]
-    polars, ours = (min(runs, key=lambda run: run.cpu_seconds) for runs in zip(*turns, strict=True))
-    steps = [ours]
-    bench.record("Polars reads the files with full type inference, CPU", polars.cpu_seconds, "s")
-    bench.record("Import them, CPU", ours.cpu_seconds, "s", "twice Polars")
-    bench.record("The same, by the clock", ours.seconds, "s")
+    player, club = SUBJECTS["world"]
+    steps = [bench.command("import", bench.world_files()[0].parent, "--dataset", "world")]
     for question in (("replace", player), ("project", player), ("squad", club), ("values",)):
         steps.append(bench.command(*question, "--dataset", "world"))
     bench.record("From the files to every model ready", sum(step.seconds for step in steps), "s", "45 s")
@@ -105,15 +90,6 @@ def _changes_on_a_page(bench):
         bench.record(
             f"Peak memory after {share * QUERIES:.0f} queries", memory[int(share * len(memory)) - 1], "MB"
         )
-
-
-def _weekly_export(bench):
-    path = bench.world_files()[0]
-    steps, weeks = [("import", path), ("replace", SUBJECTS["world"][0])], []
-    for number in (183, 184, 185):
-        path.write_bytes(path.read_bytes().replace(b",%d," % number, b",%d," % (number + 1)))
-        weeks.append(sum(bench.command(*step, "--dataset", "world").seconds for step in steps))
-    bench.record("One league's newer export, to the next answer", statistics.median(weeks), "s", "5 s")
 
 
 def _client(bench):

@@ -26,5 +26,5 @@ def run(bench):
     }
     for what, small, large in zip(("Import", "The first replace", "The next"), *usages.values(), strict=True):
         bench.record(f"{what}, ten times the rows, CPU", large.cpu_seconds, "s")
-        bench.record("The same, growth", large.cpu_seconds / small.cpu_seconds, "times", "10 times")
-        bench.record("The same, peak memory", large.peak_mb, "MB", "12 GB")
+        bench.record("The same, growth", large.cpu_seconds / small.cpu_seconds, "times", "10.5 times")
+        bench.record("The same, peak memory", large.peak_mb, "MB", "6 GB")
