@@ -34,15 +34,6 @@ IVO, ABE, TINHO = "fbref:ivo-testic-1999", "fbref:abe-mockley-1995", "fbref:tinh
 
 
 @pytest.fixture
-def write(tmp_path):
-    def file(name, text):
-        (tmp_path / name).write_text(text, encoding="utf-8")
-        return tmp_path / name
-
-    return file
-
-
-@pytest.fixture
 def data(cli, write):
     cli.workspace.import_files(write("season.csv", SEASON), "d", season="2022/23")
     return cli.workspace.dataset()

@@ -31,15 +31,6 @@ player_id,transfer_date,transfer_season,from_club_name,to_club_name,transfer_fee
 
 
 @pytest.fixture
-def write(tmp_path):
-    def file(name, text):
-        (tmp_path / name).write_text(text, encoding="utf-8")
-        return tmp_path / name
-
-    return file
-
-
-@pytest.fixture
 def space(cli, write):
     cli.workspace.import_files(write("season.csv", SEASON), "d", season="2022/23")
     return cli.workspace
