@@ -135,6 +135,8 @@ class Transaction:
     def update(self, record: Stored, base: Mapping[str, Any] | None = None, /, **mine: Any) -> Stored:
         """Change the fields in which the writer differs from what he saw. Raises `ClashError`."""
         now, base = self.get(type(record), record.id), self.base(record) if base is None else base
+        blank = {f.name: f.default for f in msgspec.structs.fields(now) if f.default is not msgspec.NODEFAULT}
+        base = blank | dict(base)
         values = {n: merged(base.get(n), v, getattr(now, n), n in now.texts) for n, v in mine.items()}
         for name in (name for name, value in values.items() if value is CLASH):
             if not self.overwrite:
