@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from accuracy import generated, matches, people, seasons  # noqa: F401  They register their tables.
+from accuracy import ability, generated, matches, people, seasons  # noqa: F401  They register their tables.
 from accuracy.page import PAGE, TABLES, with_table
 from benchmarks.harness import Bench
 
@@ -14,7 +14,9 @@ def main(names: list[str]) -> None:
     if "SCOUTLINE_TEST_DATA" not in os.environ or not set(names) <= TABLES.keys():
         sys.exit(f"{__doc__}\nThe tables are {', '.join(TABLES)}.")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(Path(os.environ["SCOUTLINE_TEST_DATA"]), Path(scratch))
+        bench = Bench(
+            Path(os.environ["SCOUTLINE_TEST_DATA"]), Path(os.environ.get("SCOUTLINE_SCRATCH", scratch))
+        )
         for name in names or TABLES:
             print(name, flush=True)
             rows = list(TABLES[name](bench))

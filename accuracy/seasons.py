@@ -1,4 +1,4 @@
-"""What is judged from season to season: level, style, projection and successors."""
+"""What is judged from season to season: style, projection and successors."""
 
 from dataclasses import replace
 from functools import cache
@@ -10,7 +10,6 @@ from accuracy.page import by, percent, shown, table
 from scoutline.data.similarity import samples_of
 from scoutline.models.money.resale import resale_values
 from scoutline.models.similarity import evaluation
-from scoutline.scouting.ability.evaluation import AGREEMENT, TIERS
 from scoutline.scouting.similarity.evaluation import fitted
 from scoutline.scouting.similarity.questions import EvaluateSimilarity
 from scripts.fit_resale import FITTED_ON, followed
@@ -26,56 +25,6 @@ RIVALS = {
 
 def _with_prices(bench, name):
     return bench.dataset(name) if name == "world" else bench.priced(name)
-
-
-@cache
-def _level_tests(bench, name, season):
-    return _with_prices(bench, name).level.evaluate(season=season)
-
-
-@table
-def level(bench):
-    for label, name, season in (
-        ("FBref 2022/23", "fbref", "2022/23"),
-        ("FBref 2023/24", "fbref", "2023/24"),
-        ("Wyscout events 2017/18", "wyscout", "2017/18"),
-    ):
-        tests = by(_level_tests(bench, name, season).rows, "test")
-        overall, mates, equal, equal_mates = (tests[test] for test in AGREEMENT.values())
-        yield {
-            "Data": label,
-            "Players": overall["sample"],
-            "Level": f"{overall['result']:.2f} / {mates['result']:.2f}",
-            "Minutes played": f"{overall['rival']:.2f} / {mates['rival']:.2f}",
-            "Level, at equal minutes": f"{equal['result']:.2f} / {equal_mates['result']:.2f}",
-        }
-
-
-@table
-def level_checks(bench):
-    for label, name, season, wanted in (
-        ("World", "world", "2023/24", (TIERS, "points by", "correlation with his")),
-        ("FBref", "fbref", "2023/24", ("correlation with his",)),
-        ("Wyscout events", "wyscout", "2017/18", ("log loss",)),
-    ):
-        for row in _level_tests(bench, name, season).rows.to_dicts():
-            if row["test"].startswith(wanted):
-                digits = 3 if row["test"].startswith("log loss") else 2
-                yield {
-                    "Test": row["test"].capitalize(),
-                    "Data": label,
-                    "Cases": row["sample"],
-                    "Level": shown(row["result"], digits),
-                    "Rival": row["rival_is"] and f"{row['rival']:.{digits}f}, {row['rival_is']}",
-                }
-
-
-@table
-def level_after_a_move(bench):
-    for label, name in TABLE_DATA.items():
-        [steps] = _level_tests(bench, name, "2023/24").details.values()
-        for row in steps.to_dicts():
-            yield {"Data": label} | {key.replace("_", " ").capitalize(): cell for key, cell in row.items()}
 
 
 @table
@@ -138,6 +87,7 @@ def projection(bench):
                 "Players": row["players"],
                 "Tested": row["tested"],
                 "Projection": row["projection"],
+                "With the position": row["with_position"],
                 "Weighted history": row["weighted_history"],
                 "Inside the 80% interval": percent(row["inside"]),
             }
@@ -163,10 +113,11 @@ def chance(bench):
                 "Data": label,
                 "Players": row["players"],
                 "Tested": row["tested"],
-                "Calibration error": shown(row["calibration_error"], 3),
-                "Log loss": shown(row["log_loss"], 3),
-                "Rival": shown(row["rival_log_loss"], 3),
-                "Gain, 95% interval": f"{row['gain_low']:.3f} to {row['gain_high']:.3f}",
+                "Said": percent(row["chance"], 0),
+                "Happened": percent(row["worked_out"], 0),
+                "Worst fifth, points": shown(100 * row["worst_fifth"], 1),
+                "AUC": row["auc"],
+                "Rival's AUC": row["rival_auc"],
                 "Level inside": percent(row["level_inside"], 0),
                 "Minutes inside": percent(row["share_inside"], 0),
             }

@@ -17,6 +17,7 @@ REAL_DATASETS = {
     "statsbomb": ("statsbomb", None),
     "fbref": ("fbref/soccerdata", None),
     "understat": ("understat/*epl*", None),
+    "women": ("women/exports", None),
     "fifa": ("fifa/players_21.csv.zip", "2020/21"),
 }
 
@@ -47,32 +48,34 @@ class Bench:
     def workspace(self) -> scoutline.Workspace:
         return scoutline.Workspace(self.scratch / "workspace")
 
-    def dataset(self, name: str) -> scoutline.Dataset:
-        """`world` or one of REAL_DATASETS, imported on first use."""
-        if name not in self.workspace.store.names():
+    def dataset(self, name: str, copy: str = "") -> scoutline.Dataset:
+        """`world`, `later` (which is World with 2025/26) or one of REAL_DATASETS, imported on first use."""
+        if name + copy not in self.workspace.store.names():
             pattern, season = REAL_DATASETS.get(name, (None, None))
             paths = sorted(self.data.glob(pattern)) if pattern else self.world_files()
-            self.workspace.import_files(paths, name, season=season)
-        return self.workspace.dataset(name)
+            self.workspace.import_files(paths, name + copy, season=season)
+            if name == "later":
+                self.workspace.import_files(self.later_files(), name + copy, season="2025/26")
+            if copy:
+                self.workspace.dataset(name + copy).link(
+                    [self.data / "transfermarkt", self.unpacked("transfers")]
+                )
+        return self.workspace.dataset(name + copy)
 
     def priced(self, name: str) -> scoutline.Dataset:
-        """A second copy of one of REAL_DATASETS, with Transfermarkt's prices."""
-        if (copy := f"{name}-priced") not in self.workspace.store.names():
-            pattern, season = REAL_DATASETS[name]
-            self.workspace.import_files(sorted(self.data.glob(pattern)), copy, season=season)
-            self.workspace.dataset(copy).link(self.data / "transfermarkt")
-        return self.workspace.dataset(copy)
+        """A second copy of a dataset, with Transfermarkt's prices and transfers."""
+        return self.dataset(name, "-priced")
+
+    def unpacked(self, folder: str) -> Path:
+        if not (self.scratch / folder).exists():
+            shutil.unpack_archive(next((self.data / folder).glob("*.tar.xz")), self.scratch / folder)
+        return self.scratch / folder
 
     def world_files(self) -> list[Path]:
-        if not (self.scratch / "exports").exists():
-            shutil.unpack_archive(self.data / "world/exports.tar.xz", self.scratch)
-        return sorted((self.scratch / "exports").glob("*.csv"))
+        return sorted(self.unpacked("world").glob("*/*.csv"))
 
     def later_files(self) -> list[Path]:
-        """The same leagues two years on. Their folder's name gives the season."""
-        if not (self.scratch / "2025-26").exists():
-            shutil.unpack_archive(self.data / "later/exports.tar.xz", self.scratch)
-        return sorted((self.scratch / "2025-26").glob("*.csv"))
+        return sorted(self.unpacked("later").glob("*/*.csv"))
 
     def seconds(self, work: Callable[[], object], repeat: int = 1) -> float:
         """The median wall time of a library call."""

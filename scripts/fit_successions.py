@@ -1,29 +1,30 @@
 """
-Finds the weights and the reach in `projection/succession.py`: `python scripts/fit_successions.py WORKSPACE`.
+Finds the weights in `projection/succession.py`: `python -m scripts.fit_successions DATA SCRATCH`.
 
-The workspace is as for `fit_shipped_projection.py`. Each real succession is a choice of one man from the
+Each real succession is a choice of one man from the
 candidates, and the weights are those of a conditional logit, in points of similarity.
 """
 
 import sys
+from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 
-from scoutline import Workspace
+from benchmarks.harness import Bench
 from scoutline.models.projection.succession import KNOWN_MINUTES, WEIGHTS, real_successions
 from scoutline.scouting.looking_back import following
 from scoutline.scouting.replace.questions import Replace
 from scoutline.scouting.replace.successors import Successors
 
-SEASONS = [("wyscout", "2021/22"), ("wyscout", "2022"), ("fbref", "2020/21"), ("fbref", "2021/22")]
+SEASONS = [("world", "2021/22"), ("world", "2022"), ("fbref", "2020/21"), ("fbref", "2021/22")]
 
 
-def choices(workspace):
+def choices(bench):
     """For each succession: the candidates' terms and scores over the club's, and the one who was signed."""
     for name, season in SEASONS:
-        whole = workspace.view(name)
+        whole = bench.dataset(name).view
         past = whole.as_of(season)
         before, after = (
             past.full_profiles.filter(season=season),
@@ -58,7 +59,7 @@ def fit(cases):
 
 
 if __name__ == "__main__":
-    cases = list(choices(Workspace(sys.argv[1])))
+    cases = list(choices(Bench(*map(Path, sys.argv[1:]))))
     reach = np.quantile([above[signed] for _, above, signed in cases], 0.95)
     within = [(t[above <= reach], (above[:n] <= reach).sum()) for t, above, n in cases if above[n] <= reach]
     bigger = np.quantile([terms[signed, -1] for terms, _, signed in cases], 0.95)

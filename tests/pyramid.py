@@ -32,6 +32,7 @@ def pyramid(strengths, seasons=("2022/23",), clubs=10, moving=0.2, seed=0):
         table |= {"position": position, "minutes": minutes, "matches": np.ceil(minutes / (50 + 40 * share))}
         table |= {name: rng.poisson(rate * output).astype(float) for name, rate in RATES.items()}
         table |= {"ability": own, "value": 8e6 * np.exp(own + rng.normal(0, 0.3, len(own))), "age": 26}
+        table |= {"price_age": 26, "height": 180.0}
         tables.append(
             pl.DataFrame(table).with_columns(season=pl.lit(season), tournament=False, gender=pl.lit("men"))
         )

@@ -1,7 +1,5 @@
 """The level model, on made-up worlds whose truth is known."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 import pytest
@@ -9,15 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from polars import col
 from polars.testing import assert_frame_equal
-from pyramid import pyramid
+from pyramid import RATES, pyramid
 
 from scoutline.domain.competitions import Competition, describe
-from scoutline.models.ability import evaluation, fitting
+from scoutline.models.ability import evaluation
 from scoutline.models.ability.columns import KEY, PARTS, Chosen
 from scoutline.models.ability.constants import shipped
 from scoutline.models.ability.leagues import expected_strength
 from scoutline.models.ability.levels import from_play
-from scoutline.models.ability.model import Evidence
+from scoutline.models.ability.potential import Outlook
 from scoutline.models.ability.verdicts import level_verdict
 
 ENGLAND = {"England1": 0.6, "England2": -1.3, "England3": -2.7}
@@ -67,7 +65,7 @@ def test_parts_add_up_and_the_interval_narrows_with_minutes(world):
 
 def test_the_percentile_is_among_the_regulars_of_his_league_and_position(world):
     peers = world.filter(
-        col("minutes_share") >= 0.26, season=SEASONS[0], competition="England2", position="CB"
+        col("minutes_share") >= 0.4, season=SEASONS[0], competition="England2", position="CB"
     )
     np.testing.assert_allclose(peers["level_percentile"], 100 * (peers["level"].rank() - 0.5) / len(peers))
 
@@ -94,11 +92,11 @@ def test_weaker_leagues_hardly_move_a_level():
     assert together.top_k(50, by="level")["competition"].unique().to_list() == ["Bundesliga"]
 
 
-def test_a_move_to_a_stronger_club_does_not_by_itself_raise_a_level(world):
+def test_a_move_to_a_stronger_club_raises_a_level_by_less_than_half_the_step(world):
     moved = evaluation.movers(world.with_columns(end=col("season").str.slice(0, 4).str.to_date("%Y")))
     up = moved.filter(col("step").is_between(0.3, 1.2), col("minutes") >= 900, col("minutes before") >= 900)
     assert len(up) > 10
-    assert up.select((col("level") - col("level before")).mean()).item() < 1
+    assert (up["level"] - up["level before"]).mean() < 0.5 * 7 * up["step"].mean()
 
 
 def test_one_bad_half_season_is_not_the_whole_story(world):
@@ -183,13 +181,74 @@ def test_nobody_is_rated_without_minutes():
     assert rate(WORLD.with_columns(minutes=pl.lit(None, pl.Float64))).players.is_empty()
 
 
-def test_fitting_finds_the_qualities_that_carry_ability():
-    noise = pl.Series("interceptions", np.random.default_rng(0).poisson(WORLD["minutes"] / 90).astype(float))
-    training = fitting.Training(
-        Evidence.of(WORLD.with_columns(noise)), {name: describe(name) for name in ENGLAND}, 1
+def test_a_club_can_stand_far_above_its_league():
+    spells = pyramid({"England1": 0.6, "Portugal1": -1.6}, SEASONS, clubs=12)
+    is_giant = col("club_id") == "Portugal1 club 0"
+    gap = 0.6 - spells.filter(is_giant)["ability"].mean()
+    output = [
+        pl.when(is_giant).then(col(name) * np.exp(0.3 * gap)).otherwise(name).alias(name) for name in RATES
+    ]
+    spells = spells.with_columns(*output, col("value") * pl.when(is_giant).then(np.exp(gap)).otherwise(1))
+    clubs = rate(spells).clubs.filter(season=SEASONS[-1])
+    giant = clubs.filter(is_giant)["score"].item()
+    # It is as good as an English club, 2.2 above its league, but has had no chance to prove that.
+    assert -0.5 < giant < 0.6
+
+
+def test_a_keeper_earns_his_level_by_saves_and_more_so_over_several_seasons():
+    spells = pyramid({"England1": 0.6}, SEASONS, moving=0)
+    keeper = spells.filter(position="GK").top_k(1, by="minutes")["player_id"][0]
+
+    def gain(season):
+        def level(rate_per_90):
+            saved = pl.when(player_id=keeper).then(rate_per_90 * col("minutes") / 90).otherwise(0.0)
+            return his(spells.with_columns(goals_prevented=saved), keeper, season)["level"]
+
+        return level(0.25) - level(0.0)
+
+    # A quarter of a goal a match, taken at face value, would be worth 21 points.
+    assert 2 < gain(SEASONS[0]) < gain(SEASONS[2]) - 1 < 9
+
+
+def test_a_boy_who_reaches_the_first_team_is_not_judged_by_the_reserves():
+    spells = pyramid({"Spain1": 0.0, "Spain3": -3.0}, clubs=6)
+    first, reserves = (
+        spells.filter(competition=name, position="CB").top_k(1, by="minutes") for name in ("Spain1", "Spain3")
     )
-    weights = fitting.with_weights(replace(shipped(), narrowing=0), [training]).qualities["CM"]
-    assert weights["forward passing"] > 3 * weights.get("winning the ball", 0)
+    both = pl.concat([first, reserves]).with_columns(
+        pl.lit("boy").alias("player_id"), minutes=1200.0, matches=13.0
+    )
+    levels = rate(pl.concat([spells, both])).players
+    boy, senior, reserve = (
+        levels.filter(player_id=who)["level"][0]
+        for who in ("boy", first["player_id"][0], reserves["player_id"][0])
+    )
+    assert boy - reserve > 2 * (senior - boy)
+
+
+@given(st.floats(-5, 3), st.floats(16, 38), st.booleans(), st.floats(-0.3, 0.5))
+def test_the_young_rise_the_old_fall_and_the_far_future_is_less_sure(score, age, keeper, growth):
+    outlook = Outlook(shipped().arrays, *np.array([[score], [0.4], [age], [keeper], [growth]]))
+    if age < 19:
+        assert outlook.after(3) > score
+    if age > 33:
+        assert outlook.after(3) < outlook.after(1) < score
+    assert outlook.spread(3) > outlook.spread(1)
+    assert outlook.chance_of_reaching(score - 1) > outlook.chance_of_reaching(score + 1)
+
+
+def test_potential_is_never_under_the_level_and_needs_an_age():
+    ages = pl.when(col("player_id") != "0").then(17 + col("player_id").cast(int) % 19)
+    players = rated(pyramid({"England2": -1.3}).with_columns(age=ages, price_age=ages))
+    known = players.drop_nulls("age")
+    assert players["potential"].null_count() == 1
+    assert (
+        known.select((col("potential_low") <= col("potential")) & (col("potential") <= col("potential_high")))
+        .min()
+        .item()
+    )
+    room = dict(known.group_by("age").agg((col("potential") - col("level")).mean()).rows())
+    assert room[17] > room[20] > room[23] > room[31] == 0
 
 
 def profile(score, error=0.35, competition="A", known=True):

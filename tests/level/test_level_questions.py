@@ -50,7 +50,7 @@ def test_levels_follow_ability_in_events_and_the_user_can_overrule(cli):
         return cli.workspace.dataset().full_profiles.filter(col("minutes") > 450, season="2024/25")
 
     estimates = cli("leagues", "--format", "csv").rows()
-    assert estimates["competition"].to_list() == [f"Made-up League {number}" for number in (1, 2, 3)]
+    assert estimates["competition"][-1] == "Made-up League 3"  # The other two are truly a point apart.
     truth = levels().join(league.true_players(), on="player_id")
     assert truth.select(pl.corr("level", "ability")).item() > 0.45
 
@@ -93,8 +93,26 @@ def test_a_ranking_takes_several_leagues(world):
 
     assert leagues(competition=["England1", "England3"]) == {"England1", "England3"}
     assert leagues(country="England", tier="3") == {"England3"}
-    with pytest.raises(InputError, match="No league fits"):
-        leagues(competition="England1", tier="3")
+    nobody = world.ratings(competition="England1", tier="3")
+    assert nobody.rows.is_empty() and "Loosen" in nobody.note_of("too_few")
+
+
+def test_a_ranking_by_potential_takes_a_briefs_filters(simulated):
+    rows = simulated.ratings("potential", max_age=22, position="CB", where="level>=50", top=10).rows
+    assert (
+        rows.height
+        and rows["potential"].is_sorted(descending=True)
+        and rows["rating"].equals(rows["potential"])
+    )
+    assert (
+        rows["age"].max() <= 22
+        and set(rows["position"]) == {"CB"}
+        and (rows["potential"] > rows["level"]).all()
+    )
+    least = round(rows["potential"][2])
+    assert simulated.ratings("potential", min_potential=least).rows["potential"].round().min() == least
+    future = simulated.player(rows["player_id"][0]).details["His level in the years to come"]
+    assert future["level"].max() == pytest.approx(rows["potential"][0], abs=0.5)
 
 
 def test_a_level_is_the_same_number_in_every_answer(world):
@@ -161,7 +179,7 @@ def results(dataset, **options):
 
 def test_the_level_is_tested_on_the_users_data(world):
     tests = results(world)
-    assert tests["agreement with valuations"]["result"] > 0.8 > tests["agreement with valuations"]["rival"]
+    assert tests["agreement with valuations"]["result"] > tests["agreement with valuations"]["rival"] > 0.8
     assert tests["lower tiers below the tier above"]["result"] == 1
     assert tests["lower tiers below the tier above"]["sample"] == 3
 

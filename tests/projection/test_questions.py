@@ -14,7 +14,9 @@ CAUSES = ["from_luck", "from_age", "from_league", "from_team"]
 @pytest.fixture(scope="module")
 def workspace(tmp_path_factory):
     workspace = Workspace(tmp_path_factory.mktemp("tiers"))
-    workspace.import_plan(League(teams=8, leagues=2, seasons=2, transfers=0.3, seed=5).plan(), "tiers")
+    workspace.import_plan(
+        League(teams=8, leagues=2, seasons=2, transfers=0.3, seed=5, careers=True).plan(), "tiers"
+    )
     return workspace
 
 
@@ -56,10 +58,25 @@ def test_staying_owes_nothing_to_league_or_team(tiers):
 
 
 def test_a_modest_player_has_more_chance_at_a_weak_club(tiers):
-    him = regular(tiers, best=False)
-    others = clubs(tiers).filter(clubs(tiers) != him["team"])
-    weak, strong = (tiers.project(him["player_id"], to=others[n]).rows["chance"][0] for n in (0, -1))
-    assert weak > strong
+    modest = [regular(tiers, position, best=False) for position in ("CB", "CM", "ST", "LB", "RW")]
+    weak, strong = (
+        [tiers.project(him["player_id"], to=club).rows["chance"][0] for him in modest for club in some]
+        for some in (clubs(tiers)[:3], clubs(tiers)[-3:])
+    )
+    assert sum(weak) / 15 > sum(strong) / 15 + 0.05
+
+
+def test_the_position_that_he_would_play_changes_his_numbers(tiers, tmp_path):
+    him, club = regular(tiers)["player_id"], clubs(tiers)[0]
+    shots = {
+        p: tiers.project(him, to=club, position=p).rows.filter(metric="shots")["projected"][0]
+        for p in ("CB", "CM", "ST")
+    }
+    assert shots["CB"] < shots["CM"] < shots["ST"]
+    pl.DataFrame({"player_id": [him], "team": [club], "position": ["st"]}).write_csv(tmp_path / "moves.csv")
+    assert (
+        tiers.project(moves=tmp_path / "moves.csv").rows.filter(metric="shots")["projected"][0] == shots["ST"]
+    )
 
 
 def test_a_table_of_moves_gives_what_each_gives_alone(tiers, tmp_path):
@@ -140,7 +157,7 @@ def test_pages_picture_and_pack(workspace, tiers, tmp_path):
     while (page := client.get("/d/tiers/project", params=asked)).status_code == 202:
         pass
     assert f"{answer.rows['chance'][0]:.0%}" in page.text
-    assert b"Works out" in tiers.replace.report(him["player_id"], top=1).render("html")
+    assert b"Chance" in tiers.replace.report(him["player_id"], top=1).render("html")
 
 
 def test_nobody_is_beyond_real_madrid(wyscout):

@@ -91,7 +91,7 @@ def check(workspace, client, club, leagues, players=3):
         panel = client.page(html.unescape(re.search(r'data-load="([^"]*projection[^"]*)"', row)[1]))
         tab = client.page("/d/world/project", params={"player": who})
         assert all(
-            f"works out{colon} {him['chance']:.0%}" in text_of(p) for p, colon in ((panel, ":"), (tab, ""))
+            f"is a regular{colon} {him['chance']:.0%}" in text_of(p) for p, colon in ((panel, ":"), (tab, ""))
         )
         own = text_of(client.page("/d/world/player", params={"player": who}))
         assert f"Level {him['level']:.0f} Age {him['age']}" in own

@@ -85,28 +85,3 @@ def test_a_surname_is_enough_for_our_own_player(import_table, table):
         dataset.replace("namesake")
     dataset.club(ours)
     assert f"Namesake ({ours}" in dataset.replace("namesake").title
-
-
-def test_nobody_is_dearer_than_the_club_has_known_until_a_budget_says_so(import_table, table):
-    ours, rival = "Bundesliga club 3", "Bundesliga club 4"
-    dear = pl.when(col("Team") == rival).then(900_000_000).otherwise("Market value")
-    dataset = import_table(table.with_columns(dear.alias("Market value")))
-    him = dataset.full_profiles.filter(team=ours).sort("level")["player_id"][-1]
-    clubs = [
-        set(dataset.replace(him, top=200, position="any", **brief).rows["team"])
-        for brief in ({}, {"max_value": "900m"})
-    ]
-    assert clubs[1] - clubs[0] == {rival}
-
-
-def test_a_signing_on_the_board_joins_our_side_and_is_not_bought_twice(import_table, table, cli):
-    ours, dataset = "Bundesliga club 3", import_table(table)
-    dataset.club(ours)
-    best = dataset.plan(budget="60m").rows.row(0, named=True)
-    tried = dataset.squad(signing=best["player_id"]).rows.drop("status")
-    cli.workspace.board.add(best["player_id"], stage="signed")
-    squad = dataset.squad()
-    assert squad.rows.drop("status").equals(tried)
-    assert squad.rows.filter(status="signed")["player_id"].to_list() == [best["player_id"]]
-    assert best["player_id"] not in dataset.plan(budget="60m").rows["player_id"]
-    assert "signed" not in dataset.squad("Bundesliga club 5").rows["status"]

@@ -25,7 +25,7 @@ def test_his_own_price_is_never_read(import_table, table):
         changed = pl.when(col("Player") == HIM).then(price).otherwise("Market value").alias("Market value")
         return import_table(table.with_columns(changed), name).values(HIM).rows.row(0, named=True)
 
-    cheap, dear, unknown = his("cheap", 1e4), his("dear", 9e8), his("unknown", None)
+    cheap, dear, unknown = his("cheap", 1e4), his("dear", 2e8), his("unknown", None)
     assert cheap["fair_value"] == dear["fair_value"] == unknown["fair_value"]
     assert [row["verdict"] for row in (cheap, dear, unknown)] == ["check the price", "dear", None]
 

@@ -3,6 +3,7 @@
 import polars as pl
 import pytest
 from fastapi.testclient import TestClient
+from made_up_exports import export
 from polars import col
 
 from scoutline import InputError, Workspace
@@ -179,3 +180,26 @@ def test_a_plan_follows_the_board_and_ends_in_a_pack(import_table, table, cli, t
     rows = cli("plan", US, "--budget", "40m", "--report", tmp_path / "plan.html", "--format", "csv").rows()
     assert rows.filter(player_id=first)["cost"][0] == 1e6 and second not in rows["player_id"]
     assert all(name in (tmp_path / "plan.html").read_text("utf-8") for name in rows["player"])
+
+
+def test_a_promoted_club_is_seen_in_its_new_league(tmp_path):
+    up, leagues = "2. Bundesliga club 0", ("Bundesliga", "2. Bundesliga")
+    for number, name in enumerate(leagues):
+        rows = (
+            export(160)[80 * number :][:80]
+            .with_row_index()
+            .with_columns(
+                Team=pl.format(f"{name} club {{}}", pl.col("index") % 4),
+            )
+        )
+        now = pl.when(pl.col("Team") == up).then(pl.lit("Bundesliga")).otherwise(pl.lit(name))
+        rows = rows.with_columns(pl.col("Team").alias("Team within selected timeframe"), Competition=now)
+        rows.drop("index").write_csv(tmp_path / f"{name} 22-23.csv")
+    (workspace := Workspace(tmp_path / "workspace")).import_files(sorted(tmp_path.glob("*.csv")), "world")
+    dataset = workspace.dataset()
+    for club, league in ((up, "Bundesliga"), ("2. Bundesliga club 1", "2. Bundesliga")):
+        him = dataset.players(team=club)["player_id"][0]
+        assert (
+            dataset.project(him).rows["competition"][0] == league
+            and f"({league}," in dataset.squad(club).title
+        )

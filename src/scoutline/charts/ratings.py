@@ -49,7 +49,7 @@ def ranking(
     )
     interval = "low" in best.columns and not zones
     unit = (
-        "Level, with an 80% interval"
+        f"{title.split(':')[0].removesuffix('s')}, with an 80% interval"
         if interval and "form" not in best.columns
         else "Threat per 90, with a 90% interval"
         if interval

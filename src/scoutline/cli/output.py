@@ -34,7 +34,9 @@ def show(result: Answer | pl.DataFrame, style: str, output: Path | None, plot: P
             click.echo(printable(answer.notes[0]) + "\n")
         for title in answer.lead:
             print_table(title, answer.details[title].select(c for c in answer.details[title] if c.count()))
-        print_table(answer.title, answer.rows.select(answer.headline or pl.all()))
+        print_table(answer.title, answer.rows[: answer.leading].select(answer.headline or pl.all()))
+        if answer.leading and answer.leading < answer.rows.height:
+            say(f"For all {answer.rows.height:,} rows, use --format csv or --output FILE.")
         for title, table in answer.details.items():
             if title not in answer.lead:
                 print_table(title, table)

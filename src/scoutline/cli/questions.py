@@ -50,7 +50,7 @@ def add_command(question: type[Question]) -> None:
 def _only(answer: "scoutline.Answer", title: str) -> "scoutline.Answer":
     """One of the details as the rows, which is what --format and --output take."""
     if title in answer.details:
-        return replace(answer, rows=answer.details[title], headline=(), details={}, lead=())
+        return replace(answer, rows=answer.details[title], headline=(), details={}, lead=(), leading=None)
     if answer.rows.height:
         raise UnsupportedError(f"--table: this answer has no table '{title}', for lack of the data.")
     return answer

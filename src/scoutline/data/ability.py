@@ -12,6 +12,7 @@ from scoutline.data.stored import Stored
 from scoutline.domain.competitions import Competition
 from scoutline.domain.errors import InputError
 from scoutline.domain.seasons import UNDATED, season_order
+from scoutline.domain.series import each
 from scoutline.models.ability.columns import COLUMNS, KEY, NOBODY, Chosen, Levels
 from scoutline.models.ability.constants import shipped
 from scoutline.profiles.spells import SPELL, event_spells
@@ -20,6 +21,7 @@ from scoutline.store.datasets import Draft
 _SET_BY_USER, _AVERAGES = "league-strengths.json", "league-strengths-averages.json"
 _READS = [xg.XG_MODEL, PRICES, _SET_BY_USER, _AVERAGES]
 _LARGEST_STRENGTH = 8
+_PRICE_YEARS = 1.4
 
 
 def with_level(data: Stored, profiles: pl.DataFrame) -> pl.DataFrame:
@@ -79,10 +81,10 @@ def leagues_of(data: Stored) -> dict[str, Competition]:
 
 
 def level_spells(data: Stored, matches: pl.Series | None = None) -> pl.DataFrame:
-    """The spells with his position, xG, price and age at that price. From events, of some matches alone."""
-    from scoutline.models.ability.model import METRICS
+    """The spells as the model takes them. From events, of some matches alone."""
+    from scoutline.models.ability.careers import METRICS
 
-    spells = data.spells_with(METRICS)
+    spells = data.spells_with(METRICS).with_columns(data.exported_prices())
     if data.kind == "events":
         from scoutline.models.xg.finishing import player_totals
 
@@ -90,16 +92,31 @@ def level_spells(data: Stored, matches: pl.Series | None = None) -> pl.DataFrame
         if matches is not None:
             chosen = col("match_id").is_in(matches.to_list())
             some = event_spells(data.lines.filter(chosen), data.player_table)
-            spells = some.join(spells.select(*SPELL, "club_id"), on=SPELL, maintain_order="left")
+            spells = some.join(
+                spells.select(*SPELL, "club_id", "^exported_.*$"), on=SPELL, maintain_order="left"
+            )
             shots = shots.filter(chosen)
         spells = spells.join(player_totals(shots, SPELL), on=SPELL, how="left", maintain_order="left")
         spells = spells.with_columns(col("xg", "xag").fill_null(0))
-    ends = {season: season_order(season) for season in data.seasons}
-    later = (col("value_date") - col("season").replace_strict(ends, return_dtype=pl.Date)).dt.total_days()
-    # An export's price dates from the day of the export, when he was older.
-    age = col("age") + (later / 365.25).clip(0, 5).fill_null(0) * (col("season") != UNDATED)
-    facts = priced_profiles(data).select(*KEY, "position", "value", age=age)
-    return spells.drop("position").join(facts, on=KEY, maintain_order="left")
+    facts = priced_profiles(data).select(
+        *KEY, "position", "value", "value_date", "birth_date", "age", "height"
+    )
+    spells = spells.drop("position").join(facts, on=KEY, maintain_order="left")
+    end = pl.when(col("season") != UNDATED).then(each(spells["season"], season_order, pl.Date))
+
+    def years_after(day: pl.Expr) -> pl.Expr:
+        return (day - end).dt.total_days() / 365.25
+
+    # Half a year less, so that an exact age is like one in whole years.
+    age = (-years_after(col("birth_date")) - 0.5).fill_null(col("age"))
+    # An export's price dates from the day of the export. Long after the season, it is of another squad.
+    own, exported = (years_after(col(day)).fill_null(0) for day in ("value_date", "exported_on"))
+    is_own = col("value").is_not_null() & (own < _PRICE_YEARS)
+    return spells.with_columns(
+        age=age,
+        value=pl.when(is_own).then("value").when(exported < _PRICE_YEARS).then("exported_value"),
+        price_age=age + pl.when(is_own).then(own).otherwise(exported).clip(0),
+    ).drop("value_date", "birth_date", "exported_value", "exported_on")
 
 
 @derived.frame(reads=_READS)

@@ -56,7 +56,7 @@ class Players:
         full, basis = self.data.full_profiles, self.basis(rows)
         seasons = full[rows].with_columns(self.column("played_for", rows), played_in="competition")
         now = state(self.data)[basis].drop("latest", "is_past").hstack(full[basis].select(*OF_LEVEL))
-        return seasons.with_columns(now).with_columns(is_today=self.today).to_dicts()
+        return seasons.with_columns(now).with_columns(is_today=self.today, basis=basis).to_dicts()
 
 
 def find_player(data: View, name: str, season: str | None = None) -> dict[str, Any]:

@@ -9,19 +9,22 @@ import polars as pl
 from scoutline.data import derived
 from scoutline.data.ability import league_strengths
 from scoutline.data.clubs import find_club, our_club
+from scoutline.data.today import next_leagues
 from scoutline.data.view import View
 from scoutline.domain import progress
 from scoutline.domain.arrays import Array, Arrays
 from scoutline.domain.competitions import describe
 from scoutline.domain.text import fold
+from scoutline.models.ability.constants import shipped
 from scoutline.models.ability.leagues import expected_strength
+from scoutline.models.ability.potential import Outlook
 from scoutline.models.projection import model
 from scoutline.models.projection.measures import Measures
 from scoutline.models.projection.model import Output, Prospects, part_of
 from scoutline.models.projection.output import OutputModel
+from scoutline.models.projection.playing_time import PlayingTimeModel
 from scoutline.models.projection.seasons import Moves, Seasons, numbered
 from scoutline.models.projection.settings import Settings
-from scoutline.models.projection.standing import StandingModel
 
 
 @derived.in_memory()
@@ -30,9 +33,16 @@ def seasons_of(data: View) -> Seasons:
 
 
 @derived.in_memory()
+def outlook_of(data: View) -> Outlook:
+    return Outlook.of(data.full_profiles, shipped().arrays)
+
+
+@derived.in_memory()
 def prospects_of(data: View, keepers: bool) -> Prospects:
-    fitted = _standing(data, keepers)
-    return Prospects(seasons_of(data), part_of(StandingModel, fitted), int(fitted["steps"]))
+    fitted = _playing_time(data, keepers)
+    return Prospects(
+        seasons_of(data), outlook_of(data), part_of(PlayingTimeModel, fitted), int(fitted["steps"])
+    )
 
 
 @derived.in_memory()
@@ -52,8 +62,8 @@ def _numbered(data: View) -> pl.DataFrame:
 
 
 @derived.arrays()
-def _standing(data: View, keepers: bool) -> Arrays:
-    return model.fit_standing(seasons_of(data), keepers)
+def _playing_time(data: View, keepers: bool) -> Arrays:
+    return model.fit_playing_time(seasons_of(data), keepers)
 
 
 @derived.arrays()
@@ -78,7 +88,7 @@ class Destination:
         `club` is a profile or a club, or holds just a `team`. It plays in `competition`, if one is named.
         """
         if not competition:
-            competition = club.get("competition")
+            competition = next_leagues(data).get(club.get("club_id") or "", club.get("competition"))
             score, _ = _leagues(data).get(fold(competition or ""), (None, None))
         elif known := _leagues(data).get(fold(competition)):
             score, competition = known

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from datetime import date
 from functools import cached_property, partial
 from typing import Any, Self, cast
 
@@ -70,6 +71,17 @@ class Stored(Matches):
         """The spells with only some of the metrics, which is quicker."""
         spells = self._whole_spells(*schema.SPELLS, "positions", *metrics)
         return in_common_form(spells, self.imported_profiles, self.metrics)
+
+    def exported_prices(self) -> list[pl.Expr]:
+        """For each spell: the price in its own export, and the day on which that was saved."""
+        if self.kind != "tables":
+            return [
+                pl.lit(None, pl.Float64).alias("exported_value"),
+                pl.lit(None, pl.Date).alias("exported_on"),
+            ]
+        value, day = self._whole_spells("value", "as_of").select("value", "as_of")
+        is_known = (pl.lit(day) <= (self.until or date.max)).fill_null(True)
+        return [pl.when(is_known).then(value).alias("exported_value"), pl.lit(day).alias("exported_on")]
 
     @cached_property
     def competitions(self) -> pl.DataFrame:

@@ -8,12 +8,14 @@ from scoutline.data.clubs import latest_clubs
 from scoutline.data.prices import PRICES, priced_profiles
 from scoutline.data.stored import Stored
 from scoutline.data.view import View
+from scoutline.domain.competitions import describe
 from scoutline.domain.seasons import season_order, season_start
 from scoutline.domain.series import each
 from scoutline.profiles.loans import probable_loans
 
 _STATE = ("value", "value_date", "wage", "contract_until", "on_loan")
 _YEAR = 365.25
+_FEWEST_WITNESSES = 3
 _OLD_PRICE_DAYS = 100
 # For so long, an export's word that he is at a club holds although he has not played there.
 _WORD_HOLDS_DAYS = 270
@@ -93,13 +95,46 @@ def players_now(data: Stored) -> pl.DataFrame:
     )
 
 
+@derived.in_memory(reads=())
+def next_leagues(data: Stored) -> dict[str, str]:
+    """The clubs that have gone up or down since their numbers end, by what an export says."""
+    clubs = latest_clubs(data).select(
+        "club_id", "competition", "country", "gender", "season", current_team="team"
+    )
+    said = (
+        data.present.select("player_id", "current_team", "current_competition")
+        .drop_nulls()
+        .join(clubs, on="current_team")
+    )
+    said = said.join(
+        data.imported_profiles.select("player_id", "club_id", "season"),
+        ["player_id", "club_id", "season"],
+        "semi",
+    )
+    said = said.group_by("club_id", "competition", "country", "gender").agg(
+        col("current_competition").mode().min(), pl.len()
+    )
+    leagues = data.competitions.filter(~col("tournament")).drop_nulls("tier")
+    tiers = dict(leagues["competition", "tier"].rows())
+    alone = leagues.filter(pl.len().over("country", "gender", "tier") == 1)
+    named = {tuple(place): name for *place, name in alone["country", "gender", "tier", "competition"].rows()}
+    moved = {}
+    for club, league, country, gender, now, _ in said.filter(col("len") >= _FEWEST_WITNESSES).rows():
+        tier = describe(now, country, gender).tier
+        if tier and abs(tier - tiers.get(league, tier)) == 1 and (country, gender, tier) in named:
+            moved[club] = named[country, gender, tier]
+    return moved
+
+
 def _with_clubs(data: Stored, latest: pl.DataFrame) -> pl.DataFrame:
     """An export names his club and its league. Two clubs may have that name."""
     clubs = latest_clubs(data)
     clubs = clubs.select(
         team_now="team",
         club_now="club_id",
-        its_league="competition",
+        its_league=col("club_id").replace_strict(
+            next_leagues(data), default=col("competition"), return_dtype=pl.String
+        ),
         its_gender="gender",
         its_start=each(clubs["season"], season_start, pl.Date),
     )

@@ -13,14 +13,14 @@ from typing import Any, Literal
 from scoutline.domain.text import format_day, format_money, format_number
 
 UNKNOWN = "–"
-Form = Literal["text", "words", "whole", "score", "decimal", "share", "money", "month", "day", "yes"]
+Form = Literal["text", "words", "whole", "score", "signed", "share", "money", "month", "day", "yes"]
 # For a reader, and for a spreadsheet with its width.
 _PATTERNS: dict[Form, tuple[str, str, int]] = {
     "text": ("", "@", 20),
     "words": ("", "@", 40),
     "whole": (",.0f", "#,##0", 9),
     "score": (".0f", "0", 9),
-    "decimal": (".1f", "0.0", 9),
+    "signed": ("+.0f", "+0;-0;0", 9),
     "share": (".0%", "0%", 9),
     "money": ("", "money", 14),
     "month": ("%b %Y", "mmm yyyy", 12),
@@ -45,7 +45,7 @@ class Column:
 
     @property
     def is_number(self) -> bool:
-        return self.form in ("whole", "score", "decimal", "share", "money")
+        return self.form in ("whole", "score", "signed", "share", "money")
 
     @property
     def is_per_90(self) -> bool:
@@ -121,6 +121,49 @@ _DECLARED = (
         1,
         "%",
     ),
+    Column(
+        "above_club",
+        "Above his club",
+        "signed",
+        ABILITY,
+        "His level, less that of his club's usual regular.",
+        1,
+        "points",
+    ),
+    Column(
+        "potential",
+        "Potential",
+        "score",
+        ABILITY,
+        "The best level to expect of him in the rest of his career.",
+        1,
+    ),
+    Column("potential_low", "Potential, low", "score", ABILITY, is_offered=False),
+    Column(
+        "potential_high",
+        "Potential, high",
+        "score",
+        ABILITY,
+        "One player in ten like him does better than this.",
+        1,
+    ),
+    Column(
+        "age_percentile",
+        "Percentile at his age",
+        "score",
+        ABILITY,
+        "The share of players of his age in the dataset whose potential is lower.",
+        1,
+        "%",
+    ),
+    Column(
+        "reaches",
+        "Reaches our standard",
+        "share",
+        "",
+        "The chance that he is as good as our usual regular within three years.",
+        1,
+    ),
     Column("estimated_value", "Estimate", "money"),
     Column(
         "fair_value",
@@ -146,7 +189,7 @@ _DECLARED = (
         "Next season",
         "score",
         "",
-        "The level to expect of him at that club next season.",
+        "The level to expect of him next season.",
         1,
     ),
     Column("projected_low", "Next season, low", "score"),
@@ -159,10 +202,10 @@ _DECLARED = (
     Column("wanted_level", "Level wanted", "score"),
     Column(
         "chance",
-        "Works out",
+        "Chance",
         "share",
         "",
-        "The chance that he plays 40% of that club's minutes next season, at its regulars' level.",
+        "The chance that he plays 40% of that club's league minutes next season.",
         1,
     ),
     Column(
@@ -205,7 +248,13 @@ _SPELLINGS |= {word: word.upper() for word in ("mrr", "auc", "rmsep")}
 def declared(key: str, beside: Sequence[str] = ("player",)) -> Column | None:
     """What a table's column is. Three names depend on the columns `beside` them."""
     if key in ("low", "high"):
-        of = "fair_value" if "fair_value" in beside else "level" if "level_percentile" in beside else None
+        of = (
+            "fair_value"
+            if "fair_value" in beside
+            else "level"
+            if {"level_percentile", "potential"} & set(beside)
+            else None
+        )
         return Column(key, key.capitalize(), COLUMNS[of].form) if of else None
     if key == "value" and ("metric" in beside or "player" not in beside):
         return None

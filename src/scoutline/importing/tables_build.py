@@ -94,6 +94,7 @@ def _rows_in_use(snapshot: Snapshot) -> list[Tables]:
     )
     for number, name in enumerate(snapshot.manifest.facts["tables"]):
         whole = snapshot.storage.get_frame(file := snapshot.manifest.tables[name])
+        whole = whole.rename({"potential": "game_potential"}, strict=False)  # Its name in formats 1 and 2.
         rows = by_file.get((file,), pl.select(table=number, row=pl.int_range(whole.height)))
         found.append(Tables.of(whole, rows))
     return found

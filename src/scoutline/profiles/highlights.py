@@ -5,7 +5,8 @@ from collections.abc import Sequence
 _SPOKES = 12
 # In order of preference. A dataset shows the first that it has.
 _BY_POSITION = {
-    "GK": "save_pct shots_faced goals_conceded keeper_exits sweeper_actions crosses_stopped_pct passes "
+    "GK": "goals_prevented save_pct shots_faced goals_conceded keeper_exits keeper_aerials "
+    "sweeper_actions crosses_stopped_pct passes "
     "pass_pct launches launch_pct keeper_throws pass_length long_passes long_pass_pct clean_sheets "
     "rating_keeper_diving rating_keeper_handling rating_keeper_kicking rating_keeper_reflexes "
     "rating_keeper_positioning rating_keeper_speed rating_reactions rating_jumping",
@@ -39,3 +40,13 @@ def highlights(position: str | None, available: Sequence[str]) -> list[str]:
     if len(wanted) < _SPOKES // 2:
         wanted += [key for key in available if key not in wanted]
     return [key for key in available if key in wanted[:_SPOKES]]
+
+
+def season_figures(position: str | None, available: Sequence[str]) -> list[str]:
+    """The totals by which a season is summed up."""
+    keys = (
+        ("goals_prevented", "clean_sheets", "goals_conceded")
+        if position == "GK"
+        else ("goals", "assists", "xg")
+    )
+    return [key for key in keys if key in available]

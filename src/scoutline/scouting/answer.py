@@ -33,6 +33,7 @@ class Answer:
     draw: "Callable[[], Figure] | None" = None
     in_cells: tuple[Notice, ...] = ()  # The notices that stand in cells of `rows`.
     lead: tuple[str, ...] = ()  # Titles of details. A reader sees the first note and these before the rows.
+    leading: int | None = None  # How many of the rows a terminal shows, where the rest are for looking up.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rows", Rows(self.rows))

@@ -103,7 +103,9 @@ class Candidates(Conditions):
 
     def failures(self, row: int) -> list[tuple[Condition, Any]]:
         """The filters that keep one profile out, each with what he has."""
-        profile = self.profiles.row(row, named=True) | {"level": self.players.column("level")[row]}
+        profile = self.profiles.row(row, named=True) | self.players.table(
+            ("level", "potential"), np.array([row])
+        ).row(0, named=True)
         failures = []
         for condition, passes in zip(self.conditions, self._passes[row], strict=True):
             if not passes:

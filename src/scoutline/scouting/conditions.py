@@ -16,6 +16,7 @@ from scoutline.data.view import View
 from scoutline.domain import positions
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.notices import Notice, joined
+from scoutline.domain.seasons import season_order
 from scoutline.domain.text import format_money, listed
 from scoutline.profiles.loans import probable_loans
 from scoutline.readers.tables.money import parse_money
@@ -95,18 +96,21 @@ class Conditions:
 
     def _in_season(self, given: str | None) -> Tests:
         """A tournament's players are compared within it."""
+        asked_for = self._data.competitions.filter(pl.col("competition").is_in(self._competitions))
+        if not given and asked_for.height and asked_for["tournament"].all():
+            given = self.season = max(asked_for["seasons"].list.last(), key=season_order)
         is_tournament = self._like.get("tournament") or self._data.competitions["tournament"].all()
         if given or (is_tournament and self._data.competitions.height):
             yield self.season, pl.col("season") == self.season, "season"
             return
         gender = self._filters.gender or self._like.get("gender")
         # A country that is asked for is not left out for having only older seasons.
-        asked_for = self._competitions or league_groups.in_countries(self._data, self._filters.country)
+        leagues = self._competitions or league_groups.in_countries(self._data, self._filters.country)
         latest = latest_seasons(
             self._data,
             self.season,
             None if gender == "any" else gender,
-            tuple(asked_for),
+            tuple(leagues),
             self._filters.min_minutes,
         )
         self.season, self._left_out = next(iter(latest.seasons), self.season), latest.left_out
@@ -154,6 +158,11 @@ class Conditions:
 
     def _max_age(self, oldest: int) -> Tests:
         yield f"age {oldest} or under", pl.col("age") <= oldest
+
+    def _min_potential(self, least: float | None) -> Tests:
+        if least is not None:
+            potential = pl.lit(self.players.column("potential")).round()
+            yield f"potential {least:g} or more", potential >= least, "potential"
 
     def _max_value(self, limit: str) -> Tests:
         most = parse_amount("max_value", limit)

@@ -16,6 +16,9 @@ class Filters(Options):
     position: Texts = option((), "GK CB LB RB DM CM AM LW RW ST FB W DF MF FW, or any. Default: like his.")
     min_age: int | None = option(None, "Inclusive.", label="Age from", column="age", least=0, most=100)
     max_age: int | None = option(None, "Inclusive.", label="Age up to", column="age", least=0, most=100)
+    min_potential: float | None = option(
+        None, "The best level to expect of him is this or more.", label="Potential from", least=0, most=100
+    )
     max_value: str | None = option(
         None,
         "Such as 15m. Without a known price, his estimate counts.",

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import polars as pl
 
 from scoutline.data.ability import league_strengths
-from scoutline.data.names import spelt_as_in
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError
 from scoutline.domain.nations import nation_code
@@ -27,17 +26,6 @@ def of_tiers(data: View, typed: Sequence[str]) -> list[str]:
     if not all(text.strip().isdecimal() and len(text) < 4 for text in typed):
         raise InputError(Notice("option", "{option:tier} is a number. 1 is a country's top league."))
     return data.competitions.filter(pl.col("tier").is_in(list(map(int, typed))))["competition"].to_list()
-
-
-def chosen(data: View, names: Sequence[str], countries: Sequence[str], tiers: Sequence[str]) -> list[str]:
-    """The leagues that fit all that was given. Empty if nothing was."""
-    groups = [spelt_as_in(data.competitions["competition"], "competition", names)] if names else []
-    groups += [find(data, typed) for find, typed in ((in_countries, countries), (of_tiers, tiers)) if typed]
-    leagues = sorted(set.intersection(*map(set, groups))) if groups else []
-    if groups and not leagues:
-        words = "No league fits {option:competition}, {option:country} and {option:tier} as they are given."
-        raise InputError(Notice("option", words))
-    return leagues
 
 
 def with_level(data: View, least: float, most: float) -> list[str]:

@@ -1,6 +1,8 @@
 """The application: its routes, and what each kind of failure looks like."""
 
 import mimetypes
+import pkgutil
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -25,58 +27,14 @@ from scoutline.domain.errors import (
 )
 from scoutline.scouting.workspace import Workspace
 from scoutline.version import __version__
-from scoutline.web import actions, api, rendering, uploads
+from scoutline.web import actions, api, pages, rendering, uploads
 from scoutline.web.access import check_role
 from scoutline.web.authentication import Authenticator, TooManyGuessesError
 from scoutline.web.guard import Guard
 from scoutline.web.jobs import PendingError
-from scoutline.web.pages import (
-    accounts,
-    accuracy,
-    archetypes,
-    board,
-    corrections,
-    explore,
-    home,
-    imports,
-    leagues,
-    listing,
-    matches,
-    players,
-    projection,
-    rankings,
-    reports,
-    roles,
-    shortlists,
-    squads,
-    successors,
-    values,
-)
 from scoutline.web.served import ServedWorkspace
 from scoutline.web.wording import field_problem, for_scouts
 
-_PAGES = (
-    accounts,
-    board,
-    reports,
-    projection,
-    squads,
-    values,
-    roles,
-    successors,
-    players,
-    home,
-    explore,
-    rankings,
-    leagues,
-    listing,
-    matches,
-    shortlists,
-    imports,
-    corrections,
-    accuracy,
-    archetypes,
-)
 _MOST_NAMESAKES = 20
 _PROBLEMS: dict[type[Exception], tuple[int, str]] = {
     ClashError: (409, "Someone else has changed this"),
@@ -102,8 +60,8 @@ def create_app(workspace: Workspace, *, token: str | None = None, shared: bool =
     )
     app.state.workspace = ServedWorkspace(workspace.folder)
     app.state.authenticator = Authenticator(workspace.folder, token, shared)
-    for pages in _PAGES:
-        app.include_router(pages.router, include_in_schema=False)
+    for module in pkgutil.iter_modules(pages.__path__):
+        app.include_router(import_module(f"{pages.__name__}.{module.name}").router, include_in_schema=False)
     app.include_router(api.router)
     app.include_router(api.questions)
     app.include_router(actions.api)

@@ -31,7 +31,9 @@ def _rating(name: str, group: str, description: str) -> Metric:
 
 ATTRIBUTES = (
     Metric("overall", "Overall rating", "other", "The game's overall rating, 1 to 99.", "mean", style=False),
-    Metric("potential", "Potential", "other", "The overall rating he may reach.", "mean", style=False),
+    Metric(
+        "game_potential", "Game's potential", "other", "The overall rating he may reach.", "mean", style=False
+    ),
     *(
         _rating(name, group, "The game's summary rating for {}, 1 to 99.")
         for name, group in SUMMARY_RATINGS.items()

@@ -18,25 +18,17 @@ PARTS = {
     "part_carrying": "Carrying",
     "part_defending": "Winning the ball",
     "part_duelling": "Duels",
-    "part_goalkeeping": "Goalkeeping",
+    "part_goalkeeping": "Saves and claims",
+    "part_age": "Growth or decline since earlier seasons",
     "part_game_rating": "The game's rating of him",
 }
-# What the model adds to a profile.
+_LEVEL = ("level", "level_low", "level_high", "level_percentile", "level_rank", "level_score", "level_error")
+POTENTIAL = ("potential", "potential_low", "potential_high", "age_percentile")
+_SETTING = ("minutes_share", "club_score", "league_score", "league_strength", "league_error")
+# What the model adds to a profile. `growth` is how much faster than his age he can be expected to improve.
 COLUMNS = pl.Schema(
     dict.fromkeys(
-        [
-            *[
-                "level",
-                "level_low",
-                "level_high",
-                "level_percentile",
-                "level_rank",
-                "level_score",
-                "level_error",
-            ],
-            *["season_score", "minutes_share", "club_score", *PARTS],
-            *["league_score", "league_strength", "league_error"],
-        ],
+        [*_LEVEL, *POTENTIAL, "above_club", "growth", "exact_age", "season_score", *_SETTING, *PARTS],
         pl.Float64(),
     )
     | {"league_known": pl.Boolean()}

@@ -83,7 +83,7 @@ class Statements:
         elif not league.tier:
             error, basis = _OF_ITS_COUNTRY, None
         else:
-            listed = gender == "men" and f"{league.country} {league.tier}" in self._table
+            listed = table_key(league.country, gender, league.tier) in self._table
             error, basis = _OF_ITS_TIER, "shipped table" if listed else "tier"
         tier = rung(league) or (1 if league.is_cup else 2)
         self.say({name: 1, self.tier(league.country, gender, tier): -1}, 0, error)
@@ -92,7 +92,7 @@ class Statements:
     def tier(self, country: str, gender: str, tier: int) -> Hashable:
         unknown = (country, gender, tier)
         if unknown not in self.unknowns:
-            if gender == "men" and (listed := self._table.get(f"{country} {tier}")):
+            if listed := self._table.get(table_key(country, gender, tier)):
                 self.say({unknown: 1}, *listed)
             elif tier == 1:
                 self.say({unknown: 1}, *self._top_tier or TOP_TIER[gender])
@@ -171,6 +171,10 @@ def expected_strength(league: Competition, constants: Constants | None = None) -
     at = statements.unknowns[""]
     error = float(np.sqrt(covariance[at, at]))
     return float(means[at]), error, error <= LARGEST_KNOWN_ERROR
+
+
+def table_key(country: str, gender: str, tier: int) -> str:
+    return f"{country} {tier}" + " women" * (gender == "women")
 
 
 def rung(league: Competition) -> int | None:

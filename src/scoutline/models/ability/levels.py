@@ -6,15 +6,16 @@ import numpy as np
 import polars as pl
 from polars import col
 
+from scoutline.domain.arrays import Array
 from scoutline.domain.competitions import Competition
 from scoutline.domain.groups import group_numbers
-from scoutline.models.ability import moves, prices
+from scoutline.models.ability import model, moves, potential, prices
+from scoutline.models.ability.careers import Careers
 from scoutline.models.ability.columns import COLUMNS, KEY, NOBODY, PARTS, SET_BY_USER, Chosen, Levels
 from scoutline.models.ability.constants import Constants
 from scoutline.models.ability.leagues import STRENGTHS, estimate_strengths
-from scoutline.models.ability.model import Evidence, Pooled, club_setting, spread
 from scoutline.models.ability.qualities import CLUB, EDITION, JOB, REGULAR_SHARE
-from scoutline.models.ability.scale import INTERVAL_WIDTH, to_level
+from scoutline.models.ability.scale import INTERVAL_WIDTH, POINTS, to_level
 
 _FEWEST_PEERS = 8
 _STAND_INS = 2
@@ -28,49 +29,71 @@ def from_play(
     constants: Constants,
     chosen: Chosen,
 ) -> Levels:
-    """Spells are as in `model.py`, with `value` and the `age` at that price, which only leagues read."""
+    """Spells are as in `careers.py`."""
     if not (spells["minutes"] > 0).any():
         return _of_nobody(chosen)
-    evidence = Evidence.of(spells)
-    leagues = {
-        name: leagues.get(name, Competition()) for name in evidence.spells["competition"].unique().sort()
+    careers, equations = Careers.of(spells, leagues), model.Model(constants.arrays)
+    table, unpriced, league = league_scores(careers, leagues, constants, chosen)
+    of_club = prices.team_mates_prices(careers.spells, constants)
+    parts, variance, shown, edge = equations.abilities(careers, (unpriced, league), of_club)
+
+    # His earlier leagues count with his earlier clubs, so that the first part is his league's own figure.
+    named = dict(zip((f"part_{part}" for part in model.PARTS), parts.T, strict=True))
+    present = careers.seasons.join(_league_columns(table), "competition", maintain_order="left")[
+        "league_score"
+    ]
+    named |= {
+        "part_league": present,
+        "part_club": named["part_club"] + named["part_league"] - present.to_numpy(),
     }
-    standings = evidence.standings(constants)
-    priced, pulls = prices.league_prices(standings, constants)
-    steps = moves.steps(moves.moves_between_leagues(standings), constants)
-    strengths = estimate_strengths(leagues, priced, steps, constants)
-    table = chosen.applied_to(strengths.table)
+    players = careers.seasons.select(
+        *(*KEY, "competition", "club_id", "gender", "job", "position", "age", "height"),
+        minutes_share="share",
+        regular=col("share") >= REGULAR_SHARE,
+        part_game_rating=0.0,
+    ).with_columns(
+        **named,
+        level_score=parts.sum(axis=1),
+        level_error=np.sqrt(constants.variance[0] + constants.variance[1] * variance),
+        season_score=shown,
+    )
+    # A club is as good as its regulars. Where the data has few of them, the estimate of it stands in.
+    is_regular = col("minutes") >= REGULAR_SHARE * col("available")
+    squads = (
+        careers.spells.with_columns(score=players["level_score"][careers.spell["profile"]], own=league + edge)
+        .group_by("club")
+        .agg(
+            (col("score").filter(is_regular).sum() + _STAND_INS * col("own").mean())
+            / (is_regular.sum() + _STAND_INS)
+        )
+    )
+    clubs = careers.clubs.join(_league_columns(table), on="competition", maintain_order="left")
+    clubs = _club_table(clubs, pl.lit(squads.sort("club")["score"]))
+    return Levels(_on_the_scale(players, table, clubs, constants), table, clubs)
 
-    standings = standings.join(_league_columns(table), on="competition", maintain_order="left")
-    own_price = pl.when(~col("set_by_user")).then(pl.Series(strengths.own_price_effect(standings, pulls)))
-    without_own_price = standings.with_columns(col("league_score") - own_price.otherwise(0))
-    signs = evidence.club_signs(leagues, constants)
-    pooled = Pooled.of(without_own_price, signs)
 
-    minutes, league = col("minutes"), col("league_score")
-    alone = league + spread(league, constants) * col("standing")
-    seasons = without_own_price.group_by(KEY).agg(season_score=(alone * minutes).sum() / minutes.sum())
-    players = (
-        pooled.profiles.select(*KEY, "competition", "club_id", "gender", "job", minutes_share="share")
-        .hstack(pooled.scores(constants).drop(KEY))
-        .join(seasons, on=KEY, maintain_order="left")
-        .with_columns(regular=col("minutes_share") >= REGULAR_SHARE, part_game_rating=0.0)
+def league_scores(
+    careers: Careers, leagues: Mapping[str, Competition], constants: Constants, chosen: Chosen
+) -> tuple[pl.DataFrame, Array, Array]:
+    """The table of leagues; then each spell's league score without any prices, and without his own."""
+    spells = careers.spells
+    leagues = {name: leagues.get(name, Competition()) for name in spells["competition"].unique().sort()}
+    steps = moves.steps(moves.moves_between_leagues(within_leagues(careers, constants)), constants)
+    priced, pulls = prices.league_prices(spells, constants)
+    without, strengths = (
+        estimate_strengths(leagues, some, steps, constants) for some in (priced[:0], priced)
     )
-    # A club is as good as its regulars. Where the data has few of them, its own numbers stand in.
-    regulars = standings.filter(col("minutes") >= REGULAR_SHARE * col("available"))
-    squads = regulars.join(players.select(*KEY, "level_score"), on=KEY, maintain_order="left").group_by(CLUB)
-    clubs = signs.join(_league_columns(table), on="competition", maintain_order="left").join(
-        squads.agg(total=col("level_score").sum(), men=pl.len()),
-        on=CLUB,
-        how="left",
-        nulls_equal=True,
-        maintain_order="left",
-    )
-    by_numbers = _STAND_INS * club_setting(constants)
-    clubs = _club_table(
-        clubs, (col("total").fill_null(0) + by_numbers) / (col("men").fill_null(0) + _STAND_INS)
-    )
-    return Levels(_on_the_scale(players, table, clubs), table, clubs)
+    table, number = chosen.applied_to(strengths.table), group_numbers(spells, "competition")
+    own_price = strengths.own_price_effect(spells, pulls) * (table["basis"] != SET_BY_USER).to_numpy()[number]
+    unpriced = chosen.applied_to(without.table)["score"].to_numpy()[number]
+    return table, unpriced, table["score"].to_numpy()[number] - own_price
+
+
+def within_leagues(careers: Careers, constants: Constants) -> pl.DataFrame:
+    """The spells with `above_league`: what that spell alone shows of him, before any league is placed."""
+    equations, unplaced = model.Model(constants.arrays), np.zeros(careers.spells.height)
+    shown = equations.shown(careers, unplaced, equations.club_edges(careers, unplaced))
+    return careers.spells.with_columns(above_league=shown.sum(axis=1))
 
 
 def from_game_ratings(profiles: pl.DataFrame, constants: Constants, chosen: Chosen) -> Levels:
@@ -96,14 +119,28 @@ def from_game_ratings(profiles: pl.DataFrame, constants: Constants, chosen: Chos
     clubs = clubs.join(_league_columns(table), on="competition", maintain_order="left")
     unknown = dict.fromkeys(["attack", "control", "defence"], pl.lit(None, pl.Float64))
     clubs = _club_table(clubs.with_columns(**unknown), col("club"))
+    best = pl.coalesce(col("^game_potential$"), pl.lit(None, pl.Float64)) - col("overall")
     players = rated.select(
-        *KEY, "competition", "club_id", "gender", "job", "regular", "level_score", "season_score"
+        *(
+            *KEY,
+            "competition",
+            "club_id",
+            "gender",
+            "job",
+            "position",
+            "age",
+            "regular",
+            "level_score",
+            "season_score",
+        ),
+        # The game's own view of how much he will grow.
+        to_grow=constants.game_rating[0] * best,
     ).with_columns(
         **dict.fromkeys(PARTS, 0.0) | {"part_game_rating": col("level_score")},
         level_error=constants.game_rating_error,
         minutes_share=None,
     )
-    return Levels(_on_the_scale(players, table, clubs), table, clubs)
+    return Levels(_on_the_scale(players, table, clubs, constants), table, clubs)
 
 
 def _of_nobody(chosen: Chosen) -> Levels:
@@ -121,7 +158,6 @@ def _league_columns(table: pl.DataFrame) -> pl.DataFrame:
         league_error="error",
         league_known="known",
         league_strength="strength",
-        set_by_user=col("basis") == SET_BY_USER,
     )
 
 
@@ -132,7 +168,9 @@ def _club_table(clubs: pl.DataFrame, score: pl.Expr) -> pl.DataFrame:
     )
 
 
-def _on_the_scale(players: pl.DataFrame, leagues: pl.DataFrame, clubs: pl.DataFrame) -> pl.DataFrame:
+def _on_the_scale(
+    players: pl.DataFrame, leagues: pl.DataFrame, clubs: pl.DataFrame, constants: Constants
+) -> pl.DataFrame:
     table = players.join(_league_columns(leagues), on="competition", maintain_order="left").join(
         clubs.select(*CLUB, club_score="score"), on=CLUB, nulls_equal=True, maintain_order="left"
     )
@@ -147,7 +185,9 @@ def _on_the_scale(players: pl.DataFrame, leagues: pl.DataFrame, clubs: pl.DataFr
         .then(_percentile("peers"))
         .otherwise(_percentile("edition")),
         level_rank=_percentile("gender", "job"),
+        above_club=POINTS * (score - col("club_score")),
     )
+    table = potential.with_potential(table, constants)
     return table.select(*KEY, *COLUMNS).cast(COLUMNS)
 
 

@@ -1,173 +1,170 @@
 """
-The score: his league, his clubs' standing in it, his place in the team and what he does on the pitch.
+The equations of ability. `docs/methods/level.md` gives them with the same letters.
 
-A spell has player_id, season, competition, club_id, team, gender, tournament, position, matches and
-minutes, then any metrics as totals.
+Ability `a` is hidden, and follows an age curve. Each season shows it with noise, as `z`: through the club
+that picked him, for how long, and what he did there. A Kalman filter weighs the seasons. The weights `w` are
+fitted by following the gradient through these very functions, so they work on NumPy or JAX arrays alike.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
-import polars as pl
-from polars import col
 
 from scoutline.domain.arrays import Array
-from scoutline.domain.competitions import Competition
-from scoutline.domain.seasons import season_order
-from scoutline.models.ability import clubs, qualities
-from scoutline.models.ability.careers import PRIOR_MINUTES, Careers
-from scoutline.models.ability.columns import KEY
-from scoutline.models.ability.constants import Constants
-from scoutline.models.ability.leagues import expected_strength
-from scoutline.models.ability.qualities import BROAD_JOBS, CLUB, QUALITIES
+from scoutline.domain.groups import group_sums
+from scoutline.models.ability.careers import Careers
+from scoutline.models.ability.clubs import RESULTS
+from scoutline.models.ability.qualities import QUALITIES
 
-METRICS = sorted({*qualities.MEASURED, *clubs.MEASURED})
-PLAYING_TIME = ("share", "stay", "fringe")
-# Below about this share of the minutes he is on the fringe, and his club says little about him.
-_FRINGE_SHARE = 0.1
-# How much of the qualities that the data lacks would have been news.
-_UNSEEN = 0.5
-_Scores = TypeVar("_Scores", Array, pl.Expr)
-_WEAKEST_NARROWED = -3.5
+AGES = np.array([15.0, 18, 20, 22, 24, 26, 28, 30, 32, 35, 42])
+PLAY = list(dict.fromkeys(quality.part for quality in QUALITIES.values()))
+# The columns of `z` and `a`, which add up.
+PARTS = ("league", "club", "playing_time", *PLAY, "age")
+_IN_PART = np.array([[quality.part == part for part in PLAY] for quality in QUALITIES.values()], float)
+APPLIES = np.array([[q.keepers for q in QUALITIES.values()], *[[q.outfield for q in QUALITIES.values()]] * 7])
+_AGE_PART = np.eye(len(PARTS))[-1]
+_WEAKEST = -4.0
+Weights = Mapping[str, Any]
 
 
-@dataclass(frozen=True)
-class Evidence:
-    """What the data shows before any league's strength is known."""
+def _sums(groups: Array, values: Array, size: int) -> Array:
+    return group_sums(groups, values, size) if values.ndim > 1 else np.bincount(groups, values, size)
 
-    spells: pl.DataFrame  # With playing time, `time` in years and a column for each quality.
-    clubs: pl.DataFrame
 
-    @classmethod
-    def of(cls, spells: pl.DataFrame) -> "Evidence":
-        years = {season: season_order(season).toordinal() / 365.25 for season in spells["season"].unique()}
-        played = spells.filter(col("minutes") > 0).with_columns(
-            col("competition").fill_null(""),
-            col("tournament").fill_null(False),
-            time=col("season").replace_strict(years, return_dtype=pl.Float64),
-        )
-        played = qualities.with_playing_time(played)
-        table = played.drop(METRICS, strict=False).hstack(qualities.quality_scores(played))
-        return cls(table, clubs.club_seasons(played))
-
-    def standings(self, constants: Constants) -> pl.DataFrame:
-        """The spells with `standing`: his score from that spell alone, less his league's."""
-        table = _with_clubs(self.spells, self.clubs.with_columns(came_from=0.0))
-        seen = (table["minutes"] / (table["minutes"] + PRIOR_MINUTES)).to_numpy()[:, None]
-        inputs = Inputs.of(
-            table["job"],
-            table.select(clubs.SIGNS).to_numpy(),
-            table.select("share", "stay").to_numpy(),
-            seen * table.select(*QUALITIES).fill_null(0).to_numpy(),
-        )
-        return self.spells.with_columns(standing=sum(inputs.parts(constants).values()))
-
-    def club_signs(self, leagues: Mapping[str, Competition], constants: Constants) -> pl.DataFrame:
-        """Each club-season's SIGNS, over its history."""
-        # From the shipped table, so that no price can reach a club.
-        expected = {name: expected_strength(league, constants)[0] for name, league in leagues.items()}
-        score = col("competition").replace_strict(expected, return_dtype=pl.Float64)
-        return clubs.with_history(self.clubs.with_columns(league_score=score)).drop("league_score")
+def youth(age: Array) -> Array:
+    """1 at eighteen, and 0 from twenty-four."""
+    return np.asarray((24 - age).clip(0, 8) / 6)
 
 
 @dataclass(frozen=True)
-class Inputs:
-    """What the weights multiply: a row for each player."""
+class Model:
+    w: Weights
+    xp: Any = np
+    sums: Callable[[Array, Any, int], Any] = _sums
 
-    jobs: pl.Series
-    club: Array
-    playing_time: Array
-    qualities: Array
+    def curve(self, age: Array, keeper: Array | float) -> Any:
+        """`G`: ability by age, against that at 28."""
+        heights = self.xp.concatenate([self.xp.zeros(1), self.xp.cumsum(self.w["growth"] * np.diff(AGES))])
+        # Keepers age later.
+        age = age - keeper * self.w["keeper_delay"] * ((age - 20) / 10).clip(0, 1)
+        return self.xp.interp(age, AGES, heights - heights[6])
 
-    @classmethod
-    def of(cls, jobs: pl.Series, club: Array, share_and_stay: Array, qualities: Array) -> "Inputs":
-        fringe = np.exp(-share_and_stay[:, :1] / _FRINGE_SHARE)
-        return cls(jobs, club * (1 - fringe), np.hstack([share_and_stay, -fringe]), qualities)
+    def club_edges(self, careers: Careers, league: Array, before: Any = None, prices: Any = (0, 0)) -> Any:
+        """
+        `c`: for each spell, how far its club stands above its league. It is the mean of three estimates,
+        each weighted by how much lies behind it: results, what its players had shown `before`, and the
+        `prices` of his team-mates, given as a weighted sum and its weight.
+        """
+        w, spell, clubs = self.w, careers.spell, careers.clubs
+        club, matches = spell["club"], clubs["matches"].to_numpy()
+        results = (clubs.select(*RESULTS).to_numpy() @ w["results"])[club]
+        # A lower tier loses its best clubs every year. Only in a top tier can one stand far ahead.
+        is_top = spell["is_top_tier"]
+        trust = [
+            league.clip(_WEAKEST, 0),
+            1 - is_top,
+            is_top * (results > 0),
+            is_top * (results > 0) * league.clip(_WEAKEST, 0),
+        ]
+        results *= 1 + self.xp.column_stack(trust) @ w["results_trust"]
+        weight = (matches / (matches + self.xp.exp(w["matches"])))[club]
+        total = weight * results
+        if before is not None:
+            is_known = careers.season["years"][spell["profile"]] > 0
+            known = self.xp.exp(w["squad"]) * is_known * spell["minutes"] / spell["available"] / 11
+            total += self.sums(club, known * before, clubs.height)[club]
+            weight += self.sums(club, known, clubs.height)[club]
+        priced = self.xp.exp(w["prices"])
+        return (total + priced * w["price_slope"] * prices[0]) / (weight + priced * prices[1] + 1e-3)
 
-    def parts(self, constants: Constants) -> dict[str, Array]:
-        usual = by_job(self.jobs, {job: [value] for job, value in constants.usual_playing_time.items()})
-        worth = self.qualities * quality_weights(self.jobs, constants)
-        part_of = np.array([quality.part for quality in QUALITIES.values()])
-        playing_time = self.playing_time @ [constants.playing_time[name] for name in PLAYING_TIME]
-        return {
-            "part_club": self.club @ [constants.club[sign] for sign in clubs.SIGNS],
-            "part_playing_time": playing_time - usual[:, 0],
-            **{f"part_{part}": worth[:, part_of == part].sum(axis=1) for part in dict.fromkeys(part_of)},
-        }
+    def shown(self, careers: Careers, league: Array, edge: Any) -> Any:
+        """`z`: what each spell shows of him, in PARTS."""
+        w, xp, spell = self.w, self.xp, careers.spell
+        share, jobs, keeper = spell["share"] - 0.6, spell["jobs"], spell["jobs"][:, 0]
+        fringe, old = np.exp(-spell["share"] / 0.12), (spell["age"] - 29).clip(0, 8) / 6
+        picked = [
+            share,
+            spell["stay"] - 0.8,
+            fringe,
+            keeper * share,
+            youth(spell["age"]) * share,
+            old * share,
+        ]
+        picked += [youth(spell["age"]), old]
+        time = np.column_stack(picked) @ w["playing_time"] + jobs @ w["job"]
+        play = ((jobs @ (w["qualities"] * APPLIES)) * spell["qualities"]) @ _IN_PART
+        # A rate says less on few minutes, and one who does everything well is more than its sum.
+        seen = spell["minutes"] / (spell["minutes"] + xp.exp(w["minutes"]))
+        play *= (seen * (1 + w["excellence"] * xp.tanh(play.sum(axis=1))))[:, None]
+        spread = (1 + w["spread_by_league"] * league.clip(_WEAKEST, 0))[:, None]
+        club = edge * (np.column_stack([1 - keeper, keeper, fringe]) @ w["club"])
+        return xp.column_stack([league, club, spread * xp.column_stack([time, play]), 0 * league])
 
+    def of_seasons(self, careers: Careers, league: Array, values: Any) -> Any:
+        """
+        The mean of each profile's spells, by their minutes. A spell in a stronger league counts for more,
+        because a boy who reaches the first team has outgrown the reserves.
+        """
+        spell, size = careers.spell, careers.seasons.height
+        weights = spell["minutes"] * self.xp.exp(self.w["stronger_spell"] * league)
+        weights /= self.sums(spell["profile"], weights, size)[spell["profile"]]
+        return self.sums(spell["profile"], (values.T * weights).T, size)
 
-@dataclass(frozen=True)
-class Pooled:
-    """Each profile's evidence, over all his seasons up to that one."""
-
-    profiles: pl.DataFrame  # His longest spell of the season.
-    spells: pl.DataFrame
-    careers: Careers
-    inputs: Inputs
-    leagues: Array  # The mean score of the leagues that he has played in.
-
-    @classmethod
-    def of(cls, spells: pl.DataFrame, club_signs: pl.DataFrame) -> "Pooled":
-        """`spells` are the evidence's, with `league_score`."""
-        spells = _with_clubs(spells, club_signs)
-        in_league = col("minutes").sum().over(*KEY, "competition")
-        longest = spells.sort(in_league, "minutes", descending=True, maintain_order=True)
-        profiles = longest.unique(KEY, keep="first", maintain_order=True)
-        careers = Careers.of(spells, profiles)
-        inputs = Inputs.of(
-            profiles["job"],
-            careers.mean(spells.select(clubs.SIGNS).to_numpy()),
-            careers.mean_playing_time(spells.select("share", "stay").to_numpy()),
-            careers.mean(spells.select(*QUALITIES).fill_null(0).to_numpy(), PRIOR_MINUTES),
+    def filtered(self, careers: Careers, z: Any) -> tuple[Any, Any, Any]:
+        """After each season: `a` in the columns of `z`, and its variance `P`. Then `a` as it was expected."""
+        w, xp, season = self.w, self.xp, careers.season
+        age, years, share = season["age"], season["years"], season["share"]
+        one, on_curve = np.ones(len(age)), self.curve(age, season["keeper"])
+        growth = (on_curve - self.curve(age - years, season["keeper"]))[:, None] * _AGE_PART[-z.shape[1] :]
+        drift = years * xp.exp(np.column_stack([one, youth(age), (age - 29).clip(0, 8) / 6]) @ w["drift"])
+        length = np.log((season["available"] + 200) / 3000)
+        noise = xp.exp(
+            np.column_stack([one, np.exp(-share / 0.12), 1 - share, length, season["moved"]]) @ w["noise"]
         )
-        return cls(
-            profiles, spells, careers, inputs, careers.mean(spells.select("league_score").to_numpy())[:, 0]
-        )
+        after: list[Any] = []
+        variances, expected = [], []
+        for step in careers.steps:
+            if not after:  # Nothing is known of a newcomer but what this season shows.
+                a, gain, first = z[step], 1.0, 0
+                expected.append(a.sum(axis=1))
+                variances.append(1 / (1 / noise[step] + 1 / xp.exp(w["newcomer"])))
+            else:
+                before, first = season["before"][step] - first, step.start
+                a, variance = after[-1][before] + growth[step], variances[-1][before] + drift[step]
+                expected.append(a.sum(axis=1))
+                gain = (variance / (variance + noise[step]))[:, None]
+                variances.append(gain[:, 0] * noise[step])
+            after.append(a + gain * (z[step] - a))
+        return xp.concatenate(after), xp.concatenate(variances), xp.concatenate(expected)
 
-    def scores(self, constants: Constants) -> pl.DataFrame:
-        """KEY, `level_score`, `level_error` and the PARTS that add up to the score."""
-        league, width = self.profiles["league_score"].to_numpy(), spread(self.leagues, constants)
-        parts = {name: width * part for name, part in self.inputs.parts(constants).items()}
-        settings = self.spells.select(club_setting(constants)).to_series().to_numpy()
-        parts["part_club"] = parts["part_club"] + self.leagues - league + self.careers.held_back(settings)
-        unknown = self.profiles.select(col(*QUALITIES).is_null()).to_numpy()
-        unseen = _UNSEEN * (unknown * quality_weights(self.inputs.jobs, constants)).sum(axis=1)
-        least, per_minute = constants.variance
-        variance = least + per_minute / (self.careers.minutes_seen + PRIOR_MINUTES) + unseen**2
-        return self.profiles.select(KEY).with_columns(
-            level_score=league + sum(parts.values()),
-            level_error=np.sqrt(variance),
-            part_league=league,
-            **parts,
-        )
+    def stopping(self, careers: Careers) -> Any:
+        """`s`: the goals that a keeper can be expected to prevent in a match, from all his seasons."""
+        season, first = careers.season, 0
+        sums: list[Any] = []
+        seen = np.column_stack([season["prevented"], season["keeper"] * season["minutes"] / 90])
+        kept = self.w["stopping_kept"] ** season["years"][:, None]
+        for step in careers.steps:
+            sums.append(seen[step] + (kept[step] * sums[-1][season["before"][step] - first] if sums else 0))
+            first = step.start
+        prevented, matches = self.xp.concatenate(sums).T
+        return prevented / (matches + self.w["stopping_matches"])
 
-
-def spread(league_score: _Scores, constants: Constants) -> _Scores:
-    """How far men differ in a league of this strength, beside the big five."""
-    narrowed: _Scores = league_score.clip(_WEAKEST_NARROWED, 0)
-    return narrowed * constants.narrowing + 1
-
-
-def club_setting(constants: Constants) -> pl.Expr:
-    """The score that playing for a club suggests, league included, from its SIGNS and `league_score`."""
-    edge = pl.sum_horizontal(weight * col(sign) for sign, weight in constants.club.items())
-    return col("league_score") + spread(col("league_score"), constants) * edge
-
-
-def quality_weights(jobs: pl.Series, constants: Constants) -> Array:
-    weights = {job: [own.get(name, 0.0) for name in QUALITIES] for job, own in constants.qualities.items()}
-    return by_job(jobs, weights)
-
-
-def by_job(jobs: pl.Series, values: dict[str, list[float]]) -> Array:
-    """The row of `values` for each player's job."""
-    broad = {job: np.mean([values[fine] for fine in own], axis=0) for job, own in BROAD_JOBS.items()}
-    rows = {**values, **broad}
-    numbers = jobs.cast(pl.Enum(list(rows))).to_physical().to_numpy()
-    return np.asarray(np.array(list(rows.values()))[numbers])
-
-
-def _with_clubs(spells: pl.DataFrame, signs: pl.DataFrame) -> pl.DataFrame:
-    return spells.join(signs.select(*CLUB, *clubs.SIGNS), on=CLUB, nulls_equal=True, maintain_order="left")
+    def abilities(self, careers: Careers, leagues: tuple[Array, Array], prices: Any) -> tuple[Any, ...]:
+        """
+        For each profile `a` in PARTS, `P` and `z`; and for each spell `c`. Clubs and players are estimated
+        from each other, in two rounds. `leagues` has each spell's league score, first as it is without
+        prices, so that his own price cannot come back to him through his team-mates.
+        """
+        unpriced, league = leagues
+        z = self.shown(careers, unpriced, self.club_edges(careers, unpriced)).sum(axis=1)
+        z = self.of_seasons(careers, unpriced, z)
+        before = self.filtered(careers, z[:, None])[2][careers.spell["profile"]] - unpriced
+        edge = self.club_edges(careers, league, before, prices)
+        z = self.of_seasons(careers, league, self.shown(careers, league, edge))
+        a, variance, _ = self.filtered(careers, z)
+        # A goal saved is worth what a goal is to a side of eleven.
+        saved = (11 * self.stopping(careers) / self.w["goals_per_unit"])[:, None]
+        saved = saved * np.eye(len(PARTS))[PARTS.index("goalkeeping")]
+        return a + saved, variance, (z + saved).sum(axis=1), edge

@@ -1,7 +1,7 @@
 """
 What moves say about two leagues.
 
-A man's standing in his new league is `kept` of his standing in the old, plus `shift`, less `slope` times the
+A player's lead over his new league is `kept` of his lead over the old, plus `shift`, less `slope` times the
 step up, give or take `noise`. The slope is well under 1, because clubs pick men who can make the step:
 taking it as 1 would put the leagues far too close. It is steeper when a whole club goes up or down.
 """
@@ -18,10 +18,10 @@ _MOST_YEARS_APART = 2.1
 _MOST_FROM_ONE_CLUB = 4
 
 
-def moves_between_leagues(standings: pl.DataFrame) -> pl.DataFrame:
+def moves_between_leagues(spells: pl.DataFrame) -> pl.DataFrame:
     """Each spell beside his one before, where the competition changed."""
     enough = pl.when("tournament").then(_FEWEST_TOURNAMENT_MINUTES).otherwise(_FEWEST_MINUTES)
-    spells = standings.filter(col("minutes") >= enough, col("competition") != "").sort(
+    spells = spells.filter(col("minutes") >= enough, col("competition") != "").sort(
         "player_id", "time", "competition", "club_id"
     )
     moves = spells.select(
@@ -29,9 +29,9 @@ def moves_between_leagues(standings: pl.DataFrame) -> pl.DataFrame:
         "competition",
         "club_id",
         "season",
-        "standing",
+        "above_league",
         before=col("competition").shift(),
-        standing_before=col("standing").shift(),
+        above_before=col("above_league").shift(),
         kind=pl.when(col("club_id") == col("club_id").shift())
         .then(pl.lit("with his club"))
         .otherwise(pl.lit("transfer")),
@@ -47,11 +47,11 @@ def steps(moves: pl.DataFrame, constants: Constants) -> pl.DataFrame:
         values = {kind: own[name] for kind, own in constants.moves.items()}
         return col("kind").replace_strict(values, return_dtype=pl.Float64)
 
-    expected = constant("kept") * col("standing_before") + constant("shift")
+    expected = constant("kept") * col("above_before") + constant("shift")
     together = pl.len().over("kind", "club_id", "season", "before")
     weight = (constant("slope") / constant("noise")) ** 2 * (_MOST_FROM_ONE_CLUB / together).clip(0, 1)
     return (
-        moves.with_columns(step=(expected - col("standing")) / constant("slope"), weight=weight)
+        moves.with_columns(step=(expected - col("above_league")) / constant("slope"), weight=weight)
         .group_by("before", "competition", maintain_order=True)
         .agg(
             step=(col("step") * col("weight")).sum() / col("weight").sum(),

@@ -14,8 +14,8 @@ _FLANKS = {"LB": "FB", "RB": "FB", "LW": "W", "RW": "W"}
 BROAD_JOBS = {"DF": ("CB", "FB"), "MF": ("DM", "CM", "AM"), "FW": ("W", "ST"), "": JOBS[1:]}
 JOB = col("position").replace(_FLANKS).fill_null("")
 
-# A regular has played this share of his club's minutes: 900 in a season of 38 matches.
-REGULAR_SHARE = 0.26
+# A regular plays this share of his club's minutes: about 15 whole matches of 38.
+REGULAR_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -28,32 +28,36 @@ class Quality:
 
 QUALITIES = {
     "goals": Quality("scoring", ("goals", "non_penalty_goals")),
-    "chances": Quality("scoring", ("xg", "shots_on_target", "touches_in_box")),
+    "chances": Quality("scoring", ("xg", "shots_on_target")),
+    "getting into the box": Quality("scoring", ("touches_in_box",)),
     "assists": Quality("creating", ("assists",)),
     "chances made": Quality(
         "creating", ("xag", "xa", "passes_into_box", "deep_completions", "shot_creating_actions")
     ),
+    "crosses and corners": Quality("creating", ("crosses", "corners")),
     "through balls": Quality("progressing", ("through_balls",)),
     "forward passing": Quality("progressing", ("progressive_passes", "passes_into_final_third")),
     "involvement": Quality("keeping_the_ball", ("passes_received", "passes_completed"), keepers=True),
     "accuracy": Quality(
         "keeping_the_ball", ("passes_completed/passes", "long_passes_completed/long_passes"), keepers=True
     ),
-    "carrying": Quality("carrying", ("progressive_carries", "take_ons_won", "fouls_won")),
+    "carrying": Quality("carrying", ("progressive_carries",)),
+    "dribbling": Quality("carrying", ("take_ons_won", "fouls_won")),
     "winning the ball": Quality("defending", ("tackles", "interceptions", "recoveries")),
     "ground duels": Quality("duelling", ("defensive_duels_won/defensive_duels", "challenges_won/challenges")),
-    "aerial duels": Quality("duelling", ("aerials_won/aerials",)),
-    "shot stopping": Quality("goalkeeping", ("goals_prevented", "saves/shots_faced"), False, True),
-    "clean sheets": Quality("goalkeeping", ("clean_sheets",), False, True),
+    "aerial duels": Quality("duelling", ("aerials_won/aerials", "aerials_won")),
+    "claims": Quality("goalkeeping", ("keeper_exits", "crosses_stopped", "sweeper_actions"), False, True),
 }
-MEASURED = sorted({key for q in QUALITIES.values() for name in q.measures for key in name.split("/")})
+_STOPPING = ("goals_prevented", "saves", "shots_faced")
+MEASURED = sorted(
+    {*_STOPPING, *(key for q in QUALITIES.values() for n in q.measures for key in n.split("/"))}
+)
 
 # His figure starts from the usual one, with the weight of this many matches or attempts.
 _PRIOR_NINETIES, _PRIOR_ATTEMPTS = 3, 20
 # A league with few men in a job borrows the others' mean, with the weight of this many players.
 _BORROWED_PLAYERS = 3
 _MOST_DEVIATIONS = 4
-_CAN_BE_NEGATIVE = ("goals_prevented",)
 _FULL_SQUAD = 14
 
 
@@ -79,7 +83,10 @@ def with_playing_time(spells: pl.DataFrame) -> pl.DataFrame:
 
 
 def quality_scores(spells: pl.DataFrame) -> pl.DataFrame:
-    """A column for each quality, in standard deviations. Null where unknown, or no part of his job."""
+    """
+    A column for each quality, in standard deviations. Null where unknown, or no part of his job. Then the
+    goals that a keeper `prevented`, beyond what the league's keepers did.
+    """
     names = [
         name
         for quality in QUALITIES.values()
@@ -96,18 +103,34 @@ def quality_scores(spells: pl.DataFrame) -> pl.DataFrame:
         "in_season",
         *(_steadied(name).alias(name) for name in names),
         regular=col("share") >= REGULAR_SHARE,
+        prevented=_prevented(),
     )
     table = table.with_columns(_beside_his_peers(col(name)).alias(name) for name in names)
     table = table.with_columns(_in_deviations(col(name)).alias(name) for name in names)
     # Threads add in any order. Rounding keeps the last digits, and so the answer, the same in every run.
     in_goal = col("job") == "GK"
-    return table.select(
+    scores = (
         pl.when((in_goal & quality.keepers) | (~in_goal & quality.outfield))
         .then(pl.mean_horizontal(pl.lit(None, pl.Float64), *(n for n in quality.measures if n in names)))
         .round(6)
         .alias(label)
         for label, quality in QUALITIES.items()
-    ).collect()
+    )
+    return table.select(*scores, "prevented").collect()
+
+
+def _prevented() -> pl.Expr:
+    """Where the shots' difficulty is unknown, each counts as a usual one."""
+    prevented, saves, shots = (
+        pl.when(col("job") == "GK").then(pl.coalesce(col(f"^{key}$"), pl.lit(None, pl.Float64)))
+        for key in _STOPPING
+    )
+
+    def above_usual(count: pl.Expr, per: pl.Expr) -> pl.Expr:
+        usual = count.sum() / pl.when(count.is_not_null()).then(per).sum()
+        return (count - per * usual.over("peers")).fill_nan(None)
+
+    return pl.coalesce(above_usual(prevented, col("minutes")), above_usual(saves, shots), 0).round(6)
 
 
 def _steadied(name: str) -> pl.Expr:
@@ -119,7 +142,7 @@ def _steadied(name: str) -> pl.Expr:
     known = col(count).is_not_null() & exposure.is_not_null()
     usual = (pl.when(known).then(count).sum() / pl.when(known).then(exposure).sum()).over("peers")
     rate = (col(count) + prior * usual) / (exposure + prior)
-    rate = rate if attempts or name in _CAN_BE_NEGATIVE else (rate + 0.2 * usual).sqrt()
+    rate = rate if attempts else (rate + 0.2 * usual).sqrt()
     return pl.when(rate.is_finite()).then(rate)
 
 

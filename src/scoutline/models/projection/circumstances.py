@@ -21,8 +21,8 @@ class Circumstances:
     unknown_club: Array
     league_step: Array  # From the leagues that he has played in.
     promotion: Array  # His own club's change of league.
-    club_step: Array  # In the club's standing within its league.
-    standing: Array  # The new club's.
+    club_step: Array  # In how far the club stands above its league.
+    club_edge: Array  # The new club's.
     lead: Array  # His own, over the new club's usual regular.
     share: Array
     thinness: Array  # From 0 for a long career to 1 for no minutes.
@@ -30,22 +30,22 @@ class Circumstances:
 
     @classmethod
     def of(cls, seasons: Seasons, moves: Moves, age: Array | None = None) -> Self:
-        def his(column: str) -> Array:
+        def own(column: str) -> Array:
             return seasons[column][moves.rows]
 
-        moved, standing = 1.0 - moves.stays, moves.club_score - moves.league_score
+        moved, club_edge = 1.0 - moves.stays, moves.club_score - moves.league_score
         return cls(
             np.ones(len(moves)),
             moved,
             moved * (moves.squad < 0),
-            (moves.league_score - his("usual_league_score")).clip(-3, 3),
-            moves.stays * (moves.league_score - his("league_score")).clip(-2, 2),
-            (standing - his("usual_club_score") + his("usual_league_score")).clip(-2, 2),
-            standing.clip(-2, 2),
-            np.nan_to_num(his("score") - moves.club_score).clip(-4, 3),
-            his("share") - 0.6,
-            900 / (his("minutes_seen") + 900),
-            ageing(his("age") if age is None else age),
+            (moves.league_score - own("usual_league_score")).clip(-3, 3),
+            moves.stays * (moves.league_score - own("league_score")).clip(-2, 2),
+            (club_edge - own("usual_club_score") + own("usual_league_score")).clip(-2, 2),
+            club_edge.clip(-2, 2),
+            np.nan_to_num(own("next_score") - moves.club_score).clip(-4, 3),
+            own("share") - 0.6,
+            900 / (own("minutes_seen") + 900),
+            ageing(own("age") if age is None else age),
         )
 
 

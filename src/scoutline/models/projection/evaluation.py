@@ -8,13 +8,13 @@ import numpy as np
 import polars as pl
 
 from scoutline.domain.arrays import Array
+from scoutline.models.ability.qualities import REGULAR_SHARE
 from scoutline.models.calibration.estimators import calibration_error
 from scoutline.models.calibration.logistic import expit, fit_logistic
-from scoutline.models.calibration.scores import brier_score, log_loss
+from scoutline.models.calibration.scores import auc, brier_score, log_loss
 from scoutline.models.projection.model import Output, Prospects, past_steps
-from scoutline.models.projection.seasons import JOBS, REGULAR_SHARE, Moves, Seasons
+from scoutline.models.projection.seasons import JOBS, Moves, Seasons
 from scoutline.models.projection.settings import REGULAR_MINUTES
-from scoutline.models.projection.standing import NEEDED_BELOW_CLUB, worked_out
 
 # Sixteen that scouts know. Where providers differ, the first that the dataset has is taken.
 _TESTED = (
@@ -23,6 +23,7 @@ _TESTED = (
     "progressive_carries touches_in_box defensive_duels|tackles interceptions aerials|aerials_won"
 )
 _HISTORY_HALF_LIFE, _HISTORY_PRIOR_MINUTES = 1.0, 500
+_WHOLE_SEASON, _BIG_LEAGUE = 2000, -0.7
 _FEWEST, _RESAMPLES = 10, 500
 
 
@@ -46,11 +47,13 @@ def metric_cases(output: Output, trial: Trial) -> pl.DataFrame:
     seasons, minutes = output.seasons, trial.after["minutes"].to_numpy()
     regular = trial.one_club & (np.minimum(seasons["minutes"][trial.moves.rows], minutes) >= REGULAR_MINUTES)
     moves, columns = trial.moves[regular], tested_columns(output.measures.keys)
-    forecast = output.forecast(output.past(moves.rows), moves)
+    placed = moves.playing(trial.after["position"].filter(regular).to_list())
+    forecast = output.forecast(output.past(moves), moves)
     figures = {
         "seen": output.measures.rates(trial.after.filter(regular)),
         "last": output.measures.rates(output.profiles[moves.rows]),
         "history": _weighted_history(output, moves.rows),
+        "placed": output.forecast(output.past(placed), placed).projected,
         **vars(forecast),
     }
     people = _people(seasons, moves, trial.new_league[regular])
@@ -63,21 +66,28 @@ def metric_cases(output: Output, trial: Trial) -> pl.DataFrame:
     ).drop_nans()
 
 
-def standing_cases(prospects: Prospects, trial: Trial) -> pl.DataFrame:
+def playing_time_cases(prospects: Prospects, trial: Trial) -> pl.DataFrame:
     """A row for each step, with its forecasts and outcomes."""
     seasons, moves = prospects.seasons, trial.moves
     forecast = prospects.forecast(moves)
     score, share = (trial.after[name].to_numpy() for name in ("level_score", "minutes_share"))
+    # Half a season says less about his place, and moves his level less, than the whole one that is projected.
+    is_whole = trial.after["minutes"] / trial.after["minutes_share"] > _WHOLE_SEASON
     seen = np.column_stack([score, share])
     inside = (forecast.low <= seen) & (seen <= forecast.high)
-    return _people(seasons, moves, trial.new_league).with_columns(
-        chance=prospects.standing(moves).chance,
-        rival=_chance_from_minutes_and_leagues(seasons, moves),
-        worked_out=(share >= REGULAR_SHARE) & (score >= moves.club_score - NEEDED_BELOW_CLUB),
-        level_inside=inside[:, 0],
-        share_inside=inside[:, 1],
-        level_miss=forecast.projected[:, 0] - score,
-        level_change=seasons["score"][moves.rows] - score,
+    return (
+        _people(seasons, moves, trial.new_league)
+        .with_columns(
+            chance=prospects.chance(moves),
+            rival=_chance_from_minutes_and_leagues(seasons, moves),
+            worked_out=share >= REGULAR_SHARE,
+            level_inside=inside[:, 0],
+            share_inside=inside[:, 1],
+            to_big_league=moves.league_score > _BIG_LEAGUE,
+            level_miss=forecast.projected[:, 0] - score,
+            level_change=seasons["score"][moves.rows] - score,
+        )
+        .filter(is_whole if is_whole.any() else True)
     )
 
 
@@ -92,9 +102,12 @@ def errors(cases: pl.DataFrame) -> pl.DataFrame:
     rows = []
     for name, theirs in groups.items():
         some = cases.filter(theirs)
-        ratios = some.group_by("metric").agg(pl.len(), ratio("projected"), ratio("history"))
+        ratios = some.group_by("metric").agg(pl.len(), *map(ratio, ("projected", "placed", "history")))
         figures = ratios.select(
-            tested=pl.max("len"), projection=pl.mean("projected"), weighted_history=pl.mean("history")
+            tested=pl.max("len"),
+            projection=pl.mean("projected"),
+            with_position=pl.mean("placed"),
+            weighted_history=pl.mean("history"),
         )
         if ratios.height:
             rows.append(
@@ -118,8 +131,16 @@ def coverage(cases: pl.DataFrame) -> pl.DataFrame:
 
 
 def chances(cases: pl.DataFrame, seed: int) -> pl.DataFrame:
+    up = cases.filter(step="a step up")
+    groups = {
+        "all": cases,
+        "movers": cases.filter("moved"),
+        "to a stronger league": up,
+        "up into a big league": up.filter("to_big_league"),
+    }
+
     def rows() -> Iterator[dict[str, Any]]:
-        for name, some in (("all", cases), ("movers", cases.filter("moved"))):
+        for name, some in groups.items():
             if some.height < _FEWEST:
                 continue
             ours, rival, outcomes = (some[column].to_numpy() for column in ("chance", "rival", "worked_out"))
@@ -131,6 +152,12 @@ def chances(cases: pl.DataFrame, seed: int) -> pl.DataFrame:
                 "players": name,
                 "tested": some.height,
                 "worked_out": outcomes.mean(),
+                "chance": ours.mean(),
+                "worst_fifth": max(
+                    abs((ours - outcomes)[fifth].mean()) for fifth in np.array_split(ours.argsort(), 5)
+                ),
+                "auc": auc(ours, outcomes),
+                "rival_auc": auc(rival, outcomes),
                 "calibration_error": calibration_error(ours, outcomes),
                 "brier": brier_score(ours, outcomes),
                 "log_loss": log_loss(ours, outcomes),
@@ -197,4 +224,6 @@ def _chance_from_minutes_and_leagues(seasons: Seasons, moves: Moves) -> Array:
         return np.column_stack([part * term for term in terms for part in (1, ~of.stays)])
 
     past, after = past_steps(seasons, keepers=False)
-    return expit(inputs(moves) @ fit_logistic(inputs(past), worked_out(seasons, past, after) * 1.0, 1.0))
+    return expit(
+        inputs(moves) @ fit_logistic(inputs(past), (seasons["share"][after] >= REGULAR_SHARE) * 1.0, 1.0)
+    )

@@ -7,7 +7,7 @@ import polars as pl
 
 from scoutline.domain.arrays import Array
 from scoutline.models.projection.measures import Measures
-from scoutline.models.projection.seasons import Seasons
+from scoutline.models.projection.seasons import Moves, Seasons
 from scoutline.models.projection.settings import Setting, Settings
 
 _IN_ANOTHER_POSITION = 0.6
@@ -27,10 +27,11 @@ class Past:
 
 
 def past_of(
-    profiles: pl.DataFrame, rows: Array, seasons: Seasons, settings: Settings, measures: Measures
+    profiles: pl.DataFrame, moves: Moves, seasons: Seasons, settings: Settings, measures: Measures
 ) -> Past:
+    rows = moves.rows
     owners, earlier, weights = seasons.careers(rows)
-    weights *= np.where(seasons["job"][earlier] == seasons["job"][rows][owners], 1, _IN_ANOTHER_POSITION)
+    weights *= np.where(seasons["job"][earlier] == moves.job[owners], 1, _IN_ANOTHER_POSITION)
     starts, latest = np.searchsorted(owners, np.arange(len(rows))), np.flatnonzero(earlier == rows[owners])
     theirs = profiles[earlier]
     rates = measures.rates(theirs)

@@ -10,20 +10,21 @@ import polars as pl
 
 from scoutline.domain.arrays import Array, Arrays
 from scoutline.domain.metrics import Catalogue
+from scoutline.models.ability.potential import Outlook
 from scoutline.models.projection.circumstances import PEAK_AGE, Circumstances
 from scoutline.models.projection.history import Past, past_of
 from scoutline.models.projection.measures import Measures, projected_metrics
 from scoutline.models.projection.output import Inputs, OutputModel, starting_point
+from scoutline.models.projection.playing_time import PlayingTimeModel
 from scoutline.models.projection.seasons import Moves, Seasons
 from scoutline.models.projection.settings import Settings
-from scoutline.models.projection.standing import Standing, StandingModel
 
 SHIPPED_FOR = ("wyscout", "fbref")
 CAUSES = ("luck", "age", "team", "league")
 _LEAST_MINUTES_BEFORE, _LEAST_MINUTES_AFTER = 200, 300
 _MOST_STEPS = 20_000
 # How an error's variance grows with each further year.
-_METRICS_DRIFT, _LEVEL_DRIFT = 0.3, 1.0
+_METRICS_DRIFT = 0.3
 _MEAN_TO_DEVIATION = 1.25  # Of a normal error's size.
 
 
@@ -45,9 +46,9 @@ def past_steps(seasons: Seasons, keepers: bool) -> tuple[Moves, Array]:
     return moves[theirs], after[theirs]
 
 
-def fit_standing(seasons: Seasons, keepers: bool, prior: Arrays | None = None) -> Arrays:
+def fit_playing_time(seasons: Seasons, keepers: bool, prior: Arrays | None = None) -> Arrays:
     moves, after = past_steps(seasons, keepers)
-    start: StandingModel = part_of(StandingModel, prior or shipped(SHIPPED_FOR[0], keepers))
+    start: PlayingTimeModel = part_of(PlayingTimeModel, prior or shipped(SHIPPED_FOR[0], keepers))
     return {**vars(start.refitted(seasons, moves, after)), "steps": np.array(len(moves))}
 
 
@@ -72,11 +73,14 @@ def fit_output(
     telling = np.minimum(minutes[moves.rows], minutes[after]) * np.where(moves.stays, 1, 3)
     chosen = np.sort(enough[np.argsort(-telling[enough], kind="stable")[:_MOST_STEPS]])
     moves, after = moves[chosen], after[chosen]
+    # Users may name the position or not, so the model is told it for every other player.
+    placed = seasons["person"][after] % 2 == 0
+    moves = replace(moves, job=np.where(placed, seasons["job"][after], moves.job), placed=placed)
 
     nearest = (shipped(name, keepers) for name in SHIPPED_FOR)
     prior = prior or max(nearest, key=lambda model: np.isin(measures.keys, model["keys"]).sum())
     model = starting_point(prior, measures)
-    past = past_of(profiles, moves.rows, seasons, settings, measures)
+    past = past_of(profiles, moves, seasons, settings, measures)
     inputs = Inputs.of(past, moves, Circumstances.of(seasons, moves), seasons, settings, measures)
     seen = measures.modelled(measures.rates(profiles[after]))
     model = model.refitted(inputs, seen, minutes[after], settings, measures)
@@ -102,8 +106,8 @@ class Output:
     settings: Settings
     model: OutputModel
 
-    def past(self, rows: Array) -> Past:
-        return past_of(self.profiles, rows, self.seasons, self.settings, self.measures)
+    def past(self, moves: Moves) -> Past:
+        return past_of(self.profiles, moves, self.seasons, self.settings, self.measures)
 
     def modelled(self, past: Past, moves: Moves, age: Array | None = None) -> Array:
         return self.model.predict(self._inputs(past, moves, age), self.settings)
@@ -129,25 +133,28 @@ class Output:
 
 @dataclass(frozen=True)
 class Prospects:
-    """Projects the level's score, the share of the minutes, and the chance that a move works out."""
+    """Projects the level's score, the share of the minutes, and the chance that he is a regular."""
 
     seasons: Seasons
-    model: StandingModel
+    outlook: Outlook  # Of every profile.
+    model: PlayingTimeModel
     steps: int  # How many of the dataset's own it has learned from.
 
-    def standing(self, moves: Moves, age: Array | None = None) -> Standing:
-        return self.model.predict(self.seasons, moves, Circumstances.of(self.seasons, moves, age))
+    def chance(self, moves: Moves) -> Array:
+        return self.model.predict(self.seasons, moves, Circumstances.of(self.seasons, moves))[1]
 
     def forecast(self, moves: Moves, year: int = 1, age: Array | None = None) -> Forecast:
-        """The columns are the score and the share."""
-        standing, age = self.standing(moves, age), self.seasons["age"][moves.rows]
-        score = standing.score + sum(self.model.a_year_older(age + n) for n in range(1, year))
-        share = self.standing(moves, age + year - 1).share if year > 1 else standing.share
-        width = standing.error * np.sqrt(1 + _LEVEL_DRIFT * (year - 1))
+        """The columns are the score, which is the same at any club, and the share. `age` stops his ageing."""
+        outlook, own_age = self.outlook[moves.rows], self.seasons["age"][moves.rows]
+        now = Circumstances.of(self.seasons, moves, own_age + year - 1 if age is None else age)
+        score = outlook.after(year if age is None else 0)
+        margins = (
+            self.model.level_margins(self.seasons, moves, now) * outlook.spread(year) / outlook.spread(1)
+        )
+        share, _ = self.model.predict(self.seasons, moves, now)
         shares = self.model.share_interval(share, moves.stays & (year == 1))
         low, high = (
-            np.column_stack([score + z * width, bound])
-            for z, bound in zip(self.model.level_interval[-2:], shares, strict=True)
+            np.column_stack([score + margin, bound]) for margin, bound in zip(margins, shares, strict=True)
         )
         return Forecast(np.column_stack([score, share]), low, high)
 

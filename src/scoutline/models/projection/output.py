@@ -47,7 +47,8 @@ class Inputs:
         settings: Settings,
         measures: Measures,
     ) -> "Inputs":
-        job, minutes = (seasons[name][moves.rows] for name in ("job", "minutes"))
+        job, was, minutes = moves.job, seasons["job"][moves.rows], seasons["minutes"][moves.rows]
+        changed = job != was
         old, last, spread = past.setting, past.last_setting, settings.spread
         new = settings.at(moves.edition, moves.squad, job, last.league, measures)
         stays, moved = moves.stays[:, None], now.moves
@@ -58,14 +59,18 @@ class Inputs:
         either = [now.one, moved]
         situation = [
             *[*either, now.league_step, now.promotion, now.unknown_club, now.share, *now.ageing.T],
-            *(part * term for term in (now.club_step, now.standing, now.lead) for part in either),
+            *(part * term for term in (now.club_step, now.club_edge, now.lead) for part in either),
         ]
         own = [
-            (firm, [*either, now.league_step, np.abs(now.league_step), now.ageing[:, 1]]),
+            (
+                firm,
+                [*either, now.league_step, np.abs(now.league_step), now.ageing[:, 1], moves.placed, changed],
+            ),
             *((figure, either) for figure in (sure, recent, old.club, old.position)),
-            (old.league - new.league, [now.one]),
+            (old.league - new.league, [now.one, changed]),
+            (np.nan_to_num(past.last - past.pooled), [changed]),
             (settings.usual[job] - new.league, either),
-            (np.where(stays, last.club, new.club), [*either, moved * np.abs(now.standing)]),
+            (np.where(stays, last.club, new.club), [*either, moved * np.abs(now.club_edge)]),
             (np.where(stays, last.position, new.position), either),
             (size * spread, situation),
         ]
@@ -74,10 +79,28 @@ class Inputs:
         joint = [
             edges,
             _BY_LINE * _each_by_each(line, edges),
-            _each_by_each(jobs, np.column_stack([*either, 2 * second])),
+            _each_by_each(
+                jobs,
+                np.column_stack(
+                    [
+                        *either,
+                        2 * second * ~changed[:, None],
+                        2 * second * ~moves.placed[:, None],
+                        2 * _LINE_OF_JOB[was] * changed[:, None],
+                    ]
+                ),
+            ),
             _each_by_each(line, np.column_stack(situation)),
         ]
-        doubts = [*either, moved * np.abs(now.league_step), now.thinness, now.ageing[:, 1], *line.T]
+        doubts = [
+            *either,
+            moved * np.abs(now.league_step),
+            now.thinness,
+            now.ageing[:, 1],
+            moves.placed,
+            changed,
+            *line.T,
+        ]
         return cls(
             new.league,
             [(figure / spread, np.column_stack(terms).astype(np.float32)) for figure, terms in own],

@@ -5,6 +5,7 @@ A profile here has `player_id`, `season`, `competition`, `club_id`, `position`, 
 of the level, and metrics as totals.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,14 +14,16 @@ import polars as pl
 from polars import col
 
 from scoutline.domain.arrays import Array
-from scoutline.domain.positions import PEER_GROUP
+from scoutline.domain.positions import LINE, PEER_GROUP
 from scoutline.domain.seasons import season_order
+from scoutline.models.ability.constants import shipped
+from scoutline.models.ability.potential import Outlook
+from scoutline.models.ability.qualities import REGULAR_SHARE
 
 JOBS = list(dict.fromkeys([*PEER_GROUP.values(), ""]))
+_IN_GOAL = JOBS.index(PEER_GROUP["GK"])
 # Years between the ends of one season and the next. Half a year, or one and a half, when calendars differ.
 _NEXT_SEASON = (0.4, 1.6)
-# A regular plays this share of his club's minutes: about 15 whole matches of 38.
-REGULAR_SHARE = 0.4
 _KEPT_A_YEAR = 0.45
 _USUAL_AGE, _USUAL_SHARE, _USUAL_MINUTES = 25.0, 0.5, 1800.0
 
@@ -36,6 +39,7 @@ def numbered(profiles: pl.DataFrame) -> pl.DataFrame:
     def job(position: pl.Expr) -> pl.Expr:
         return position.replace_strict(jobs, default=JOBS.index(""), return_dtype=pl.Int32)
 
+    outlook = Outlook.of(profiles, shipped().arrays)
     table = profiles.select(
         person=number("player_id"),
         league=number("competition"),
@@ -51,6 +55,8 @@ def numbered(profiles: pl.DataFrame) -> pl.DataFrame:
         minutes=col("minutes").fill_null(_USUAL_MINUTES),
         share=col("minutes_share").fill_null(_USUAL_SHARE),
         score="level_score",
+        next_score=pl.Series(outlook.after(1)),
+        next_spread=pl.Series(outlook.spread(1)),
         season_score=pl.coalesce("season_score", "level_score"),
         league_score=col("league_score").fill_null(0),
         club_score=pl.coalesce("club_score", "league_score", 0),
@@ -85,12 +91,23 @@ class Moves:
     league_score: Array
     club_score: Array
     stays: Array
+    job: Array  # Where he would play.
+    placed: Array  # Whether that was given. If not, it is where he last played, and may change.
 
     def __getitem__(self, which: Array | slice) -> "Moves":
         return Moves(*(values[which] for values in vars(self).values()))
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    def playing(self, positions: Sequence[str | None]) -> "Moves":
+        """One position for all, or one for each. A whole line, such as DF, says nothing."""
+        jobs = np.array(
+            [JOBS.index(PEER_GROUP[p]) if p and (LINE[p] != p or p == "GK") else -1 for p in positions]
+        )
+        # Keepers and outfield players do not change places.
+        placed = (jobs >= 0) & ((jobs == _IN_GOAL) == (self.job == _IN_GOAL))
+        return replace(self, job=np.where(placed, jobs, self.job), placed=placed)
 
 
 @dataclass(frozen=True)
@@ -125,7 +142,7 @@ class Seasons:
     def best_rival(self, moves: Moves) -> Array:
         """The score of the best other regular in his position at the new club. NaN if it has none."""
         keys, rows, scores = self._places
-        wanted = moves.squad.astype(np.int64) * len(JOBS) + self["job"][moves.rows]
+        wanted = moves.squad.astype(np.int64) * len(JOBS) + moves.job
         first = np.searchsorted(keys, wanted)
         first += rows[first] == moves.rows
         return np.where(keys[first] == wanted, scores[first], np.nan)
@@ -143,7 +160,7 @@ class Seasons:
         edition, squad, league, club = (
             self[name][rows] for name in ("edition", "squad", "league_score", "club_score")
         )
-        return Moves(rows, edition, squad, league, club, np.ones(len(rows), bool))
+        return Moves(rows, edition, squad, league, club, np.ones(len(rows), bool), *self._as_he_was(rows))
 
     def moving(self, rows: Array, club: Array, league: Array, league_score: Array, by: Array) -> Moves:
         """
@@ -157,13 +174,16 @@ class Seasons:
             league_score,
             np.where(club_row >= 0, self["club_score"][club_row], league_score),
             (club == self["club"][rows]) & (club >= 0),
+            *self._as_he_was(rows),
         )
 
     def all_to(self, rows: Array, one: Moves, club: int) -> Moves:
         """Everyone to where that one move leads, which is the club of that number."""
-        return replace(
-            one[np.zeros(len(rows), int)], rows=rows, stays=(self["club"][rows] == club) & (club >= 0)
-        )
+        stays, (job, placed) = (self["club"][rows] == club) & (club >= 0), self._as_he_was(rows)
+        return replace(one[np.zeros(len(rows), int)], rows=rows, stays=stays, job=job, placed=placed)
+
+    def _as_he_was(self, rows: Array) -> tuple[Array, Array]:
+        return self["job"][rows], np.zeros(len(rows), bool)
 
     @cached_property
     def past(self) -> tuple[Moves, Array]:

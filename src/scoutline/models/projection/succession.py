@@ -11,10 +11,9 @@ from polars import col
 from scoutline.domain.arrays import Array
 from scoutline.domain.positions import PEER_GROUP
 from scoutline.models.projection.seasons import Moves, Seasons
-from scoutline.models.projection.standing import Standing
 
 # In points of similarity, for one unit of each.
-WEIGHTS = {"chance": 23.5, "years_over": -3.2, "bigger_club": -48.5}
+WEIGHTS = {"chance": 23.5, "shortfall": -10.0, "years_over": -3.2, "bigger_club": -48.5}
 # Nineteen in twenty of the regulars whom clubs sign are no further above the club's usual regular, in score.
 REACH = 0.94
 # As many come from a club that is no stronger than the buyer by this much.
@@ -30,11 +29,12 @@ def reach_of(club_score: float) -> float:
     return np.inf if club_score >= _TOP_CLUB else club_score + REACH
 
 
-def terms(seasons: Seasons, moves: Moves, standing: Standing) -> Array:
-    """A column for each of `WEIGHTS`. The chance holds his projected level and minutes there."""
+def terms(seasons: Seasons, moves: Moves, chance: Array) -> Array:
+    """A column for each of `WEIGHTS`."""
     return np.column_stack(
         [
-            np.log(np.where(np.isnan(standing.score), 0, standing.chance).clip(1e-3)),
+            np.log(np.nan_to_num(chance).clip(1e-3)),
+            np.nan_to_num(moves.club_score - seasons["next_score"][moves.rows], nan=3).clip(-0.5),
             (seasons["age"][moves.rows] - _PRIME_ENDS).clip(0),
             (seasons["club_score"][moves.rows] - moves.club_score).clip(0),
         ]

@@ -14,6 +14,7 @@ from scoutline.models.ability.constants import shipped
 from scoutline.models.ratings.evaluation import forecast_loss, goal_difference_gaps, halves, line_up_gaps
 from scoutline.scouting.ability.questions import MOVES, EvaluateLevel
 from scoutline.scouting.answer import Answer
+from scoutline.scouting.looking_back import seasons_in_a_row
 
 AGREEMENT = {
     "overall": "agreement with valuations",
@@ -22,6 +23,8 @@ AGREEMENT = {
     "team_mates_of_equal_minutes": "agreement among team-mates at equal minutes",
 }
 TIERS = "lower tiers below the tier above"
+RESULTS = "next season's goal difference within leagues, R²"
+_LINEAR = "a regression on league, club, minutes, goals and assists"
 _MINUTES, _FEWEST = 900, 30
 _ROWS = pl.Schema(
     {"test": pl.String, "better": pl.String, "result": pl.Float64, "rival": pl.Float64}
@@ -55,6 +58,7 @@ def evaluate(data: View, asked: EvaluateLevel) -> Answer:
         ),
         _stability(then, spells, in_season),
         _after_a_move(moved),
+        _next_results(data, then),
         *([_results(data)] if data.kind == "events" else []),
     ]
     notes = (
@@ -78,10 +82,13 @@ def _regulars(data: View, rated: pl.DataFrame) -> pl.DataFrame:
     ends = {season: season_order(season) for season in data.seasons}
     facts = data.profiles.filter(col("minutes") >= _MINUTES, col("tournament").ne_missing(True)).select(
         *(*KEY, "competition", "club_id", "position", "age", "minutes"),
+        col("^(goals|assists)$"),
         price=pl.when(col("value") > 0).then(col("value").log()),
         end=col("season").replace_strict(ends, return_dtype=pl.Date),
     )
-    scores = rated.select(*KEY, "level", "level_score", "season_score", "club_score").drop_nulls("level")
+    scores = rated.select(
+        *KEY, "level", "level_score", "season_score", "club_score", "league_score"
+    ).drop_nulls("level")
     return facts.join(scores, on=KEY, maintain_order="left")
 
 
@@ -96,12 +103,12 @@ def _best_priced_season(data: View) -> str:
 
 def _agreement(players: pl.DataFrame) -> list[Row]:
     priced = players.drop_nulls(["price", "age"])
-    ours, rival = (
-        evaluation.agreement(priced, rating, "price") if len(priced) >= _FEWEST else {}
-        for rating in ("level_score", "minutes")
-    )
+    ours, rival = {}, {}
+    if len(priced) >= _FEWEST:
+        priced = priced.with_columns(rival=evaluation.linear_rival(priced, "price"))
+        ours, rival = (evaluation.agreement(priced, rating, "price") for rating in ("level_score", "rival"))
     return [
-        (test, "higher", ours.get(key), rival.get(key), "minutes played", len(priced))
+        (test, "higher", ours.get(key), rival.get(key), _LINEAR, len(priced))
         for key, test in AGREEMENT.items()
     ]
 
@@ -130,7 +137,7 @@ def _after_a_move(moved: pl.DataFrame) -> Row:
     ours, rival = (
         moved.select(
             pl.corr(f"{before} before", "season_score").fill_nan(None).alias(before)
-            for before in ("level", "minutes")
+            for before in ("level", "league_score")
         ).row(0)
         if len(moved) >= _FEWEST
         else (None, None)
@@ -140,8 +147,35 @@ def _after_a_move(moved: pl.DataFrame) -> Row:
         "higher",
         ours,
         rival,
-        "minutes played",
+        "the strength of his last league",
         len(moved),
+    )
+
+
+def _next_results(data: View, then: View) -> Row:
+    """From the tested season to the next. If the data ends with it, from the one before."""
+    pairs = seasons_in_a_row(data)
+    season = next((s for s in reversed(then.seasons) if s in pairs and "/" in s), max(pairs, default=None))
+    rival = "goal and xG difference"
+    if season is None:
+        return RESULTS, "higher", None, None, rival, 0
+    past = data.as_of(season)
+    rated = ability.levels_of(past, _without_prices(ability.level_spells(past))).players.filter(season=season)
+    facts = past.profiles.select(
+        *KEY, "competition", "club_id", "minutes", "position", end=season_order(season)
+    )
+    players = facts.join(rated, on=KEY).select(*KEY, "competition", "club_id", "minutes", "end", "level")
+    squads = evaluation.next_squads(players, data.spells_with(evaluation.RESULT_METRICS))
+    if squads.is_empty():
+        return RESULTS, "higher", None, None, rival, 0
+    ours, clubs = evaluation.explained_results(squads, "level")
+    return (
+        RESULTS,
+        "higher",
+        ours,
+        evaluation.explained_results(squads, "goals_before", "xg_before")[0],
+        rival,
+        clubs,
     )
 
 

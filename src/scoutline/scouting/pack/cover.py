@@ -15,7 +15,7 @@ from scoutline.store.department import Report
 
 _WEEKS = 52
 _ROOM_FOR_QUOTES = 900  # In characters, shared among the players.
-_FIGURES = ("age", "level", "projected_level", "chance")
+_FIGURES = ("age", "level", "projected_level", "potential", "chance")
 _COLUMNS = ("For", *map(heading, ("player", *_FIGURES, "cost", "wage")), "Scouts")
 
 

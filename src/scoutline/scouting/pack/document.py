@@ -24,7 +24,8 @@ from scoutline.scouting.pack.people import Man
 from scoutline.store import files
 
 _LIST_TERMS = {
-    COLUMNS[key].label: COLUMNS[key].meaning for key in ("similarity", "projected_level", "chance")
+    COLUMNS[key].label: COLUMNS[key].meaning
+    for key in ("similarity", "projected_level", "potential", "chance")
 }
 _TERMS = {
     "Level": MEANING.removeprefix("Level: "),

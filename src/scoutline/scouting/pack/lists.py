@@ -11,20 +11,21 @@ from scoutline.domain.arrays import Array
 from scoutline.domain.columns import UNKNOWN, heading
 from scoutline.domain.text import brief_number, format_money, plural
 from scoutline.readers.tables.money import parse_money
+from scoutline.scouting.ability.future import potential_in_words
 from scoutline.scouting.candidates import not_searched
 from scoutline.scouting.pack import people
 from scoutline.scouting.pack.cover import Choice, without_empty_columns
 from scoutline.scouting.pack.document import Pack, Part
 from scoutline.scouting.pack.people import Man, money, price_of
 from scoutline.scouting.pack.questions import Report
-from scoutline.scouting.players.standings import standings
-from scoutline.scouting.projection.figures import STANDING, central, figures
+from scoutline.scouting.players.percentiles import percentile_tables
+from scoutline.scouting.projection.figures import LEVEL_AND_MINUTES, central, figures
 from scoutline.scouting.replace.questions import Replace
 from scoutline.scouting.replace.successors import Successors
 from scoutline.scouting.reports.dossiers import dossiers
 from scoutline.scouting.reports.views import summary
 
-_FIGURES = ("contract_until", "similarity", "projected_level", "chance")
+_FIGURES = ("contract_until", "similarity", "projected_level", "potential", "chance")
 _COLUMNS = ("", *map(heading, ("player", "age", "value", *_FIGURES)), "Scouts", heading("verdict"))
 _MOST_PROJECTED = 6
 
@@ -65,14 +66,15 @@ def part_of(
     )
     if shown is not None:
         table = table.with_columns(shown.get_columns())
-    [his_own, *theirs], peers = standings(data, [search.model_rows[0], *rows])
+    [his_own, *theirs], peers = percentile_tables(data, [search.model_rows[0], *rows])
     outgoing, profiles = (
-        Man(successors.model, data=data, standing=his_own),
+        Man(successors.model, data=data, percentiles=his_own),
         successors.players.people(rows),
     )
+    profiles = [his | {"future": potential_in_words(data, his, successors.place)} for his in profiles]
     men = [
-        Man(profile | his, dossier, data, standing, _added(successors, row) if his["by_hand"] else "")
-        for row, profile, his, dossier, standing in zip(
+        Man(profile | his, dossier, data, percentiles, _added(successors, row) if his["by_hand"] else "")
+        for row, profile, his, dossier, percentiles in zip(
             rows, profiles, table.to_dicts(), dossiers(data, profiles), theirs, strict=True
         )
     ]
@@ -149,7 +151,7 @@ def _next_season(successors: Successors, his: dict[str, Any]) -> list[list[str]]
     table = central(
         data, figures(data, successors.buyer.moves(np.array([data.row_of(his)]))), his["position"]
     )
-    rows = table.filter(~pl.col("metric").is_in(list(STANDING))).drop_nulls().to_dicts()
+    rows = table.filter(~pl.col("metric").is_in(list(LEVEL_AND_MINUTES))).drop_nulls().to_dicts()
     rows = rows[:: -(-len(rows) // _MOST_PROJECTED) or 1]
     return [
         ["Per 90", *(row["label"] for row in rows)],

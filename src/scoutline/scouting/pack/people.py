@@ -7,20 +7,19 @@ from typing import Any
 import polars as pl
 
 from scoutline.data.view import View
-from scoutline.domain.columns import COLUMNS, UNKNOWN
+from scoutline.domain.columns import COLUMNS, UNKNOWN, heading
 from scoutline.domain.positions import NAMES
 from scoutline.domain.seasons import dated
 from scoutline.domain.text import brief_number, format_day, format_money
-from scoutline.profiles.highlights import highlights
+from scoutline.profiles.highlights import highlights, season_figures
 from scoutline.scouting import export
-from scoutline.scouting.players.standings import radar
+from scoutline.scouting.players.percentiles import radar
 from scoutline.scouting.replace import evidence
 from scoutline.scouting.reports.dossiers import Dossier
 from scoutline.scouting.reports.views import disagreements, summary
 from scoutline.store.department import Report
 
-_FACTS = ("similarity", "level", "projected_level", "chance", "age", "minutes", "foot")
-_CAREER = ("minutes", "goals", "assists", "level")
+_FACTS = ("similarity", "level", "projected_level", "potential", "chance", "age", "minutes", "foot")
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Man:
     his: dict[str, Any]  # His profile, with what a list says of him. A name alone, if the data lacks him.
     dossier: Dossier = field(default_factory=Dossier)
     data: View | None = None
-    standing: pl.DataFrame | None = None  # His percentiles.
+    percentiles: pl.DataFrame | None = None  # His percentiles.
     added: str = ""  # For a man whom the brief did not find: that, and what he fails.
 
     @property
@@ -83,7 +82,12 @@ def page(man: Man, key: str, outgoing: Man | None = None, next_season: Sequence[
     his, reports = man.his.get, man.dossier.reports
     other = outgoing.name if outgoing else ""
     reasons = [(f"Like {other}", his("likenesses")), (f"Unlike {other}", his("gaps"))]
-    more = [("Why", his("why")), ("Trend", his("trend")), ("Finishing", his("finishing"))]
+    more = [
+        ("Why", his("why")),
+        ("Potential", his("future")),
+        ("Trend", his("trend")),
+        ("Shot stopping" if his("position") == "GK" else "Finishing", his("finishing")),
+    ]
     more += [("Take care", "; ".join(his("caveats") or [])), ("Scout's note", his("note"))]
     more += [("Written", his("note_by"))]
     return {
@@ -111,7 +115,7 @@ def pictures(man: Man, key: str, outgoing: Man | None = None) -> dict[str, bytes
     if not (data := man.data):
         return {}
     both, figures = [each for each in (outgoing, man) if each], {}
-    tables = [each.standing for each in both if each.standing is not None]
+    tables = [each.percentiles for each in both if each.percentiles is not None]
     shape = radar(data, [data.row_of(each.his) for each in both], tables)
     if len(shape.labels) > 2:
         figures[f"radar-{key}.svg"] = lone_radar(shape)
@@ -123,10 +127,10 @@ def pictures(man: Man, key: str, outgoing: Man | None = None) -> dict[str, bytes
 
 def _bars(man: Man, model: Man) -> list[tuple[str, str, float, str]]:
     """For the metrics of the radar: the label, his figure, and its percentile as a length and in words."""
-    if man.standing is None or model.standing is None:
+    if man.percentiles is None or model.percentiles is None:
         return []
-    keys = highlights(model.his["position"], model.standing.drop_nulls("percentile")["metric"].to_list())
-    rows = man.standing.filter(pl.col("metric").is_in(keys)).select("label", "value", "percentile").rows()
+    keys = highlights(model.his["position"], model.percentiles.drop_nulls("percentile")["metric"].to_list())
+    rows = man.percentiles.filter(pl.col("metric").is_in(keys)).select("label", "value", "percentile").rows()
     return [
         (label, UNKNOWN if value is None else brief_number(value), round(share or 0), number(share))
         for label, value, share in rows
@@ -141,11 +145,12 @@ def _seasons(man: Man) -> list[list[str]]:
         profiles.filter(player_id=man.his["player_id"]).to_dicts(),
         profiles.row(man.data.row_of(man.his), named=True),
     )
-    return [["Season", "Club", *map(str.capitalize, _CAREER), "Value"]] + [
+    keys = ["minutes", *season_figures(man.his["position"], profiles.columns)[:2], "level"]
+    return [["Season", "Club", *map(heading, keys), "Value"]] + [
         [
             s["season"],
             ", ".join(s["teams"] or []),
-            *(number(s.get(k)) for k in _CAREER),
+            *(number(s.get(k)) for k in keys),
             money(s["value"] or None),
         ]
         for s in career

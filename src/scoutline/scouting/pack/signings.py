@@ -10,7 +10,7 @@ from scoutline.data.view import View
 from scoutline.scouting.pack.cover import Choice
 from scoutline.scouting.pack.document import Pack
 from scoutline.scouting.pack.people import Man
-from scoutline.scouting.players.standings import standings
+from scoutline.scouting.players.percentiles import percentile_tables
 from scoutline.scouting.reports.dossiers import Dossier, dossiers
 
 
@@ -42,5 +42,5 @@ def on_his_own(data: View | None, his: dict[str, Any], dossier: Dossier) -> Man:
     """With nobody to be set against, his percentiles are among his own peers."""
     if data is None:
         return Man(his, dossier)
-    [standing], peers = standings(data, [data.row_of(his)])
-    return Man(his | {"peers": peers}, dossier, data, standing)
+    [percentiles], peers = percentile_tables(data, [data.row_of(his)])
+    return Man(his | {"peers": peers}, dossier, data, percentiles)

@@ -31,7 +31,7 @@ def _looks(keys: str) -> dict[str, Look]:
 
 _SHORTLIST = _looks(
     "rank player team competition position age minutes value estimated_value value_date contract_until "
-    "similarity level projected_level chance confidence verdict added"
+    "similarity level projected_level potential chance confidence verdict added"
 )
 _REASONS = _looks("rank player likenesses gaps trend finishing caveats note note_by")
 _CHOICES = _looks("place player team fee basis wage scouts")
@@ -65,9 +65,9 @@ def render(
 
 
 def _metrics(book: Workbook, suffix: str, men: list[Man]) -> None:
-    standings = [man.standing for man in men if man.standing is not None]
-    labels = standings[0].select("metric", "group", "label", "unit")
-    tables = [labels.join(table, on="metric", how="left", maintain_order="left") for table in standings]
+    ranked = [man.percentiles for man in men if man.percentiles is not None]
+    labels = ranked[0].select("metric", "group", "label", "unit")
+    tables = [labels.join(table, on="metric", how="left", maintain_order="left") for table in ranked]
     for title, column, form in (("Metrics", "value", "0.00"), ("Percentiles", "percentile", "0")):
         columns = [
             ("Group", 13, "@", labels["group"]),

@@ -13,10 +13,19 @@ from scoutline.domain.positions import NAMES
 from scoutline.domain.seasons import dated
 from scoutline.domain.text import format_money
 from scoutline.profiles.percentiles import peers_of, percentile_table
+from scoutline.scouting.ability.future import curve, like_him_at_that_age, potential_in_words
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.players.level import level_notes, level_parts
 from scoutline.scouting.players.listing import listing
-from scoutline.scouting.players.questions import LEVEL_PARTS, Listing, Matches, Player, Players
+from scoutline.scouting.players.questions import (
+    FUTURE,
+    LEVEL_PARTS,
+    LIKE_HIM,
+    Listing,
+    Matches,
+    Player,
+    Players,
+)
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -49,6 +58,7 @@ def players(data: View, asked: Players) -> pl.DataFrame:
         ),
         *_MORE_COLUMNS,
         pl.col("^level(_low|_high|_percentile)?$"),
+        pl.col("^(potential(_low|_high)?|above_club)$"),
         *measures,
     )
     if season:
@@ -91,7 +101,11 @@ def player(data: View, asked: Player) -> Answer:
 
     headline = ("group", "label", "value", "unit", "total", "possession_adjusted", "percentile")
     details = {} if him["level"] is None else {LEVEL_PARTS: level_parts(him)}
-    return Answer(describe(him), rows, (*notes, *level_notes(him)), headline, details, draw)
+    if him["potential"] is not None:
+        details |= {FUTURE: curve(data, him["basis"]), LIKE_HIM: like_him_at_that_age(data, him["basis"])}
+    notes += [*level_notes(him), *filter(None, [potential_in_words(data, him)])]
+    details = {title: table for title, table in details.items() if table.height}
+    return Answer(describe(him), rows, tuple(notes), headline, details, draw)
 
 
 def describe(profile: dict[str, Any]) -> str:

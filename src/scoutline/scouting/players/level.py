@@ -6,6 +6,7 @@ import polars as pl
 
 from scoutline.domain.notices import Notice
 from scoutline.domain.positions import PEER_GROUP
+from scoutline.domain.text import plural
 from scoutline.models.ability.columns import PARTS
 from scoutline.models.ability.scale import BIG_LEAGUE_REGULAR, MEANING, POINTS
 
@@ -30,6 +31,11 @@ def level_notes(profile: dict[str, Any]) -> list[str]:
     if profile["level_percentile"] is not None:
         peers, where = PEER_GROUP.get(profile["position"], "players"), profile["competition"] or "his league"
         said += f" That is above {profile['level_percentile']:.0f}% of the regular {peers} in {where}."
+    if (lead := round(profile["above_club"])) and profile["club_id"]:
+        side = "above" if lead > 0 else "below"
+        said += (
+            f" He is {plural(abs(lead), 'point')} {side} the usual regular of the club that he played for."
+        )
     unknown = Notice(
         "unknown_league",
         "The strength of his league is unknown, so his level is only a guess beside players of other "

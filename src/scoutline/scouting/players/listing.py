@@ -16,7 +16,7 @@ from scoutline.scouting.players.questions import Listing, Passing
 from scoutline.scouting.thresholds import column_named
 
 WHO = ("player_id", "player", "team", "competition", "season")
-_USUAL = ("position", "age", "minutes", "value", "level")
+_USUAL = ("position", "age", "minutes", "value", "level", "potential")
 
 
 class PlayerList:
@@ -70,7 +70,7 @@ def passing(data: View, asked: Passing) -> Answer:
     if not thresholds and not asked.role:
         words = "Name a player, or give a threshold such as {option:where} 'crosses>=3'."
         raise InputError(Notice("option", words))
-    keys = [*WHO, *_USUAL[:-1], *["level"] * bool(asked.role), *(t.name for t in thresholds)]
+    keys = [*WHO, *_USUAL[:-2], *["level"] * bool(asked.role), *(t.name for t in thresholds)]
     table = candidates.table(list(dict.fromkeys(keys)), rows)
     merits = [pl.col("level")] if asked.role else [t.direction * pl.col(t.name) for t in thresholds]
     margin = pl.mean_horizontal(merit.rank() for merit in merits).fill_null(0)

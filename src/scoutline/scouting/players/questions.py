@@ -5,6 +5,7 @@ from scoutline.scouting.options import Texts, argument, option
 from scoutline.scouting.question import Question, peers_option, season_option, top_option
 
 LEVEL_PARTS = "What his level is made of"
+FUTURE, LIKE_HIM = "His level in the years to come", "Players who were like him at that age"
 
 
 class Listing(Filters, Question):
@@ -41,13 +42,13 @@ class Players(Listing):
 
 
 class Player(Question):
-    """Show a player's level, metrics and percentiles."""
+    """Show a player's level, potential, metrics and percentiles."""
 
     name = command = "player"
     answered_by = "browsing.player"
     by_place = ("season",)
     picture = "his percentile bars"
-    tables = {"level": LEVEL_PARTS}  # noqa: RUF012
+    tables = {"level": LEVEL_PARTS, "future": FUTURE, "alike": LIKE_HIM}  # noqa: RUF012
 
     player: str = argument("An id or a name.")
     season: str | None = season_option()

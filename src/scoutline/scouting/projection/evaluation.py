@@ -15,26 +15,27 @@ _NOTES = (
     "new club and league, "
     "and sees nothing else of the new season.",
     "projection and weighted_history: squared error over that of carrying last season forward, averaged over "
-    "up to 16 main metrics. Lower is better. inside: the share of outcomes within the 80% interval.",
+    "up to 16 main metrics. Lower is better. with_position: the same, if the model is told where he plays. "
+    " inside: the share of outcomes within the 80% interval.",
     "The chance is tested on everyone who played in both seasons. Its rival knows his minutes and the two "
     "leagues. gain_low and gain_high are a 95% interval of the log loss saved.",
 )
 
 
 def evaluate(data: View, asked: EvaluateProjection) -> Answer:
-    seasons, metrics, standings = tested_seasons(data, asked.season), [], []
+    seasons, metrics, minutes = tested_seasons(data, asked.season), [], []
     for season, following in seasons.items():
         past = data.as_of(season)
         if output := output_of(past, False):
             trial = _trial(past, data, season, following)
             metrics.append(evaluation.metric_cases(output, trial))
-            standings.append(evaluation.standing_cases(prospects_of(past, False), trial))
+            minutes.append(evaluation.playing_time_cases(prospects_of(past, False), trial))
     if not sum(cases.height for cases in metrics):
         raise UnsupportedError("This test needs players with 900 minutes in two seasons in a row.")
     cases = pl.concat(metrics)
     details = {
         INTERVALS: evaluation.coverage(cases),
-        CHANCES: evaluation.chances(pl.concat(standings), asked.seed),
+        CHANCES: evaluation.chances(pl.concat(minutes), asked.seed),
     }
     title = f"Projected after {' and '.join(seasons)}, judged on {' and '.join(seasons.values())}"
     return Answer(title, evaluation.errors(cases), _NOTES, details=details)

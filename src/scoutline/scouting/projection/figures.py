@@ -11,10 +11,8 @@ from scoutline.models.projection.model import CAUSES, Forecast, stages
 from scoutline.models.projection.seasons import Moves
 from scoutline.profiles.highlights import highlights
 
-STANDING = {"level": "Level", "minutes_share": "Share of the minutes"}
-CHANCE_MEANING = (
-    "Chance: that he plays 40% of the minutes there next season, at about the level of the club's regulars."
-)
+LEVEL_AND_MINUTES = {"level": "Level", "minutes_share": "Share of the minutes"}
+CHANCE_MEANING = "Chance: that he plays 40% of that club's league minutes next season."
 
 
 def figures(data: View, moves: Moves, years: int = 1) -> pl.DataFrame:
@@ -33,23 +31,25 @@ def figures(data: View, moves: Moves, years: int = 1) -> pl.DataFrame:
 def central(data: View, table: pl.DataFrame, position: str | None) -> pl.DataFrame:
     """One player's rows for level, minutes, and the metrics that his position is judged by."""
     keys = [key for key in table["metric"].unique(maintain_order=True) if key in data.catalogue]
-    return table.filter(pl.col("metric").is_in([*STANDING, *highlights(position, keys)]))
+    return table.filter(pl.col("metric").is_in([*LEVEL_AND_MINUTES, *highlights(position, keys)]))
 
 
 def _figures(data: View, moves: Moves, keepers: bool, years: int) -> pl.DataFrame:
     prospects, output = prospects_of(data, keepers), output_of(data, keepers)
-    past = output and output.past(moves.rows)
-    labels = STANDING | {metric.key: metric.label for metric in (output.measures.metrics if output else ())}
+    past = output and output.past(moves)
+    labels = LEVEL_AND_MINUTES | {
+        metric.key: metric.label for metric in (output.measures.metrics if output else ())
+    }
 
     def forecast(of: Moves, age: Array | None = None, year: int = 1) -> Forecast:
-        standing = vars(prospects.forecast(of, year, age)).values()
-        parts = [[np.column_stack([to_level(values[:, 0]), values[:, 1]]) for values in standing]]
+        own = vars(prospects.forecast(of, year, age)).values()
+        parts = [[np.column_stack([to_level(values[:, 0]), values[:, 1]]) for values in own]]
         if output and past:
             parts.append(list(vars(output.forecast(past, of, year, age)).values()))
         return Forecast(*map(np.hstack, zip(*parts, strict=True)))
 
     profiles = data.full_profiles[moves.rows]
-    last = profiles.select(*STANDING).to_numpy()
+    last = profiles.select(*LEVEL_AND_MINUTES).to_numpy()
     last = np.hstack([last, output.measures.rates(profiles)]) if output else last
     steps = np.diff(
         [last, *(forecast(*stage).projected for stage in stages(prospects.seasons, moves))], axis=0
@@ -66,7 +66,7 @@ def _figures(data: View, moves: Moves, keepers: bool, years: int) -> pl.DataFram
             "metric": list(labels) * len(moves),
             "label": list(labels.values()) * len(moves),
             **{name: values.ravel().astype(float).round(4) + 0.0 for name, values in numbers.items()},
-            "chance": np.repeat(prospects.standing(moves).chance, len(labels)).round(3),
+            "chance": np.repeat(prospects.chance(moves), len(labels)).round(3),
         }
         tables.append(pl.DataFrame(columns, nan_to_null=True))
     return pl.concat(tables)

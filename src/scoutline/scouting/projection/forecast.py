@@ -6,28 +6,25 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from scoutline.data.clubs import clubs_named, find_club
-from scoutline.data.players import Players, latest_row
 from scoutline.data.projection import Destination, buying_club, moves_to, prospects_of, seasons_of
-from scoutline.data.today import players_now, state
 from scoutline.data.view import View
-from scoutline.domain.competitions import describe
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.notices import Notice, tagged
+from scoutline.domain.positions import parse_position
 from scoutline.domain.seasons import season_order
-from scoutline.domain.text import fold, listed, plural
+from scoutline.domain.text import listed, plural
 from scoutline.models.ability.scale import to_level
 from scoutline.models.projection.precedents import alike_moves
 from scoutline.models.projection.seasons import Moves
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.players.browsing import labelled
 from scoutline.scouting.projection.figures import CHANCE_MEANING, central, figures
+from scoutline.scouting.projection.moves import destination, read_moves, starting_profile
 from scoutline.scouting.projection.questions import ALIKE, Project
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MOST_MOVES = 20_000
 _FEWEST_STEPS = 300
 _NEARLY_A_YEAR = 330
 _FIGURES = ("label", "last", "projected", "low", "high", "from_luck", "from_age", "from_league", "from_team")
@@ -52,8 +49,8 @@ def project(data: View, asked: Project) -> Answer:
     if asked.moves:
         if asked.to or asked.to_competition:
             raise InputError(Notice("option", "{option:moves} names the clubs, so leave out {option:to}."))
-        return _many(data, asked.moves, season, asked.years)
-    return _one(data, _profile(data, asked.player or "", season), asked)
+        return _many(data, asked.moves, season, asked)
+    return _one(data, starting_profile(data, asked.player or "", season), asked)
 
 
 def _one(data: View, him: dict[str, Any], asked: Project) -> Answer:
@@ -62,18 +59,21 @@ def _one(data: View, him: dict[str, Any], asked: Project) -> Answer:
     place = None
     if not (asked.to_competition or asked.stay):
         place = buying_club(data, asked.to, "to", him["gender"])
-    place = place or _destination(data, him, asked.to, asked.to_competition)
+    place = place or destination(data, him, asked.to, asked.to_competition)
     moves = moves_to(data, np.array([data.row_of(him)]), [place])
+    moves = moves.playing([asked.position and parse_position(asked.position)])
     rows = _rows(data, [him], [place], moves, asked.years)
     if rows.is_empty():
         raise UnsupportedError(f"{him['player']} has no minutes and no level to project from.")
-    main = central(data, rows, him["position"])
+    main = central(
+        data, rows, parse_position(asked.position) if moves.placed[0] and asked.position else him["position"]
+    )
     rows = pl.concat([main, rows.join(main, on="metric", how="anti", maintain_order="left")])
     rows = rows.group_by("metric", maintain_order=True).head(asked.years).select(rows.columns)
     where = ", ".join(filter(None, [place.team or "a usual club", place.competition]))
     title = f"{labelled(him)}: next season at {where}"
     usual = f"The club's usual regular has level {to_level(float(moves.club_score[0])):.0f}."
-    notes: list[str] = [tagged("chance", f"Chance that he works out: {rows['chance'][0]:.0%}. {usual}")]
+    notes: list[str] = [tagged("chance", f"Chance that he is a regular: {rows['chance'][0]:.0%}. {usual}")]
     notes += _notes(data, [place], moves)
 
     def draw() -> "Figure":
@@ -83,69 +83,25 @@ def _one(data: View, him: dict[str, Any], asked: Project) -> Answer:
 
     headline = ("year",) * (asked.years > 1) + _FIGURES
     precedents = _precedents(data, moves)
-    return Answer(title, rows, tuple(notes), headline, {ALIKE: precedents} if precedents.height else {}, draw)
+    return Answer(
+        title,
+        rows,
+        tuple(notes),
+        headline,
+        {ALIKE: precedents} if precedents.height else {},
+        draw,
+        leading=main.height,
+    )
 
 
-def _many(data: View, path: Path, season: str | None, years: int) -> Answer:
-    from scoutline.readers.grids import read_grid
-    from scoutline.readers.sources import gathered
-
-    with gathered([path]) as sources:
-        if len(sources) != 1:
-            raise InputError(f"{path}: the moves must be one table, of player_id, team and competition.")
-        grid = read_grid(sources[0], ["team"], likely=["player_id", "player", "competition"])
-    if not 0 < grid.cells.height <= MOST_MOVES:
-        raise InputError(f"{grid.label}: it must hold from 1 to {MOST_MOVES:,} moves.")
-    names = grid.text("player" if grid.has("player") and not grid.has("player_id") else "player_id")
-    leagues = grid.text("competition") if grid.has("competition") else [None] * len(names)
-    facts = data.profiles.select("player_id", "player", "season", "gender")
-    facts = facts.hstack(state(data).select("team", "club_id", "competition"))
-    known = _latest(data, season).filter(pl.col("player_id").is_in(names.replace(data.aliases).to_list()))
-    rows_of, people, rows, places = dict(known.rows()), [], [], []
-    for line, name, team, league in zip(grid.row_numbers, names, grid.text("team"), leagues, strict=True):
-        try:
-            row = rows_of.get(data.current_id(name))
-            rows.append(data.row_of(_profile(data, name or "", season)) if row is None else row)
-            people.append(facts.row(rows[-1], named=True))
-            places.append(_destination(data, people[-1], team, league))
-        except InputError as error:
-            where = {"file": grid.label, "line": line, "cause": error.notice}
-            raise InputError(Notice("in_a_row", "{file}, row {line:,}: {cause}", **where)) from None
-    moves = moves_to(data, np.array(rows), places)
+def _many(data: View, path: Path, season: str | None, asked: Project) -> Answer:
+    people, rows, places, positions = read_moves(data, path, season)
+    usual, years = asked.position and parse_position(asked.position), asked.years
+    moves = moves_to(data, rows, places).playing([position or usual for position in positions])
     table, title = _rows(data, people, places, moves, years), f"Next season after {plural(len(rows), 'move')}"
     return Answer(
         title, table, tuple(_notes(data, places, moves)), ("player", "team", *_FIGURES[:5], "chance")
     )
-
-
-def _latest(data: View, season: str | None) -> pl.DataFrame:
-    """Each player's row in `season`; without one, in his latest season with a club."""
-    rows = data.profiles.with_row_index("row").filter(season=season) if season else players_now(data)
-    return rows.select("player_id", "row")
-
-
-def _profile(data: View, name: str, season: str | None) -> dict[str, Any]:
-    row = data.row_of(data.find(name, season)) if season else latest_row(data, name)
-    return Players(data, today=False).people(np.array([row]))[0]
-
-
-def _destination(data: View, him: dict[str, Any], team: str | None, competition: str | None) -> Destination:
-    """
-    With the league named, a club that the dataset lacks is a usual one there. So only a whole name counts.
-    """
-    if not team:
-        is_his = not competition or fold(competition) == fold(him["competition"] or "")
-        return Destination.of(data, him if is_his else {}, competition)
-    clubs = clubs_named(data, team, him["gender"], partly=not competition)
-    if competition and team not in clubs["club_id"]:
-        league = data.competitions.filter(competition=Destination.of(data, {}, competition).competition)
-        if country := league["country"][0] if league.height else describe(competition).country:
-            clubs = clubs.filter((pl.col("country") == country).fill_null(True))
-    if him["club_id"] in clubs["club_id"] and fold(team) == fold(him["team"]):
-        return Destination.of(data, him, competition)
-    if clubs.height == 1:
-        return Destination.of(data, clubs.row(0, named=True), competition)
-    return Destination.of(data, {"team": team} if competition else find_club(data, team, "to"), competition)
 
 
 def _rows(
@@ -202,5 +158,5 @@ def _precedents(data: View, moves: Moves) -> pl.DataFrame:
         level_before=pl.col("level"),
         level_after=later["level"],
         minutes=later["minutes"],
-        worked_out=pl.Series(worked),
+        regular=pl.Series(worked),
     )

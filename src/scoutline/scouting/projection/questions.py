@@ -7,7 +7,7 @@ from scoutline.scouting.options import argument, option
 from scoutline.scouting.question import Question, season_option, seed_option
 
 ALIKE = "The most alike past moves"
-INTERVALS, CHANCES = "Outcomes inside the 80% interval", "The chance of working out, level and minutes"
+INTERVALS, CHANCES = "Outcomes inside the 80% interval", "The chance of being a regular, level and minutes"
 
 
 class Project(Question):
@@ -30,9 +30,12 @@ class Project(Question):
     to_competition: str | None = option(
         None, "Its league, if that changes or the dataset lacks the club.", label="League"
     )
+    position: str | None = option(None, "Where he would play, such as CB or RW. Default: as he last did.")
     season: str | None = season_option("Project the season after this one. Default: his latest.")
     years: int = option(1, "How many seasons ahead.", least=1, most=5)
-    moves: Path | None = option(None, "Project many at once: a table of player_id, team and competition.")
+    moves: Path | None = option(
+        None, "Project many at once: a table of player_id and team, and perhaps competition and position."
+    )
 
 
 class EvaluateProjection(Question):

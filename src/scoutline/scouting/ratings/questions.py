@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from scoutline.domain.needs import Need
+from scoutline.scouting.filters import Filters
 from scoutline.scouting.options import Texts, argument, option
 from scoutline.scouting.question import Question, season_option, seed_option
 
@@ -26,8 +27,8 @@ class RatingTable(_Rated):
     by_place = ("method",)
 
 
-class Ratings(_Rated):
-    """Rank players by how good they are."""
+class Ratings(Filters, _Rated):
+    """Rank players by how good they are, or by how good they can become."""
 
     name = command = "ratings"
     answered_by = "ranking.ranking"
@@ -38,17 +39,13 @@ class Ratings(_Rated):
     method: str | None = option(
         None,
         "What to rank by. Default: adjusted for match events, else level.",
-        choices=("level", "adjusted", "playerank"),
+        choices=("level", "potential", "adjusted", "playerank"),
     )
-    competition: Texts = option((), "Only the players of this competition.")
-    country: Texts = option((), "Only those of this country's leagues, such as England or ENG.")
-    tier: Texts = option((), "Only those of this tier. 1 is the top.", metavar="N", commas=True)
-    role: str | None = option(None, "Only players of one of the eight roles, such as left-forward.")
-    position: str | None = option(None, "Only one position, such as CB, or one line, such as DF.")
+    role: str | None = option(
+        None, "A role profile; or, with match events, one of the eight pitch roles, such as left-forward."
+    )
+    position: Texts = option((), "Only this position, such as CB, or this line, such as DF.")
     season: str | None = season_option()
-    min_minutes: float | None = option(
-        None, "Default: 450, less in a short season.", label="Minutes", least=0
-    )
     top: int | None = option(None, "Only the best so many of each season.", label="Show", least=1)
     zones: Texts = option(
         (),

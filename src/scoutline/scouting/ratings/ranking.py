@@ -7,22 +7,23 @@ from polars import col
 
 from scoutline.data import ratings as models
 from scoutline.data.ability import with_level
-from scoutline.data.players import Players
 from scoutline.data.ratings import KEY, LINE
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.notices import Notice, tagged
-from scoutline.domain.positions import NAMES, covered_by, parse_position
+from scoutline.domain.positions import NAMES
 from scoutline.domain.seasons import season_order
-from scoutline.domain.text import listed
+from scoutline.domain.text import fold, plural
 from scoutline.models.ability.scale import MEANING
 from scoutline.models.ratings import adjusted, playerank, roles
 from scoutline.models.ratings.actions import PARTS
-from scoutline.profiles.percentiles import FULL_SAMPLE_MINUTES, peers_of, regular_minutes
-from scoutline.scouting import league_groups
+from scoutline.profiles.percentiles import peers_of, regular_minutes
+from scoutline.scouting.ability.ranking import by_ability
 from scoutline.scouting.answer import Answer
+from scoutline.scouting.candidates import Candidates
+from scoutline.scouting.filters import Filters
 from scoutline.scouting.ratings.questions import Form, Ratings, RatingTable, Roles, Weights
-from scoutline.scouting.seasons import latest_seasons
+from scoutline.scouting.roles.finding import all_roles
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -30,10 +31,19 @@ if TYPE_CHECKING:
 
 FORM_HALF_LIFE = 5  # Matches.
 _WHO = ["player_id", "player", "team", "competition", "season", "position", "age"]
-_TITLES = {"level": "Levels", "adjusted": "Adjusted ratings", "playerank": "PlayeRank"}
-_SHOWN_BY_LEVEL = ("rank", *_WHO[1:], "minutes", "level", "low", "high", "level_percentile")
+_TITLES = {
+    "level": "Levels",
+    "potential": "Potential",
+    "adjusted": "Adjusted ratings",
+    "playerank": "PlayeRank",
+}
+_OF_ABILITY = {
+    "level": ("level", "low", "high", "above_club", "level_percentile"),
+    "potential": ("level", "potential", "low", "high", "reaches"),
+}
 _METHOD_NOTES = {
     "level": f"{MEANING} Low and high are an 80% interval. The percentile is within his league and position.",
+    "potential": f"Potential is the best level to expect of him. Low and high are an 80% interval. {MEANING}",
     "adjusted": "The rating is the threat that he adds or stops per 90 minutes, adjusted for opponents, "
     f"venue and team-mates, and shrunk on few minutes. Low and high are a {adjusted.INTERVAL:.0%} interval. "
     "Positions differ in how much of the ball they see, so compare them by level.",
@@ -49,50 +59,42 @@ def ranking(data: View, asked: Ratings) -> Answer:
     With `zones` they are ranked by their rating times their share of actions there.
     """
     method = asked.method or ("adjusted" if data.kind == "events" else "level")
-    season, position = asked.season, asked.position
-    role, cells = (
-        asked.role and roles.parse_role(asked.role),
-        roles.parse_zones(asked.zones) if asked.zones else [],
-    )
-    if role or cells or method != "level":
+    season, by_level = asked.season or asked.in_season, method in _OF_ABILITY
+    is_profile = fold(asked.role or "") in {fold(role.name) for role in all_roles(data)}
+    role = None if is_profile or not asked.role else roles.parse_role(asked.role)
+    cells = roles.parse_zones(asked.zones) if asked.zones else []
+    if role or cells or not by_level:
         data.require("events")
-    leagues = league_groups.chosen(data, asked.competition, asked.country, asked.tier)
-    # Levels compare across calendars, so by default they are one list of each league's latest season.
-    is_latest = method == "level" and not season and not _only_tournaments(data, leagues)
+    candidates = Candidates(data, asked.into(Filters, in_season=season, role=None if role else asked.role))
     notes = [_METHOD_NOTES[method]]
-    if method != "level":
-        rows = table(data, asked.into(RatingTable, method=method))
-    elif is_latest:
-        latest = latest_seasons(data, data.main_season, None, tuple(leagues), FULL_SAMPLE_MINUTES)
-        keys = ("team", "competition", "age", "level", "level_low", "level_high", "level_percentile")
-        today = Players(data).table(keys[2 * bool(asked.competition) :], latest.chosen.arg_true().to_numpy())
-        rows = _by_level(data, data.full_profiles.filter(latest.chosen).with_columns(today))
-        if latest.left_out:
-            words = "Left out for having only older seasons: {leagues}."
-            notes.append(Notice("leagues_left_out", words, leagues=listed(latest.left_out, 30)))
+    if by_level:
+        rows = by_ability(data, candidates, method)
+        if data.kind == "events":
+            rows = rows.join(models.role_summary(data).select(*KEY, "role", "roles"), KEY, "left")
+        notes += [
+            tagged("pool", f"Among {plural(rows.height, 'player')}: {candidates.summary}."),
+            *candidates.advice(1),
+        ]
     else:
-        rows = _by_level(data, data.full_profiles)
-    if season:
-        rows = rows.filter(season=data.season(season))
-    if leagues:
-        rows = rows.join(data.spells_with([]).filter(col("competition").is_in(leagues)), KEY, "semi")
-    if rows["minutes"].count():
-        rows, floors = _with_enough_minutes(rows, asked.min_minutes)
+        # Match ratings do not compare across seasons, so each season has a list and a floor of minutes.
+        passing = candidates.passing_without("min_minutes", *["in_season"] * (not season))
+        rows = table(data, asked.into(RatingTable, method=method))
+        rows, floors = _with_enough_minutes(
+            rows.join(data.profiles.filter(passing), KEY, "semi"), asked.min_minutes
+        )
         notes.append(f"Players with at least {floors}.")
     if role:
         rows = rows.filter(col("roles").list.contains(role))
         notes.append(
             f"A player is ranked as a {role} if he was one in {roles.RANKED_SHARE:.0%} of his matches."
         )
-    if position:
-        rows = rows.filter(col("position").is_in(covered_by(parse_position(position))))
     if cells:
         rows = rows.join(_presence(data, cells), on=KEY).filter(col("presence") > 0)
         rows = rows.with_columns(zone_score=col("presence") * col("rating"))
         notes.append(
             "Presence is the share of his actions in those zones. The zone score is that times his rating."
         )
-    rows = _ranked(rows, "zone_score" if cells else "rating", asked.top, [] if is_latest else ["season"])
+    rows = _ranked(rows, "zone_score" if cells else "rating", asked.top, [] if by_level else ["season"])
     shown = [
         "rank",
         "player",
@@ -106,8 +108,9 @@ def ranking(data: View, asked: Ratings) -> Answer:
         "rating",
     ]
     shown += ["low", "high", "level"] if method == "adjusted" else ["form", "versatility"]
-    if method == "level":
-        shown = [name for name in _SHOWN_BY_LEVEL if rows[name].count() or rows.is_empty()]
+    if by_level:
+        shown = ["rank", *_WHO[1:], "minutes", *_OF_ABILITY[method]]
+        shown = [name for name in shown if name in rows.columns and (rows[name].count() or rows.is_empty())]
     shown += ["presence", "zone_score"] if cells else []
     title = _TITLES[method] + (f": {role}" if role else "")
 
@@ -120,26 +123,6 @@ def ranking(data: View, asked: Ratings) -> Answer:
         return charts.ranking(rows, title, data.credit, learned, cells)
 
     return Answer(title, rows, tuple(notes), tuple(shown), draw=draw)
-
-
-def _only_tournaments(data: View, leagues: list[str]) -> bool:
-    asked = data.competitions.filter(col("competition").is_in(leagues) | (not leagues))
-    return not asked.is_empty() and asked["tournament"].all()
-
-
-def _by_level(data: View, profiles: pl.DataFrame) -> pl.DataFrame:
-    rows = profiles.drop_nulls("level").select(
-        *_WHO,
-        *("tournament", "gender", "matches", "minutes", "level", "level_percentile", "league_known"),
-        rating="level",
-        low="level_low",
-        high="level_high",
-    )
-    if data.kind != "events":
-        return rows
-    return rows.join(
-        models.role_summary(data).select(*KEY, "role", "roles"), KEY, "left", maintain_order="left"
-    )
 
 
 def table(data: View, asked: RatingTable) -> pl.DataFrame:
@@ -296,9 +279,9 @@ def _with_enough_minutes(rows: pl.DataFrame, least: float | None) -> tuple[pl.Da
         for (season,), some in rows.sort("season").group_by("season", maintain_order=True)
     }
     said = [f"{floor:,.0f} minutes in {season}" for season, floor in floors.items()]
-    if len(set(floors.values())) == 1:
-        said = [f"{max(floors.values()):,.0f} minutes"]
-    return rows.filter(col("minutes") >= col("season").replace_strict(floors)), ", ".join(said)
+    if len(set(floors.values())) <= 1:
+        said = [f"{max(floors.values(), default=0):,.0f} minutes"]
+    return rows.filter(col("minutes") >= col("season").replace_strict(floors, default=0.0)), ", ".join(said)
 
 
 def _parts(everyone: pl.DataFrame, profile: dict[str, Any]) -> tuple[pl.DataFrame, str]:

@@ -10,9 +10,10 @@ from scoutline.data.players import Players
 from scoutline.data.projection import Destination, all_moving_to, moves_to, prospects_of, seasons_of
 from scoutline.domain.arrays import Array
 from scoutline.domain.text import format_money
+from scoutline.models.ability.qualities import REGULAR_SHARE
 from scoutline.models.ability.scale import to_level
 from scoutline.models.projection import succession
-from scoutline.models.projection.seasons import REGULAR_SHARE, Moves
+from scoutline.models.projection.seasons import Moves
 from scoutline.scouting.conditions import Condition
 
 _AS_GOOD = 0.25  # In score.
@@ -23,7 +24,10 @@ OUTLOOK = ("projected_level", "projected_low", "projected_high", "projected_minu
 class Buyer:
     """The outgoing player's club, or another. With no club at all, everyone is projected where he is."""
 
-    def __init__(self, players: Players, outgoing: dict[str, Any], place: Destination | None) -> None:
+    def __init__(
+        self, players: Players, outgoing: dict[str, Any], place: Destination | None, position: str | None
+    ) -> None:
+        self.position = position
         data, self._players, self.place = players.data, players, place
         self._data, self._seasons, row = data, seasons_of(data), np.array([data.row_of(outgoing)])
         self._prospects = prospects_of(data, bool(self._seasons["keeper"][row[0]]))
@@ -67,11 +71,12 @@ class Buyer:
 
     def moves(self, rows: Array) -> Moves:
         rows = self._players.basis(rows)
-        return all_moving_to(self._data, rows, self.place) if self.place else self._seasons.staying(rows)
+        moves = all_moving_to(self._data, rows, self.place) if self.place else self._seasons.staying(rows)
+        return moves.playing([self.position])
 
     def terms(self, rows: Array) -> Array:
         moves = self.moves(rows)
-        return succession.terms(self._seasons, moves, self._prospects.standing(moves))
+        return succession.terms(self._seasons, moves, self._prospects.chance(moves))
 
     def is_smaller(self, club_score: float | None) -> bool:
         """By enough to cost a candidate some places in the list."""
@@ -88,6 +93,5 @@ class Buyer:
         }
         columns = {name: to_level(values[:, 0]) for name, values in levels.items()}
         columns["projected_minutes_share"] = forecast.projected[:, 1].round(2)
-        chance = self._prospects.standing(moves).chance.round(3)
-        columns["chance"] = np.where(np.isnan(forecast.projected[:, 0]), np.nan, chance)
+        columns["chance"] = self._prospects.chance(moves).round(3)
         return pl.DataFrame(columns, nan_to_null=True)

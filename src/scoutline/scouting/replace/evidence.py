@@ -53,6 +53,15 @@ def trend(seasons: list[Profile], regular_minutes: dict[str, float]) -> str | No
 
 
 def finishing(seasons: list[Profile]) -> str | None:
+    """Or, of a keeper, his saves."""
+    if known := [
+        s["goals_prevented"]
+        for s in seasons
+        if s["position"] == "GK" and s.get("goals_prevented") is not None
+    ]:
+        span = f" in {len(known)} seasons" if len(known) > 1 else ""
+        way = "fewer" if sum(known) >= 0 else "more"
+        return f"let in {abs(sum(known)):.1f} goals {way} than the shots were worth{span}"
     for goals, xg, which in (("non_penalty_goals", "npxg", "non-penalty goal"), ("goals", "xg", "goal")):
         known = [s for s in seasons if s.get(goals) is not None and s.get(xg) is not None]
         if (expected := sum(season[xg] for season in known)) >= _FEWEST_EXPECTED_GOALS:

@@ -16,7 +16,7 @@ from scoutline.data.similarity import keeper_rows, pool_of
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array
 from scoutline.domain.notices import Notice, tagged
-from scoutline.domain.positions import PEER_GROUP
+from scoutline.domain.positions import PEER_GROUP, parse_position
 from scoutline.domain.text import listed, plural
 from scoutline.models.ability.scale import MEANING
 from scoutline.models.projection.succession import WEIGHTS
@@ -28,6 +28,7 @@ from scoutline.scouting.projection.figures import CHANCE_MEANING
 from scoutline.scouting.replace import evidence
 from scoutline.scouting.replace.club import OUTLOOK, Buyer
 from scoutline.scouting.replace.questions import BECAME, Replace, WhyNotASuccessor
+from scoutline.scouting.roles.finding import find_role
 from scoutline.scouting.similarity.method import method_of
 from scoutline.scouting.similarity.nearest import MEANINGS, radar_picture, why_not
 from scoutline.scouting.similarity.search import ROW_COLUMNS, Search
@@ -37,7 +38,8 @@ LEVEL_WEIGHT = 5.0
 # In points of similarity. A judgement: real successions are defined by position, so they cannot weigh it.
 _OUT_OF_POSITION = 10.0
 _BIGGER_CLUB = "at a bigger club, so harder to get"
-_PROJECTED = "Projected level: what to expect of him at that club next season."
+_PROJECTED = "Projected level: what to expect of him next season."
+POTENTIAL = ("potential", "potential_low", "potential_high")
 _HEADLINE = (
     *(
         "rank",
@@ -51,7 +53,7 @@ _HEADLINE = (
         "similarity",
         "level",
     ),
-    *("projected_level", "chance"),
+    *("projected_level", "potential", "chance"),
 )
 
 
@@ -61,6 +63,17 @@ def club_for(data: View, asked: Replace, outgoing: dict[str, Any]) -> Destinatio
     own = None if outgoing["tournament"] else outgoing["club_id"]
     place = buying_club(data, asked.for_team, "for_team", outgoing["gender"], league)
     return place or (buying_club(data, own, "for_team", outgoing["gender"], league) if own else None)
+
+
+def position_for(data: View, asked: Replace, outgoing: dict[str, Any]) -> str | None:
+    """Where a successor would play: the one position that is asked for, else in the outgoing player's."""
+    named = [
+        part
+        for text in asked.position or find_role(data, asked.role).position
+        for part in text.split(",")
+        if part.strip().lower() != "any"
+    ]
+    return parse_position(named[0]) if len(named) == 1 else None if named else outgoing["position"]
 
 
 class Successors:
@@ -85,7 +98,9 @@ class Successors:
             self.model = find_player(data, him["player_id"], him["season"])
             is_rated = self.model["level_score"] is not None
             outgoing = self.model | {"club_id": him["club_id"]}
-            self.buyer = Buyer(self.players, outgoing, place) if is_rated else None
+            self.buyer = (
+                Buyer(self.players, outgoing, place, position_for(data, asked, him)) if is_rated else None
+            )
         self.place = place
         self.club = place.team if place else None if self.model["tournament"] else self.model["team"]
         conditions = []
@@ -138,7 +153,7 @@ class Successors:
             pl.int_range(1, pl.len() + 1).alias("rank"),
             pl.exclude("likenesses", "gaps", "caveats"),
             similarity,
-            self.players.column("level", rows),
+            *self.players.table(("level", *POTENTIAL), rows),
             *(
                 self.buyer.outlook(rows)
                 if self.buyer

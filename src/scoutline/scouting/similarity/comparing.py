@@ -11,7 +11,7 @@ from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.notices import Notice
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.players.browsing import labelled
-from scoutline.scouting.players.standings import radar, standings
+from scoutline.scouting.players.percentiles import percentile_tables, radar
 from scoutline.scouting.similarity.deciding import decide
 from scoutline.scouting.similarity.questions import Compare, SearchOptions
 from scoutline.scouting.similarity.search import Search
@@ -39,7 +39,7 @@ def compare(data: View, asked: Compare) -> Answer:
     if len({*names, *_OTHER_COLUMNS}) < len(names) + len(_OTHER_COLUMNS):
         names = [f"{p['player']} ({p['player_id']}, {p['season']})" for p in profiles]
 
-    tables, who = standings(data, rows, asked.peers)
+    tables, who = percentile_tables(data, rows, asked.peers)
     table = pl.concat(t.select("metric", "label", "group", "unit") for t in tables).unique(
         "metric", maintain_order=True
     )

@@ -15,12 +15,12 @@ from scoutline.models.ability.columns import PARTS
 from scoutline.models.ability.scale import INTERVAL_WIDTH, POINTS, to_level
 from scoutline.models.ability.verdicts import chances_of_being_best, unknown_leagues
 from scoutline.scouting.money.worth import prices_of
-from scoutline.scouting.projection.figures import STANDING, central, figures
+from scoutline.scouting.projection.figures import LEVEL_AND_MINUTES, central, figures
 from scoutline.scouting.similarity.questions import AT_WHAT, DECISION
 
 _CLEAR, _LIKELY = 0.85, 0.65
 _LEAST_POINTS, _LEAST_LEAD = 0.4, 0.1
-_SETTING = ("part_league", "part_club", "part_playing_time", "part_game_rating")
+_SETTING = ("part_league", "part_club", "part_playing_time", "part_age", "part_game_rating")
 _MEANING = (
     "Better: the chance that he is truly the best of these next season, given the doubt in each level. "
     "Chance: that he becomes a regular there."
@@ -49,9 +49,10 @@ def decide(
         "player_id",
         pl.Series("player", names),
         *("team", "age", "level"),
+        players.column("potential", chosen),
         pl.Series("projected_level", to_level(score)),
         pl.Series("better", chances_of_being_best(score, errors).round(2).clip(0.01, 0.99)),
-        pl.Series("chance", prospects.standing(moves).chance.round(3)),
+        pl.Series("chance", prospects.chance(moves).round(3)),
         *("value", "estimated_value", "wage", "contract_until"),
     )
     qualities = _qualities(people, names, central(data, figures(data, moves), people[0]["position"]), data)
@@ -77,7 +78,7 @@ def _qualities(
             above = np.round(np.array(parts[part]) - min(parts[part]), 1).tolist()
             rows.append((PARTS[part], kind, "points of level", *above, names[int(np.argmax(above))]))
     for (key, label), his in projected.group_by("metric", "label", maintain_order=True):
-        if key not in STANDING and his.height == len(names):
+        if key not in LEVEL_AND_MINUTES and his.height == len(names):
             metric, values = data.catalogue[key], his["projected"].to_numpy()
             best, second = np.sort(metric.better * values)[::-1][:2]
             leader = (

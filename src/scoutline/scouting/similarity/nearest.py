@@ -14,7 +14,7 @@ from scoutline.models.similarity.ranking import smallest
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.players.browsing import labelled
 from scoutline.scouting.players.listing import WHO
-from scoutline.scouting.players.standings import radar, standings
+from scoutline.scouting.players.percentiles import percentile_tables, radar
 from scoutline.scouting.similarity import everyone
 from scoutline.scouting.similarity.clusters import plane
 from scoutline.scouting.similarity.method import method_of
@@ -129,7 +129,7 @@ def radar_picture(search: Search, rows: Array, table: pl.DataFrame, title: str) 
     if not len(rows):
         raise InputError("There is nobody to draw: no player passed the filters.")
     models, shown = list(search.model_rows[:3]), rows[:_MOST_RADARS]
-    tables, who = standings(search.data, [*models, *shown])
+    tables, who = percentile_tables(search.data, [*models, *shown])
     theirs, others = tables[: len(models)], tables[len(models) :]
     panels = [
         radar(search.data, [*models, row], [*theirs, his], f"{rank}. Similarity {similarity:.0f}")

@@ -12,7 +12,7 @@ from polars import col
 from scoutline.data.ability import club_strengths
 from scoutline.data.clubs import club_or_ours, our_club
 from scoutline.data.names import spelt_as_in
-from scoutline.data.projection import Destination, all_moving_to, prospects_of, seasons_of
+from scoutline.data.projection import Destination, all_moving_to, outlook_of, prospects_of, seasons_of
 from scoutline.data.today import players_now
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array
@@ -21,8 +21,8 @@ from scoutline.domain.notices import Notice
 from scoutline.domain.positions import LINE, PEER_GROUP, SIDELESS
 from scoutline.domain.seasons import season_order
 from scoutline.domain.text import fold, listed
+from scoutline.models.ability.qualities import REGULAR_SHARE
 from scoutline.models.ability.scale import to_level
-from scoutline.models.projection.seasons import REGULAR_SHARE
 from scoutline.models.squads.formations import PLACES, misfits, usual_formation
 from scoutline.models.squads.side import STAND_IN_BELOW, Slots
 from scoutline.scouting.reports.dossiers import OnTheBoard, on_the_board
@@ -146,15 +146,12 @@ class Roster:
     def ahead(self, people: pl.DataFrame, years: int) -> tuple[Array, Array]:
         """Each one's level here, with a column for each coming season; and the chance that he works out."""
         seasons, rows = seasons_of(self.data), people["row"].cast(pl.Int64).to_numpy()
-        levels, chances = np.full((len(rows), years), np.nan), np.full(len(rows), np.nan)
+        outlook, chances = outlook_of(self.data)[rows], np.full(len(rows), np.nan)
         for keepers in np.unique(seasons["keeper"][rows]):
-            theirs, prospects = seasons["keeper"][rows] == keepers, prospects_of(self.data, bool(keepers))
-            standing = prospects.standing(all_moving_to(self.data, rows[theirs], self.place))
-            age = seasons["age"][rows[theirs]]
-            steps = np.column_stack([prospects.model.a_year_older(age + n) * (n > 0) for n in range(years)])
-            levels[theirs] = standing.score[:, None] + steps.cumsum(axis=1)
-            chances[theirs] = standing.chance
-        return to_level(levels), chances
+            theirs = seasons["keeper"][rows] == keepers
+            moves = all_moving_to(self.data, rows[theirs], self.place)
+            chances[theirs] = prospects_of(self.data, bool(keepers)).chance(moves)
+        return to_level(np.column_stack([outlook.after(year + 1) for year in range(years)])), chances
 
     def worth(self, people: pl.DataFrame, levels: Array) -> Array:
         return self.slots.worth(levels, misfits(people["positions"].to_list()))

@@ -9,7 +9,7 @@ from scoutline.data.today import players_now
 from scoutline.data.view import View
 from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.text import plural
-from scoutline.models.projection.seasons import REGULAR_SHARE
+from scoutline.models.ability.qualities import REGULAR_SHARE
 from scoutline.models.projection.succession import reach_of
 from scoutline.scouting.candidates import Candidates
 from scoutline.scouting.filters import Filters

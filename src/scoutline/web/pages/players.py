@@ -10,10 +10,11 @@ from scoutline.data.players import find_player
 from scoutline.domain import currency
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.seasons import season_order
-from scoutline.profiles.highlights import highlights
+from scoutline.profiles.highlights import highlights, season_figures
 from scoutline.profiles.percentiles import POOLS
+from scoutline.scouting.ability import future
 from scoutline.scouting.players.level import level_notes, level_parts
-from scoutline.scouting.players.standings import standings
+from scoutline.scouting.players.percentiles import percentile_tables
 from scoutline.scouting.ratings.questions import Form
 from scoutline.scouting.ratings.ranking import FORM_HALF_LIFE
 from scoutline.scouting.similarity.questions import AT_WHAT, DECISION, Compare, Similar
@@ -31,7 +32,7 @@ def side_by_side(
     data: OpenDataset, profiles: list[dict[str, Any]], pool: str | None = None
 ) -> dict[str, Any]:
     """Each metric's row for every player, by group, and those of them that make the first one's radar."""
-    tables, peers = standings(data, [data.row_of(profile) for profile in profiles], pool or None)
+    tables, peers = percentile_tables(data, [data.row_of(profile) for profile in profiles], pool or None)
     each = [{row["metric"]: row for row in table.to_dicts()} for table in tables]
     metrics = {
         key: {**row, "each": [his.get(key) for his in each]} for rows in each for key, row in rows.items()
@@ -94,10 +95,31 @@ def player(
         data,
         him=him,
         thin=thin,
+        figures=season_figures(him["position"], sorted(data.known)),
         career=_career(data, him),
         level_parts=[] if him["level"] is None else level_parts(him).to_dicts(),
         level_notes=level_notes(him),
         **side_by_side(data, [him], peers),
+    )
+
+
+@router.get("/player/potential")
+def potential(request: Request, data: Data, player: str, season: str) -> Response:
+    him = find_player(data, player, season)
+    if him["potential"] is None:
+        raise UnsupportedError(
+            f"{him['player']} has no level or no age, so nothing is known of his potential."
+        )
+    past = [row for row in _career(data, him) if row["level"] and row["age"] and not row["tournament"]]
+    return page(
+        request,
+        "parts/potential",
+        data,
+        him=him,
+        past=[row for row in past if row["age"] <= him["age"]] or [him],
+        curve=future.curve(data, him["basis"]).to_dicts(),
+        alike=future.like_him_at_that_age(data, him["basis"]).to_dicts(),
+        words=future.potential_in_words(data, him),
     )
 
 

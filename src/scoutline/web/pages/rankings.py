@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import Request, Response
 
 from scoutline.domain.notices import kind_of
+from scoutline.domain.seasons import season_order
 from scoutline.models.ratings.roles import GRID, ROLES, parse_zones
 from scoutline.scouting.ratings.questions import Ratings
 from scoutline.web.access import Routes
@@ -23,8 +24,12 @@ _CELLS = {
 @router.get("/rankings")
 def rankings(request: Request, data: Data, asked: Annotated[Ratings, asking(Ratings, top=30)]) -> Response:
     data.require(*asked.needs)
-    season = data.season(asked.season) if asked.season else data.main_season
+    asked = asked.but(in_season=asked.in_season or asked.season, season=None)
     asked = asked.but(method=asked.method or ("adjusted" if data.kind == "events" else "level"))
+    # A tournament is in no league's season, so a competition that is picked brings its own.
+    picked = data.competitions.filter(data.competitions["competition"].is_in(asked.competition))
+    usual = max(picked["seasons"].list.last(), key=season_order, default=data.main_season)
+    season = data.season(asked.in_season) if asked.in_season else usual
     # The first use of a method, or of zones, goes through every event.
     zones = ("A1",) if asked.zones else ()
     data.once(
@@ -32,8 +37,8 @@ def rankings(request: Request, data: Data, asked: Annotated[Ratings, asking(Rati
         "Rating the players",
         lambda: data.ask(Ratings(method=asked.method, zones=zones, top=1)),
     )
-    is_latest = asked.method == "level" and not asked.season
-    answer = data.ask(asked if is_latest else asked.but(season=season))
+    is_ability = asked.method in ("level", "potential")
+    answer = data.ask(asked if is_ability else asked.but(in_season=season))
     chosen = parse_zones(asked.zones) if asked.zones else []
     return page(
         request,
@@ -41,10 +46,11 @@ def rankings(request: Request, data: Data, asked: Annotated[Ratings, asking(Rati
         data,
         asked=asked,
         season=season,
-        is_latest=is_latest,
+        is_ability=is_ability,
+        advice=answer.note_of("too_few"),
         roles=ROLES,
         cells={name: cell in chosen for name, cell in _CELLS.items()},
         rows=answer.rows.to_dicts(),
-        notes=[note for note in answer.notes if kind_of(note) != "leagues_left_out"],
+        notes=[note for note in answer.notes if kind_of(note) not in ("leagues_left_out", "too_few")],
         left_out=[note for note in answer.notes if kind_of(note) == "leagues_left_out"],
     )

@@ -14,7 +14,7 @@ from scoutline.models.similarity.style import StyleSpace
 from scoutline.scouting.options import option
 from scoutline.scouting.question import Question
 from scoutline.scouting.replace.questions import BECAME, Replace, WhyNotASuccessor
-from scoutline.scouting.replace.successors import LEVEL_WEIGHT, club_for
+from scoutline.scouting.replace.successors import LEVEL_WEIGHT, club_for, position_for
 from scoutline.scouting.roles.finding import find_role
 from scoutline.scouting.similarity.method import method_of
 from scoutline.scouting.similarity.questions import Similar, WhyNotSimilar
@@ -69,7 +69,9 @@ def _list(
     rows = answer.rows
     if "level" not in rows.columns:
         listed = np.array([data.row_of(row) for row in rows.to_dicts()], int)
-        rows = rows.hstack(Players(data, not asked.in_season).table(("level", "contract_until"), listed))
+        rows = rows.hstack(
+            Players(data, not asked.in_season).table(("level", "potential", "contract_until"), listed)
+        )
     missing: dict[str, Any] | None = None
     if other:
         try:
@@ -91,6 +93,7 @@ def _list(
         club=club_for(data, asked, data.find(asked.player[0], asked.season))
         if isinstance(asked, Replace)
         else None,
+        position=position_for(data, asked, models[0]) if isinstance(asked, Replace) else None,
         ours=our_club(data, models[0]["gender"]),
         # The page has a place of its own for these three. A note of any other kind is a warning.
         warnings=[note for note in answer.notes if kind_of(note) not in ("pool", "meaning", "estimated")],

@@ -18,7 +18,7 @@ from scoutline.readers.tables.layout import IGNORE, Column, ColumnRule, Layout, 
 # Beside each rating's own name.
 _OTHER_NAMES = {
     "overall": "ova, ovr, overall rating, rating",
-    "potential": "pot, potential rating",
+    "game_potential": "potential, pot, potential rating",
     "weak_foot": "w/f, weak foot rating, weak foot 1-5, weak foot ability",
     "skill_moves": "sm, skill moves 1-5",
     "reputation": "ir, international reputation, international reputation 1-5",
@@ -78,7 +78,7 @@ class Fifa(Format):
         skills = {key for key in found if key.startswith("rating_")}
         summary = {f"rating_{name}" for name in SUMMARY_RATINGS}
         if len(skills) < 15 and not summary <= skills and not (len(skills) > 4 and "overall" in found):
-            if {"overall", "potential"} <= found:
+            if {"overall", "game_potential"} <= found:
                 raise InputError(
                     f"{grid.label}: this FIFA table has no skill columns, so there is nothing to compare "
                     "players on. It needs the six summary ratings (pace, shooting, passing, dribbling, "

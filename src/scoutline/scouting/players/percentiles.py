@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from scoutline.charts.players import Radar
 
 
-def standings(data: View, rows: Sequence[int], pool: str | None = None) -> tuple[list[pl.DataFrame], str]:
+def percentile_tables(
+    data: View, rows: Sequence[int], pool: str | None = None
+) -> tuple[list[pl.DataFrame], str]:
     """Each profile's metrics and percentiles, all among the first one's peers, and who those are."""
     profiles = [data.full_profiles.row(int(row), named=True) for row in rows]
     peers, who = peers_of(data.full_profiles, profiles[0], pool)
@@ -23,7 +25,7 @@ def standings(data: View, rows: Sequence[int], pool: str | None = None) -> tuple
 
 
 def radar(data: View, rows: Sequence[int], tables: Sequence[pl.DataFrame], title: str = "") -> "Radar":
-    """From the `standings` of those profiles."""
+    """From the `percentile_tables` of those profiles."""
     from scoutline.charts.players import Radar
 
     profiles = [data.profiles.row(int(row), named=True) for row in rows]

@@ -1,0 +1,1 @@
+"""Fits the constants of the ability model that come with the package."""
