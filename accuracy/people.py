@@ -1,31 +1,55 @@
-"""Who is who: a row's league, the same man in two files, his position, and his page on Transfermarkt."""
+"""Who is who: the same man in two files, his position, and his page on Transfermarkt."""
 
+import shutil
 from operator import methodcaller
 
 import polars as pl
 
 from accuracy.page import percent, table
 from scoutline.data import prices
+from scoutline.data.recognising import find_again, person_of
+from scoutline.domain.series import folded
 from scoutline.domain.text import fold
+from scoutline.importing.tables_build import build_spells
+from scoutline.people.careers import find_people
 from scoutline.people.matching import SURE, match_people
+from scoutline.profiles.competitions import with_countries
 from scoutline.profiles.tables.roles import with_roles
-from scripts.fit_shipped_people import ROW, write_ordinary
+from scripts.fit_shipped_people import ROW, is_for_fitting, true_ids, write_ordinary
 from scripts.fit_shipped_roles import TEST_SEASON, regulars
+
+BIG_FIVE = ["Premier League", "La Liga", "Serie A", "Bundesliga", "Ligue 1"]
+
+
+def _ordinary(bench, name, edit=None):
+    """The world exports without ids as a dataset, and its rows with their true `id`."""
+    folder = bench.scratch / name
+    truth = pl.concat(write_ordinary(path, folder, edit) for path in bench.world_files())
+    if name not in bench.workspace.store.names():
+        bench.workspace.import_files(folder, name)
+    world = build_spells(bench.dataset("world").snapshot, None)
+    truth = truth.with_columns(
+        pl.col("id").replace(dict(zip(world["source_id"], true_ids(world), strict=True)))
+    )
+    return truth.select(*ROW, "id").unique().unique(ROW, keep="none")
+
+
+def _held_out(bench, name, truth):
+    """The dataset's rows with their truth, and whether their league was left out of the fit."""
+    data = bench.dataset(name)
+    rows = data.snapshot.table("stints").join(data.competitions["competition", "country"], on="competition")
+    rows = rows.with_columns(held_out=~is_for_fitting(rows["country"]))
+    return rows.join(truth, on=ROW).sort("key", "competition")
+
+
+def _later_files(bench):
+    shutil.unpack_archive(bench.data / "later/exports.tar.xz", bench.scratch / "later")
+    return sorted((bench.scratch / "later").rglob("*.csv"))
 
 
 @table
 def identity(bench):
-    truth = pl.concat(
-        write_ordinary(path, bench.scratch / "ordinary") for path in bench.world_files()
-    ).unique(ROW)
-    bench.workspace.import_files(bench.scratch / "ordinary", "ordinary")
-    for name, label in (("world", "with ids"), ("ordinary", "without")):
-        rows = truth.join(bench.dataset(name).snapshot.table("stints"), on=ROW, how="left")
-        in_place = rows["competition"].map_elements(fold, pl.String).eq_missing(rows["league"])
-        yield {
-            "Test": f"Rows in their file's league and season, {label}",
-            "Scoutline": percent(in_place.mean()),
-        }
+    rows = _held_out(bench, "ordinary", _ordinary(bench, "ordinary")).filter("held_out")
     rows = rows.select("id", "player_id", "player", "season").with_row_index()
 
     def pairs(key):
@@ -45,6 +69,94 @@ def identity(bench):
         "Scoutline": agreeing(true, "player_id"),
         "By name alone": agreeing(true, "player"),
     }
+
+
+@table
+def later_links(bench):
+    for files in (bench.world_files(), _later_files(bench)):
+        bench.workspace.import_files(files, "both")
+    spells = with_countries(build_spells(bench.dataset("both").snapshot, None), {}).with_row_index("stint")
+    is_later = pl.col("source_id").is_null()
+    for label, years in (("As they are", 0), ("Made four years older", 4), ("Made four years younger", -4)):
+        rows = spells.with_columns(pl.col("age") + years * is_later.cast(int), name=folded(spells["player"]))
+        rows = rows.with_columns(person=find_people(rows, {})[0]).with_columns(
+            linked=(~is_later).any().over("person"), has_namesake=(~is_later).any().over("name", "nation")
+        )
+        rows = rows.filter(is_later, pl.col("minutes") >= 900, ~is_for_fitting(rows["country"]))
+        yield {
+            "Later regulars": label,
+            "Count": rows.height,
+            "Joined to an earlier player": percent(rows["linked"].mean()),
+            "By name and nation alone": percent(rows["has_namesake"].mean()),
+        }
+
+
+@table
+def records_followed(bench):
+    rows = _held_out(bench, "ordinary", _ordinary(bench, "ordinary"))
+    chosen = (
+        rows.filter("held_out").sample(fraction=1, shuffle=True, seed=0).unique("id", maintain_order=True)
+    )
+    chosen = chosen.head(2000).with_columns(gone=pl.int_range(pl.len()) < 500)
+    profiles = chosen.select("player_id", "season").join(
+        bench.dataset("ordinary").profiles, on=["player_id", "season"], maintain_order="left"
+    )
+
+    def change(export):
+        lot, name = pl.col("Wyscout id").hash() % 10, pl.col("Player")
+        return export.filter(~pl.col("Wyscout id").is_in(chosen.filter("gone")["id"].implode())).with_columns(
+            pl.when(lot == 0)
+            .then(name.str.replace(r"([a-z])([aeiou])(\w*)$", "${1}${1}${2}${3}"))
+            .otherwise(name)
+            .alias("Player"),
+            Height=pl.when(lot == 1)
+            .then(pl.col("Height").cast(int).replace(0, None) + 4)
+            .otherwise(pl.col("Height").cast(int)),
+        )
+
+    truth = _ordinary(bench, "changed", change)
+    bench.workspace.import_files(_later_files(bench), "changed")
+    truly = dict(_held_out(bench, "changed", truth).group_by("player_id").agg("id").rows())
+    found = find_again(bench.dataset("changed").view, list(map(person_of, profiles.to_dicts())))
+    # The later exports have no ids, so a man who is only in them cannot be checked.
+    chosen = chosen.with_columns(
+        outcome=pl.Series(
+            "Unlinked"
+            if not him
+            else "Only in the later exports"
+            if him.player_id not in truly
+            else "On him"
+            if own in truly[him.player_id]
+            else "On another man"
+            for him, own in zip(found, chosen["id"], strict=True)
+        )
+    )
+    for gone, label in ((False, "Still in the exports"), (True, "Taken out of them")):
+        outcomes = chosen.filter(gone=gone)["outcome"]
+        kinds = ("On him", "On another man", "Only in the later exports", "Unlinked")
+        yield {"Players with a record": label} | {kind: int((outcomes == kind).sum()) for kind in kinds}
+
+
+@table
+def providers_followed(bench):
+    for label, *names in (("Wyscout to FBref", "world", "fbref"), ("FBref to Wyscout", "fbref", "world")):
+        ours, theirs = map(bench.dataset, names)
+        rows = ours.profiles.filter(
+            pl.col("competition").is_in(BIG_FIVE),
+            pl.col("minutes") >= 900,
+            pl.col("season").is_in(["2021/22", "2022/23"]),
+        ).unique("player_id", keep="last", maintain_order=True)
+        found = find_again(theirs.view, list(map(person_of, rows.to_dicts())))
+        known = folded(pl.concat(theirs.profiles["player", "full_name"])).implode()
+        by_name = folded(rows["player"]).is_in(known) | folded(rows["full_name"]).is_in(known).fill_null(
+            False
+        )
+        yield {
+            "Regulars of the five big leagues": label,
+            "Count": rows.height,
+            "Followed": percent(sum(map(bool, found)) / rows.height),
+            "Have the same name there": percent(by_name.mean()),
+        }
 
 
 @table

@@ -14,7 +14,7 @@ import json
 import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib.resources import files
 from itertools import product
 from pathlib import Path
@@ -28,7 +28,6 @@ from scoutline import Workspace
 from scoutline.domain.positions import LINE
 from scoutline.domain.seasons import parse_season
 from scoutline.domain.series import each, folded
-from scoutline.domain.text import fold
 from scoutline.importing.tables_build import build_spells
 from scoutline.people import evidence
 from scoutline.people.careers import stint_pairs
@@ -42,7 +41,7 @@ from scoutline.readers.tables.prices import read_prices
 BEYOND_THE_ORDINARY = ("Wyscout id", "Full name", "Birthday", "Competition")
 ROW = ["player", "team", "season", "minutes"]
 BIG_FIVE = ("ENG", "ESP", "FRA", "GER", "ITA")
-NUMBERS = ("base", "namesakes", "of_surname", "coverage", "years_unlisted")
+NUMBERS = ("base", *evidence.COUNTS, "coverage", "years_unlisted")
 LIBRARY_SIZES = (3, 10, 40)  # Countries. The largest has all the others to look among.
 DECOY_YEARS = (-4, 4)
 RANDOM = np.random.default_rng(0)
@@ -55,10 +54,11 @@ def is_for_fitting(countries: pl.Series) -> pl.Series:
     return fits.fill_null(False)
 
 
-def write_ordinary(path: Path, folder: Path) -> pl.DataFrame:
+def write_ordinary(path: Path, folder: Path, edit: Callable[..., pl.DataFrame] | None = None) -> pl.DataFrame:
     """Write a world export as an ordinary one, in a folder for its season. Returns the truth of its rows."""
     league, season = re.findall(r"(.*) (\S+)", path.stem)[0]
     rows = pl.read_csv(path, infer_schema=False)
+    rows = edit(rows) if edit else rows
     target = folder / season.replace("-", " ") / f"{league}.csv"
     target.parent.mkdir(parents=True, exist_ok=True)
     target.write_text(rows.drop(BEYOND_THE_ORDINARY).write_csv().replace("_duplicated_0", ""), "utf-8")
@@ -68,7 +68,6 @@ def write_ordinary(path: Path, folder: Path) -> pl.DataFrame:
         team=pl.col("Team within selected timeframe").str.strip_chars(),
         minutes=pl.col("Minutes played").cast(pl.Float64),
         season=pl.lit(parse_season(season)),
-        league=pl.lit(fold(league)),
     )
 
 

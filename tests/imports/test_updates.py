@@ -73,6 +73,12 @@ def test_a_man_who_moved_is_not_doubled(bring, weeks):
     assert bring.summary.changes == {"new": 0, "updated": 40, "gone": 0}
 
 
+def test_a_corrected_name_or_height_does_not_double_him(bring):
+    bring(edited(export(), HIM, Player="A. Kassym"), **SEASON)
+    newer = edited(edited(later(export()), HIM, Player="A. Kasym"), "Made Up001", Height=176)
+    assert minutes(bring(newer.head(3), **SEASON)) == as_in(pl.concat([newer.head(3), export().slice(3)]))
+
+
 def test_an_update_stays_womens_football(bring):
     bring(export().drop("Height"), gender="women")
     assert set(bring(later(export()).drop("Height")).profiles["gender"]) == {"women"}

@@ -125,6 +125,19 @@ def test_an_own_sheet_comes_first(linked, write):
     assert any("Zed Mockley fits nobody" in note for note in answer.notes)
 
 
+@pytest.mark.parametrize(
+    ("rows", "value"),
+    [
+        ("101,Ivo Testić,,9m\n202,Ivo Testić,,1m", None),
+        (",Ivo Testić,Eastvale,9m\n,Ivo Testić,Faraway,1m", 9e6),
+    ],
+)
+def test_of_two_namesakes_in_a_sheet_the_last_does_not_win(data, write, rows, value):
+    answer = data.link(write("own.csv", f"player_id,player,team,value\n{rows}\n"))
+    assert data.find(IVO)["value"] == value
+    assert "fits the same man as another row" in " ".join(answer.notes)
+
+
 def test_an_own_price_from_after_the_season_is_not_used_unless_asked(data, write):
     sheet = write("own.csv", f"player_id,date,value\n{IVO},2025-01-15,15m\n")
     assert any("Dated after" in note for note in data.link(sheet).notes)

@@ -1,13 +1,14 @@
 """A folder of exports, one for each league and season. Every player and club here is made up."""
 
 import random
+import shutil
 from datetime import date, timedelta
 
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
-from scoutline import Workspace
+from scoutline import InputError, Workspace
 from scoutline.domain.competitions import describe
 
 SAVED = date(2024, 5, 20)
@@ -93,6 +94,23 @@ def data(tmp_path_factory):
         ("Greek U19 Super League", ("GRE", None, "U19")),
         ("Serie A (BRA)", ("BRA", 1, "senior")),
         ("Coppa Italia", (None, None, "senior")),
+        ("Northern Premier League", ("ENG", 7, "senior")),
+        ("Isthmian League Premier Division", ("ENG", 7, "senior")),
+        ("Wessex Premier League England", ("ENG", None, "senior")),
+        ("Argentina Primera C", ("ARG", 4, "senior")),
+        ("Greek Super League K19", ("GRE", None, "U19")),
+        ("Belgium National Division 1", ("BEL", 3, "senior")),
+        ("LaLiga SmartBank", ("ESP", 2, "senior")),
+        ("Segunda División B", ("ESP", 3, "senior")),
+        ("Super League Greece 2", ("GRE", 2, "senior")),
+        ("J.League 2", ("JPN", 2, "senior")),
+        ("1. divisjon", ("NOR", 2, "senior")),
+        ("2. Frauen-Bundesliga", ("GER", 2, "senior")),
+        ("Women's Super League 2", ("ENG", 2, "senior")),
+        ("England V", ("ENG", 5, "senior")),
+        ("V.League 1", ("VIE", 1, "senior")),
+        ("Italy III - Part II", ("ITA", 3, "senior")),
+        ("Kyrgystan", ("KGZ", 1, "senior")),
     ],
 )
 def test_what_a_name_says(name, facts):
@@ -175,6 +193,131 @@ def test_gender(tmp_path, name, height, options, gender, assumed):
     data = imported(tmp_path, {f"{name} 23-24.csv": league("North", "Italy", height=height)}, **options)
     assert data.competitions["gender", "gender_assumed"].rows() == [(gender, assumed)]
     assert ("Assumed to be men's" in str(imported.summary)) == assumed
+
+
+def without_heights(rows):
+    return [row | {"Height": None} for row in rows]
+
+
+def test_a_file_beside_womens_files_is_never_taken_for_mens(tmp_path):
+    files = {
+        "A-League 24-25.csv": without_heights(league("South", "Australia", clubs=range(2))),
+        "WSL 24-25.csv": league("North", "England", clubs=range(2), height=168),
+    }
+    assert set(imported(tmp_path / "women", files).competitions["gender"]) == {"women"}
+    files["Eredivisie 24-25.csv"] = league("East", "Netherlands", clubs=range(2))
+    with pytest.raises(InputError, match=r"A-League 24-25\.csv: nothing shows"):
+        imported(tmp_path / "both", files)
+    genders = imported(tmp_path / "both", files, gender="women").competitions["gender"]
+    assert genders.to_list() == ["women", "men", "women"]
+
+
+def two_years_on(rows):
+    """As another owner's ordinary export of 2026 has them."""
+    now = {"Contract expires": date(2027, 12, 31), "Wyscout id": None, "Birthday": None, "Matches played": 9}
+    return [row | now | {"Age": row["Age"] + 2, "Minutes played": row["Minutes played"] // 3} for row in rows]
+
+
+def test_a_later_library_joins_under_other_names(tmp_path):
+    earlier = {
+        "La Liga 2 23-24.csv": league("South", "Spain"),
+        "Serie C 23-24.csv": league("East", "Italy"),
+        "Allsvenskan 2024.csv": league("Fjord", "Sweden"),
+    }
+    # Half of the Spanish clubs are new, and a Swedish one has a new name.
+    spain, italy, sweden = (
+        two_years_on(league(*whose, season=2, clubs=clubs))
+        for *whose, clubs in (
+            ("South", "Spain", range(4, 12)),
+            ("East", "Italy", range(8)),
+            ("Fjord", "Sweden", range(8)),
+        )
+    )
+    sweden[:12] = [
+        row | {"Team within selected timeframe": "Harbour", "Team": "Harbour"} for row in sweden[:12]
+    ]
+    spain.append(sweden.pop() | {"Team within selected timeframe": "South 5", "Team": "South 5"})
+    later = {"Spain II.csv": spain, "Sweden.csv": sweden}
+    later |= {"Italy III - Part I.csv": italy[::2], "Italy III - Part II.csv": italy[1::2]}
+    imported(tmp_path, earlier)
+    shutil.rmtree(tmp_path / "in")
+    data = imported(tmp_path, later, season="2025/26")
+    assert data.competitions["competition", "tier", "seasons"].rows() == [
+        ("Allsvenskan", 1, ["2024", "2026"]),
+        ("La Liga 2", 2, ["2023/24", "2025/26"]),
+        ("Serie C", 3, ["2023/24", "2025/26"]),
+    ]
+    assert data.profiles.n_unique(["player", "player_id"]) == data.profiles["player"].n_unique()
+    assert data.clubs.filter(pl.col("team").is_in(["Harbour", "Fjord 0"]))["club_id"].n_unique() == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "contracts_end", "season"),
+    [("Sweden", 2025, "2025"), ("Sweden", 2026, "2026"), ("J1 26-27", 2027, "2026/27")],
+)
+def test_which_year_a_calendar_year_league_is_of(tmp_path, name, contracts_end, season):
+    rows = [
+        row | {"Contract expires": date(contracts_end, 12, 31)} for row in league("Fjord", "Wales", clubs=[0])
+    ]
+    data = imported(
+        tmp_path,
+        {f"{name}.csv": rows},
+        BEYOND_THE_ORDINARY,
+        **{"season": "2025/26"} if name == "Sweden" else {},
+    )
+    assert data.seasons == [season]
+
+
+def test_a_name_that_has_gone_down_a_tier_is_two_leagues(tmp_path):
+    files = {"Ykkönen 2023.csv": league("North", "Finland"), "Ykkönen 2024.csv": league("South", "Finland")}
+    data = imported(tmp_path, files | {"Ykkösliiga 2024.csv": league("North", "Finland", 1)})
+    assert data.competitions["competition", "tier", "seasons"].rows() == [
+        ("Ykkönen", 3, ["2024"]),
+        ("Ykkösliiga", 2, ["2023", "2024"]),
+    ]
+
+
+def test_a_tier_that_the_data_contradicts_is_asked_for(tmp_path):
+    promoted = [
+        row | {"Team within selected timeframe": f"New {n % 8}"}
+        for n, row in enumerate(league("East", "Italy", 1))
+    ]
+    files = {
+        "Spain 23-24.csv": [row | {"Market value": 50_000} for row in league("North", "Spain")],
+        "Spain II 23-24.csv": league("South", "Spain"),
+        "Italy III 22-23.csv": league("East", "Italy"),
+        "Italy 23-24.csv": promoted,
+    }
+    data = imported(tmp_path, files)
+    assert data.competitions["tier"].to_list() == [None, 3, None, 2]
+    assert "Italy (most of its players came from lower tiers), Spain (its prices" in str(imported.summary)
+    data.ratings.leagues(competition="Spain", tier=1)
+    assert data.competitions.filter(competition="Spain")["tier", "tier_doubt"].rows() == [(1, None)]
+
+
+def test_minutes_for_the_reserve_side_count(tmp_path):
+    first = league("North", "Wales", clubs=[0])
+    reserves = [
+        row | {"Team within selected timeframe": "North 0 II", "Minutes played": 900, "Matches played": 10}
+        for row in first
+    ]
+    data = imported(
+        tmp_path, {"Island 24-25.csv": first, "Island II 24-25.csv": reserves}, BEYOND_THE_ORDINARY
+    )
+    assert sorted(data.profiles["minutes"]) == sorted(row["Minutes played"] + 900 for row in first)
+
+
+def test_an_update_with_no_name_leaves_each_club_in_its_league(tmp_path):
+    # Half of the clubs have gone down since.
+    rows = [
+        row | {"Competition": ["Eredivisie", "Eerste Divisie"][n // 48]}
+        for n, row in enumerate(league("North", "Wales"))
+    ]
+    imported(tmp_path, {"Eredivisie 23-24.csv": rows})
+    shutil.rmtree(tmp_path / "in")
+    newer = [row | {"Minutes played": row["Minutes played"] + 90} for row in rows]
+    data = imported(tmp_path, {"Search results (3).csv": newer}, season="2023/24")
+    assert data.profiles["competition"].to_list() == ["Eredivisie"] * len(rows)
 
 
 def test_a_season_holds_what_was_true_then(data):

@@ -35,7 +35,7 @@ _OF_A_STINT = [
 
 def build_spells(snapshot: Snapshot, until: date | None) -> pl.DataFrame:
     """Each spell with all that its tables say. With `until`, as if no later season had been imported."""
-    return _build(snapshot, until).spells
+    return _build(snapshot, until, as_stored=until is None).spells
 
 
 def rebuild(draft: Draft, summary: ImportSummary, fresh: set[int]) -> None:
@@ -66,7 +66,7 @@ class _Built:
     spells: pl.DataFrame
 
 
-def _build(snapshot: Snapshot, until: date | None) -> _Built:
+def _build(snapshot: Snapshot, until: date | None, *, as_stored: bool = False) -> _Built:
     facts, catalogue = snapshot.manifest.facts, _catalogue(snapshot)
     corrections = facts.get("competitions", {})
     tables = _rows_in_use(snapshot)
@@ -74,7 +74,10 @@ def _build(snapshot: Snapshot, until: date | None) -> _Built:
         tables = [replace(one, rows=one.rows.filter(ended_by(one.rows["season"], until))) for one in tables]
         tables = [one for one in tables if one.rows.height]
     joined = join_tables(tables, {metric.key for metric in catalogue if metric.kind == "count"}, corrections)
-    persons, doubts = find_people(with_countries(joined.people, corrections), facts.get("pins", {}))
+    persons = _stored_people(snapshot, joined.people) if as_stored else None
+    doubts: list[Doubt] = []
+    if persons is None:
+        persons, doubts = find_people(with_countries(joined.people, corrections), facts.get("pins", {}))
     people = joined.people.with_columns(person=persons)
     ids, aliases = give_ids(
         people, facts["provider"], _held(snapshot, "stints", "key"), _held(snapshot, "aliases", "alias")
@@ -82,6 +85,20 @@ def _build(snapshot: Snapshot, until: date | None) -> _Built:
     people = people.with_columns(ids)
     stints = people.select("player_id", "key", "club", "tier", *FACTS).hstack(joined.totals)
     return _Built(joined, people, doubts, aliases, table_spells(stints, catalogue, corrections))
+
+
+def _stored_people(snapshot: Snapshot, stints: pl.DataFrame) -> pl.Series | None:
+    """Who was who at the last change, if that covers every stint. A new release alone changes nobody's id."""
+    held = snapshot.table("stints")
+    if held is None:
+        return None
+    found = stints.select("key", "competition")
+    for by in (["key", "competition"], ["key"]):
+        found = found.join(
+            held.select(*by, "player_id").unique(by, keep="first"), by, how="left", maintain_order="left"
+        )
+    ids = found["player_id"].fill_null(found["player_id_right"])
+    return None if ids.has_nulls() else ids.rank("dense")
 
 
 def _rows_in_use(snapshot: Snapshot) -> list[Tables]:

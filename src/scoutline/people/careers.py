@@ -17,6 +17,8 @@ from scoutline.people.evidence import compare, log_odds
 from scoutline.people.matching import SURE
 
 _LIKELY, _WORTH_A_LOOK, _POSSIBLE = 0.7, 0.25, 0.002
+# For a short name. A wrong join within a season adds two men's numbers together.
+_SURE_IN_A_SEASON = 0.95
 _BEYOND_DOUBT = 0.999  # With so much evidence, a boy who played for three of a club's teams is still one boy.
 _YEARS_APART = 0.75  # By then a provider has new clubs, prices and heights for many players.
 _LEAGUE_MATCHES = 38
@@ -78,7 +80,7 @@ def stint_pairs(stints: pl.DataFrame, firsts: pl.Series) -> pl.DataFrame:
     return pairs.with_columns(sources=sources).filter(~born_apart, ~are_team_mates)
 
 
-def _with_chances(pairs: pl.DataFrame) -> pl.DataFrame:
+def _with_chances(pairs: pl.DataFrame, stints: pl.DataFrame) -> pl.DataFrame:
     """A pair's rivals are the other pairs of either stint that cannot hold together with it."""
     odds = pl.coalesce(
         pl.when(sources=sources).then(log_odds(sources).exp())
@@ -87,9 +89,15 @@ def _with_chances(pairs: pl.DataFrame) -> pl.DataFrame:
     pairs = pairs.select(one="who", other="who_right", odds=odds).filter(pl.col("odds") >= _POSSIBLE)
     both_ways = pl.concat([pairs, pairs.select(one="other", other="one", odds="odds")])
     strong = both_ways.filter(pl.col("odds") > 0.05)
+    # A provider may list one player twice. Either row is he, so they are no rivals.
+    in_squad = pl.concat_str("season", "club", "age", "nation")
+    copies = stints.select(
+        pl.struct("name", pl.coalesce(pl.col("birth_date").cast(str), in_squad, "key")).hash()
+    )
+    strong = strong.with_columns(copy=copies.to_series().gather(strong["other"]))
     rivals = (
         strong.join(strong, on="one")
-        .filter(pl.col("other") != pl.col("other_right"))
+        .filter(pl.col("copy") != pl.col("copy_right"))
         .join(both_ways, left_on=["other", "other_right"], right_on=["one", "other"], how="anti")
         .group_by(
             pl.min_horizontal("one", "other").alias("one"), pl.max_horizontal("one", "other").alias("other")
@@ -103,7 +111,7 @@ def _with_chances(pairs: pl.DataFrame) -> pl.DataFrame:
 
 
 def _careers(stints: pl.DataFrame, firsts: pl.Series) -> tuple[pl.Series, list[Doubt]]:
-    pairs = _with_chances(stint_pairs(stints, firsts))
+    pairs = _with_chances(stint_pairs(stints, firsts), stints)
     possible = set(pairs["one", "other"].iter_rows())
     keys = [pl.lit(stints["key"].gather(pairs[side])) for side in ("one", "other")]
     pairs = pairs.sort(-pl.col("chance").round(9), pl.min_horizontal(keys), pl.max_horizontal(keys))
@@ -119,14 +127,13 @@ def _careers(stints: pl.DataFrame, firsts: pl.Series) -> tuple[pl.Series, list[D
             continue
         career = first + second
         ours, theirs = ([s for part in half for s in marked.get(part, [part])] for half in (first, second))
-        # A wrong join within a season adds two men's numbers together.
         at_once = {seasons[stint] for stint in ours} & {seasons[stint] for stint in theirs}
         played = [_Load(*loads.row(stint)) for stint in ours + theirs if seasons[stint] in at_once]
         if _has_team_mates(played):
             continue
         if chance < _BEYOND_DOUBT and (overload := _overload(played)):
             apart.append(Doubt(one, other, False, overload))
-        elif chance < (SURE if played and not played[0].is_spelt_out else _LIKELY):
+        elif chance < (_SURE_IN_A_SEASON if played and not played[0].is_spelt_out else _LIKELY):
             apart.append(Doubt(one, other, False, "too little else agrees"))
         else:
             careers |= dict.fromkeys(career, career)

@@ -18,6 +18,8 @@ from scoutline.people import names
 from scoutline.people.descriptions import role_bits, search_keys
 
 FACTS = ("name", "birth", "nationality", "build", "footed", "position", "club", "club_now", "league", "price")
+# The logarithms of how many people have his surname: with his initial, in all, and in his nation.
+COUNTS = ("namesakes", "of_surname", "compatriots")
 MOST_YEARS_APART = 1.75  # Two ages, each a whole number and of a day that is only roughly known.
 # These weights are fitted by moving dates of birth, which teaches nothing about people who have none.
 _WITHOUT_AGES = {"exports years apart": "exports", "transfermarkt": "records"}
@@ -142,42 +144,54 @@ def compare(ours: pl.DataFrame, theirs: pl.DataFrame, wanted: pl.Expr | None = N
     pairs = pairs.hstack(ours.drop("clubs")[pairs["row"]]).hstack(
         theirs.drop("clubs").select(pl.all().name.suffix("_right"))[pairs["row_right"]]
     )
-    is_kept = ~clearly_differ()
-    if ours is theirs:
-        # Names are slow to compare, and one provider seldom changes a man's name together with other facts.
-        share_a_nation = _other("passports").str.contains(pl.col("passports").str.head(3), literal=True)
-        agreeing = (share_a_nation, _gap("height") < 1, (pl.col("roles") & _other("roles")) > 0)
-        is_kept &= _same("short_name") | (pl.sum_horizontal(~test for test in agreeing) == 0)
-    pairs = pairs.filter(is_kept).with_columns(**_levels())
+    pairs = pairs.filter(~clearly_differ())
+    pairs = (pairs.filter(_may_be_renamed()) if ours is theirs else pairs).with_columns(**_levels())
     spellings = pl.concat_str("names", "names_right", separator="/")
     fit = each(pairs.select(spellings).to_series(), lambda both: names.name_fit(*both.split("/", 1)))
     # Only a date of birth can show that another first name, or a single word, is a nickname.
     is_one_word = pl.concat_str("names", "names_right", separator="|").str.contains(r"(^|\|)\w+(\||$)")
     may_be_nickname = _same("birth_date") & ((pl.col("name") != "unlike") | is_one_word)
-    pairs = pairs.with_columns(name=fit).filter(
+    compatriots = pl.when(pl.col("nationality") == "other").then("of_surname").otherwise("compatriots")
+    pairs = pairs.with_columns(name=fit, compatriots=compatriots).filter(
         ~pl.col("name").is_in(["unlike", "other first name"]) | may_be_nickname
     )
     return with_clubs(pairs, ours, theirs, {})
 
 
+def _may_be_renamed() -> pl.Expr:
+    """Names are slow to compare, and a provider seldom changes a surname together with other facts."""
+    one, other = pl.col("short_name"), _other("short_name")
+    same_surname = pl.any_horizontal(
+        this.str.contains(that.str.split(" ").list.last(), literal=True)
+        for this, that in ((one, other), (other, one))
+    )
+    share_a_nation = _other("passports").str.contains(pl.col("passports").str.head(3), literal=True)
+    looks_the_same = (_gap("height") < 1).fill_null(True) & ((pl.col("roles") & _other("roles")) > 0)
+    return (one == other) | (share_a_nation & (same_surname | looks_the_same)).fill_null(True)
+
+
 def _candidates(ours: pl.DataFrame, theirs: pl.DataFrame, wanted: pl.Expr) -> pl.DataFrame:
-    """Those that share a search key, with the logarithms of how many people have that key and word."""
+    """Those that share a search key, with the COUNTS of the rarest."""
 
     def keyed(people: pl.DataFrame, sounds: pl.Series | None = None) -> pl.DataFrame:
         keys = search_keys(people, sounds)
         # A man without an id may have a row for each season. By these facts he counts once, or nearly.
         person = pl.struct((pl.col("born") / 2).floor(), "nation", "height").hash()
-        return keys.hstack(people.select("who", "born", "leeway", person=person)[keys["row"]])
+        return keys.hstack(people.select("who", "born", "leeway", "nation", person=person)[keys["row"]])
 
     left = keyed(ours)
     right = left if ours is theirs else keyed(theirs, left["sound"]).join(left, on="sound", how="semi")
     people = pl.col("person").n_unique().log()
-    right = right.with_columns(namesakes=people.over("word", "initial"), of_surname=people.over("word"))
+    right = right.with_columns(
+        namesakes=people.over("word", "initial"),
+        of_surname=people.over("word"),
+        compatriots=people.over("word", "nation"),
+    )
     one, other, is_one_word = left.lazy(), right.lazy(), pl.col("initial") == ""
     by_word, alone = other.with_columns(namesakes="of_surname"), "word" if ours is theirs else "sound"
     found = pl.concat(
         pairs.filter(wanted, (_years_apart() <= MOST_YEARS_APART).fill_null(True)).select(
-            "row", "row_right", "word", "word_right", "namesakes", "of_surname"
+            "row", "row_right", "word", "word_right", *COUNTS
         )
         for pairs in (
             one.join(other, on=["sound", "initial"]),
@@ -192,7 +206,7 @@ def _candidates(ours: pl.DataFrame, theirs: pl.DataFrame, wanted: pl.Expr) -> pl
         # A nickname may have nothing of the name in it.
         days = [side.select("birth_date").with_row_index("row") for side in (ours, theirs)]
         found = pl.concat([found, days[0].join(days[1], on="birth_date")], how="diagonal")
-    pairs = found.group_by("row", "row_right").agg(pl.col("namesakes", "of_surname").min().fill_null(0))
+    pairs = found.group_by("row", "row_right").agg(pl.col(COUNTS).min().fill_null(0))
     return pairs.sort("row", "row_right")
 
 

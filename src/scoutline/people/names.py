@@ -28,6 +28,7 @@ kostas konstantinos; ilya illia; sammy samuel; eddie edward; teddy edward; lalo 
 _NICKNAMES = {(short, name) for short, *names in map(str.split, _SHORT_FORMS.split(";")) for name in names}
 _DIMINUTIVE = re.compile(r"(.)\1?(y|ie)$")
 LEAST_LIKENESS = 70  # Of two spellings of one word, out of 100.
+SHORT_FORMS = sorted({short for short, _ in _NICKNAMES})
 _SOUNDS = dict(zip("zkqwpb", "sccvff", strict=True)) | dict.fromkeys("aeiouyhjg", "")
 
 _SIDE = re.compile(r"\b((?:u|under|sub) ?(\d\d)|youth|academy|juniors?$|ii|b$|2$|jong|reserves?|w$)\b")

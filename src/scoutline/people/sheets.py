@@ -8,7 +8,7 @@ from scoutline.domain.series import each
 from scoutline.people.descriptions import describe_people
 from scoutline.people.evidence import compare
 from scoutline.people.matching import SURE, with_chances
-from scoutline.people.names import FITS, is_womens_side, name_keys
+from scoutline.people.names import FITS, SHORT_FORMS, is_womens_side, name_keys
 
 _FACTS = (
     "player",
@@ -73,6 +73,7 @@ def second_guesses(typed: pl.DataFrame, people: pl.DataFrame) -> pl.DataFrame:
     name = name_keys(typed["player"])
     first = name.str.extract(r"^(\w\w+) ")
     is_nickname = ~first.is_in(people["names"].str.extract(r"(?:^|\|)(\w+) [^|]*$").drop_nulls().implode())
+    is_nickname |= first.is_in(SHORT_FORMS)
     surnames = typed.with_columns(player=pl.when(is_nickname).then(name.str.replace(r"^\w+ ", "")))
     return candidates(surnames, people).with_columns(is_sure=False)
 
