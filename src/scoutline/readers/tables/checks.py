@@ -11,14 +11,13 @@ from scoutline.domain.notices import Notice
 from scoutline.domain.series import with_series
 from scoutline.domain.text import listed, plural
 
-HIGHEST_VALUE = 500e6  # Euros. The record fee is less than half of it.
 _PLAUSIBLE = {
     "age": (14, 55),
     "height": (140, 220),
     "weight": (40, 130),
     "minutes": (0, 100_000),
     "matches": (0, 1500),
-    "value": (1000, HIGHEST_VALUE),
+    "value": (1000, 1e9),
 }
 _MISTYPED_SHARE = 0.05
 _INITIAL = re.compile(r"(?:\S+ )?(\w)")

@@ -13,7 +13,6 @@ from scoutline.domain.text import format_money
 from scoutline.readers.grids import Grid, peek_header, read_grid
 from scoutline.readers.sources import Source
 from scoutline.readers.tables import transfermarkt
-from scoutline.readers.tables.checks import HIGHEST_VALUE
 from scoutline.readers.tables.fields import HEADER_WORDS, NOT_A_PLAYER, Fields, field_rules
 from scoutline.readers.tables.guessing.people import with_player_column
 from scoutline.readers.tables.layout import ColumnRule, Layout, name_key, named_columns
@@ -23,7 +22,7 @@ Kind = Literal["players", "valuations", "transfers", "corrections", "sheet"]
 _PRICE_ROLES = ("value", "wage", "contract")
 _DATE_NAMES = ("date", "valuedate", "valuationdate", "asof")
 # Outside these, a column is in other units than its header says.
-_LOWEST_VALUE, _HIGHEST_WAGE = 1e3, 5e6
+_LOWEST_VALUE, _HIGHEST_VALUE, _HIGHEST_WAGE = 1e3, 500e6, 5e6
 
 
 def is_a_sheet(source: Source) -> bool:
@@ -119,7 +118,7 @@ def _sheet(grid: Grid, notes: list[str]) -> pl.DataFrame | None:
             f"is too small to be meant. "
             "Write 15m or 15000000, or call the column 'Value (m)'."
         )
-    if len(too_high := (people["value"] > HIGHEST_VALUE).arg_true()):
+    if len(too_high := (people["value"] > _HIGHEST_VALUE).arg_true()):
         raise InputError(
             f"{grid.label}, row {grid.row_numbers[too_high[0]]:,}: a value of "
             f"{format_money(people['value'][too_high[0]])} is too large to be meant. Check the unit of the "
