@@ -17,6 +17,7 @@ for _name, _help in {
     "shortlist": "Keep, annotate and rerun shortlists.",
     "reports": "What the scouts saw: file and read their reports. For the director's pack, see `report`.",
     "board": "The targets for the transfer window.",
+    "availability": "Who cannot be signed: not for sale, already sold, or injured.",
     "history": "See who changed the lists, reports, board and settings, and undo a change.",
     "accounts": "Say who may use the web app. With no account, nobody on this machine has to sign in.",
 }.items():

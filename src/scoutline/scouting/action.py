@@ -48,7 +48,9 @@ class Action(Options):
 
     @property
     def role_needed(self) -> str:
-        only_reads = self.also_reads() and not any(self.declared[name].changes for name in self.given())
+        only_reads = self.also_reads() and not any(
+            self.declared[name].changes for name in {*self.given(), *self.cleared}
+        )
         return "viewer" if only_reads else self.least_role
 
     @classmethod

@@ -10,18 +10,19 @@ import polars as pl
 from scoutline.data.money import ESTIMATES, estimates
 from scoutline.data.players import Players
 from scoutline.domain.arrays import Array
-from scoutline.domain.notices import Notice
+from scoutline.domain.notices import Notice, kind_of
 from scoutline.domain.seasons import dated
 from scoutline.domain.text import format_money, format_number, listed, plural
 from scoutline.scouting.conditions import Condition, Conditions
+from scoutline.scouting.reports.dossiers import left_out_as_unavailable
 
 
 def not_searched(notes: Sequence[str]) -> list[str]:
-    """The leagues that were left out, for the reader of a pack, who cannot ask again."""
+    """The leagues and players that were left out, for the reader of a pack, who cannot ask again."""
     left_out = (n.values["names"] for n in notes if isinstance(n, Notice) and n.kind == "leagues_left_out")
     return [
         f"Not searched, since the data has only older seasons: {listed(names, 18)}." for names in left_out
-    ]
+    ] + [note for note in notes if kind_of(note) == "unavailable"]
 
 
 class Candidates(Conditions):
@@ -77,14 +78,24 @@ class Candidates(Conditions):
             return pl.DataFrame(schema=dict.fromkeys(ESTIMATES, pl.Float64)).clear(len(rows))
         return estimates(self._data)[self.players.basis(rows)].select(pl.when(unpriced).then(pl.all()))
 
-    def leagues_left_out(self) -> list[Notice]:
+    def not_available(self, among: Array | bool = True) -> list[Notice]:
+        """The note on those who pass every filter, but cannot be signed."""
+        if not self.unavailable:
+            return []
+        rows = self.passing_without("include_unavailable") & ~self.passing & among
+        people = self.profiles.select("player_id", "player", "value").filter(rows)
+        names = dict(people.sort("value", descending=True, nulls_last=True)["player_id", "player"].rows())
+        return left_out_as_unavailable([(name, self.unavailable[his_id]) for his_id, name in names.items()])
+
+    def left_out(self, among: Array | bool = True) -> list[Notice]:
+        """The notes on leagues that have only older seasons, and on players who are not available."""
         words = "Left out for having only older seasons: {leagues}. Ask for one with {option:competition}."
         notice = Notice("leagues_left_out", words, leagues=listed(self._left_out, 30), names=self._left_out)
-        return [notice] if self._left_out else []
+        return [notice] * bool(self._left_out) + self.not_available(among)
 
     def remarks(self, among: Array | bool = True) -> list[str]:
         """Who was left out although the user did not ask for that."""
-        notes: list[str] = [*self.leagues_left_out()]
+        notes: list[str] = [*self.left_out(among)]
         borrowed = self.profiles.with_columns(on_loan=self._on_loan).filter(
             "on_loan", self.passing_without("contract_ends_by") & among
         )
@@ -97,7 +108,9 @@ class Candidates(Conditions):
     def failed(self, row: int) -> list[str]:
         words = "{{option:{}}} asks for {{wants}}; his is {{his}}"
         return [
-            Notice("filtered_out", words.format(condition.option), wants=condition.wants, his=his)
+            f"he is {his}"
+            if condition.column == "availability"
+            else Notice("filtered_out", words.format(condition.option), wants=condition.wants, his=his)
             for condition, his in self.failures(row)
         ]
 
@@ -106,6 +119,7 @@ class Candidates(Conditions):
         profile = self.profiles.row(row, named=True) | self.players.table(
             ("level", "potential"), np.array([row])
         ).row(0, named=True)
+        profile["availability"] = self.unavailable.get(profile["player_id"])
         failures = []
         for condition, passes in zip(self.conditions, self._passes[row], strict=True):
             if not passes:

@@ -22,6 +22,7 @@ from scoutline.profiles.loans import probable_loans
 from scoutline.readers.tables.money import parse_money
 from scoutline.scouting import league_groups
 from scoutline.scouting.filters import Filters
+from scoutline.scouting.reports.dossiers import unavailable
 from scoutline.scouting.roles.finding import find_role
 from scoutline.scouting.seasons import enough_minutes, latest_seasons, spells_in
 from scoutline.scouting.thresholds import Threshold, parse_threshold
@@ -58,6 +59,7 @@ class Conditions:
         self.season = data.season(given) if given else self._like.get("season") or data.main_season
         self.players = Players(data, today=not given)
         self.profiles = _as_tested(data, not given)
+        self.unavailable = unavailable(data)
         self._left_out: list[str] = []
         self._on_loan = pl.lit(False)
         self.conditions = [*self._conditions(), *more]
@@ -244,6 +246,10 @@ class Conditions:
         if typed:
             names = spelt_as_in(self._data.clubs["team"], "not_team", typed)
             yield f"not at {listed(names)}", not_at(names), "team"
+
+    def _include_unavailable(self, included: bool) -> Tests:
+        if self.unavailable and not included:
+            yield "available", ~pl.col("player_id").is_in(list(self.unavailable)), "availability"
 
     def _where(self, _: Sequence[str]) -> Tests:
         for threshold in self.thresholds:

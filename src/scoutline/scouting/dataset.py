@@ -12,6 +12,7 @@ from scoutline.scouting.action import OnDataset, all_actions
 from scoutline.scouting.answer import Rows
 from scoutline.scouting.methods import Method
 from scoutline.scouting.question import Question, all_questions
+from scoutline.scouting.video import with_video
 
 _TABLES = {"xg.shot_table": shot_table}
 
@@ -37,7 +38,7 @@ class Dataset:
         answer = question.function()(view, question)
         if question.is_a_change and view.name in view.store.names():
             self.view = view.reopened()
-        return Rows(answer) if isinstance(answer, pl.DataFrame) else answer
+        return Rows(answer) if isinstance(answer, pl.DataFrame) else with_video(answer, view.store.workspace)
 
     def __getattr__(self, name: str) -> Any:
         if name == "view":

@@ -1,4 +1,4 @@
-"""The filters of every search. Their tests are in `candidates.py`, each under the filter's name."""
+"""The filters of every search. Their tests are in `conditions.py`, each under the filter's name."""
 
 from scoutline.scouting.options import Options, Texts, option
 
@@ -50,6 +50,11 @@ class Filters(Options):
     club: Texts = option((), "Only this club's players.", label="At")
     competition: Texts = option((), "Only this competition.")
     not_team: Texts = option((), "Leave out this team's players.", label="Not at")
+    include_unavailable: bool = option(
+        False,
+        "Also list those who are marked as not for sale, sold or injured.",
+        label="Include those not available",
+    )
     where: Texts = option(
         (), "Such as 'crosses>=3', per 90, or 'crosses>=p70', a percentile.", label="Must have"
     )

@@ -26,9 +26,9 @@ def workbook(buffer: io.BytesIO) -> Iterator[Workbook]:
 
 def table_sheet(
     book: Workbook, title: str, rows: pl.DataFrame, looks: Mapping[str, Look], frozen: int
-) -> None:
+) -> Any:
     cells = rows.with_columns(pl.selectors.list().list.join("\n"))
-    add_sheet(book, title, [(*look, cells[name]) for name, look in looks.items()], frozen)
+    return add_sheet(book, title, [(*look, cells[name]) for name, look in looks.items()], frozen)
 
 
 def add_sheet(book: Workbook, title: str, columns: list[tuple[str, int, str, pl.Series]], frozen: int) -> Any:

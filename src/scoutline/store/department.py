@@ -7,7 +7,7 @@ import msgspec
 
 from scoutline.domain.currency import Amount
 from scoutline.domain.errors import InputError
-from scoutline.domain.text import fold, lookup
+from scoutline.domain.text import fold, format_day, lookup
 from scoutline.store.people import Person
 from scoutline.store.versions import Record, Transaction
 
@@ -147,6 +147,37 @@ class Report(AboutPlayer, frozen=True):
         return ", ".join(
             filter(None, [f"{self.grade:g}/10" if self.grade else "", self.recommendation, self.text])
         )
+
+
+class Availability(AboutPlayer, frozen=True):
+    """The department's latest word on whether a player can be signed."""
+
+    state: Literal["available", "not for sale", "sold", "injured"]
+    date: dt.date  # When the department heard it.
+    source: str | None = None
+    until: dt.date | None = None  # The last day on which it holds.
+
+    @property
+    def key(self) -> str:
+        return str(self.player)
+
+    @property
+    def rules_him_out(self) -> bool:
+        return self.state != "available" and (self.until or dt.date.max) >= dt.date.today()
+
+    @property
+    def status(self) -> str:
+        """Such as `injured until 1 Mar 2027`."""
+        return self.state + (f" until {format_day(self.until)}" if self.until else "")
+
+    def __str__(self) -> str:
+        return f"{self.status} ({self.source or 'no source'}, {format_day(self.date)})"
+
+    def title(self, records: Transaction) -> str:
+        return "availability"
+
+    def summary(self, records: Transaction) -> str:
+        return str(self)
 
 
 class Stage(Record, frozen=True):

@@ -34,7 +34,7 @@ def lines(
 
 
 def of_the_board(records: Transaction, user: User, players: Sequence[int] | None = None) -> pl.DataFrame:
-    return lines(records, user, players, "kind IN ('target', 'report', 'stage', 'player')")
+    return lines(records, user, players, "kind IN ('target', 'report', 'stage', 'player', 'availability')")
 
 
 def of_this_change(records: Transaction) -> pl.DataFrame:

@@ -1,6 +1,8 @@
 """Templates, and the addresses that they link to."""
 
 import re
+from contextlib import suppress
+from contextvars import ContextVar
 from typing import Any
 from urllib.parse import quote, unquote, urlencode
 
@@ -13,6 +15,7 @@ from scoutline.domain.columns import COLUMNS, OFFERED
 from scoutline.domain.errors import WorkspaceError
 from scoutline.domain.positions import NAMES
 from scoutline.domain.text import plural
+from scoutline.scouting import video
 from scoutline.scouting.filters import Filters
 from scoutline.scouting.players.glossary import TERMS
 from scoutline.version import __version__
@@ -20,6 +23,7 @@ from scoutline.web import shapes, wording
 from scoutline.web.served import OpenDataset, ServedWorkspace
 
 _LAST_DATASET = "scoutline_dataset"
+_VIDEO: ContextVar[str | None] = ContextVar("video", default=None)  # Macros cannot see a page's context.
 
 
 def url(*parts: str, **query: Any) -> str:
@@ -40,7 +44,9 @@ templates = Environment(
 )
 templates.globals.update(url=url, shapes=shapes, plural=plural, POSITIONS=NAMES, version=__version__, zip=zip)
 templates.globals.update(FILTERS=Filters.declared, TERMS=TERMS, COLUMNS=COLUMNS, OFFERED=OFFERED)
-templates.globals.update(METERS=("level", "similarity"))
+templates.globals.update(
+    METERS=("level", "similarity"), video_of=lambda row: video.address(_VIDEO.get(), row)
+)
 templates.filters.update({function.__name__: function for function in wording.FILTERS})
 
 
@@ -72,6 +78,8 @@ def page(
         except WorkspaceError as error:
             # Shortlists and the Import page must still open, to put it right.
             context["damage"] = error.notice
+    with suppress(WorkspaceError):  # The page that reports damaged records must still open.
+        _VIDEO.set(video.pattern_of(workspace.folder))
     text = templates.get_template(f"{template}.html").render(
         context, request=request, user=request.state.user, data=data, datasets=workspace.store.names()
     )

@@ -26,9 +26,11 @@ from scoutline.models.similarity.style import StyleSpace
 from scoutline.scouting.dataset import Dataset
 from scoutline.scouting.question import Question
 from scoutline.scouting.ratings.questions import RatingTable
+from scoutline.scouting.reports.dossiers import unavailable
 from scoutline.scouting.roles.finding import all_roles
 from scoutline.scouting.workspace import Workspace
 from scoutline.store.datasets import DatasetStore, Snapshot
+from scoutline.store.department import Availability
 from scoutline.web.jobs import Job, Jobs
 
 T = TypeVar("T")
@@ -70,6 +72,9 @@ class OpenDataset(View):
 
     def with_values(self) -> None:
         self.once("values", "Learning what players cost", lambda: estimates(self))
+
+    def not_available(self) -> dict[str, Availability]:
+        return unavailable(self)
 
     def role_names(self) -> list[str]:
         return [role.name for role in all_roles(self)]

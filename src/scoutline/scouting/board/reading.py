@@ -23,7 +23,7 @@ _ROWS = pl.Schema(
     | {"owner": pl.String(), "asking_price": pl.Float64(), "wage": pl.Float64(), "note": pl.String()}
     | {"reports": pl.Int64(), "grade": pl.Float64(), "scouts": pl.String()}
     | {"disagreements": pl.List(pl.String), "changes": pl.List(pl.String), "target": pl.String()}
-    | dict.fromkeys(["asking_price_typed", "wage_typed", "version"], pl.String())
+    | dict.fromkeys(["asking_price_typed", "wage_typed", "version", "availability"], pl.String())
 )
 
 
@@ -53,6 +53,7 @@ class Card:
             | self.who.columns
             | {name: self.profile[name] for name in _ROWS if name in self.profile}
             | {"position": self.target.position, "version": self.version}
+            | {"availability": self.dossier.unavailable and str(self.dossier.unavailable)}
             | {name: amount and amount.euros() for name, amount in amounts.items()}
             | {f"{name}_typed": amount and str(amount) for name, amount in amounts.items()}
             | {"stage": self.stage.name, "rank": self.rank, "target": handle(self.target.player)}
@@ -97,9 +98,10 @@ def find_target(department: Department, player: str, removed: bool = False) -> i
 
 
 def furthest(shown: list[Card]) -> list[Card]:
-    """Those who are signed, and those in the last open stage that has anyone."""
-    last = [card.stage for card in shown if card.stage.outcome == "open"][-1:]
-    return [card for card in shown if card.stage.outcome == "signed" or card.stage in last]
+    """Those who are signed, and those in the last open stage that has anyone who is available."""
+    wanted = [card for card in shown if card.stage.outcome == "open" and not card.dossier.unavailable]
+    last = [card for card in wanted if card.stage == wanted[-1].stage]
+    return last + [card for card in shown if card.stage.outcome == "signed"]
 
 
 def table(shown: list[Card]) -> pl.DataFrame:

@@ -38,6 +38,7 @@ _LOOKS = {
     "currency": ("Currency", 9, "@"),
     "note": ("Note", 44, "@"),
     "scouts": ("Scouts", 30, "@"),
+    "availability": ("Availability", 24, "@"),
     "changes": ("Changes", 30, "@"),
     "player_id": ("Player id", 22, "@"),
     "dataset": ("Dataset", 12, "@"),
@@ -45,7 +46,7 @@ _LOOKS = {
     "version": ("Version", 13, "@"),
 }
 _HISTORY = {"time": 21, "author": 16, "player": 22, "change": 22, "was": 40, "now": 40}
-_COMPUTED = (*_LOOKS, "reports", "grade", "disagreements", "asking_price_typed", "wage_typed")
+_COMPUTED = (*_LOOKS, "reports", "grade", "disagreements", "asking_price_typed", "wage_typed", "video")
 _AMOUNTS = {"asking_price": "fee", "wage": "wage"}
 
 

@@ -12,7 +12,7 @@ from scoutline.scouting.answer import Answer
 from scoutline.scouting.board import actions, editing, facts, reading, stages
 from scoutline.scouting.department.acting import Department
 from scoutline.scouting.department.players import player_meant
-from scoutline.scouting.reports.dossiers import target_of
+from scoutline.scouting.reports.dossiers import left_out_as_unavailable, target_of
 from scoutline.store.department import Target
 
 if TYPE_CHECKING:
@@ -43,8 +43,9 @@ def show(department: Department, asked: actions.ShowBoard) -> Answer:
     unlinked = [card.who.name for card in shown if not card.profile]
     notes = [f"In no dataset: {listed(unlinked, 20)}."] * bool(unlinked)
     details = {"Changed in the data": changed} if changed.height else {}
+    headline = _HEADLINE + ("availability",) * bool(rows["availability"].count())
     return Answer(
-        "Removed from the board" if asked.removed else "The board", rows, tuple(notes), _HEADLINE, details
+        "Removed from the board" if asked.removed else "The board", rows, tuple(notes), headline, details
     )
 
 
@@ -113,7 +114,11 @@ def pack(department: Department, asked: actions.BoardPack) -> "Pack":
     if not choices:
         raise InputError("There is no target for a pack. Put one on the board, or choose one.")
     budget = parse_money(asked.budget) if asked.budget else None
-    return Pack("Targets for the window", choices, headline=asked.headline, budget=budget)
+    passed_over = [] if wanted else [card for card in cards if card.stage.outcome == "open"]
+    notes = left_out_as_unavailable(
+        [(c.who.name, c.dossier.unavailable) for c in passed_over if c.dossier.unavailable]
+    )
+    return Pack("Targets for the window", choices, headline=asked.headline, budget=budget, notes=notes)
 
 
 def _one(department: Department, target: Target, done: str) -> Answer:

@@ -15,6 +15,7 @@ from scoutline.domain.errors import ForbiddenError, NotFoundError, WorkspaceErro
 from scoutline.domain.text import one_line
 from scoutline.scouting.action import Action, Change, OnDataset
 from scoutline.scouting.answer import Rows
+from scoutline.scouting.video import with_video
 from scoutline.store.accounts import OWNER, User
 from scoutline.store.datasets import DatasetStore
 from scoutline.store.department import Report, Role
@@ -36,7 +37,7 @@ class Department:
         self.user.require(asked.role_needed)
         use_currency_of(self.folder)
         result = asked.function()(self, asked)
-        return Rows(result) if isinstance(result, pl.DataFrame) else result
+        return Rows(result) if isinstance(result, pl.DataFrame) else with_video(result, self.folder)
 
     def author(self, given: str | None = None) -> str | None:
         with suppress(OSError, KeyError):  # The system may have no name for this user.

@@ -17,12 +17,12 @@ from scoutline.scouting.answer import Answer
 from scoutline.scouting.department.acting import Department
 from scoutline.scouting.department.players import HANDLE, PlayerIndex, Who, as_typed
 from scoutline.scouting.department.sheets import Sheet
-from scoutline.store.department import Player, Report, Target
+from scoutline.store.department import Availability, Player, Report, Target
 from scoutline.store.log import of_this_change
 from scoutline.store.people import Person
 from scoutline.store.versions import Transaction
 
-Held = TypeVar("Held", Report, Target)
+Held = TypeVar("Held", Report, Target, Availability)
 
 
 @dataclass
@@ -61,7 +61,13 @@ class Outcome:
             self.leave(row, clash.values["what"])
 
     def answer(
-        self, records: Transaction, title: str, counts: Mapping[str, int], rows: list[Row[Any]], dry_run: bool
+        self,
+        records: Transaction,
+        title: str,
+        counts: Mapping[str, int],
+        rows: list[Row[Any]],
+        dry_run: bool,
+        other_columns: str = "kept as text",
     ) -> Answer:
         unlinked = list(dict.fromkeys(row.who.name for row in rows if not (row.who.person or row.exported)))
         guessed = {(t.name, t.team, row.who.name, row.who.team) for row in rows if (t := row.who.typed)}
@@ -71,7 +77,7 @@ class Outcome:
         notes = [
             f"Not surely in the data, and kept by name until you link them: {listed(unlinked, 20)}."
         ] * bool(unlinked)
-        notes += [f"These columns are kept as text: {listed(others, 20)}."] * bool(others)
+        notes += [f"These columns are {other_columns}: {listed(others, 20)}."] * bool(others)
         if self.left:
             notes.append(
                 Notice("clash", "Some cells are not applied. For those that clash, see {option:overwrite}.")

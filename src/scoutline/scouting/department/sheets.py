@@ -1,4 +1,4 @@
-"""Reading a sheet of reports or of targets: a department's own, or an export that comes back."""
+"""Reading a sheet of reports, targets or availability: a department's own, or an export that comes back."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -43,8 +43,23 @@ HEADINGS: dict[str, dict[str, tuple[str, ...]]] = {
         "currency": ("currency",),
         "note": ("note", "notes", "comment", "comments"),
     },
+    "availability": {
+        "state": ("availability", "state", "status", "reason"),
+        "until": (
+            "until",
+            "injured until",
+            "out until",
+            "back",
+            "back on",
+            "return",
+            "return date",
+            "expected return",
+        ),
+        "source": ("source", "from", "told by"),
+        "date": ("date", "as of", "updated", "heard"),
+    },
 }
-# Headings that tell the two kinds of sheet apart.
+# Headings that tell a sheet of reports from one of targets.
 _TELLING = {
     "reports": (
         "Date",
@@ -118,7 +133,7 @@ def with_lines(text: str | None, lines: Sequence[str]) -> str | None:
 
 def read_sheets(path: Path, kind: str, computed: tuple[str, ...] = ()) -> list[Sheet]:
     """Every table of that kind in the file. `computed` are the columns that only our export adds."""
-    headings, [other] = _SHARED | HEADINGS[kind], HEADINGS.keys() - {kind}
+    headings = _SHARED | HEADINGS[kind]
     with gathered([path]) as sources:
         expected = [name for names in headings.values() for name in names]
         grids = [grid for source in sources for grid in read_grids(source, expected)]
@@ -129,6 +144,9 @@ def read_sheets(path: Path, kind: str, computed: tuple[str, ...] = ()) -> list[S
     if not (sheets := list(filter(None, tables))):
         seen = listed([heading for grid in grids for heading in grid.header if heading], 20) or "none"
         raise InputError(f"{path.name} needs a column 'Player'. Its columns are: {seen}.")
+    if kind not in _TELLING:
+        return sheets
+    [other] = _TELLING.keys() - {kind}
     if not (sheets := [sheet for sheet in sheets if _telling(sheet, other) <= 2 * _telling(sheet, kind)]):
         raise InputError(
             f"{path.name} looks like a sheet of {other}, and not of {kind}. Nothing was imported. "

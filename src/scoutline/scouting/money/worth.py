@@ -131,7 +131,7 @@ def _row(data: View, name: str, season: str | None) -> int:
 
 def _everyone(data: View, filters: Filters) -> Array:
     """Each player once: in the season asked for, else as he is now."""
-    candidates = Candidates(data, filters.but(min_minutes=filters.min_minutes or 0))
+    candidates = Candidates(data, filters.but(min_minutes=filters.min_minutes or 0, include_unavailable=True))
     if filters.in_season:
         return np.flatnonzero(candidates.passing)
     rows = players_now(data)["row"].to_numpy()

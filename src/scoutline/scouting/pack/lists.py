@@ -93,7 +93,7 @@ def part_of(
         "warnings": [
             *warnings,
             *search.model_caveats(),
-            *not_searched(search.candidates.leagues_left_out()),
+            *not_searched(search.candidates.left_out(search.eligible & (shown is None))),
         ],
     }
     table = table.with_columns(added=pl.Series([man.added or None for man in men], dtype=pl.String))

@@ -45,6 +45,7 @@
   text(17pt, strong(man.heading))
   if man.verdict != "" { linebreak(); text(11pt, blue, strong(man.verdict)) }
   linebreak(); text(muted, man.who)
+  if man.video != "" [ · #underline(link(man.video)[Video])]
   if man.added != "" { par(text(orange, strong(man.added))) }
   facts(man.facts)
   let (radar, maps) = ("radar-", "maps-").map(kind => kind + man.key + ".svg")

@@ -12,7 +12,7 @@ from scoutline.domain.positions import NAMES
 from scoutline.domain.seasons import dated
 from scoutline.domain.text import brief_number, format_day, format_money
 from scoutline.profiles.highlights import highlights, season_figures
-from scoutline.scouting import export
+from scoutline.scouting import export, video
 from scoutline.scouting.players.percentiles import radar
 from scoutline.scouting.replace import evidence
 from scoutline.scouting.reports.dossiers import Dossier
@@ -36,6 +36,10 @@ class Man:
 
     def shown(self, key: str) -> str:
         return COLUMNS[key].show(self.his.get(key))
+
+    @property
+    def video(self) -> str | None:
+        return video.address(video.pattern_of(self.data.store.workspace), self.his) if self.data else None
 
     @property
     def is_rejected(self) -> bool:
@@ -83,6 +87,7 @@ def page(man: Man, key: str, outgoing: Man | None = None, next_season: Sequence[
     other = outgoing.name if outgoing else ""
     reasons = [(f"Like {other}", his("likenesses")), (f"Unlike {other}", his("gaps"))]
     more = [
+        ("Not available", man.dossier.unavailable and str(man.dossier.unavailable)),
         ("Why", his("why")),
         ("Potential", his("future")),
         ("Trend", his("trend")),
@@ -95,6 +100,7 @@ def page(man: Man, key: str, outgoing: Man | None = None, next_season: Sequence[
         "name": man.name,
         "heading": f"{his('rank')}. {man.name}" if his("rank") else man.name,
         "who": described(man.his),
+        "video": man.video or "",
         "verdict": (his("verdict") or "").capitalize(),
         "added": man.added if man.data else "He is in no dataset, so there are no figures on him.",
         "facts": facts(man),

@@ -45,14 +45,17 @@ def render(
     with workbook(buffer := io.BytesIO()) as book:
         for number, (rows, outgoing, men) in enumerate(lists, 1):
             suffix = f" {number}" * (len(lists) > 1)
-            table_sheet(book, "Shortlist" + suffix, rows, _SHORTLIST, frozen=2)
+            _link_videos(table_sheet(book, "Shortlist" + suffix, rows, _SHORTLIST, frozen=2), _SHORTLIST, men)
             table_sheet(book, "Reasons" + suffix, rows, _REASONS, frozen=2)
             _metrics(book, suffix, [outgoing, *men])
         chosen = [
             (c.place, c.man.name, c.man.his["team"], *c.fee, c.wage, summary(c.man.dossier.reports))
             for c in choices
         ]
-        table_sheet(book, "Recommendation", pl.DataFrame(chosen, list(_CHOICES), orient="row"), _CHOICES, 2)
+        sheet = table_sheet(
+            book, "Recommendation", pl.DataFrame(chosen, list(_CHOICES), orient="row"), _CHOICES, 2
+        )
+        _link_videos(sheet, _CHOICES, [choice.man for choice in choices])
         _reports(book, [man for _, _, men in lists for man in men] or [choice.man for choice in choices])
 
         lines = [text["title"], text["banner"], text["headline"], *map(": ".join, text["totals"])]
@@ -62,6 +65,12 @@ def render(
         lines += [*map(": ".join, text["terms"]), text["small_print"]]
         add_sheet(book, "About", [("About this pack", 100, "@", pl.Series(list(filter(None, lines))))], 0)
     return buffer.getvalue()
+
+
+def _link_videos(sheet: Any, columns: dict[str, Look], men: Sequence[Man]) -> None:
+    for row, man in enumerate(men, 1):
+        if address := man.video:
+            sheet.write_url(row, len(columns), address, string="Video")
 
 
 def _metrics(book: Workbook, suffix: str, men: list[Man]) -> None:

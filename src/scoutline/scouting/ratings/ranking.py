@@ -82,7 +82,7 @@ def ranking(data: View, asked: Ratings) -> Answer:
         rows, floors = _with_enough_minutes(
             rows.join(data.profiles.filter(passing), KEY, "semi"), asked.min_minutes
         )
-        notes.append(f"Players with at least {floors}.")
+        notes += [f"Players with at least {floors}.", *candidates.not_available()]
     if role:
         rows = rows.filter(col("roles").list.contains(role))
         notes.append(

@@ -6,9 +6,11 @@ from typing import Any
 
 from scoutline.data.recognising import person_of
 from scoutline.data.view import View
+from scoutline.domain.notices import Notice, tagged
+from scoutline.domain.text import listed, plural
 from scoutline.scouting.department.players import PlayerIndex, Who, handle
 from scoutline.scouting.reports.views import latest_first
-from scoutline.store.department import Player, Report, Stage, Target
+from scoutline.store.department import Availability, Player, Report, Stage, Target
 from scoutline.store.records import Records
 from scoutline.store.versions import Transaction
 
@@ -26,6 +28,7 @@ class OnTheBoard:
 class Dossier:
     reports: list[Report] = field(default_factory=list)  # The latest first.
     target: OnTheBoard | None = None
+    unavailable: Availability | None = None  # Only while it keeps him out of the lists.
 
 
 def dossiers(data: View, profiles: Sequence[dict[str, Any]]) -> list[Dossier]:
@@ -43,6 +46,32 @@ def on_the_board(data: View) -> dict[str, OnTheBoard]:
     return {player_id: target for player_id, target in targets.items() if target}
 
 
+def unavailable(data: View) -> dict[str, Availability]:
+    """Those who cannot be signed today, by their ids in this dataset. A look back knows nothing of it."""
+    store = Records(data.store.workspace)
+    if data.hides_seasons or not store.exist():
+        return {}
+    with store.reading() as records:
+        if not (marked := [each.player for each in records.all(Availability) if each.rules_him_out]):
+            return {}
+        people = PlayerIndex(records.all(Player), {data.name: data}).located(marked).values()
+        found = {who.person.player_id: availability_of(records, who.records) for who in people if who.person}
+    return {player_id: his for player_id, his in found.items() if his and his.rules_him_out}
+
+
+def left_out_as_unavailable(people: Sequence[tuple[str, Availability]]) -> list[Notice]:
+    """The note under a list. It takes each one's name."""
+    names = listed([f"{name} ({his.status})" for name, his in people], 4)
+    words = f"Left out {plural(len(people), 'player')} as not available: {names}."
+    return [tagged("unavailable", words)] if people else []
+
+
+def availability_of(records: Transaction, players: Iterable[int]) -> Availability | None:
+    """The latest word among one man's records."""
+    found = [each for player in players for each in records.all(Availability, player)]
+    return max(found, key=lambda each: (each.date, each.id), default=None)
+
+
 def target_of(records: Transaction, players: Iterable[int]) -> Target | None:
     """Of one man's records. One that is on the board comes before one that was removed."""
     found = [target for player in players for target in records.all(Target, player)]
@@ -53,11 +82,10 @@ def dossier_of(records: Transaction, who: Who) -> Dossier:
     reports = latest_first(
         [r for player in who.records for r in records.all(Report, player) if not r.removed]
     )
-    target = target_of(records, who.records)
-    if target is None or target.removed:
-        return Dossier(reports)
-    stage, euros = (
-        records.get(Stage, target.stage),
-        (a.euros() if a else None for a in (target.asking_price, target.wage)),
-    )
-    return Dossier(reports, OnTheBoard(handle(target.player), stage.name, stage.outcome, *euros))
+    target, said = target_of(records, who.records), availability_of(records, who.records)
+    on_board = None
+    if target and not target.removed:
+        stage = records.get(Stage, target.stage)
+        euros = (amount.euros() if amount else None for amount in (target.asking_price, target.wage))
+        on_board = OnTheBoard(handle(target.player), stage.name, stage.outcome, *euros)
+    return Dossier(reports, on_board, said if said and said.rules_him_out else None)

@@ -12,12 +12,11 @@ import polars as pl
 from msgspec.structs import asdict
 
 from scoutline.domain.errors import InputError, NotFoundError
-from scoutline.domain.text import format_day, one_line, printable
-from scoutline.readers.grids.values import parse_dates
+from scoutline.domain.text import printable
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.department.acting import Department
 from scoutline.scouting.department.players import PlayerIndex, Who, as_typed, player_meant, record_for
-from scoutline.scouting.department.typed import text_of
+from scoutline.scouting.department.typed import day_of, past_day, text_of
 from scoutline.scouting.reports import actions
 from scoutline.scouting.reports.views import against_the_model, latest_first, summary
 from scoutline.store.department import Report, signed
@@ -80,11 +79,8 @@ def set_removed(department: Department, asked: actions.RemoveReport | actions.Re
 def checked(said: Mapping[str, Any], shown: Mapping[str, Any]) -> dict[str, Any]:
     """What a scout typed, as it is stored. `shown` is the report as his form or sheet had it."""
     day = said.get("date")
-    if isinstance(day, str) and not (day := parse_dates(pl.Series([one_line(day)]), "The date")[0]):
-        raise InputError(f"'{said['date']}' is not a date. Write it as 2025-03-01.")
-    # It may be tomorrow already where the scout is.
-    if day and day != shown.get("date") and day > dt.date.today() + dt.timedelta(1):
-        raise InputError(f"A report cannot be dated {format_day(day)}, which is in the future.")
+    if (day := day_of(day) if isinstance(day, str) else day) != shown.get("date"):
+        past_day(day, "A report")
     text = printable(said.get("text") or "").strip() or None
     stored = {
         "date": day,

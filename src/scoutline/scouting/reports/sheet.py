@@ -65,7 +65,7 @@ def export(department: Department, asked: actions.ExportReports) -> Answer:
 
 def take_in(department: Department, asked: actions.ImportReports) -> Answer:
     outcome, read = Outcome(), list[Row[Report]]()
-    for sheet in read_sheets(asked.path, "reports"):
+    for sheet in read_sheets(asked.path, "reports", ("video",)):
         rows = rows_of(department, sheet, Report, _opinions(sheet, asked.out_of), asked.dataset, outcome)
         # An export has the latest first, and of one day's reports the last to be filed counts.
         read += rows[::-1] if sheet.is_export else rows

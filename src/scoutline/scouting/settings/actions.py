@@ -36,6 +36,20 @@ class SetCurrency(Change):
     )
 
 
+class SetVideo(Change):
+    """Show or set the address of a player's video, such as 'https://video.example/search?q={name}+{team}'.
+
+    {name}, {team} and {id} stand for his name, his club and his id at your data's provider. Every list, page
+    and pack then links to it.
+    """
+
+    call, done_by = "video", "setting.video_address"
+    least_role, prints_table = "admin", True
+
+    pattern: str | None = argument("The address.", default=None, changes=True, label="Video address")
+    forget: bool = option(False, "Show no video links.", changes=True)
+
+
 class Backup(Action):
     """Save the whole workspace as one file. Its files are checked first. It is safe while the server runs."""
 

@@ -1,4 +1,4 @@
-"""Our club, the currency, and backups."""
+"""Our club, the currency, the video address, and backups."""
 
 from dataclasses import replace
 
@@ -9,6 +9,7 @@ from scoutline.data.currency import currency_of, use_currency_of
 from scoutline.domain.currency import CODES
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
+from scoutline.scouting import video
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.department.acting import Department
 from scoutline.scouting.settings import actions
@@ -61,6 +62,19 @@ def currency(department: Department, asked: actions.SetCurrency) -> pl.DataFrame
     return pl.DataFrame(
         rows, {"currency": pl.String, "euros": pl.Float64, "in_use": pl.Boolean}, orient="row"
     )
+
+
+def video_address(department: Department, asked: actions.SetVideo) -> pl.DataFrame:
+    if asked.pattern and asked.forget:
+        raise InputError(Notice("option", "Give an address or {option:forget}, but not both."))
+    if asked.pattern or asked.forget or "pattern" in asked.cleared:
+        pattern = video.checked(asked.pattern) if asked.pattern else None
+        with department.change(asked) as records:
+            held = records.find(Setting, key=video.SETTING)
+            records.update(held, value=pattern) if held else records.add(Setting(video.SETTING, pattern))
+    return pl.DataFrame(
+        {"pattern": [video.pattern_of(department.folder)]}, {"pattern": pl.String}
+    ).drop_nulls()
 
 
 def backup(department: Department, asked: actions.Backup) -> Answer:

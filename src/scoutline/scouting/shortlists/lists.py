@@ -47,12 +47,12 @@ def listing(department: Department, _: object = None) -> pl.DataFrame:
 def show(department: Department, asked: actions.ShowList) -> Answer:
     opened = open_list(department, asked.name)
     saved, lines = opened.saved, opened.in_view()
-    rows = opened.rows([line for line in lines if line.entry.state == "listed" or line.notes])
+    rows = opened.rows([line for line in lines if line in opened.ranked or line.notes])
     brief = [
         Notice("option", f"{{option:{key}}} {{value}}", value=v) for key, v in saved.options.items() if v
     ]
     source = f"From dataset '{saved.dataset}' on {saved.updated}. The brief: "
-    notes: list[str] = [joined([source, joined([*brief]) or "the defaults", "."], "")]
+    notes: list[str] = [joined([source, joined([*brief]) or "the defaults", "."], ""), *opened.left_out]
     for words, who in (
         ("Dropped out at the last run", opened.in_state("dropped")),
         ("Lost, because nobody in the data now is surely he", [line for line in lines if line.lost]),

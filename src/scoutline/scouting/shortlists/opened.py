@@ -14,7 +14,9 @@ from scoutline.domain.seasons import parse_season
 from scoutline.domain.text import listed, one_line
 from scoutline.scouting.department.acting import Department
 from scoutline.scouting.department.players import fitting
+from scoutline.scouting.reports.dossiers import left_out_as_unavailable, unavailable
 from scoutline.store import format_1
+from scoutline.store.department import Availability
 from scoutline.store.people import Person
 from scoutline.store.shortlists import Entry, Note, Shortlist
 from scoutline.store.versions import Transaction
@@ -42,6 +44,7 @@ class Line:
         self.name = self.person.player or self.person.player_id
         # A lost man's id may be a namesake's by now.
         self.player_id = None if lost else (now or self.person).player_id
+        self.unavailable: Availability | None = None
         self.handle = f"entry:{self.entry.id}"
         self.ids = [f"entry:{e.id}" for e in self.entries] + [
             e.person.player_id for e in self.entries if not lost
@@ -49,6 +52,7 @@ class Line:
 
     def row(self, rank: int | None) -> dict[str, Any]:
         status = "lost" if self.lost and self.entry.state != "removed" else _STATES[self.entry.state]
+        status = self.unavailable.status if self.unavailable and status == "listed" else status
         return (
             msgspec.structs.asdict(self.person)
             | dict[str, Any](msgspec.to_builtins(self.entry.figures))
@@ -73,6 +77,18 @@ class OpenList:
             Line([entries[place] for place in group], found[group[0]], bool(data) and not found[group[0]])
             for group in groups.values()
         ]
+        marked = unavailable(data) if data and not saved.options.get("include_unavailable") else {}
+        for line in self.in_state("listed"):
+            line.unavailable = None if saved.options.get("as_of") else marked.get(line.player_id or "")
+
+    @property
+    def ranked(self) -> list[Line]:
+        """Those on the list who can be signed."""
+        return [line for line in self.in_state("listed") if not line.unavailable]
+
+    @property
+    def left_out(self) -> list[str]:
+        return [*left_out_as_unavailable([(x.name, x.unavailable) for x in self.lines if x.unavailable])]
 
     @property
     def pinned(self) -> list[str]:
@@ -92,13 +108,13 @@ class OpenList:
     def in_view(self) -> list[Line]:
         """The list, then those who dropped out at the last run, and any earlier ones with a note."""
         return [
-            *self.in_state("listed"),
+            *sorted(self.in_state("listed"), key=lambda line: bool(line.unavailable)),
             *self.in_state("dropped"),
             *(x for x in self.in_state("past") if x.notes),
         ]
 
     def rows(self, lines: list[Line]) -> pl.DataFrame:
-        ranks = {line.handle: rank for rank, line in enumerate(self.in_state("listed"), 1)}
+        ranks = {line.handle: rank for rank, line in enumerate(self.ranked, 1)}
         return pl.DataFrame(
             [line.row(ranks.get(line.handle)) | {"version": self.version} for line in lines], _ROWS
         )

@@ -70,9 +70,9 @@ def for_the_pack(opened: OpenList, brief: Successors) -> tuple[str, "Part", int 
     """The list as it is shown, with the evidence for its seasons, and the place of the club's pick."""
     from scoutline.scouting.pack.lists import part_of
 
-    saved, lines = opened.saved, opened.in_state("listed")
+    saved, lines = opened.saved, opened.ranked
     rows = rows_now(brief, lines)
-    warnings = []
+    warnings = opened.left_out
     if lost := [line.name for line in lines if line not in rows]:
         warnings.append(f"No longer in the data: {listed(lost)}.")
     if saved.revision not in ("", brief.data.snapshot.manifest.revision()):

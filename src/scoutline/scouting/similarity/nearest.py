@@ -12,6 +12,7 @@ from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice, joined, tagged
 from scoutline.models.similarity.ranking import smallest
 from scoutline.scouting.answer import Answer
+from scoutline.scouting.candidates import Candidates
 from scoutline.scouting.players.browsing import labelled
 from scoutline.scouting.players.listing import WHO
 from scoutline.scouting.players.percentiles import percentile_tables, radar
@@ -90,6 +91,7 @@ def for_everyone(data: View, asked: EveryonesSimilar) -> Answer:
         )
     else:
         rows = everyone.neighbours(data, queries, asked.top, asked, method)
+    notes += (*Candidates(data, asked).not_available(),)
     headline = tuple(name for name in ("query_id", *_HEADLINE) if name in rows)
     return Answer("Everyone's most similar players", rows, notes, headline)
 

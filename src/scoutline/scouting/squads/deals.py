@@ -12,6 +12,7 @@ from scoutline.domain.nations import is_nation, nation_code
 from scoutline.domain.notices import Notice
 from scoutline.domain.text import listed
 from scoutline.scouting.conditions import parse_amount
+from scoutline.scouting.reports.dossiers import unavailable
 from scoutline.scouting.squads.questions import Plan
 from scoutline.scouting.squads.roster import LEAVING, Roster
 from scoutline.scouting.squads.targets import ESTIMATED, KNOWN, TYPED, targets, with_costs
@@ -57,6 +58,12 @@ def people_of(roster: Roster, asked: Plan) -> tuple[pl.DataFrame, list[str]]:
     } | typed
     typed |= {data.find(name)["player_id"]: price for name, price in pins.items() if price is not None}
     pinned = roster.outsiders(list(pins), "pin").with_columns(deal=pl.lit(PINNED))
+    marked = {} if asked.include_unavailable else unavailable(data)
+    if out := [
+        f"{name} is {marked[who]}" for who, name in pinned["player_id", "player"].rows() if who in marked
+    ]:
+        words = "{who}. To pin him all the same, use {option:include_unavailable}."
+        raise InputError(Notice("option", words, who=out[0]))
     ruled_out = [data.find(name)["player_id"] for name in asked.rule_out]
     if pinned["player_id"].is_in(ruled_out).any():
         raise InputError(Notice("option", "One player is in both {option:pin} and {option:rule_out}."))

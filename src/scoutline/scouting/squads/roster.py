@@ -25,7 +25,7 @@ from scoutline.models.ability.qualities import REGULAR_SHARE
 from scoutline.models.ability.scale import to_level
 from scoutline.models.squads.formations import PLACES, misfits, usual_formation
 from scoutline.models.squads.side import STAND_IN_BELOW, Slots
-from scoutline.scouting.reports.dossiers import OnTheBoard, on_the_board
+from scoutline.scouting.reports.dossiers import OnTheBoard, on_the_board, unavailable
 from scoutline.scouting.squads.questions import SquadOptions
 
 LEAVING, LOAN_ENDS, SIGNING, SIGNED = "leaving", "loan ends", "signing", "signed"
@@ -82,8 +82,9 @@ class Roster:
     def members(self) -> pl.DataFrame:
         """With `status`, and whether each `stays` for next season."""
         leaving, staying = (col("player_id").is_in(self.marked(option)) for option in ("leaving", "staying"))
+        sold = [who for who, his in unavailable(self.data).items() if his.state == "sold"]
         status = (
-            pl.when(leaving)
+            pl.when(leaving | (self.is_here & ~staying & col("player_id").is_in(sold)))
             .then(pl.lit(LEAVING))
             .when(col("player_id").is_in(self.signed))
             .then(pl.lit(SIGNED))

@@ -67,7 +67,7 @@ def targets(roster: Roster, asked: Plan) -> tuple[pl.DataFrame, list[str]]:
             )
     notes = [tagged("pool", f"Among {plural(people.height, 'player')}: {candidates.summary}.")]
     notes += [Notice("pool", f"Left out: {'; '.join(left_out)}.")] * bool(left_out)
-    notes += candidates.leagues_left_out()
+    notes += candidates.left_out((candidates.profiles["team"] != club["team"]).fill_null(True).to_numpy())
     return people.select(roster.people(now.clear()).columns), [*notes]
 
 

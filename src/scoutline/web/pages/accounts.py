@@ -7,6 +7,7 @@ from fastapi import Form, Request, Response
 from scoutline.domain.errors import InputError
 from scoutline.scouting.accounts import managing
 from scoutline.scouting.accounts.actions import AddAccount, EditAccount
+from scoutline.scouting.video import pattern_of
 from scoutline.store import accounts
 from scoutline.web.access import Routes, Visitor, least_role
 from scoutline.web.actions import Acting
@@ -75,7 +76,8 @@ def change_password(request: Request, department: Acting, old: Text, password: T
 def administration(request: Request, department: Acting) -> Response:
     version = department.version()
     held, tokens = managing.accounts(department).to_dicts(), managing.tokens(department).to_dicts()
-    return page(request, "department", accounts=held, tokens=tokens, based_on=version)
+    video = pattern_of(department.folder)
+    return page(request, "department", accounts=held, tokens=tokens, based_on=version, video=video)
 
 
 @router.post("/accounts")

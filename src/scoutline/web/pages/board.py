@@ -1,8 +1,9 @@
-"""The board for the window, and the history of all changes."""
+"""The board for the window, who is not available, and the history of all changes."""
 
 from fastapi import Request, Response
 
 from scoutline.domain.errors import NotFoundError
+from scoutline.scouting.availability import marking
 from scoutline.scouting.board import reading, stages
 from scoutline.store import log
 from scoutline.store.department import Account
@@ -47,6 +48,12 @@ def target(request: Request, department: Acting, player: str) -> Response:
             owners=[account.name for account in records.all(Account) if account.role == "scout"],
             history=log.lines(records, department.user, card.who.records).to_dicts(),
         )
+
+
+@router.get("/board/availability")
+def availability(request: Request, department: Acting) -> Response:
+    version = department.version()
+    return page(request, "availability", rows=marking.listing(department).rows.to_dicts(), based_on=version)
 
 
 @router.get("/history")

@@ -106,7 +106,7 @@ def _passing(data: OpenDataset, asked: Exploring) -> tuple[pl.DataFrame, Candida
         raise UnsupportedError(
             "This dataset names no players. Import events or player tables to explore them."
         )
-    candidates = Candidates(data, asked)
+    candidates = Candidates(data, asked.but(include_unavailable=True))
     return data.full_profiles.filter(candidates.passing), candidates
 
 

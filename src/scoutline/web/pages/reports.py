@@ -84,10 +84,11 @@ def edit_form(request: Request, department: Acting, report_id: int) -> Response:
 
 def _dossier(department: Department, who: Who) -> dict[str, Any]:
     with department.reading() as records:
-        dossier, profile = dossier_of(records, who), who.profile
+        dossier, profile, version = dossier_of(records, who), who.profile, records.version
     return {
         "who": who,
         "dossier": dossier,
+        "based_on": version,
         "scouts": views.summary(dossier.reports),
         "model": views.models_view(profile),
         "disagreements": views.disagreements(dossier.reports, profile),

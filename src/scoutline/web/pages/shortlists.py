@@ -74,11 +74,17 @@ def shortlist(request: Request, workspace: Served, department: Acting, name: str
         alive=data is not None,
         rows=[
             row
-            | {"notes": line.notes, "now": line.now and line.now.season, "scouts": scouts.get(line.player_id)}
+            | {
+                "unavailable": line.unavailable,
+                "notes": line.notes,
+                "now": line.now and line.now.season,
+                "scouts": scouts.get(line.player_id),
+            }
             for line, row in zip(lines, opened.rows(lines).to_dicts(), strict=True)
         ],
         removed=opened.in_state("removed"),
         pick=opened.pick,
+        left_out=opened.left_out,
         pinned=opened.pinned,
         based_on=opened.version,
         brief=url("d", saved.dataset, "replace", **address_of(brief)),

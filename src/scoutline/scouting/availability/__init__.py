@@ -1,0 +1,1 @@
+"""Who cannot be signed: not for sale, already sold, or injured."""
