@@ -6,6 +6,7 @@ from made_up_exports import HIM, export, later, shots
 from squad_table import edited, squad_table
 
 from scoutline import InputError
+from scoutline.importing import tables_build
 
 SEASON = {"season": "2023/24"}
 MINUTES = "Minutes played"
@@ -207,3 +208,21 @@ def test_a_grown_table_of_shots_with_no_matches(bring):
     loose = shots().select("x", "y", "goal")
     bring(loose.head(30))
     assert bring(loose).snapshot.table("shots").height == 40
+
+
+def test_in_a_large_dataset_only_newcomers_are_compared(bring, monkeypatch):
+    def with_a_debut(dataset):
+        bring(export(60), "Topliga 2022-23.csv", dataset)
+        bring(export(60, luck=1).tail(59), "Topliga 2023-24.csv", dataset)
+        data = bring(later(export(60, luck=1)), "Topliga 2023-24.csv", dataset)
+        return data.view.table("stints"), data.profiles
+
+    stints, profiles = with_a_debut("whole")
+    assert profiles.filter(player=HIM)["player_id"].n_unique() == 1
+    calls, find = [], tables_build.find_newcomers
+    monkeypatch.setattr(tables_build, "MANY_STINTS", 100)
+    monkeypatch.setattr(
+        tables_build, "find_newcomers", lambda *a: calls.append(a[2].null_count()) or find(*a)
+    )
+    again = with_a_debut("in part")
+    assert calls == [1] and again[0].equals(stints) and again[1].equals(profiles)

@@ -1,5 +1,7 @@
 """Football nations. Every source spells them its own way, so they are compared by FIFA's three letters."""
 
+from functools import lru_cache
+
 from scoutline.domain.text import fold
 
 _NATIONS = """
@@ -57,6 +59,7 @@ def nation_name(code: str) -> str:
     return " ".join(_SPELLINGS.get(code, [code])[0].split())
 
 
+@lru_cache(maxsize=4096)
 def nation_code(name: str) -> str:
     """`ENG` for England. A name that is not known comes back in capitals, to be compared as it is."""
     return _CODES.get(_plain(name), name.upper())

@@ -5,6 +5,7 @@ A query costs about a tenth of a millisecond whatever its size, and a library is
 """
 
 from collections.abc import Callable
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -34,9 +35,11 @@ def each(cells: pl.Series, read: Callable[[Any], Any], dtype: DataType = pl.Stri
 
 def folded(names: pl.Series) -> pl.Series:
     """What `fold` gives for each. It works letter by letter, so a hundred thousand names need few calls."""
-    letters = list(set(names.str.replace_all("[a-z ]+", "").str.join().item()))
-    spelt = names.str.replace_many(letters, list(map(plain_letters, letters))) if letters else names
-    return spelt.str.replace_all("  +", " ").str.strip_chars(" ")
+    known = names.drop_nulls().unique()
+    letters = list(set(known.str.replace_all("[A-Za-z .]+", "").str.join().item()) | {".", *ascii_uppercase})
+    spelt = known.str.replace_many(letters, list(map(plain_letters, letters)))
+    spelt = spelt.str.replace_all("  +", " ").str.strip_chars(" ")
+    return names.replace_strict(known, spelt, default=None, return_dtype=pl.String) if len(known) else names
 
 
 def in_one_spelling(*columns: pl.Series) -> list[pl.Series]:

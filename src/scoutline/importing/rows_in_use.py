@@ -7,6 +7,7 @@ and `row` is the row's place in the stored `file`.
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -52,10 +53,15 @@ def outline(storage: Storage, pieces: dict[int, Piece]) -> pl.DataFrame:
     for number, piece in pieces.items():
         by_file[piece.tables["rows"]][number] = piece
 
+    rows = pl.concat([_narrow(storage, *stored) for stored in by_file.items()], how="vertical_relaxed")
+
+    def short(column: str) -> pl.Expr:
+        names = rows.select(pl.col(column).unique())
+        return pl.col(column).replace(names[column], names.select(squeezed(column))[column])
+
     return (
-        pl.concat([_narrow(storage, *stored) for stored in by_file.items()], how="vertical_relaxed")
-        .with_columns(
-            pl.col("positions").str.head(2), name="player", player=squeezed("player"), club=squeezed("team")
+        rows.with_columns(
+            pl.col("positions").str.head(2), name="player", player=short("player"), club=short("team")
         )
         .with_columns(line=pl.col("table") * 2**32 + pl.col("row"))
         .with_columns(sheet=pl.col("line").min().over("table", "season"))
@@ -87,7 +93,8 @@ def _narrow(storage: Storage, file: str, pieces: dict[int, Piece]) -> pl.DataFra
 def after(held: pl.DataFrame, new: pl.DataFrame, pieces: list[Piece], answer: str | None) -> Outcome:
     """The rows in use when one import's rows are added to those held."""
     rows, first = pl.concat([held, new]), new["table"][0]
-    people = _of_one_category(_same_people(rows, new), pieces)
+    rivals = _with_rivals(rows, pieces, first)
+    people = _of_one_category(_same_people(rivals, rivals.filter(pl.col("table") >= first), first), pieces)
     pairs = _same_rows(people, rows)
     sheets, outcome = _sheets(rows, pieces), Outcome(rows)
     updates, apart, relabelled = [], set(), set()
@@ -139,7 +146,32 @@ def _agree(name: str, within: int = 0) -> pl.Expr:
     return (new.cast(pl.Float64) - old).abs() <= within if within else new == old
 
 
-def _same_people(rows: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
+def _with_rivals(rows: pl.DataFrame, pieces: list[Piece], first: int) -> pl.DataFrame:
+    """The rows of tables that a new one may update, and of those new ones, each with its `category`."""
+    kinds: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for number in rows["table"].unique():
+        kinds[pieces[number].facts["header"], *pieces[number].facts["metrics"]].append(number)
+    categories: list[list[list[int]]] = []
+    for kind in kinds.values():
+        files = {pieces[number].facts["file"] for number in kind}
+
+        def is_near(other: list[int], kind: list[int] = kind, files: set[str] = files) -> bool:
+            pair = pieces[kind[0]], pieces[other[0]]
+            has_its_file = any(pieces[number].facts["file"] in files for number in other)
+            return bool(has_its_file or _compare_columns(*pair) or _compare_columns(*pair[::-1]))
+
+        near = [category for category in categories if any(map(is_near, category))]
+        categories = [*(other for other in categories if other not in near), [kind, *chain(*near)]]
+    numbers = {
+        table: number
+        for number, tables in enumerate(list(chain(*category)) for category in categories)
+        for table in (tables if len(tables) > 1 and max(tables) >= first else ())
+    }
+    category = pl.col("table").replace_strict(numbers, default=None, return_dtype=pl.Int32)
+    return rows.with_columns(category=category.cast(pl.Int32)).drop_nulls("category")
+
+
+def _same_people(rows: pl.DataFrame, new: pl.DataFrame, first: int) -> pl.DataFrame:
     """Each new row beside the rows of earlier tables that may be the same man's."""
     old = rows.lazy().select(pl.all().name.suffix("_old"))
     earlier = pl.col("table_old") < pl.col("table")
@@ -150,7 +182,7 @@ def _same_people(rows: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     renumbered = ~_agree("source_id") & _agree("club")
     by_id, by_name = (
         new.lazy()
-        .join(old, left_on=key, right_on=f"{key}_old", coalesce=False)
+        .join(old, left_on=[key, "category"], right_on=[f"{key}_old", "category_old"], coalesce=False)
         .filter(earlier, comparable, *conditions)
         for key, conditions in (
             ("source_id", [_agree("player") | (_agree("club") & _agree("age")) | _agree("birth_year")]),
@@ -161,13 +193,15 @@ def _same_people(rows: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
         )
     )
     found = pl.concat([by_id, by_name]).collect()
-    return pl.concat([found, _respelt(rows, new, found).select(found.columns)])
+    return pl.concat(
+        [found, _respelt(rows.filter(pl.col("table") < first), new, found).select(found.columns)]
+    )
 
 
-def _respelt(rows: pl.DataFrame, new: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
+def _respelt(old: pl.DataFrame, new: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
     """The same for those of one squad who are left over, as when a name or a height has been corrected."""
     squad = ["season", "club"]
-    old = rows.filter(pl.col("table") < new["table"][0], ~pl.col("line").is_in(found["line_old"].implode()))
+    old = old.filter(~pl.col("line").is_in(found["line_old"].implode()))
     new = new.filter(~pl.col("line").is_in(found["line"].implode())).join(old, on=squad, how="semi")
     old = old.join(new, on=squad, how="semi")
     links = pl.DataFrame(schema={"row": pl.UInt32, "row_right": pl.UInt32})

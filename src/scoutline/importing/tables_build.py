@@ -1,22 +1,22 @@
 """From a dataset's stored tables to its people and profiles."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 
 import polars as pl
 
-from scoutline.domain import progress
+from scoutline.domain import progress, schema
 from scoutline.domain.metrics import METRICS, Catalogue, Metric
 from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import ended_by
 from scoutline.domain.text import listed, plural
 from scoutline.importing.rows_in_use import LABELS, TABLE
 from scoutline.importing.summary import ImportSummary
-from scoutline.people.careers import Doubt, find_people
+from scoutline.people.careers import Doubt, find_newcomers, find_people
 from scoutline.people.ids import give_ids
 from scoutline.profiles.competitions import competition_facts, open_questions, with_countries
 from scoutline.profiles.tables import audit, clashes_with_club_season, table_spells
-from scoutline.profiles.tables.stints import FACTS, Stints, Tables, join_tables
+from scoutline.profiles.tables.stints import FACTS, Stints, Tables, Totals, join_tables
 from scoutline.store.cache import SPELLS
 from scoutline.store.datasets import Draft, Snapshot
 
@@ -31,74 +31,117 @@ _OF_A_STINT = [
     "nation",
     "birth_year",
 ]
+_STORED = pl.Schema(
+    dict.fromkeys(("key", "competition", "player_id", "doubt"), pl.String())
+    | {"birth_year": pl.Int32(), "merged": pl.Boolean()}
+)
+
+# In a dataset of this size, an import that adds no more than this share of stints compares only those.
+MANY_STINTS, _FEW_NEW = 20_000, 0.05
 
 
 def build_spells(snapshot: Snapshot, until: date | None) -> pl.DataFrame:
     """Each spell with all that its tables say. With `until`, as if no later season had been imported."""
-    return _build(snapshot, until, as_stored=until is None).spells
+    joined = _joined(snapshot, until)
+    # A new release alone changes nobody's id.
+    known = None if until else _as_stored(snapshot, joined.people)["person"]
+    if known is None or known.has_nulls():
+        known, _ = find_people(*_to_compare(snapshot, joined.people))
+    people, _ = _with_ids(snapshot, joined.people, known)
+    return _spells(snapshot, people, joined.totals).drop("stint")
 
 
 def rebuild(draft: Draft, summary: ImportSummary, fresh: set[int]) -> None:
-    """Store `stints` and `aliases`. The audit covers the tables whose numbers are in `fresh`."""
+    """Store `stints` and `aliases`. `fresh` has the numbers of the tables that an import has just added."""
     progress.report("Working out who is who")
-    built = _build(draft, None)
+    joined = _joined(draft, None)
     is_fresh = pl.col("tables").list.eval(pl.element().is_in(list(fresh))).list.any()
-    people = built.people.with_columns(*_remarks(built.people, built.doubts), fresh=is_fresh)
+    people, aliases = _identified(draft, joined.people.with_columns(fresh=is_fresh))
+    out_of_step = audit.out_of_step(joined.out_of_step.filter(is_fresh))
+    spells = _spells(draft, people, joined.totals)
+    del joined  # It holds every table that was read.
     stints = people.select(*_OF_A_STINT, "age", "matches", "minutes", "merged", "doubt")
     draft.put_table("stints", stints.sort("key", "competition"))
-    draft.put_table("aliases", built.aliases)
+    draft.put_table("aliases", aliases)
     draft.manifest.tables.pop("profiles", None)
-    draft.storage.cache(draft.manifest.revision()).frame(SPELLS, lambda: built.spells)
+    draft.storage.cache(draft.manifest.revision()).frame(SPELLS, lambda: spells.drop("stint"))
 
-    _report_people(people.filter(pl.col("fresh").any().over("player_id")), summary)
-    competitions = competition_facts(built.spells, draft.manifest.facts.get("competitions", {}))
+    _report_people(
+        people.filter(pl.col("player_id").is_in(pl.col("player_id").filter("fresh").implode())), summary
+    )
+    competitions = competition_facts(spells, draft.manifest.facts.get("competitions", {}))
     summary.read += open_questions(competitions.join(people.filter("fresh"), on="competition", how="semi"))
-    summary.warnings += audit.out_of_step(built.joined.out_of_step.filter(is_fresh))
-    summary.warnings += audit.audit(people.hstack(built.joined.totals).filter("fresh"), _catalogue(draft))
+    summary.warnings += out_of_step
+    summary.warnings += audit.audit(spells.filter(people["fresh"].gather(spells["stint"])), _catalogue(draft))
 
 
-@dataclass(frozen=True)
-class _Built:
-    joined: Stints
-    people: pl.DataFrame
-    doubts: list[Doubt]
-    aliases: pl.DataFrame
-    spells: pl.DataFrame
-
-
-def _build(snapshot: Snapshot, until: date | None, *, as_stored: bool = False) -> _Built:
-    facts, catalogue = snapshot.manifest.facts, _catalogue(snapshot)
-    corrections = facts.get("competitions", {})
+def _joined(snapshot: Snapshot, until: date | None) -> Stints:
     tables = _rows_in_use(snapshot)
     if until:
         tables = [replace(one, rows=one.rows.filter(ended_by(one.rows["season"], until))) for one in tables]
         tables = [one for one in tables if one.rows.height]
-    joined = join_tables(tables, {metric.key for metric in catalogue if metric.kind == "count"}, corrections)
-    persons = _stored_people(snapshot, joined.people) if as_stored else None
-    doubts: list[Doubt] = []
-    if persons is None:
-        persons, doubts = find_people(with_countries(joined.people, corrections), facts.get("pins", {}))
-    people = joined.people.with_columns(person=persons)
+    counts = {metric.key for metric in _catalogue(snapshot) if metric.kind == "count"}
+    return join_tables(tables, counts, snapshot.manifest.facts.get("competitions", {}))
+
+
+def _spells(snapshot: Snapshot, people: pl.DataFrame, totals: Totals) -> pl.DataFrame:
+    stints = people.select("stint", "player_id", "key", "club", "tier", *FACTS)
+    return table_spells(stints, totals, _catalogue(snapshot), snapshot.manifest.facts.get("competitions", {}))
+
+
+def _to_compare(snapshot: Snapshot, stints: pl.DataFrame) -> tuple[pl.DataFrame, dict[str, str]]:
+    facts = snapshot.manifest.facts
+    is_open = stints["source_id"].has_nulls()
+    return with_countries(stints, facts.get("competitions", {})) if is_open else stints, facts.get("pins", {})
+
+
+def _identified(draft: Draft, stints: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The stints with `player_id`, `doubt` and `merged`, and the aliases."""
+    stored = None
+    if stints.height >= MANY_STINTS and stints["source_id"].has_nulls() and stints["fresh"].any():
+        stored = _as_stored(draft, stints)
+        # An update that corrects a year of birth, or brings an id, may show him to be someone else.
+        own_id = (f"{draft.manifest.facts['provider']}:" + stints["source_id"]).to_frame("alias")
+        led_to = own_id.join(_held(draft, "aliases", "alias"), "alias", "left", maintain_order="left")
+        is_changed = stints["fresh"] & (
+            stored["birth_year"].ne_missing(stints["birth_year"])
+            | (led_to["player_id"].fill_null(led_to["alias"]) != stored["player_id"]).fill_null(False)
+        )
+        stored = stored.with_columns(pl.when(~is_changed).then(pl.col("person", "doubt", "merged")))
+    if stored is None or stored["person"].null_count() > _FEW_NEW * stints.height:
+        (persons, doubts), stored = find_people(*_to_compare(draft, stints)), None
+    else:
+        persons, doubts = find_newcomers(*_to_compare(draft, stints), stored["person"])
+    people, aliases = _with_ids(draft, stints, persons)
+    remarks = _remarks(people, doubts)
+    if stored is not None:
+        is_as_before = persons.eq_missing(stored["person"])
+        remarks = [new.fill_null(stored[new.name].set(~is_as_before, None)) for new in remarks]
+    return people.with_columns(remarks), aliases
+
+
+def _with_ids(
+    snapshot: Snapshot, stints: pl.DataFrame, persons: pl.Series
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    people, provider = stints.with_columns(person=persons), snapshot.manifest.facts["provider"]
     ids, aliases = give_ids(
-        people, facts["provider"], _held(snapshot, "stints", "key"), _held(snapshot, "aliases", "alias")
+        people, provider, _held(snapshot, "stints", "key"), _held(snapshot, "aliases", "alias")
     )
-    people = people.with_columns(ids)
-    stints = people.select("player_id", "key", "club", "tier", *FACTS).hstack(joined.totals)
-    return _Built(joined, people, doubts, aliases, table_spells(stints, catalogue, corrections))
+    return people.with_columns(ids), aliases
 
 
-def _stored_people(snapshot: Snapshot, stints: pl.DataFrame) -> pl.Series | None:
-    """Who was who at the last change, if that covers every stint. A new release alone changes nobody's id."""
-    held = snapshot.table("stints")
-    if held is None:
-        return None
+def _as_stored(snapshot: Snapshot, stints: pl.DataFrame) -> pl.DataFrame:
+    """What the last change said of each stint, with its `person` as a number. Null for a new one."""
+    if (held := snapshot.table("stints")) is None:
+        held = _STORED.to_frame()
+    held = schema.conform(held, _STORED).with_row_index("row")
     found = stints.select("key", "competition")
     for by in (["key", "competition"], ["key"]):
         found = found.join(
-            held.select(*by, "player_id").unique(by, keep="first"), by, how="left", maintain_order="left"
+            held.select(*by, "row").unique(by, keep="first"), by, "left", maintain_order="left"
         )
-    ids = found["player_id"].fill_null(found["player_id_right"])
-    return None if ids.has_nulls() else ids.rank("dense")
+    stored = held.select(pl.all().gather(found["row"].fill_null(found["row_right"])))
+    return stored.with_columns(person=pl.col("player_id").rank("dense") - 1)
 
 
 def _rows_in_use(snapshot: Snapshot) -> list[Tables]:

@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 import polars as pl
 
+from scoutline.people import names
 from scoutline.people.descriptions import describe_people
-from scoutline.people.evidence import compare, log_odds
+from scoutline.people.evidence import compare, log_odds, spelt_alike
 from scoutline.people.matching import SURE
 
 _LIKELY, _WORTH_A_LOOK, _POSSIBLE = 0.7, 0.25, 0.002
@@ -44,24 +45,53 @@ class Doubt:
     reason: str
 
 
-def find_people(stints: pl.DataFrame, pins: dict[str, str]) -> tuple[pl.Series, list[Doubt]]:
-    """Each stint's person as a number, and what was in doubt. `pins` give one person's stints one mark."""
+def find_people(
+    stints: pl.DataFrame, pins: dict[str, str], among: pl.Series | None = None
+) -> tuple[pl.Series, list[Doubt]]:
+    """
+    Each stint's person as a number, and what was in doubt. `pins` give one person's stints one mark.
+    With `among`, only those stints are compared.
+    """
     marks = stints["key"].replace_strict(pins, default=None, return_dtype=pl.String).cast(pl.String)
     stints = stints.with_columns(mark=marks.fill_null(stints["source_id"]))
     stint = pl.col("stint")
     firsts = stints.select(pl.when(pl.col("mark").is_null()).then(stint).otherwise(stint.min().over("mark")))
     if not stints["mark"].has_nulls():
         return firsts.to_series(), []
-    return _careers(stints, firsts.to_series())
+    return _careers(stints, firsts.to_series(), among)
 
 
-def stint_pairs(stints: pl.DataFrame, firsts: pl.Series) -> pl.DataFrame:
+def find_newcomers(
+    stints: pl.DataFrame, pins: dict[str, str], known: pl.Series
+) -> tuple[pl.Series, list[Doubt]]:
+    """
+    The same, where `known` already numbers the person of all stints but a few. Those few are compared with
+    everyone who has a name like theirs, and only the careers that they join can change.
+    """
+    if not (is_new := known.is_null()).any():
+        return known, []
+    spelt = pl.concat([stints["name"], names.name_keys(stints["full_name"])]).str.split(" ")
+    words = pl.DataFrame({"stint": pl.concat([stints["stint"]] * 2), "word": spelt}).explode("word")
+    words = words.filter(pl.col("word").str.len_bytes() > 1, ~pl.col("word").is_in(names.PARTICLES))
+    sounds = words.select(pl.col("word").unique()).with_columns(sound=names.sound(pl.col("word")))
+    new_words = sounds.join(words.filter(is_new.gather(words["stint"])), on="word", how="semi")
+    alike = words.join(spelt_alike(sounds.join(new_words, on="sound")), on="word", how="semi")
+    is_alike = is_new | stints["stint"].is_in(alike["stint"].implode())
+    persons, doubts = find_people(stints, pins, is_alike | known.is_in(known.filter(is_alike).implode()))
+    has_changed = persons.is_in(persons.filter(is_new).implode())
+    numbers = (persons.cast(pl.Int64) + stints.height).zip_with(has_changed, known.cast(pl.Int64))
+    return numbers, [doubt for doubt in doubts if has_changed[doubt.one] or has_changed[doubt.other]]
+
+
+def stint_pairs(stints: pl.DataFrame, firsts: pl.Series, among: pl.Series | None = None) -> pl.DataFrame:
     """`firsts` has the first stint of each stint's person, so far. Two people with ids are never a pair."""
     # An export without contracts was probably saved with the others of its season.
     saved = pl.col("as_of").fill_null(pl.when("is_present").then(pl.col("as_of").median().over("season")))
     # Negative numbers stand for those with an id.
     who = firsts.cast(pl.Int64) - stints.height * stints["mark"].is_not_null().cast(pl.Int64)
-    people = describe_people(stints.with_columns(as_of=saved), who)
+    rows = stints.with_columns(as_of=saved, who=who)
+    rows = rows if among is None else rows.filter(among)
+    people = describe_people(rows, rows["who"])
     pairs = compare(people, people, (pl.col("who") < pl.col("who_right")) & (pl.col("who_right") >= 0))
     pairs = pairs.with_columns(pl.col("who", "who_right") % stints.height)
     one, other = (stints["is_present", "season", "club", "key"][pairs[side]] for side in ("who", "who_right"))
@@ -110,14 +140,18 @@ def _with_chances(pairs: pl.DataFrame, stints: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _careers(stints: pl.DataFrame, firsts: pl.Series) -> tuple[pl.Series, list[Doubt]]:
-    pairs = _with_chances(stint_pairs(stints, firsts), stints)
+def _careers(
+    stints: pl.DataFrame, firsts: pl.Series, among: pl.Series | None
+) -> tuple[pl.Series, list[Doubt]]:
+    pairs = _with_chances(stint_pairs(stints, firsts, among), stints)
     possible = set(pairs["one", "other"].iter_rows())
     keys = [pl.lit(stints["key"].gather(pairs[side])) for side in ("one", "other")]
     pairs = pairs.sort(-pl.col("chance").round(9), pl.min_horizontal(keys), pl.max_horizontal(keys))
     pairs = pairs.filter(pl.col("chance") >= _WORTH_A_LOOK)
     loads, seasons = _loads(stints), stints["season"].to_list()
-    several = stints.group_by(first=firsts).agg("stint").filter(pl.col("stint").list.len() > 1)
+    paired = pl.concat([pairs["one"], pairs["other"]]).cast(firsts.dtype).implode()
+    several = stints.select("stint", first=firsts).filter(pl.col("first").is_in(paired))
+    several = several.group_by("first").agg("stint").filter(pl.col("stint").list.len() > 1)
     marked: dict[int, list[int]] = dict(several.iter_rows())
     careers: dict[int, list[int]] = {}
     doubts, apart = [], []

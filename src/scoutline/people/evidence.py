@@ -199,15 +199,19 @@ def _candidates(ours: pl.DataFrame, theirs: pl.DataFrame, wanted: pl.Expr) -> pl
             one.join(by_word.filter(is_one_word), on=alone, coalesce=False),
         )
     ).collect()
-    spelt = found.select("word", "word_right").unique()
-    likeness = cpdist(*(words.to_list() for words in spelt), scorer=ratio)
-    found = found.join(spelt.filter(likeness >= names.LEAST_LIKENESS), on=spelt.columns, how="semi")
+    found = found.join(spelt_alike(found), on=["word", "word_right"], how="semi")
     if ours is not theirs:
         # A nickname may have nothing of the name in it.
         days = [side.select("birth_date").with_row_index("row") for side in (ours, theirs)]
         found = pl.concat([found, days[0].join(days[1], on="birth_date")], how="diagonal")
     pairs = found.group_by("row", "row_right").agg(pl.col(COUNTS).min().fill_null(0))
     return pairs.sort("row", "row_right")
+
+
+def spelt_alike(pairs: pl.DataFrame) -> pl.DataFrame:
+    """The pairs of `word` and `word_right` that may be two spellings of one word."""
+    spelt = pairs.select("word", "word_right").unique()
+    return spelt.filter(cpdist(*(words.to_list() for words in spelt), scorer=ratio) >= names.LEAST_LIKENESS)
 
 
 def with_clubs(

@@ -1,6 +1,7 @@
 """How two spellings of a player's name, or of a club's, fit each other."""
 
 import re
+from functools import lru_cache
 from itertools import groupby
 
 import polars as pl
@@ -98,6 +99,7 @@ def _fit(one: str, other: str) -> str:
     return "respelt" if "respelt" in how else "part"
 
 
+@lru_cache(maxsize=1 << 16)
 def _are_alike(word: str, other: str) -> bool:
     """`A.`, `Alex`, `Aleksander` and `Alexander`, but not `Mario` and `Marco`."""
     short, long = (word, other) if len(word) <= len(other) else (other, word)

@@ -11,6 +11,7 @@ from scoutline.profiles.clubs import through_renamings
 from scoutline.profiles.competitions import Corrections, club_ids
 from scoutline.profiles.tables.present import as_in_the_season, is_latest, with_present_state
 from scoutline.profiles.tables.roles import with_roles
+from scoutline.profiles.tables.stints import Totals
 
 # The log-odds of a team's share of the ball, against the log of its passes over its league's mean.
 # Fitted to the 98 clubs' shares of their matches' passes in the Wyscout open data.
@@ -20,19 +21,20 @@ _PROFILE = ["player_id", "season"]
 _OF_THE_PERSON = ("full_name", "foot", "birth_date", "birth_year", "height", "weight")
 
 
-def table_spells(stints: pl.DataFrame, catalogue: Catalogue, corrections: Corrections) -> pl.DataFrame:
-    """`stints` have a `player_id`, the facts about the player, and a column for each metric."""
-    may_keep_goal = pl.col("positions").str.starts_with("GK").fill_null(True)
-    keeping = [m.key for m in catalogue if m.group == "goalkeeping" and m.key in stints.columns]
-    stints = stints.with_columns(
-        pl.when(may_keep_goal).then(pl.col(keeping)),
-        club_ids(stints, corrections),
-        possession=_possession(stints),
-    )
+def table_spells(
+    stints: pl.DataFrame, totals: Totals, catalogue: Catalogue, corrections: Corrections
+) -> pl.DataFrame:
+    """`stints` have their number in `stint`, a `player_id`, and the facts about the player."""
+    passes = totals(stints["stint"], ["passes"]).get_columns()
+    stints = stints.with_columns(club_ids(stints, corrections), possession=_possession(stints.hstack(passes)))
     stints = stints.with_columns(through_renamings(stints))
     order = ["player_id", "season", "minutes", "key"]
     kept = stints.select(*order, "tournament").with_row_index("row").filter(~clashes_with_club_season())
-    return stints[kept.sort(order, descending=[False, False, True, False], nulls_last=True)["row"]]
+    stints = stints[kept.sort(order, descending=[False, False, True, False], nulls_last=True)["row"]]
+    spells = stints.hstack(totals(stints["stint"], None))
+    keeping = [m.key for m in catalogue if m.group == "goalkeeping" and m.key in spells.columns]
+    may_keep_goal = pl.col("positions").str.starts_with("GK").fill_null(True)
+    return spells.with_columns(pl.when(may_keep_goal).then(pl.col(keeping)))
 
 
 def table_profiles(spells: pl.DataFrame, catalogue: Catalogue, present: pl.DataFrame) -> pl.DataFrame:

@@ -6,11 +6,12 @@ from scoutline.domain.metrics import Catalogue
 from scoutline.domain.text import listed, plural
 
 _LONGEST_MATCH = 135
+_NAMING = ["stint", "player", "team", "season", "minutes"]
 _WHO = pl.format("{} ({})", "player", pl.concat_str("team", "season", separator=", ", ignore_nulls=True))
 
 
 def audit(stints: pl.DataFrame, catalogue: Catalogue) -> list[str]:
-    """`stints` have the facts, the metrics, and the `tables` that each came from."""
+    """`stints` have their number in `stint`, the facts and the metrics."""
     metrics = [m for m in catalogue if m.kind != "ratio" and m.key in stints.columns]
     return [
         *_blank_rows(stints, [m.key for m in metrics if m.group != "goalkeeping"]),
@@ -28,16 +29,19 @@ def _blank_rows(stints: pl.DataFrame, keys: list[str]) -> list[str]:
     usual = stints.select("league").join(usual, on="league", maintain_order="left")
     blanks = pl.sum_horizontal(pl.col(key).is_null() & usual[key] for key in keys)
     expected = usual.select(keys).sum_horizontal()
-    found = stints.filter(blanks > expected / 3).sort(
-        "minutes", descending=True, nulls_last=True, maintain_order=True
-    )
+    found = stints[_NAMING].filter(stints.select(blanks > expected / 3).to_series())
+    found = found.sort("minutes", "stint", descending=[True, False], nulls_last=True)
     if found.is_empty():
         return []
     return [
         f"{plural(found.height, 'row is', 'rows are')} full of blanks: "
-        f"{listed(found.select(_WHO).to_series().to_list(), 5)}. A blank is unknown, not 0, and they are "
+        f"{listed(_named(found), 5)}. A blank is unknown, not 0, and they are "
         "compared on what is known."
     ]
+
+
+def _named(stints: pl.DataFrame) -> list[str]:
+    return stints.select(_WHO).to_series().to_list()
 
 
 def _contradictions(stints: pl.DataFrame, catalogue: Catalogue) -> list[str]:
@@ -50,7 +54,7 @@ def _contradictions(stints: pl.DataFrame, catalogue: Catalogue) -> list[str]:
     limits["more minutes than his matches allow"] = pl.col("minutes") > _LONGEST_MATCH * pl.col("matches")
     broken = stints.select(**limits)
     found = [
-        f"{fault} for {listed(stints.filter(rows).select(_WHO).to_series().to_list(), 2)}"
+        f"{fault} for {listed(_named(stints[_NAMING].filter(rows).sort('stint')), 2)}"
         for fault in limits
         if (rows := broken[fault]).any()
     ]

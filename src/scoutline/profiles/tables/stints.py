@@ -6,14 +6,16 @@ stints, though they may spell clubs and names differently.
 """
 
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
-from scoutline.domain.series import each
+from scoutline.domain.series import each, repeated
 from scoutline.domain.text import fold
 from scoutline.people.names import name_keys, side_of
 from scoutline.profiles.competitions import Corrections, corrected
@@ -37,6 +39,9 @@ _NOT_METRICS = (*FACTS, "exact_minutes", "competition_stated")
 # A table that gives only 90s, to one decimal, is up to 4.5 minutes out.
 _ROUNDING_MINUTES = 9
 _SQUAD = ["season", "club", "league"]
+# For some stints, by their numbers, a column for each metric or for those that are named. The metrics are
+# most of a dataset, so they are copied only once, when the order of the rows is known.
+Totals = Callable[[pl.Series, Sequence[str] | None], pl.DataFrame]
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,7 @@ class Tables:
 @dataclass(frozen=True)
 class Stints:
     people: pl.DataFrame  # FACTS, with `key`, `name`, `club`, `tier` and `tables`.
-    totals: pl.DataFrame  # Row for row, a column for each metric.
+    totals: Totals
     out_of_step: pl.DataFrame  # The stints whose tables were saved on different dates.
 
 
@@ -100,7 +105,8 @@ def join_tables(tables: list[Tables], counts: set[str], corrections: Corrections
     rows = rows.with_columns(scale=pl.when(differs).then(pl.col("own") / pl.col("minutes")))
     out_of_step = rows.filter(differs).unique("stint", keep="first", maintain_order=True)
     # A count over no minutes at all cannot be scaled.
-    totals = _totals(tables, rows.filter(pl.col("scale").is_finite().fill_null(True)), people.height, counts)
+    sources = _sources(tables, rows.filter(pl.col("scale").is_finite().fill_null(True)), people.height)
+    totals = partial(_totals, sources, counts)
     return Stints(
         people, totals, people[out_of_step["stint"]].with_columns(other_minutes=out_of_step["minutes"])
     )
@@ -233,33 +239,53 @@ def _distance(row: dict[str, Any], other: dict[str, Any]) -> tuple[int, float] |
     )
 
 
-def _totals(tables: list[Tables], rows: pl.DataFrame, stints: int, counts: set[str]) -> pl.DataFrame:
-    """Each metric from the latest table that has it. A count is scaled to the stint's minutes."""
+class _Source(NamedTuple):
+    metrics: pl.DataFrame
+    rows: pl.Series  # Each stint's row in `metrics`, if it has one.
+    scales: pl.Series | None  # Each stint's minutes over that row's, where they differ.
+
+
+def _sources(tables: list[Tables], rows: pl.DataFrame, stints: int) -> list[_Source]:
+    """The latest table comes first, and those that agree on a stint's minutes before those that do not."""
     layouts: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for number, one in sorted(enumerate(tables), key=lambda pair: pair[1].rows["table"][-1], reverse=True):
         layouts[tuple(one.metrics.columns)].append(number)
-    in_step: dict[str, list[pl.Series]] = defaultdict(list)
-    scaled: dict[str, list[pl.Series]] = defaultdict(list)
+    sources = []
     for numbers in layouts.values():
         stacked = pl.concat(tables[number].metrics for number in numbers)
         starts = pl.Series([0, *(tables[number].metrics.height for number in numbers)]).cum_sum()[:-1]
         own = rows.filter(pl.col("group").is_in(numbers)).with_columns(
             pl.col("row") + pl.col("group").replace_strict(numbers, starts)
         )
-        for found, part in (
-            (in_step, own.filter(pl.col("scale").is_null())),
-            (scaled, own.drop_nulls("scale")),
-        ):
+        for is_scaled in (False, True):
+            left = own.filter(own["scale"].is_not_null() == is_scaled)
             # Two tables of one layout may both have the stint, and the later may have blanks.
-            part = part.with_columns(turn=pl.int_range(pl.len()).over("stint"))
-            for turn in part.sort("turn").partition_by("turn"):
-                position = pl.repeat(None, stints, dtype=pl.UInt32, eager=True).scatter(
-                    turn["stint"], turn["row"]
-                )
-                scale = pl.ones(stints, eager=True).scatter(turn["stint"], turn["scale"].fill_null(1.0))
-                for values in stacked.select(pl.all().gather(position)):
-                    is_scaled = found is scaled and values.name in counts
-                    found[values.name].append(values * scale if is_scaled else values)
-    return pl.select(
-        pl.coalesce(in_step[key] + scaled[key]).alias(key) for key in sorted({*in_step, *scaled})
-    )
+            while left.height:
+                is_first = left["stint"].is_first_distinct()
+                turn, left = left.filter(is_first), left.filter(~is_first)
+                places = repeated(None, stints, pl.UInt32).scatter(turn["stint"], turn["row"])
+                scales = repeated(1.0, stints, pl.Float64).scatter(turn["stint"], turn["scale"])
+                sources.append(_Source(stacked, places, scales if is_scaled else None))
+    return sorted(sources, key=lambda source: source.scales is not None)
+
+
+def _totals(
+    sources: list[_Source], counts: set[str], stints: pl.Series, keys: Sequence[str] | None
+) -> pl.DataFrame:
+    """Each metric from the first source that has it. A count is scaled to the stint's minutes."""
+    totals: dict[str, pl.Series] = {}
+    for metrics, rows, scales in sources:
+        places = rows.gather(stints)
+        # A later source may have only a few of the stints, and a whole column of blanks would be wasted.
+        known = places.is_not_null().arg_true()
+        for values in (column for column in metrics if keys is None or column.name in keys):
+            key = values.name
+            wanted = known.filter(totals[key].gather(known).is_null()) if key in totals else None
+            found = values.gather(places if wanted is None else places.gather(wanted))
+            if scales is not None and key in counts:
+                found *= scales.gather(stints if wanted is None else stints.gather(wanted))
+            if wanted is None:
+                totals[key] = found
+            elif found.count():
+                totals[key].scatter(wanted, found)
+    return pl.DataFrame([totals[key] for key in sorted(totals)])
