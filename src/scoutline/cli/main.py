@@ -34,7 +34,7 @@ def main(arguments: list[str] | None = None) -> None:
     # NumPy's idle threads would otherwise spin for a tenth of a second before they sleep.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     # Polars gives memory back after half a second, and fresh pages from the system cost a tenth of its time.
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:3000")
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:1500")
     for stream in (sys.stdout, sys.stderr):
         # Windows gives a redirected stream its own code page, which cannot write most players' names.
         if isinstance(stream, io.TextIOWrapper):
