@@ -199,7 +199,7 @@ def test_the_brief_lasts_from_replace_to_similar_and_back(tab, simulated, him):
     expect(listed(tab)).to_have_text(names(simulated.similar(who, max_age=24)))
     tab.wait_for_load_state()
     tab.get_by_role("link", name="Find a replacement").click()
-    expect(tab.get_by_label("Include his team-mates")).to_be_checked()
+    expect(tab.get_by_label("Include the club's own players")).to_be_checked()
     expect(listed(tab)).to_have_text(names(simulated.replace(who, max_age=24, own_club=True, level_weight=2)))
 
 

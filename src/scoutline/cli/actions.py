@@ -7,27 +7,11 @@ from typing import Any
 
 import click
 
-from scoutline.cli.app import app, current_workspace, output_options, workspace_option
+from scoutline.cli.app import current_workspace, group, output_options, workspace_option
 from scoutline.cli.questions import options_of
 from scoutline.cli.terminal import printable, say
 from scoutline.scouting.action import Action
 from scoutline.scouting.options import REQUIRED
-
-for _name, _help in {
-    "shortlist": "Keep, annotate and rerun shortlists.",
-    "reports": "What the scouts saw: file and read their reports. For the director's pack, see `report`.",
-    "board": "The targets for the transfer window.",
-    "availability": "Who cannot be signed: not for sale, already sold, or injured.",
-    "history": "See who changed the lists, reports, board and settings, and undo a change.",
-    "accounts": "Say who may use the web app. With no account, nobody on this machine has to sign in.",
-}.items():
-    app.add_command(workspace_option(click.Group(_name, help=_help)))
-
-
-def group(name: str) -> click.Group:
-    found = app.commands[name]
-    assert isinstance(found, click.Group)
-    return found
 
 
 def add_action(action: type[Action]) -> None:
@@ -58,9 +42,8 @@ def add_action(action: type[Action]) -> None:
     asked_for = "".join(f" The {each.name} is asked for, or piped in." for each in secrets)
     *family, name = action.words()
     command = options_of(action, [each.name for each in secrets])(command)
-    (group(family[0]) if family else app).command(name, help=cleandoc(action.__doc__ or "") + asked_for)(
-        command
-    )
+    help = cleandoc(action.__doc__ or "") + asked_for
+    group(*family).command(name, help=help, topic=action.topic, example=action.example)(command)
 
 
 def _secret(label: str) -> str:

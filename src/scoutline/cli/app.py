@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 import scoutline
+from scoutline.cli.help import Group, option
 
 Command = Callable[..., Any]
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -19,8 +20,9 @@ def _remember_workspace(context: click.Context, _: click.Parameter, folder: Path
 
 
 # Accepted before the command and after it.
-workspace_option = click.option(
+workspace_option = option(
     "--workspace",
+    section="data",
     type=click.Path(file_okay=False, path_type=Path),
     expose_value=False,
     callback=_remember_workspace,
@@ -28,29 +30,40 @@ workspace_option = click.option(
 )
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.group(cls=Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(scoutline.__version__, prog_name="scoutline")
 @workspace_option
 def app() -> None:
-    """Who can replace this player? Start with `scoutline demo`, or `scoutline import` your own data."""
+    """Who can replace this player? Start with `scoutline demo`, or `scoutline import` your own data.
+
+    `scoutline COMMAND --help` explains a command, with an example.
+    """
 
 
-@app.group()
-@workspace_option
-def evaluate() -> None:
-    """Test a method's accuracy on your own data."""
+# The families of commands, each with its topic, its help and an example.
+for _name, (_topic, _help, _example) in {
+    "shortlist": ("department", "Keep, annotate and rerun shortlists.", "save Midfield modric --max-age 25"),
+    "reports": ("department", "File and read the scouts' reports.", "add modric --grade 8"),
+    "board": ("department", "Follow the targets for the transfer window.", "add modric"),
+    "availability": ("department", "Say who is not for sale, already sold, or injured.", "set modric sold"),
+    "role": ("department", 'Keep your own role profiles, such as "our 6".', "list"),
+    "history": ("department", "See who changed the records, and undo a change.", "undo"),
+    "accounts": (
+        "settings",
+        "Say who may use the web app. With no account, nobody on this machine has to sign in.",
+        "add Maria",
+    ),
+    "xg": ("analysis", "Expected goals: shots, matches, tables and finishing.", "table"),
+    "evaluate": ("analysis", "Test a method's accuracy on your own data.", "projection"),
+}.items():
+    app.add_command(workspace_option(Group(_name, help=_help, topic=_topic, example=f"{_name} {_example}")))
 
 
-@app.group()
-@workspace_option
-def xg() -> None:
-    """Expected goals: shots, matches, tables and finishing."""
-
-
-@app.group()
-@workspace_option
-def role() -> None:
-    """Your own role profiles, such as "our 6": weights and thresholds for any search."""
+def group(*family: str) -> click.Group:
+    """The group that holds a family's commands. With no family, the program itself."""
+    found = app.commands[family[0]] if family else app
+    assert isinstance(found, click.Group)
+    return found
 
 
 def current_workspace() -> "scoutline.Workspace":
@@ -60,7 +73,7 @@ def current_workspace() -> "scoutline.Workspace":
 def on_dataset(command: Command) -> Command:
     """Add `--workspace` and `--dataset`, and pass the opened dataset as the first argument."""
 
-    @click.option("--dataset", help="The dataset. Default: the only one, or our club's.")
+    @option("--dataset", section="data", help="The dataset. Default: the only one, or our club's.")
     @workspace_option
     @wraps(command)
     def opened(dataset: str | None, **options: Any) -> Any:
@@ -74,11 +87,11 @@ def on_dataset(command: Command) -> Command:
 
 def output_options(command: Command) -> Command:
     styles = click.Choice(["table", "csv", "json"], case_sensitive=False)
-    command = click.option(
-        "--output", type=FILE, help="Save the rows instead: .csv, .json, .xlsx or .parquet."
+    command = option(
+        "--output", section="result", type=FILE, help="Save the rows instead: .csv, .json, .xlsx or .parquet."
     )(command)
-    how = "How to print the rows. CSV and JSON hold every row and column."
-    return click.option("--format", "style", type=styles, default="table", help=how)(command)
+    how = "How to print the rows. CSV and JSON hold every row and column. Default: table."
+    return option("--format", "style", section="result", type=styles, default="table", help=how)(command)
 
 
 def prints_rows(*, plot: str = "") -> Callable[[Command], Command]:
@@ -93,7 +106,7 @@ def prints_rows(*, plot: str = "") -> Callable[[Command], Command]:
             show(command(**options), style, output, plot)
 
         return (
-            click.option("--plot", type=FILE, help=f"Draw {plot}: .png, .svg or .pdf.")(shown)
+            option("--plot", section="result", type=FILE, help=f"Draw {plot}: .png, .svg or .pdf.")(shown)
             if plot
             else shown
         )

@@ -9,7 +9,8 @@ from typing import Any
 import click
 
 import scoutline
-from scoutline.cli.app import FILE, Command, app, on_dataset, prints_rows
+from scoutline.cli import help
+from scoutline.cli.app import FILE, Command, group, on_dataset, prints_rows
 from scoutline.domain.errors import UnsupportedError
 from scoutline.scouting.options import REQUIRED, Option, Options, Pairs, Paths, Size
 from scoutline.scouting.question import Question
@@ -40,11 +41,16 @@ def add_command(question: type[Question]) -> None:
     command = prints_rows(plot=question.picture)(on_dataset(ask))
     if question.tables:
         choice = click.Choice(list(question.tables), case_sensitive=False)
-        command = click.option("--table", type=choice, help="Print or save only this table.")(command)
+        command = help.option(
+            "--table", type=choice, section="result", help="Print or save only this table."
+        )(command)
     *family, name = question.command.split()
-    group = app.commands[family[0]] if family else app
-    assert isinstance(group, click.Group)
-    group.command(name, help=cleandoc(question.__doc__ or ""))(options_of(question)(command))
+    settings = {
+        "help": cleandoc(question.__doc__ or ""),
+        "topic": question.topic,
+        "example": question.example,
+    }
+    group(*family).command(name, **settings)(options_of(question)(command))
 
 
 def _only(answer: "scoutline.Answer", title: str) -> "scoutline.Answer":
@@ -70,12 +76,13 @@ def _parameter(option: Option) -> Callable[[Command], Command]:
 
     flag = (option.flag or option.name).replace("_", "-")
     repeats = option.repeats and not option.commas
-    usual = f"  [default: {option.default}]" if option.default and option.type is not bool else ""
-    settings["help"] = option.help + " May be repeated." * repeats + usual
+    usual = f" Default: {option.default}." if option.default and option.type is not bool else ""
+    usual = " Required." if option.default is REQUIRED else usual
+    settings |= {"help": option.help + usual + " May be repeated." * repeats, "section": option.section}
     if option.type is bool:
         both_ways = f"/--no-{flag}" * (option.default is not False)
-        return click.option(f"--{flag}{both_ways}", option.name, is_flag=True, default=None, **settings)
+        return help.option(f"--{flag}{both_ways}", option.name, is_flag=True, default=None, **settings)
     choices = option.choices and f"[{'|'.join(option.choices)}]"
     settings["metavar"] = option.metavar or choices or _METAVARS.get(option.type)
     nargs = 2 if option.type == Pairs else 1
-    return click.option(f"--{flag}", option.name, multiple=option.repeats, nargs=nargs, **settings)
+    return help.option(f"--{flag}", option.name, multiple=option.repeats, nargs=nargs, **settings)

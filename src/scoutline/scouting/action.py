@@ -22,6 +22,8 @@ class Action(Options):
     call: ClassVar[str]  # In the library: `board.add` is `workspace.board.add()`.
     done_by: ClassVar[str]  # `module.function` in the same folder. It takes a `Department` and the action.
     command: ClassVar[str] = DERIVED  # Such as `board add`. Empty for none.
+    topic: ClassVar[str] = ""  # Of `scoutline --help`, from `cli.help.TOPICS`. A subcommand has its family's.
+    example: ClassVar[str] = ""  # For the command's help: what follows `scoutline`, one command a line.
     route: ClassVar[str] = DERIVED  # Under /api, such as `PUT /board`. Empty for none.
     least_role: ClassVar[str] = "viewer"
     by_place: ClassVar[tuple[str, ...]] = ()  # What Python may give without a name, after the arguments.
@@ -72,6 +74,7 @@ class Change(Action):
     """One that writes. Its function does so inside `department.change(asked)`."""
 
     least_role, changes, prints_table = "scout", True, False
+    section = "editing"
 
     author: str | None = option(
         None, "Who you are. Default: your user name. With an account, always its name."
@@ -86,6 +89,8 @@ class Change(Action):
 
 class OnDataset(Options):
     """An action with these is a method of a dataset in the library, such as `dataset.club()`."""
+
+    section = "data"
 
     dataset: str | None = option(None, "The dataset. Default: the only one, or our club's.")
     as_of: str | None = option(None, "Hide everything after this season.", metavar="SEASON")

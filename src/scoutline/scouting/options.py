@@ -55,6 +55,7 @@ class Option:
     secret: bool = False  # A terminal asks for it, so that it does not stay in the shell's history.
     column: str = ""  # The fact that it is about. A form offers it where the dataset knows that fact.
     hint: str = ""  # Shown in an empty box.
+    section: str = ""  # Of a long help, as `cli.help.SECTIONS` names them. Default: its class's.
     name: str = ""
     type: Any = str
 
@@ -146,6 +147,8 @@ class Options:
     """Checked when made, and never changed. None stands for an option's default."""
 
     declared: ClassVar[dict[str, Option]] = {}
+    section: ClassVar[str] = ""  # Of the options that this very class declares.
+    defaults: ClassVar[Mapping[str, str]] = {}  # In words, for inherited options that have another one here.
 
     def __init_subclass__(cls) -> None:
         cls.declared = {}
@@ -156,7 +159,11 @@ class Options:
                     kind = annotations[name]
                     kind = get_args(kind)[0] if isinstance(kind, UnionType) else kind
                     label = value.label or name.replace("_", " ").capitalize()
-                    cls.declared[name] = replace(value, name=name, type=kind, label=label)
+                    section = value.section or vars(base).get("section", "")
+                    cls.declared[name] = replace(value, name=name, type=kind, label=label, section=section)
+        for name, words in cls.defaults.items():
+            help = f"{cls.declared[name].help.partition('Default:')[0].strip()} Default: {words}.".strip()
+            cls.declared[name] = replace(cls.declared[name], help=help)
 
     def __init__(self, /, **given: Any) -> None:
         for name in given.keys() - self.declared.keys():

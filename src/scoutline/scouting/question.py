@@ -17,6 +17,8 @@ class Question(Options):
     name: ClassVar[str] = ""  # In the library: `xg.table` is `dataset.xg.table()`.
     answered_by: ClassVar[str]  # `module.function` in the same folder. It takes a view and the question.
     command: ClassVar[str] = ""  # Such as `xg table`. The API has it at `xg/table`.
+    topic: ClassVar[str] = ""  # Of `scoutline --help`, from `cli.help.TOPICS`. A subcommand has its family's.
+    example: ClassVar[str] = ""  # For the command's help: what follows `scoutline`, one command a line.
     route: ClassVar[str] = ""  # In the API, for a question with no command of its own.
     needs: ClassVar[tuple[Need, ...]] = ()
     by_place: ClassVar[tuple[str, ...]] = ()  # What Python may give without a name, after the arguments.
@@ -27,7 +29,10 @@ class Question(Options):
     least_role: ClassVar[str] = "admin"  # To change the dataset. Anyone who is signed in may ask.
 
     as_of: str | None = option(
-        None, "Hide everything after this season, and fit the models without it.", metavar="SEASON"
+        None,
+        "Hide everything after this season, and fit the models without it.",
+        metavar="SEASON",
+        section="data",
     )
 
     @classmethod
@@ -79,8 +84,8 @@ def peers_option() -> Any:
 
 
 def seed_option() -> Any:
-    return option(0, "Seed of whatever is random.", least=0, most=2**31)
+    return option(0, "Seed of whatever is random.", least=0, most=2**31, section="methods")
 
 
 def top_option() -> Any:
-    return option(10, "How many to list.", label="Show", least=1, most_on_web=200)
+    return option(10, "How many to list.", label="Show", least=1, most_on_web=200, section="result")

@@ -9,7 +9,7 @@ import scoutline
 from scoutline.cli.app import FILE, app, prints_rows, workspace_option
 
 
-@app.command()
+@app.command(topic="analysis", example="calibration forecasts.csv --prob xg --outcome goal")
 @click.argument("file", type=FILE)
 @click.option("--prob", required=True, help="The column of forecasts, from 0 to 1.")
 @click.option(

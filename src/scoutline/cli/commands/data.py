@@ -9,7 +9,7 @@ from scoutline.cli.app import FILE, app, current_workspace, prints_rows, workspa
 from scoutline.cli.terminal import IN_TERMINAL, printable, say
 
 
-@app.command("import")
+@app.command("import", topic="start", example='import "Eredivisie 2023-24.xlsx" --dataset scouting')
 @click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--dataset", required=True, help="The dataset to make or add to.")
 @click.option("--season", help="The season of these files. It also corrects files that all name another.")
@@ -41,7 +41,7 @@ def import_(paths: tuple[Path, ...], dataset: str, audit: bool, **options: Any) 
     click.echo(printable(summary.worded(IN_TERMINAL, audit)))
 
 
-@app.command()
+@app.command(topic="data", example="fetch wyscout")
 @click.argument("provider", type=click.Choice(["wyscout", "statsbomb"], case_sensitive=False))
 @click.option("--dataset", help="The dataset to make or add to. Default: the provider's name.")
 @click.option("--competition", help="StatsBomb: a name or number. Leave it out to see the list.")
@@ -55,7 +55,7 @@ def fetch(provider: str, dataset: str | None, **choice: Any) -> None:
     click.echo(printable(current_workspace().fetch(provider, dataset, **choice).worded(IN_TERMINAL)))
 
 
-@app.command()
+@app.command(topic="data", example="datasets")
 @workspace_option
 @prints_rows()
 def datasets() -> Any:
@@ -63,7 +63,7 @@ def datasets() -> Any:
     return current_workspace().datasets()
 
 
-@app.command()
+@app.command(topic="data", example="remove demo")
 @click.argument("dataset")
 @workspace_option
 def remove(dataset: str) -> None:
@@ -74,7 +74,7 @@ def remove(dataset: str) -> None:
         say(f"These shortlists cannot be run or printed until it is imported again: {', '.join(lists)}.")
 
 
-@app.command()
+@app.command(topic="data", example="rename scouting europe")
 @click.argument("dataset")
 @click.argument("new_name")
 @workspace_option
@@ -84,13 +84,13 @@ def rename(dataset: str, new_name: str) -> None:
     click.echo(f"Dataset '{dataset}' is now '{new_name}'.")
 
 
-@app.command()
+@app.command(topic="data", example="undo")
 @click.option("--dataset", help="The dataset. May be left out when there is only one.")
 @workspace_option
 @prints_rows()
 def undo(dataset: str | None) -> Any:
-    """Take back the last change to a dataset, such as an import. Repeat it to go further back.
+    """Take back the last import, or other change to a dataset.
 
-    For lists, reports, the board and settings, use `history undo`.
+    Repeat it to go further back. For lists, reports, the board and settings, use `history undo`.
     """
     return current_workspace().undo(dataset)

@@ -9,7 +9,7 @@ from scoutline.cli.app import app, current_workspace, workspace_option
 from scoutline.cli.terminal import say
 
 
-@app.command()
+@app.command(topic="start", example="demo --offline")
 @click.option("--offline", is_flag=True, help="Download nothing, and use a made-up world.")
 @click.option(
     "--serve/--no-serve", default=None, help="End in the web app. Default: when run from a terminal."

@@ -6,7 +6,7 @@ import scoutline
 from scoutline.cli.app import app, prints_rows
 
 
-@app.command()
+@app.command(topic="analysis", example="glossary")
 @prints_rows()
 def glossary() -> Any:
     """Say what every metric means."""

@@ -10,7 +10,7 @@ from scoutline.cli.questions import options_of
 from scoutline.scouting.players.questions import Identity
 
 
-@app.command()
+@app.command(topic="data", example='identity\nidentity --merge "J. Silva" "Joao Silva"')
 @options_of(Identity)
 @click.option("--merge", nargs=2, metavar="PLAYER PLAYER", help="Make these two one person.")
 @click.option(
@@ -34,9 +34,10 @@ def identity(
     reset: bool,
     as_of: str | None,
 ) -> Any:
-    """Show which rows of a table were taken for one person, and overrule it.
+    """Check or correct who is who in your tables.
 
-    With no PLAYER, it lists the people in doubt. Your corrections survive later imports.
+    It shows which rows were taken for PLAYER. With no PLAYER, it lists the people in doubt.
+    Your corrections survive later imports.
     """
     if sum(map(bool, (player, merged, merge, split, confirm, reset))) > 1:
         raise click.UsageError("Give only one of PLAYER, --merged, --merge, --split, --confirm and --reset.")

@@ -7,15 +7,16 @@ from typing import IO, Any
 import click
 
 import scoutline
-from scoutline.cli.actions import group
 from scoutline.cli.app import (
     FILE,
     app,
     current_workspace,
+    group,
     on_dataset,
     prints_rows,
     workspace_option,
 )
+from scoutline.cli.help import option
 from scoutline.cli.packs import pack_files, save_pack
 from scoutline.cli.questions import options_of
 from scoutline.cli.terminal import say
@@ -27,14 +28,18 @@ from scoutline.scouting.shortlists.actions import ExportLists
 brief_options = options_of(Brief)
 
 
-@app.command()
+@app.command(
+    topic="search",
+    example="replace modric --max-age 25\nreplace lewandowski --top 5 --max-value 15m --report pack.pdf",
+)
 @click.argument("players", metavar="PLAYER", nargs=-1, required=True)
 @brief_options
-@click.option("--why-not", metavar="PLAYER", help="Say why this player is not in the list.")
-@click.option("--save", metavar="NAME", help="Keep the brief and its result as a shortlist.")
-@click.option(
+@option("--why-not", section="result", metavar="PLAYER", help="Say why this player is not in the list.")
+@option("--save", section="result", metavar="NAME", help="Keep the brief and its result as a shortlist.")
+@option(
     "--report",
     "reports",
+    section="result",
     type=FILE,
     multiple=True,
     help="Write the pack: .html, .pdf or .xlsx. May be repeated.",
@@ -51,8 +56,7 @@ def replace(
 ) -> Any:
     """Shortlist a player's successors, by style and level.
 
-    \b
-    scoutline replace lewandowski --top 5 --max-age 24 --max-value 15m --report pack.pdf
+    PLAYER is a name or an id. Put a name of several words in quotes.
     """
     if why_not:
         return dataset.replace.why_not(players, why_not, **options)
@@ -65,7 +69,7 @@ def replace(
     return answer
 
 
-@app.command()
+@app.command(topic="department", example="report Midfield --output pack.pdf\nreport modric --top 5")
 @click.argument("subjects", metavar="SHORTLIST...|PLAYER", nargs=-1, required=True)
 @pack_files
 @options_of(Cover)
@@ -73,10 +77,13 @@ def replace(
 @brief_options
 @workspace_option
 def report(subjects: tuple[str, ...], paths: tuple[Path, ...], dataset: str | None, **options: Any) -> None:
-    """Print the director's pack, for shortlists or a player. For what scouts wrote, see `reports`."""
+    """Write the director's pack, for shortlists or a player."""
     workspace = current_workspace()
     cover = {name: options.pop(name) for name in Cover.declared}
-    if len(subjects) == 1 and subjects[0] not in workspace.shortlists()["shortlist"]:
+    is_a_list = subjects[0] in workspace.shortlists()["shortlist"]
+    if not is_a_list and subjects[0] in group("reports").commands:
+        raise click.UsageError(f"Did you mean `scoutline reports {subjects[0]}`?")
+    if len(subjects) == 1 and not is_a_list:
         options |= {"recommendation": cover["headline"], "budget": cover["budget"]}
         save_pack(workspace.dataset(dataset).replace.report(subjects[0], **options), paths)
     elif Brief(**options).given():
@@ -85,7 +92,7 @@ def report(subjects: tuple[str, ...], paths: tuple[Path, ...], dataset: str | No
         save_pack(workspace.shortlists.report(subjects, **cover), paths)
 
 
-@group("board").command("report", help=BoardPack.__doc__)
+@group("board").command("report", help=BoardPack.__doc__, example="board report --output pack.pdf")
 @options_of(BoardPack)
 @pack_files
 @workspace_option
@@ -93,7 +100,7 @@ def board_pack(paths: tuple[Path, ...], **options: Any) -> None:
     save_pack(current_workspace().board.report(**options), paths)
 
 
-@group("shortlist").command()
+@group("shortlist").command(example="shortlist export Midfield --output midfield.json")
 @options_of(ExportLists)
 @click.option(
     "--output", type=click.File("w", "utf-8", atomic=True), default="-", help="Save it to this file."

@@ -7,7 +7,7 @@ import click
 from scoutline.cli.app import app, current_workspace, workspace_option
 
 
-@app.command()
+@app.command(topic="start", example="serve --open")
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=8750, show_default=True, help="0 takes any free one."
 )

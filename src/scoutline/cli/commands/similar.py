@@ -6,16 +6,19 @@ import click
 
 import scoutline
 from scoutline.cli.app import app, on_dataset, prints_rows
+from scoutline.cli.help import option
 from scoutline.cli.questions import options_of
 from scoutline.scouting.players.questions import Passing
 from scoutline.scouting.similarity.questions import EveryonesSimilar, Similar
 
 
-@app.command()
+@app.command(
+    topic="search", example='similar modric --max-age 23\nsimilar --position RB --where "crosses>=3"'
+)
 @click.argument("players", metavar="[PLAYER]...", nargs=-1)
 @click.option("--all", "everyone", is_flag=True, help="List the nearest players of everyone.")
 @options_of(EveryonesSimilar)
-@click.option("--why-not", metavar="PLAYER", help="Say why this player is not in the list.")
+@option("--why-not", section="result", metavar="PLAYER", help="Say why this player is not in the list.")
 @prints_rows(plot=Similar.picture)
 @on_dataset
 def similar(

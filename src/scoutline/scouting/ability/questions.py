@@ -9,6 +9,7 @@ class EvaluateLevel(Question):
     """Test the level against valuations, the order of tiers, moves and results."""
 
     name, command = "level.evaluate", "evaluate level"
+    example = "evaluate level"
     answered_by = "evaluation.evaluate"
     needs = ("performances",)
     tables = {"moves": MOVES}  # noqa: RUF012

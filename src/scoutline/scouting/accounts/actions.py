@@ -11,6 +11,7 @@ class ListAccounts(Action):
     """List the accounts and their roles."""
 
     call, command, done_by, route = "accounts", "accounts list", "managing.accounts", "GET /accounts"
+    example = "accounts list"
     least_role = "admin"
 
 
@@ -24,6 +25,7 @@ class AddAccount(_OnAccount):
     """Make an account: an admin if it is the first, else a scout. From then on, everybody has to sign in."""
 
     call, done_by, route = "accounts.add", "managing.add", "POST /accounts"
+    example = "accounts add Maria --role scout"
     by_place = ("password", "role")
 
     password: str = option(REQUIRED, "At least 10 characters.", secret=True)
@@ -34,6 +36,7 @@ class EditAccount(_OnAccount):
     """Change an account's role or password."""
 
     call, done_by, route = "accounts.edit", "managing.edit", "PUT /accounts/{name:path}"
+    example = "accounts edit Maria --password"
 
     password: str | None = option(None, "Give him a new password. It ends his sign-ins.", secret=True)
     role: str | None = option(None, _ROLE, choices=_ROLES)
@@ -43,18 +46,21 @@ class RemoveAccount(_OnAccount):
     """Remove an account, with its sign-ins and tokens. What he wrote stays."""
 
     call, done_by, route = "accounts.remove", "managing.remove", "DELETE /accounts/{name:path}"
+    example = "accounts remove Maria"
 
 
 class ListTokens(Action):
     """List the programs' tokens, without their secrets. An admin sees everyone's."""
 
     call, done_by, route = "accounts.tokens", "managing.tokens", "GET /tokens"
+    example = "accounts tokens"
 
 
 class NewToken(Change):
     """Make a token with which a program acts as an account. It is shown only this once."""
 
     call, done_by, route = "accounts.new_token", "managing.new_token", "POST /tokens"
+    example = 'accounts new-token Maria "weekly import"'
     least_role = "viewer"
 
     name: str = argument("The account. Only an admin may name another than his own.", flag="account")
@@ -65,6 +71,7 @@ class RevokeToken(Change):
     """Revoke a token. Only an admin may revoke those of others."""
 
     call, done_by, route = "accounts.revoke", "managing.revoke", "DELETE /tokens/{token_id}"
+    example = "accounts revoke 3"
     least_role = "viewer"
 
     token_id: int = argument("Its number.", most=2**53)

@@ -51,8 +51,10 @@ class Archetype(Sample, Filters):
     """
 
     name = command = "archetype"
+    topic, example = "search", "archetype LB=0.7 LW=0.3 --max-age 25"
     answered_by = "portrait.archetype"
     picture = "the type's profile, sub-types and odds"
+    defaults: ClassVar = {"position": "those of the blend"}
     tables: ClassVar = {"profile": PROFILE, "subtypes": SUBTYPES, "odds": ODDS}
 
     top: int = top_option()
@@ -65,6 +67,7 @@ class EvaluateArchetypes(_Generating):
     """
 
     name, command = "archetype.evaluate", "evaluate archetypes"
+    example = "evaluate archetypes --seeds 1"
     answered_by = "evaluation.evaluate"
     picture = "the comparison"
     tables: ClassVar = {"positions": BY_POSITION, "odds": HELD_OUT_ODDS}

@@ -14,6 +14,7 @@ class ListAvailability(Action):
         "marking.listing",
         "GET /availability",
     )
+    example = "availability list"
 
 
 class _Status(Options):
@@ -30,10 +31,12 @@ class SetAvailability(Change, _Status, Subject):
     """
 
     call, done_by, route = "availability.set", "marking.set_one", "PUT /availability"
+    example = "availability set modric injured --until 2027-03-01"
 
 
 class ImportAvailability(ImportSheet):
     """Take in a sheet with the columns Player, Club, Availability, Until, Source and Date."""
 
     call, command, done_by = "availability.import_sheet", "availability import", "marking.take_in"
+    example = "availability import availability.xlsx --dry-run"
     route, by_place, least_role = "PUT /files/availability", ("dataset",), "scout"

@@ -11,6 +11,7 @@ class Imports(Question):
     """
 
     name = command = "imports"
+    topic, example = "data", "imports\nimports --relabel 2 --season 2023/24"
     answered_by = "changes.imports"
 
     remove: int | None = option(None, "Take this import out of the dataset.", metavar="ID", changes=True)

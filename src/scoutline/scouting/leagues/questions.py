@@ -5,9 +5,10 @@ from scoutline.scouting.question import Question
 
 
 class Leagues(Question):
-    """Show or correct the competitions, and the strengths that make levels comparable."""
+    """Show or correct the leagues and their strengths."""
 
     name, command = "ratings.leagues", "leagues"
+    topic, example = "data", 'leagues\nleagues --competition "Ligue 2" --tier 2'
     answered_by = "strengths.leagues"
     by_place = ("strengths",)
 

@@ -16,9 +16,11 @@ class Values(Filters, Question):
     """
 
     name = command = "values"
+    topic, example = "search", "values --position ST --max-age 23"
     answered_by = "worth.values"
     needs = ("players", "performances")
     picture = "prices against fair values"
+    defaults: ClassVar = {"min_minutes": "900, less in a short season"}
 
     player: Texts = argument("Ids or names.", default=(), metavar="[PLAYER]...", most_on_web=50)
     season: str | None = season_option("Value them as they were in this season. Default: now.")
@@ -31,6 +33,7 @@ class EvaluateValues(Question):
     """Test fair values on prices that are hidden from the model, and see what became of the cheap."""
 
     name, command = "values.evaluate", "evaluate values"
+    example = "evaluate values"
     answered_by = "evaluation.evaluate"
     needs = ("players", "performances")
     tables: ClassVar = {"cheap": CHEAP}

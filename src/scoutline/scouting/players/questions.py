@@ -15,18 +15,22 @@ class Listing(Filters, Question):
     answered_by = "listing.listing"
 
     column: Texts = option((), "A column or a metric to show.", label="Columns", most_on_web=300)
-    sort: str | None = option(None, "A column or a metric. Default: value.", label="Sort by")
+    sort: str | None = option(
+        None, "A column or a metric. Default: value, or level where there are no prices.", label="Sort by"
+    )
     order: str | None = option(None, "Default: the best first.", choices=("up", "down"))
     top: int | None = option(None, "How many to list. Default: all.", label="Show", least=1)
 
 
 class Players(Listing):
-    """List players, one row a season. QUERY is part of a name, or else of a club's.
+    """List players, by name or by filters.
 
-    With a filter, a column or an order, it lists each player once, as he is today.
+    QUERY is part of a name, or else of a club's. That gives one row a season, whatever his minutes. With a
+    filter, a column or an order, it lists each player once, as he is today.
     """
 
     name = command = "players"
+    topic, example = "search", "players kane\nplayers --position CB --max-age 21 --sort potential --top 20"
     answered_by = "browsing.players"
     by_place = ("season",)
     route = ""
@@ -45,6 +49,7 @@ class Player(Question):
     """Show a player's level, potential, metrics and percentiles."""
 
     name = command = "player"
+    topic, example = "search", "player modric"
     answered_by = "browsing.player"
     by_place = ("season",)
     picture = "his percentile bars"
@@ -59,6 +64,7 @@ class Matches(Question):
     """List matches and their scores."""
 
     name = command = "matches"
+    topic, example = "analysis", "matches --season 2017/18"
     answered_by = "browsing.matches"
     needs = ("matches",)
     by_place = ("season",)

@@ -15,6 +15,7 @@ class Link(Question):
     """
 
     name = command = "link"
+    topic, example = "data", "link prices.xlsx"
     answered_by = "links.link"
 
     paths: Paths = argument("Files or folders with prices or measures.", default=(), changes=True)

@@ -11,12 +11,14 @@ INTERVALS, CHANCES = "Outcomes inside the 80% interval", "The chance of being a 
 
 
 class Project(Question):
-    """Say what a player will do next season, at his own club or another.
+    """Say what a player will do next season, at any club.
 
-    Every metric per 90, his level and his share of the minutes, each with an 80% interval.
+    It shows his level, his chance of being a regular, and the metrics that matter in his position, each with
+    an 80% interval. CSV, JSON and saved files hold every metric.
     """
 
     name = command = "project"
+    topic, example = "search", "project modric --to Liverpool"
     answered_by = "forecast.project"
     needs = ("players", "performances")
     picture = "now against projected"
@@ -42,6 +44,7 @@ class EvaluateProjection(Question):
     """Back-test: how near did the projections come to the next season?"""
 
     name, command = "project.evaluate", "evaluate projection"
+    example = "evaluate projection"
     answered_by = "evaluation.evaluate"
     needs = ("players", "performances")
     tables: ClassVar = {"intervals": INTERVALS, "chance": CHANCES}

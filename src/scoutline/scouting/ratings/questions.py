@@ -28,9 +28,10 @@ class RatingTable(_Rated):
 
 
 class Ratings(Filters, _Rated):
-    """Rank players by how good they are, or by how good they can become."""
+    """Rank players by level, or by potential."""
 
     name = command = "ratings"
+    topic, example = "search", "ratings --method potential --max-age 21 --top 20"
     answered_by = "ranking.ranking"
     by_place = ("method",)
     needs = ("performances",)
@@ -44,9 +45,13 @@ class Ratings(Filters, _Rated):
     role: str | None = option(
         None, "A role profile; or, with match events, one of the eight pitch roles, such as left-forward."
     )
-    position: Texts = option((), "Only this position, such as CB, or this line, such as DF.")
+    position: Texts = option(
+        (), "Only this position, such as CB, or this line, such as DF.", section="players"
+    )
     season: str | None = season_option()
-    top: int | None = option(None, "Only the best so many of each season.", label="Show", least=1)
+    top: int | None = option(
+        None, "Only the best so many of each season. Default: all.", label="Show", least=1
+    )
     zones: Texts = option(
         (),
         "Rank by rating times presence in these cells of a 10 by 10 pitch, such as H1:J3,J4. "
@@ -55,9 +60,10 @@ class Ratings(Filters, _Rated):
 
 
 class Form(_Rated):
-    """Show a player's rating match by match, with its parts and his roles."""
+    """Show a player's rating match by match."""
 
     name, command = "ratings.form", "form"
+    topic, example = "analysis", "form modric --plot form.png"
     answered_by = "ranking.form"
     by_place = ("season", "method")
     picture = "his form, his rating's parts and where he played"
@@ -67,9 +73,10 @@ class Form(_Rated):
 
 
 class Roles(Question):
-    """Map the eight areas of the pitch that players act in. For your own profiles, see `role`."""
+    """Map the eight areas of the pitch that players act in."""
 
     name, command = "ratings.roles", "roles"
+    topic, example = "analysis", "roles --plot pitch.png"
     answered_by = "ranking.role_table"
     needs = ("events",)
     picture = "the roles on a pitch"
@@ -79,6 +86,7 @@ class Weights(Question):
     """List the weights that PlayeRank learns from your results."""
 
     name, command = "ratings.weights", "weights"
+    topic, example = "analysis", "weights --plot weights.png"
     answered_by = "ranking.weights"
     needs = ("events",)
     by_place = ("seed",)
@@ -91,6 +99,7 @@ class EvaluateRatings(Question):
     """Test whether the ratings repeat, forecast results, survive a move, and agree with your scouts."""
 
     name, command = "ratings.evaluate", "evaluate ratings"
+    example = "evaluate ratings"
     answered_by = "evaluation.evaluate"
     needs = ("events",)
 

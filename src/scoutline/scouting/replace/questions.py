@@ -10,6 +10,8 @@ BECAME = "What became of them"
 class Brief(SearchOptions, Question):
     """What a club wants in a successor."""
 
+    section = "club"
+
     for_team: str | None = option(
         None,
         "The club that would sign him. Default: ours, else the outgoing player's.",
@@ -27,11 +29,12 @@ class Brief(SearchOptions, Question):
         None,
         "How much level counts beside style. 0 ignores level, and the club's reach too. Default: 5.",
         label="Level, against style",
+        section="ranking",
         least=0,
         most=100,
     )
     own_club: bool = option(
-        False, "Let the club's own players be candidates.", label="Include his team-mates"
+        False, "Let the club's own players be candidates.", label="Include the club's own players"
     )
 
 
@@ -58,6 +61,7 @@ class EvaluateReplace(Question):
     """Back-test: did the lists hold the men whom clubs signed, and how did the picks do?"""
 
     name, command = "replace.evaluate", "evaluate replace"
+    example = "evaluate replace --players 100"
     answered_by = "evaluation.backtest"
 
     season: str | None = season_option("The season to recommend after. Default: the last but one.")

@@ -1,6 +1,7 @@
 """Actions on scouts' reports."""
 
 from pathlib import Path
+from typing import ClassVar
 
 from scoutline.scouting.action import Action, Change
 from scoutline.scouting.options import Options, Texts, argument, option
@@ -18,7 +19,9 @@ class Opinion(Options):
 
 
 class InDataset(Options):
-    dataset: str | None = option(None, "Where to look for players, if there are several datasets.")
+    dataset: str | None = option(
+        None, "Where to look for players, if there are several datasets.", section="data"
+    )
 
 
 class Subject(InDataset):
@@ -44,6 +47,7 @@ class ListReports(InDataset, Action):
     """List all reports, or those on PLAYER with the model's view of him."""
 
     call, command, done_by, route = "reports", "reports list", "filing.reports", "GET /reports"
+    example = "reports list modric"
     by_place = ("dataset",)
 
     player: str | None = argument("An id or a name.", default=None)
@@ -54,6 +58,7 @@ class AddReport(Change, Opinion, Subject):
     """File a report on PLAYER."""
 
     call, done_by, route = "reports.add", "filing.add", "POST /reports"
+    example = 'reports add modric --grade 8 --recommendation sign --text "Calm under pressure."'
     by_place = ("text",)
 
     token: str | None = option(
@@ -78,30 +83,36 @@ class EditReport(_OnReport, Opinion):
     """Correct a report of your own. An empty value clears a field."""
 
     call, done_by, route = "reports.edit", "filing.edit", "PUT /reports/{report_id}"
+    example = "reports edit 4 --grade 7"
+    defaults: ClassVar = {"date": "as it is"}
 
 
 class RemoveReport(_OnReport):
     """Remove a report of your own."""
 
     call, done_by, route = "reports.remove", "filing.set_removed", "DELETE /reports/{report_id}"
+    example = "reports remove 4"
 
 
 class RestoreReport(_OnReport):
     """Put a removed report back."""
 
     call, done_by, route = "reports.restore", "filing.set_removed", "POST /reports/{report_id}/restore"
+    example = "reports restore 4"
 
 
 class ExportReports(ExportSheet):
     """Save all reports as .xlsx, .csv or .json. The sheet can be edited and imported again."""
 
     call, done_by, route, download = "reports.export", "sheet.export", "GET /files/reports", "Reports.xlsx"
+    example = "reports export reports.xlsx"
 
 
 class ImportReports(ImportSheet):
     """Take in a sheet with one report a row, and list each change. Of an export, only edited cells count."""
 
     call, command, done_by = "reports.import_sheet", "reports import", "sheet.take_in"
+    example = "reports import reports.xlsx --dry-run"
     route, by_place = "PUT /files/reports", ("dataset", "out_of")
 
     out_of: int | None = option(None, "The highest possible grade in the sheet.", least=1)

@@ -8,6 +8,7 @@ class SaveRole(Change, OnDataset):
     """Keep positions, weights and thresholds under a name, such as "our 6", for any search."""
 
     call, done_by, route = "role.save", "keeping.save", "POST /datasets/{dataset}/role/save"
+    example = 'role save "our 6" --position DM --weight defending=2'
     prints_table = True
 
     role: str = argument("Its name.", label="Name", metavar="NAME")
@@ -23,8 +24,8 @@ class SaveRole(Change, OnDataset):
         most=100,
     )
     where: Texts = option((), "A threshold: 'crosses>=3', or 'crosses>=p70' for a percentile.")
-    min_age: int | None = option(None, "Inclusive.", label="Age from", least=0, most=100)
-    max_age: int | None = option(None, "Inclusive.", label="Age up to", least=0, most=100)
+    min_age: int | None = option(None, "This age or older.", label="Age from", least=0, most=100)
+    max_age: int | None = option(None, "This age or younger.", label="Age up to", least=0, most=100)
     foot: str | None = option(None, "Two-footed players pass for either.", choices=("left", "right", "both"))
 
 
@@ -32,6 +33,7 @@ class DeleteRole(Change, OnDataset):
     """Delete a role profile that you saved, if no shortlist uses it."""
 
     call, done_by, route = "role.delete", "keeping.delete", "POST /datasets/{dataset}/role/delete"
+    example = 'role delete "our 6"'
     prints_table = True
 
     role: str = argument("Its name.", label="Name", metavar="NAME")

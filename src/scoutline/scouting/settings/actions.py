@@ -14,6 +14,7 @@ class ChooseClub(Change, OnDataset):
     """
 
     call, done_by, route = "club", "setting.club", "POST /datasets/{dataset}/club"
+    topic, example = "start", "club Liverpool"
     least_role, prints_table = "admin", True
 
     team: str | None = argument("An id or a name.", default=None, changes=True, label="Our club")
@@ -21,9 +22,10 @@ class ChooseClub(Change, OnDataset):
 
 
 class SetCurrency(Change):
-    """Show or set the currency that prices are typed and shown in, such as GBP."""
+    """Show or set the currency of prices, such as GBP."""
 
     call, done_by = "currency", "setting.currency"
+    topic, example = "settings", "currency GBP --rate 1.17"
     least_role, prints_table, by_place = "admin", True, ("rate",)
 
     code: str | None = argument("Such as GBP.", default=None, changes=True)
@@ -37,13 +39,14 @@ class SetCurrency(Change):
 
 
 class SetVideo(Change):
-    """Show or set the address of a player's video, such as 'https://video.example/search?q={name}+{team}'.
+    """Show or set the address of players' videos.
 
     {name}, {team} and {id} stand for his name, his club and his id at your data's provider. Every list, page
     and pack then links to it.
     """
 
     call, done_by = "video", "setting.video_address"
+    topic, example = "settings", 'video "https://video.example/search?q={name}+{team}"'
     least_role, prints_table = "admin", True
 
     pattern: str | None = argument("The address.", default=None, changes=True, label="Video address")
@@ -54,15 +57,17 @@ class Backup(Action):
     """Save the whole workspace as one file. Its files are checked first. It is safe while the server runs."""
 
     call, done_by, route = "backup", "setting.backup", "GET /files/backup"
+    topic, example = "settings", "backup scouting.zip"
     least_role, prints_table, download = "admin", False, "Scoutline backup {today}.zip"
 
     path: Path = argument("The file to write.", metavar="FILE")
 
 
 class Restore(Change):
-    """Make the workspace what it was when the backup was made. Its accounts stay as they are."""
+    """Bring the workspace back from a backup. Its accounts stay as they are."""
 
     call, done_by, route = "restore", "setting.restore", "PUT /files/backup"
+    topic, example = "settings", "restore scouting.zip"
     least_role, prints_details = "admin", True
 
     path: Path = argument("The backup.", metavar="FILE")

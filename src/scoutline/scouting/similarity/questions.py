@@ -12,6 +12,8 @@ _CONTEXT = "style: what to take out, of season, league, team and possession, or 
 
 
 class ClassicSettings(Options):
+    section = "methods"
+
     k: int | None = option(
         None, "kmeans: the number of clusters. Default: the elbow.", label="Groups", least=1, most=100
     )
@@ -22,9 +24,14 @@ class ClassicSettings(Options):
 
 
 class SearchOptions(ClassicSettings, Filters):
-    season: str | None = season_option("His season. Default: his latest of 900 minutes, else his longest.")
+    section = "ranking"
+    defaults: ClassVar = {"gender": "the same as the player", "position": "those like the player's"}
+
+    season: str | None = season_option(
+        "The season that his style is taken from. Default: his latest of 900 minutes, else his longest."
+    )
     top: int = top_option()
-    method: str = option("style", "How players are compared.", choices=METHODS)
+    method: str = option("style", "How players are compared.", choices=METHODS, section="methods")
     weights: Numbers = option(
         {},
         "Stress or mute a group of metrics: passing=2, set-pieces=0.",
@@ -35,7 +42,7 @@ class SearchOptions(ClassicSettings, Filters):
         most=100,
     )
     mirror: bool = option(False, "Look for the same player on the other flank.", label="On the other flank")
-    context: Texts | None = option(None, _CONTEXT, commas=True)
+    context: Texts | None = option(None, _CONTEXT, commas=True, section="methods")
 
 
 class Similar(SearchOptions, Question):
@@ -67,9 +74,13 @@ class EveryonesSimilar(SearchOptions, Question):
 
 
 class Compare(Question):
-    """Say who is better for us, at what and at what cost. Then set every metric side by side."""
+    """Say who is better for us, at what and at what cost.
+
+    Every metric then stands side by side.
+    """
 
     name = command = "compare"
+    topic, example = "search", "compare modric kroos --for Liverpool"
     answered_by = "comparing.compare"
     picture = "their radars, one on another"
     tables: ClassVar = {"decision": DECISION, "qualities": AT_WHAT}
@@ -90,6 +101,7 @@ class Clusters(ClassicSettings, Question):
     """Group the players, and describe each group."""
 
     name = command = "clusters"
+    topic, example = "analysis", "clusters --k 8 --plot groups.png"
     answered_by = "clusters.clusters"
     picture = "the explained variance, the elbow or the map's errors, and the groups"
 
@@ -102,6 +114,7 @@ class EvaluateSimilarity(Question):
     """Can each method find a player again from another sample of him?"""
 
     name, command = "similar.evaluate", "evaluate similarity"
+    example = "evaluate similarity --method style"
     answered_by = "evaluation.evaluate"
 
     methods: Texts = option(

@@ -16,6 +16,8 @@ def _players(help: str, label: str, metavar: str = "PLAYER") -> Any:
 
 
 class SquadOptions(Options):
+    section = "club"
+
     team: str | None = argument("An id or a name. Default: our club.", default=None, label="Club")
     formation: str | None = option(None, "Default: the one that fits its minutes.", choices=_FORMATIONS)
     league: str | None = option(
@@ -30,6 +32,7 @@ class Squad(SquadOptions, Question):
     """Show a club's squad: its depth, ages, contracts and levels, and where it needs a player."""
 
     name = command = "squad"
+    topic, example = "window", "squad Liverpool --leaving firmino"
     answered_by = "review.squad"
     needs = ("players", "performances")
     picture = "the depth chart, and ages against minutes"
@@ -43,6 +46,7 @@ class Teams(Question):
     """Say how strong each team is and how it plays, and which teams play like ours."""
 
     name = command = "teams"
+    topic, example = "analysis", "teams --like Liverpool --top 10"
     answered_by = "teams.teams"
     needs = ("players", "performances")
 
@@ -71,9 +75,15 @@ class Plan(Filters, SquadOptions, Question):
     """
 
     name = command = "plan"
+    topic, example = "window", "plan Liverpool --budget 40m --max-age 26"
     answered_by = "planning.plan"
     needs = ("players", "performances")
     picture = "the side with its signings"
+    defaults: ClassVar = {
+        "min_minutes": "900, less in a short season",
+        "gender": "the same as the club",
+        "max_age": "29",
+    }
     tables: ClassVar = {"alternatives": ALTERNATIVES, "budgets": BUDGETS, "sales": SALES}
 
     budget: str = option(REQUIRED, "For fees, before sales, such as 40m.", metavar="AMOUNT", hint="e.g. 40m")

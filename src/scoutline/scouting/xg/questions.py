@@ -18,6 +18,7 @@ class Shots(_OfShots):
     """List shots with their xG."""
 
     name, command = "xg.shots", "xg shots"
+    example = "xg shots --player salah --plot shots.png"
     answered_by = "chances.shot_list"
     picture = "the shot map"
 
@@ -30,6 +31,7 @@ class Match(Question):
     """Show a match's xG, and the chances of a win, draw and loss."""
 
     name, command = "xg.match", "xg match"
+    example = "xg match wyscout:2500089"
     answered_by = "chances.one_match"
     needs = ("shots",)
     picture = "the running xG and the shots"
@@ -41,6 +43,7 @@ class PointsTable(_OfShots):
     """Rank teams by expected points."""
 
     name, command = "xg.table", "xg table"
+    example = "xg table --season 2017/18"
     answered_by = "chances.points_table"
     picture = "points against expected points"
 
@@ -49,6 +52,7 @@ class Finishers(_OfShots):
     """Compare players' goals with their xG: will the goals last?"""
 
     name, command = "xg.players", "xg players"
+    example = "xg players --min-shots 50"
     answered_by = "chances.finishers"
     picture = "goals less xG with intervals"
 
@@ -69,6 +73,7 @@ class Train(HoldingOut):
     """Fit xG to your own shots, and use that model from now on."""
 
     name, command, changes = "xg.train", "xg train", True
+    example = "xg train --hold-out 2018"
     answered_by = "training.train_model"
     by_place = ("hold_out", "hold_out_competition", "model", "seed")
 
@@ -83,6 +88,7 @@ class EvaluateXg(HoldingOut):
     """Compare xG models on held-out matches: by default, the latest quarter."""
 
     name, command = "xg.evaluate", "evaluate xg"
+    example = "evaluate xg --plot reliability.png"
     answered_by = "training.comparison"
     by_place = ("hold_out", "hold_out_competition", "seed")
     picture = "the reliability diagram"
