@@ -1,9 +1,11 @@
 """Help that shows the usual work first: commands by job, options by subject, and an example of each."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import click
+
+Decorated = TypeVar("Decorated", bound=Callable[..., Any] | click.Command)
 
 # A question or an action names one of these as its `topic`.
 TOPICS = {
@@ -46,7 +48,7 @@ class Option(click.Option):
         self.section = section
 
 
-def option(*names: str, **settings: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def option(*names: str, **settings: Any) -> Callable[[Decorated], Decorated]:
     """As `click.option`, with a `section`."""
     return click.option(*names, cls=Option, **settings)
 
