@@ -133,7 +133,9 @@ def test_advice_points_to_the_page(client, simulated, him):
     assert "“Matches and xG” lists them" in client.page("/d/league/match?match=none").text
     mates = simulated.profiles.filter(season=him["season"], team=him["team"], position="CB")
     asked = {"player": him["player_id"], "season": him["season"], "other": mates["player_id"][0]}
-    assert "“Include the club&#39;s own players” asks for" in client.page("/d/league/replace", params=asked).text
+    assert (
+        "“Include the club&#39;s own players” asks for" in client.page("/d/league/replace", params=asked).text
+    )
 
 
 def test_a_namesake_is_chosen_among_several_players(connect, tmp_path, squad_file):
