@@ -1,5 +1,6 @@
 """Scoutline: an open football recruitment workbench. Start from `Workspace`."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,10 @@ if TYPE_CHECKING:
     from scoutline.scouting.dataset import Dataset as Dataset
     from scoutline.scouting.filters import Filters as Filters
     from scoutline.scouting.workspace import Workspace as Workspace
+
+# Polars otherwise shares the rows of a few large groups among its threads, and adds up their parts in the
+# order in which they finish. The same data would then give sums that differ in their last digits.
+os.environ.setdefault("POLARS_NO_PARTITION", "1")
 
 _HOMES = {"Answer": "answer", "Dataset": "dataset", "Filters": "filters", "Workspace": "workspace"}
 

@@ -8,6 +8,7 @@ from polars import col
 from pyramid import as_an_export, pyramid
 
 from scoutline import Workspace
+from scoutline.data.ability import level_spells, levels_of
 from scoutline.domain.errors import InputError
 from scoutline.simulation import League
 
@@ -53,6 +54,10 @@ def test_levels_follow_ability_in_events_and_the_user_can_overrule(cli):
     assert estimates["competition"][-1] == "Made-up League 3"  # The other two are truly a point apart.
     truth = levels().join(league.true_players(), on="player_id")
     assert truth.select(pl.corr("level", "ability")).item() > 0.45
+
+    data = cli.workspace.dataset().view
+    fits = [levels_of(data, level_spells(data)).players for _ in range(4)]
+    assert all(fit.equals(fits[0]) for fit in fits), "the same data gives the same last digits"
 
     first = cli("leagues", "--set", "made-up league 3=2", "--format", "csv").rows().row(0)
     assert first[:3] == ("Made-up League 3", 2.0, "set by you")

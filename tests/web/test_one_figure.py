@@ -12,7 +12,7 @@ from pyramid import as_an_export, pyramid
 from scoutline import Workspace
 from scoutline.domain.columns import show
 
-FIGURES = ("team", "age", "level", "projected_level", "chance", "value")
+FIGURES = ("team", "age", "level", "projected_level", "potential", "chance", "value")
 # Each league's name for the two seasons of the made-up world, and how much of the second has been played.
 CALENDARS = {
     "Bundesliga": (("2022/23", "2023/24"), 1.0),
@@ -94,7 +94,7 @@ def check(workspace, client, club, leagues, players=3):
             f"is a regular{colon} {him['chance']:.0%}" in text_of(p) for p, colon in ((panel, ":"), (tab, ""))
         )
         own = text_of(client.page("/d/world/player", params={"player": who}))
-        assert f"Level {him['level']:.0f} Age {him['age']}" in own
+        assert f"Level {him['level']:.0f} Potential {him['potential']:.0f} Age {him['age']}" in own
         assert f" · {him['team'] or 'No club'}" in own
         assert him["value"] is None or f"Value {show(him['value'], 'value')}" in own
     return sum(him["usual"] != him["season"] for him in chosen)

@@ -22,7 +22,8 @@ def club_seasons(spells: pl.DataFrame) -> pl.DataFrame:
     def counted(key: str) -> pl.Expr:
         return col(key).is_not_null() & ((col("job") == "GK") | (key not in _KEEPERS_ONLY))
 
-    clubs = spells.group_by("club").agg(
+    # The leagues' totals are summed over these rows, and in another order their last digits would differ.
+    clubs = spells.group_by("club", maintain_order=True).agg(
         col(*CLUB, "team", "time", "available").first(),
         col("minutes").sum(),
         *(col(key).filter(counted(key)).sum() for key in keys),
