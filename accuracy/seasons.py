@@ -8,11 +8,9 @@ import polars as pl
 
 from accuracy.page import by, percent, shown, table
 from scoutline.data.similarity import samples_of
-from scoutline.models.money.resale import resale_values
 from scoutline.models.similarity import evaluation
 from scoutline.scouting.similarity.evaluation import fitted
 from scoutline.scouting.similarity.questions import EvaluateSimilarity
-from scripts.fit_resale import FITTED_ON, followed
 
 TABLE_DATA = {"World": "world", "FBref": "fbref"}
 RIVALS = {
@@ -163,19 +161,3 @@ def cheap(bench):
     for row in seasons.to_dicts():
         interval = f"{row['gain_low']:.0%} to {row['gain_high']:.0%}"
         yield {"Season": row["season"], "Gain": percent(row["gain"], 0), "80% interval": interval}
-
-
-@table
-def resale(bench):
-    data = bench.priced("fbref").view
-    earlier = pl.concat(followed(data, season) for season in FITTED_ON)
-    by_age = earlier.group_by("age").agg(by_age=pl.mean("change"))
-    for season in ("2020/21", "2021/22"):
-        players = followed(data, season).join(by_age, on="age")
-        guesses = {
-            "Resale value": (resale_values(players) / players["value"]).log(),
-            "The usual change at his age": players["by_age"],
-            "No change": 0,
-        }
-        errors = {name: ((players["change"] - guess) ** 2).mean() ** 0.5 for name, guess in guesses.items()}
-        yield {"From the end of": season, "Players": players.height} | errors

@@ -78,7 +78,7 @@ class Sample:
     def of(cls, data, linked, whole, constants, last_day):
         """`whole` holds later seasons too. Outcomes after `last_day` are left out."""
         careers = careers_of(data)
-        table, *leagues = league_scores(careers, leagues_of(data), constants, Chosen())
+        _, table, *leagues = league_scores(careers, leagues_of(data), constants, Chosen())
         seasons = with_places(careers.seasons.with_row_index("row"), data)
         seasons = seasons.join(
             table.select("competition", league="score"), "competition", maintain_order="left"
@@ -116,7 +116,7 @@ def _priced(seasons, values, usable, weight):
 def _picked(seasons, whole, constants, last_day):
     """One or two years on: the strength of his club, by its league and results, and his place in it."""
     later = careers_of(whole)
-    table = league_scores(later, leagues_of(whole), constants, Chosen())[0]
+    table = league_scores(later, leagues_of(whole), constants, Chosen())[1]
     clubs = later.clubs.join(table.select("competition", "score"), on="competition")
     strength = col("score") + 0.55 * (col("attack") + col("control") + col("defence"))
     after = with_places(later.seasons, whole).join(clubs.select(*CLUB, strength=strength), on=CLUB)

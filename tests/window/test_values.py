@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 import pytest
 from polars import col
+from scoutline.models.money.model import bent_at_the_top
 
 from scoutline import Workspace
-from scoutline.models.money.model import bent_at_the_top
 
 HIM = "Made Up30"
 

@@ -66,12 +66,10 @@ def levels_of(data: Stored, spells: pl.DataFrame) -> Levels:
     return from_play(spells, leagues_of(data), shipped(), _chosen(data))
 
 
-def priceless_levels(data: Stored) -> Levels:
-    """The levels as they would be if no price were known. Leagues' strengths read prices."""
-    no_price = pl.lit(None, pl.Float64)
-    if data.kind == "attributes" or not priced_profiles(data)["value"].count():
-        return _levels(data)
-    return levels_of(data, level_spells(data).with_columns(value=no_price))
+@derived.frame(reads=_READS)
+def levels_without_prices(data: Stored) -> pl.DataFrame:
+    """What a fair value starts from. The usual levels read the prices of leagues and of team-mates."""
+    return _levels(data).priceless
 
 
 def leagues_of(data: Stored) -> dict[str, Competition]:
@@ -122,7 +120,7 @@ def level_spells(data: Stored, matches: pl.Series | None = None) -> pl.DataFrame
 @derived.frame(reads=_READS)
 def _players(data: Stored) -> pl.DataFrame:
     # While the model is in memory, so that no later question has to run it again.
-    league_strengths(data), club_strengths(data)
+    league_strengths(data), club_strengths(data), levels_without_prices(data)
     return _levels(data).players
 
 

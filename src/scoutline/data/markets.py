@@ -11,35 +11,39 @@ from scoutline.domain.nations import nation_code
 from scoutline.domain.series import each
 from scoutline.models.ability.scale import to_score
 
-FAR_MARKET = "in a country that this league seldom buys from"
-_FEWEST_PLAYERS, _FEWEST_OF_A_NATION, _SHARE_OF_A_NATION = 150, 3, 0.005
-_BIG_LEAGUE = 62.0  # Everyone watches these, though few Englishmen play abroad.
+_FEWEST_PLAYERS = 150
+# A country is familiar to a league once it supplies this share of its players.
+_FAMILIAR_SHARE, _LEAST_SHARE = 0.03, 0.001
+# Everyone watches a league of the first level, though few Englishmen play abroad.
+_WATCHED_LEAGUES = (64.0, 58.0)
 
 
 @derived.in_memory()
-def far_from(data: View, competition: str | None) -> Array:
+def unfamiliarity(data: View, competition: str | None) -> Array:
     """
-    For each profile: whether he is a foreigner in a country that has few of its players in that league.
+    For each profile: 0 at home, and more the fewer players that league has from the country he plays in.
     Nations show this in a single season. Moves would show only the leagues of which the data has two.
     """
     origins = _origins(data)
     there = origins.filter(data.profiles["competition"].eq_missing(competition)).drop_nulls("nation")
     there = there.unique("person")
     if there.height < _FEWEST_PLAYERS or not (home := there["country"][0]):
-        return np.zeros(origins.height, bool)
-    least = max(_FEWEST_OF_A_NATION, _SHARE_OF_A_NATION * there.height)
-    usual = there["nation"].value_counts().filter(col("count") >= least)["nation"]
-    is_far = ~col("country").is_in([home, *usual]) & col("nation").ne_missing(home) & ~col("is_big")
-    return np.asarray(origins.select(is_far.fill_null(False)).to_series().to_numpy())
+        return np.zeros(origins.height)
+    shares = dict(there["nation"].value_counts(normalize=True).rows())
+    share = col("country").replace_strict(shares, default=0.0, return_dtype=pl.Float64)
+    is_foreign = (col("country") != home) & col("nation").ne_missing(home)
+    rarity = (_FAMILIAR_SHARE / (share + _LEAST_SHARE)).log().clip(0) * col("unwatched") * is_foreign
+    return np.asarray(origins.select(rarity.fill_null(0)).to_series().to_numpy())
 
 
 @derived.frame()
 def _origins(data: View) -> pl.DataFrame:
     """Each profile's nation, and his league's country."""
+    watched, unwatched = map(to_score, _WATCHED_LEAGUES)
     countries = dict(data.competitions["competition", "country"].rows())
     return data.profiles.select(
         person=col("player_id").rank("dense"),
         nation=each(data.profiles["nation"], nation_code),
         country=each(data.profiles["competition"], countries.get),
-        is_big=data.full_profiles["league_score"] >= to_score(_BIG_LEAGUE),
+        unwatched=((watched - data.full_profiles["league_score"]) / (watched - unwatched)).clip(0, 1),
     )

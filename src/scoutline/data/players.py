@@ -20,6 +20,8 @@ from scoutline.domain.arrays import Array
 from scoutline.domain.columns import COLUMNS, SEASON
 from scoutline.models.ability.columns import COLUMNS as OF_LEVEL
 
+PRICES = ("value", "estimated_value")
+
 
 @dataclass(frozen=True)
 class Players:
@@ -49,13 +51,16 @@ class Players:
         return table[key].gather(rows if source == SEASON else self.basis(rows))
 
     def table(self, keys: Iterable[str], rows: Array) -> pl.DataFrame:
-        return pl.DataFrame([self.column(key, rows) for key in dict.fromkeys(keys)])
+        """His value and his known price always come together."""
+        paired = (name for key in keys for name in (PRICES if key in PRICES else [key]))
+        return pl.DataFrame([self.column(key, rows) for key in dict.fromkeys(paired)])
 
     def people(self, rows: Array) -> list[dict[str, Any]]:
         """Whole profiles, with the state and level of their basis. `played_in` is the season's league."""
         full, basis = self.data.full_profiles, self.basis(rows)
         seasons = full[rows].with_columns(self.column("played_for", rows), played_in="competition")
         now = state(self.data)[basis].drop("latest", "is_past").hstack(full[basis].select(*OF_LEVEL))
+        now = now.with_columns(self.column("estimated_value", rows))
         return seasons.with_columns(now).with_columns(is_today=self.today, basis=basis).to_dicts()
 
 

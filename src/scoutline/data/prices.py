@@ -11,16 +11,27 @@ import polars as pl
 
 from scoutline.data import derived
 from scoutline.data.stored import Stored
+from scoutline.domain.prices import EXPORT, VALUATION
 
 PRICES = "market-"
 _FILLED = ["position", "positions", "foot", "birth_date", "birth_year", "age", "height"]
-_FILLED += ["value", "value_date", "wage", "contract_until"]
+_FILLED += ["value", "value_date", "value_source", "wage", "contract_until"]
 
 
 @derived.in_memory(reads=[PRICES])
 def priced_profiles(data: Stored) -> pl.DataFrame:
     """The imported profiles, with prices and with what Transfermarkt knows that they lack."""
-    return data.imported_profiles.with_columns(_prices(data)) if is_linked(data) else data.imported_profiles
+    profiles = _with_sources(data)
+    return profiles.with_columns(_prices(data)) if is_linked(data) else profiles
+
+
+def valued_on(data: Stored, days: pl.DataFrame) -> pl.DataFrame | None:
+    """For each `player_id` and `last_day`: his latest linked valuation by then, if any are linked."""
+    if not is_linked(data) or (valuations := brought(data, "valuations")) is None:
+        return None
+    from scoutline.profiles import prices
+
+    return prices.valued_on(days, links(data).select("player_id", "transfermarkt_id"), valuations)
 
 
 def is_linked(data: Stored) -> bool:
@@ -97,7 +108,7 @@ def _matches(data: Stored) -> pl.DataFrame:
 def _prices(data: Stored) -> pl.DataFrame:
     from scoutline.profiles import prices
 
-    profiles = data.imported_profiles
+    profiles = _with_sources(data)
     if (players := brought(data, "players")) is not None:
         linked = links(data).select("player_id", "transfermarkt_id")
         profiles = prices.with_transfermarkt(
@@ -106,3 +117,10 @@ def _prices(data: Stored) -> pl.DataFrame:
     if (sheet := own_rows(data)) is not None:
         profiles = prices.with_own_prices(profiles, sheet.drop_nulls("player_id"))
     return profiles.select(_FILLED)
+
+
+def _with_sources(data: Stored) -> pl.DataFrame:
+    exported = data.present.drop_nulls("value")["player_id"]
+    is_exported = pl.col("player_id").is_in(exported.implode())
+    source = pl.when(is_exported).then(pl.lit(EXPORT)).otherwise(pl.lit(VALUATION))
+    return data.imported_profiles.with_columns(value_source=pl.when(pl.col("value") > 0).then(source))

@@ -5,18 +5,18 @@ from polars import col
 
 from scoutline.data import derived
 from scoutline.data.clubs import latest_clubs
-from scoutline.data.prices import PRICES, priced_profiles
+from scoutline.data.prices import PRICES, priced_profiles, valued_on
 from scoutline.data.stored import Stored
 from scoutline.data.view import View
 from scoutline.domain.competitions import describe
+from scoutline.domain.prices import EXPORT, OWN, VALUATION
 from scoutline.domain.seasons import season_order, season_start
 from scoutline.domain.series import each
 from scoutline.profiles.loans import probable_loans
 
-_STATE = ("value", "value_date", "wage", "contract_until", "on_loan")
+_STATE = ("value", "value_date", "value_source", "wage", "contract_until", "on_loan")
 _YEAR = 365.25
 _FEWEST_WITNESSES = 3
-_OLD_PRICE_DAYS = 100
 # For so long, an export's word that he is at a club holds although he has not played there.
 _WORD_HOLDS_DAYS = 270
 
@@ -29,7 +29,7 @@ def state(data: View) -> pl.DataFrame:
     """
     profiles, now = data.profiles, players_now(data)
     facts = ("team", "club_id", "competition", "age", *_STATE)
-    now = now.select("player_id", pl.col(*facts).name.suffix("_now"), "old_price", latest="row")
+    now = now.select("player_id", pl.col(*facts).name.suffix("_now"), latest="row")
     usual = data.names.default_seasons.select("player_id", usual="season")
     table = profiles.select("player_id", "season", "tournament", *facts).with_row_index("row")
     table = table.join(now.join(usual, on="player_id"), on="player_id", maintain_order="left")
@@ -45,7 +45,6 @@ def state(data: View) -> pl.DataFrame:
 
     return table.select(
         *map(known, facts),
-        old_price=is_latest & col("old_price"),
         latest=pl.when("tournament").then("row").otherwise("latest"),
         is_past=end("season") < end("usual"),
     )
@@ -56,7 +55,7 @@ def players_now(data: Stored) -> pl.DataFrame:
     """
     One row a player. `row` is his latest profile, and `day` the day that the rest is known for. `club_id`
     is null if he has no club, or one that the data lacks, or has not been seen since his club was.
-    `borrowed` adds the probable loans to `on_loan`. An `old_price` is from well before his latest numbers.
+    `borrowed` adds the probable loans to `on_loan`.
     """
     profiles = priced_profiles(data)
     seasons = profiles.select(
@@ -71,7 +70,8 @@ def players_now(data: Stored) -> pl.DataFrame:
     latest = seasons.with_columns(earlier_teams=before.then(col("teams").shift())).unique(
         "player_id", keep="last", maintain_order=True
     )
-    present = data.present.select("player_id", pl.exclude("player_id").name.prefix("now_"), in_export=True)
+    present = data.present.with_columns(value_source=pl.when(col("value") > 0).then(pl.lit(EXPORT)))
+    present = present.select("player_id", pl.exclude("player_id").name.prefix("now_"), in_export=True)
     latest = latest.join(present, on="player_id", how="left", maintain_order="left")
 
     is_stated = col("in_export").is_not_null() & (col("now_current_team").count() > 0)
@@ -86,9 +86,8 @@ def players_now(data: Stored) -> pl.DataFrame:
         age=col("age") + ((day - col("end")).dt.total_days() / _YEAR).round().clip(0, 30).cast(pl.Int32),
         team_now=pl.when(is_stated).then("now_current_team").otherwise(pl.coalesce(last_club, "team")),
     )
-    return _with_clubs(data, latest).select(
+    return _with_clubs(data, _with_later_valuations(data, latest)).select(
         *("player_id", "row", "season", "day", "club_id", "gender", "age", *_STATE),
-        old_price=((col("day") - col("value_date")).dt.total_days() > _OLD_PRICE_DAYS).fill_null(False),
         borrowed=pl.coalesce("on_loan", "probably_on_loan"),
         team="team_now",
         competition="league_now",
@@ -124,6 +123,21 @@ def next_leagues(data: Stored) -> dict[str, str]:
         if tier and abs(tier - tiers.get(league, tier)) == 1 and (country, gender, tier) in named:
             moved[club] = named[country, gender, tier]
     return moved
+
+
+def _with_later_valuations(data: Stored, latest: pl.DataFrame) -> pl.DataFrame:
+    """An export tells of him long after his last season, and he may have been valued in between."""
+    if (later := valued_on(data, latest.select("player_id", last_day="day"))) is None:
+        return latest
+    stands = (col("day") > col("end")) & later["value"].is_not_null() & col("value_source").ne_missing(OWN)
+    facts: dict[str, pl.Series | pl.Expr] = {
+        "value": later["value"],
+        "value_date": later["date"],
+        "value_source": pl.lit(VALUATION),
+    }
+    return latest.with_columns(
+        **{key: pl.when(stands).then(new).otherwise(key) for key, new in facts.items()}
+    )
 
 
 def _with_clubs(data: Stored, latest: pl.DataFrame) -> pl.DataFrame:

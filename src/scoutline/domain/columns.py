@@ -13,7 +13,7 @@ from typing import Any, Literal
 from scoutline.domain.text import format_day, format_money, format_number
 
 UNKNOWN = "–"
-Form = Literal["text", "words", "whole", "score", "signed", "share", "money", "month", "day", "yes"]
+Form = Literal["text", "words", "whole", "score", "signed", "share", "years", "money", "month", "day", "yes"]
 # For a reader, and for a spreadsheet with its width.
 _PATTERNS: dict[Form, tuple[str, str, int]] = {
     "text": ("", "@", 20),
@@ -22,6 +22,7 @@ _PATTERNS: dict[Form, tuple[str, str, int]] = {
     "score": (".0f", "0", 9),
     "signed": ("+.0f", "+0;-0;0", 9),
     "share": (".0%", "0%", 9),
+    "years": (".1f", "0.0", 9),
     "money": ("", "money", 14),
     "month": ("%b %Y", "mmm yyyy", 12),
     "day": ("", "d mmm yyyy", 12),
@@ -45,7 +46,7 @@ class Column:
 
     @property
     def is_number(self) -> bool:
-        return self.form in ("whole", "score", "signed", "share", "money")
+        return self.form in ("whole", "score", "signed", "share", "years", "money")
 
     @property
     def is_per_90(self) -> bool:
@@ -97,7 +98,20 @@ _DECLARED = (
         SEASON,
         "Match events and Wyscout exports include stoppage time. FBref counts 90 minutes for a match.",
     ),
-    Column("value", "Value", "money", STATE, "His market value in your data. It is not an asking price."),
+    Column(
+        "estimated_value",
+        "Value",
+        "money",
+        MONEY,
+        "What he is worth today: your own figure, a fresh valuation, or else our estimate. It is not a fee.",
+    ),
+    Column("estimated_low", "Value, low", "money", MONEY, is_offered=False),
+    Column("estimated_high", "Value, high", "money", MONEY, is_offered=False),
+    Column("value", "Known price", "money", STATE, "His market value in your data. It may be old."),
+    Column("value_source", "Price from", "text", STATE, is_offered=False),
+    Column(
+        "price_age", "Price's age", "years", MONEY, "How old his known price probably is.", is_offered=False
+    ),
     Column("value_date", "Valued on", "day", STATE, is_offered=False),
     Column("wage", "Wage a week", "money", STATE),
     Column("contract_until", "Contract", "month", STATE, better=-1),
@@ -164,7 +178,6 @@ _DECLARED = (
         "The chance that he is as good as our usual regular within three years.",
         1,
     ),
-    Column("estimated_value", "Estimate", "money"),
     Column(
         "fair_value",
         "Fair value",
@@ -173,7 +186,7 @@ _DECLARED = (
         "What players like him usually cost. It never uses his own price.",
         is_offered=False,
     ),
-    Column("resale_value", "Resale", "money", "", "What his price usually becomes in two years."),
+    Column("resale_value", "Resale", "money", MONEY, "What his value usually becomes in two years."),
     Column("rank", "#", "whole"),
     Column(
         "similarity",
@@ -235,7 +248,27 @@ _DECLARED = (
     Column("finishing", "Finishing", "words"),
     Column("caveats", "Take care", "words"),
     Column("cost", "Cost", "money"),
-    Column("fee", "Fee", "money"),
+    Column("kind", "Kind"),
+    Column("from_team", "From"),
+    Column("to_team", "To"),
+    Column("value_then", "Value then", "money"),
+    Column("years", "Years", "whole", "", "The length of his contract."),
+    Column("fee", "Fee", "money", "", "What his club would probably be paid for him."),
+    Column("fee_low", "Fee, low", "money"),
+    Column("fee_high", "Fee, high", "money"),
+    Column("agent_fee", "Agent", "money"),
+    Column(
+        "total_cost",
+        "Total cost",
+        "money",
+        "",
+        "The fee, the agent's share, and wages for the whole contract.",
+    ),
+    Column(
+        "yearly_cost", "Cost a year", "money", "", "The total cost, spread over the years of the contract."
+    ),
+    Column("loan_chance", "Loans", "share", "", "The share of real moves like this one that were loans."),
+    Column("reach", "Reach", "share", "", "How common such a move is, against one with nothing in its way."),
     Column("budget", "Budget", "money"),
     Column("asking_price", "Asking price", "money"),
 )

@@ -45,7 +45,7 @@ def format_money(euros: float | None, money: currency.Currency | None = None) ->
     money = money or currency.current()
     amount = money.from_euros(abs(euros))
     size = f"{round(amount / 1e6, 1):g}m" if amount >= 999_950 else f"{round(amount / 1e3, 1):g}k"
-    return ("−" if euros < 0 else "") + money.symbol + size
+    return ("−" if euros < 0 else "") + money.symbol + (size if amount >= 999.5 else f"{amount:.0f}")
 
 
 def plural(count: int, noun: str, nouns: str | None = None) -> str:

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 import polars as pl
 
 from scoutline.domain.positions import LINE, SIDELESS
+from scoutline.domain.prices import OWN, VALUATION
 from scoutline.domain.seasons import UNDATED, season_end
 from scoutline.domain.series import each
 from scoutline.profiles.ages import age_at_season_end
@@ -46,7 +47,7 @@ def with_transfermarkt(
         listed = listed.with_columns(
             _as_of(days, valuations, "transfermarkt_id", "date").select("value", "date")
         )
-    profiles = _priced(profiles, listed)
+    profiles = _priced(profiles, listed, VALUATION)
 
     same_year = (pl.col("birth_year") == listed["birth_date"].dt.year()).fill_null(True)
     profiles = profiles.with_columns(
@@ -62,6 +63,12 @@ def with_transfermarkt(
     return profiles if is_later else _with_finer_positions(profiles, listed["position"])
 
 
+def valued_on(days: pl.DataFrame, links: pl.DataFrame, valuations: pl.DataFrame) -> pl.DataFrame:
+    """For each `player_id` and `last_day`: the `value` and `date` of his latest valuation by then."""
+    linked = days.join(links, on="player_id", how="left", maintain_order="left")
+    return _as_of(linked, valuations, "transfermarkt_id", "date").select("value", "date")
+
+
 def with_own_prices(profiles: pl.DataFrame, sheet: pl.DataFrame) -> pl.DataFrame:
     """`sheet` has `player_id`, and the day `valid_from` which each row holds."""
     days = profiles.select("player_id", last_days(profiles["season"]).fill_null(date.max))
@@ -73,7 +80,7 @@ def with_own_prices(profiles: pl.DataFrame, sheet: pl.DataFrame) -> pl.DataFrame
         return _as_of(days, sheet.drop_nulls(column), "player_id", "valid_from")
 
     own = latest("value").with_columns(latest("contract_until")["contract_until"])
-    return _priced(profiles, own).with_columns(latest("wage")["wage"].fill_null(profiles["wage"]))
+    return _priced(profiles, own, OWN).with_columns(latest("wage")["wage"].fill_null(profiles["wage"]))
 
 
 def _season_of_the_list(players: pl.DataFrame, valuations: pl.DataFrame | None) -> int:
@@ -98,8 +105,9 @@ def _as_of(days: pl.DataFrame, dated: pl.DataFrame, who: str, when: str) -> pl.D
     )
 
 
-def _priced(profiles: pl.DataFrame, prices: pl.DataFrame) -> pl.DataFrame:
+def _priced(profiles: pl.DataFrame, prices: pl.DataFrame, source: str) -> pl.DataFrame:
     return profiles.with_columns(
+        value_source=pl.when(prices["value"].is_not_null()).then(pl.lit(source)).otherwise("value_source"),
         value=prices["value"].fill_null(profiles["value"]),
         value_date=prices["date"].zip_with(prices["value"].is_not_null(), profiles["value_date"]),
         contract_until=prices["contract_until"].fill_null(profiles["contract_until"]),

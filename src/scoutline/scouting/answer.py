@@ -37,6 +37,10 @@ class Answer:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rows", Rows(self.rows))
+        if {"value", "estimated_value"} <= {*self.headline}:
+            known, estimated = self.rows["value"], self.rows["estimated_value"]
+            if (known == estimated).all() and known.count() in (0, len(known)):  # It would add nothing.
+                object.__setattr__(self, "headline", tuple(key for key in self.headline if key != "value"))
 
     def worded(self, words: Wording) -> "Answer":
         """With its notices in one front end's words."""

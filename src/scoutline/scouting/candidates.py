@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from scoutline.data.money import ESTIMATES, estimates
 from scoutline.data.players import Players
 from scoutline.domain.arrays import Array
 from scoutline.domain.notices import Notice, kind_of
@@ -53,9 +52,6 @@ class Candidates(Conditions):
     def table(self, keys: Sequence[str], rows: Array) -> pl.DataFrame:
         """With a competition asked for, the table has his club and minutes there."""
         table = self.players.table(keys, rows)
-        if "value" in keys:
-            estimate = self.estimates(rows)["fair_value"].alias("estimated_value")
-            table = table.insert_column(table.columns.index("value") + 1, estimate)
         if self._spells is None:
             return table
         there = self._spells[rows]
@@ -70,13 +66,6 @@ class Candidates(Conditions):
         profile = self._data.find(name, prefer=self.season)
         in_season = self._passes[:, 0] & (self.profiles["player_id"] == profile["player_id"]).to_numpy()
         return int(in_season.argmax()) if in_season.any() else self._data.row_of(profile)
-
-    def estimates(self, rows: Array) -> pl.DataFrame:
-        """`fair_value`, `low` and `high`, where they stand in for a price under a budget. Else null."""
-        unpriced = self.profiles["value"][rows].is_null()
-        if self._filters.max_value is None or not unpriced.any():
-            return pl.DataFrame(schema=dict.fromkeys(ESTIMATES, pl.Float64)).clear(len(rows))
-        return estimates(self._data)[self.players.basis(rows)].select(pl.when(unpriced).then(pl.all()))
 
     def not_available(self, among: Array | bool = True) -> list[Notice]:
         """The note on those who pass every filter, but cannot be signed."""
@@ -110,6 +99,8 @@ class Candidates(Conditions):
         return [
             f"he is {his}"
             if condition.column == "availability"
+            else Notice("filtered_out", "he is out of reach, because {why}", why=his)
+            if condition.reasons is not None
             else Notice("filtered_out", words.format(condition.option), wants=condition.wants, his=his)
             for condition, his in self.failures(row)
         ]
@@ -117,16 +108,16 @@ class Candidates(Conditions):
     def failures(self, row: int) -> list[tuple[Condition, Any]]:
         """The filters that keep one profile out, each with what he has."""
         profile = self.profiles.row(row, named=True) | self.players.table(
-            ("level", "potential"), np.array([row])
+            ("level", "potential", "estimated_value"), np.array([row])
         ).row(0, named=True)
         profile["availability"] = self.unavailable.get(profile["player_id"])
         failures = []
         for condition, passes in zip(self.conditions, self._passes[row], strict=True):
-            if not passes:
+            if not passes and condition.reasons is not None:
+                failures.append((condition, condition.reasons[row]))
+            elif not passes:
                 his: Any = profile.get(condition.column) if condition.column else self._figure(condition, row)
-                his = format_money(his) if condition.column in ("value", "wage") else his
-                if condition.column == "value" and (estimate := self.estimates(np.array([row])).item(0, 0)):
-                    his = f"estimated at {format_money(estimate)}"
+                his = format_money(his) if condition.column in ("estimated_value", "wage") else his
                 his = "unknown" if his is None else f"{his:,.0f}" if isinstance(his, float) else his
                 failures.append((condition, his))
         return failures

@@ -39,6 +39,7 @@ class Condition:
     wants: str
     test: pl.Expr
     column: str = ""  # Where it finds its fact, which may be unknown.
+    reasons: pl.Series | None = None  # For each profile, a clause that says why he fails it.
 
 
 class Conditions:
@@ -168,10 +169,8 @@ class Conditions:
 
     def _max_value(self, limit: str) -> Tests:
         most = parse_amount("max_value", limit)
-        price = pl.col("value")
-        if self.profiles["value"].null_count() > 0 and self._data.profiles["value"].count():
-            price = price.fill_null(pl.lit(self.players.column("fair_value")))
-        yield f"value up to {format_money(most)}", price <= most
+        value = pl.lit(self.players.column("estimated_value"))
+        yield f"value up to {format_money(most)}", value <= most, "estimated_value"
 
     def _max_wage(self, limit: str) -> Tests:
         most = parse_amount("max_wage", limit, is_fee=False)

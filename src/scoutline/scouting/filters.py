@@ -36,7 +36,7 @@ class Filters(Options):
     )
     max_value: str | None = option(
         None,
-        "Such as 15m. Without a known price, his estimate counts.",
+        "The most that he may be worth today, such as 15m.",
         label="Value up to",
         column="value",
         hint="e.g. 15m",

@@ -215,6 +215,9 @@ class Target(AboutPlayer, frozen=True):
     note: str | None = None
     seen: Facts | None = None  # What the data said when the department last looked.
     removed: bool = False
+    kind: str | None = None  # Of the deal: a transfer, a free one or a loan.
+    years: int | None = None
+    agent_share: float | None = None  # Per cent of the fee.
 
     @property
     def key(self) -> str:

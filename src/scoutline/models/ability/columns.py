@@ -25,14 +25,16 @@ PARTS = {
 _LEVEL = ("level", "level_low", "level_high", "level_percentile", "level_rank", "level_score", "level_error")
 POTENTIAL = ("potential", "potential_low", "potential_high", "age_percentile")
 _SETTING = ("minutes_share", "club_score", "league_score", "league_strength", "league_error")
+_SCORES = ("season_score", "peak_score")  # What this season alone shows, and the best to expect of him.
 # What the model adds to a profile. `growth` is how much faster than his age he can be expected to improve.
 COLUMNS = pl.Schema(
     dict.fromkeys(
-        [*_LEVEL, *POTENTIAL, "above_club", "growth", "exact_age", "season_score", *_SETTING, *PARTS],
+        [*_LEVEL, *POTENTIAL, "above_club", "growth", "exact_age", *_SCORES, *_SETTING, *PARTS],
         pl.Float64(),
     )
     | {"league_known": pl.Boolean()}
 )
+PRICELESS = ("level_score", "level_error", *_SCORES, *_SETTING, *PARTS)
 NOBODY = pl.Schema(dict.fromkeys(KEY, pl.String()) | COLUMNS).to_frame()
 SET_BY_USER = "set by you"
 
@@ -42,6 +44,7 @@ class Levels:
     players: pl.DataFrame  # KEY and COLUMNS.
     leagues: pl.DataFrame  # STRENGTHS, and the `estimate` that a user's own figure may have replaced.
     clubs: pl.DataFrame  # CLUB, team, score, level, edge, attack, control, defence.
+    priceless: pl.DataFrame  # KEY and PRICELESS, as they would be if no price were known.
 
 
 @dataclass(frozen=True)

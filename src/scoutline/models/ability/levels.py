@@ -1,6 +1,7 @@
 """From spells to levels: the steps of the model, in order."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -11,7 +12,16 @@ from scoutline.domain.competitions import Competition
 from scoutline.domain.groups import group_numbers
 from scoutline.models.ability import model, moves, potential, prices
 from scoutline.models.ability.careers import Careers
-from scoutline.models.ability.columns import COLUMNS, KEY, NOBODY, PARTS, SET_BY_USER, Chosen, Levels
+from scoutline.models.ability.columns import (
+    COLUMNS,
+    KEY,
+    NOBODY,
+    PARTS,
+    PRICELESS,
+    SET_BY_USER,
+    Chosen,
+    Levels,
+)
 from scoutline.models.ability.constants import Constants
 from scoutline.models.ability.leagues import STRENGTHS, estimate_strengths
 from scoutline.models.ability.qualities import CLUB, EDITION, JOB, REGULAR_SHARE
@@ -32,10 +42,20 @@ def from_play(
     """Spells are as in `careers.py`."""
     if not (spells["minutes"] > 0).any():
         return _of_nobody(chosen)
-    careers, equations = Careers.of(spells, leagues), model.Model(constants.arrays)
-    table, unpriced, league = league_scores(careers, leagues, constants, chosen)
+    careers = Careers.of(spells, leagues)
+    without, table, unpriced, league = league_scores(careers, leagues, constants, chosen)
     of_club = prices.team_mates_prices(careers.spells, constants)
-    parts, variance, shown, edge = equations.abilities(careers, (unpriced, league), of_club)
+    players, clubs = _rated(careers, table, (unpriced, league), of_club, constants)
+    priceless, _ = _rated(careers, without, (unpriced, unpriced), (0, 0), constants)
+    return Levels(_on_the_scale(players, constants), table, clubs, _as_priceless(priceless, constants))
+
+
+def _rated(
+    careers: Careers, table: pl.DataFrame, scores: tuple[Array, Array], of_club: Any, constants: Constants
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The players and the clubs, with the leagues as in `table`."""
+    equations, league = model.Model(constants.arrays), scores[1]
+    parts, variance, shown, edge = equations.abilities(careers, scores, of_club)
 
     # His earlier leagues count with his earlier clubs, so that the first part is his league's own figure.
     named = dict(zip((f"part_{part}" for part in model.PARTS), parts.T, strict=True))
@@ -69,13 +89,16 @@ def from_play(
     )
     clubs = careers.clubs.join(_league_columns(table), on="competition", maintain_order="left")
     clubs = _club_table(clubs, pl.lit(squads.sort("club")["score"]))
-    return Levels(_on_the_scale(players, table, clubs, constants), table, clubs)
+    return _in_their_setting(players, table, clubs), clubs
 
 
 def league_scores(
     careers: Careers, leagues: Mapping[str, Competition], constants: Constants, chosen: Chosen
-) -> tuple[pl.DataFrame, Array, Array]:
-    """The table of leagues; then each spell's league score without any prices, and without his own."""
+) -> tuple[pl.DataFrame, pl.DataFrame, Array, Array]:
+    """
+    The table of leagues without prices and with them. Then each spell's league score without any prices,
+    and without his own.
+    """
     spells = careers.spells
     leagues = {name: leagues.get(name, Competition()) for name in spells["competition"].unique().sort()}
     steps = moves.steps(moves.moves_between_leagues(within_leagues(careers, constants)), constants)
@@ -85,8 +108,9 @@ def league_scores(
     )
     table, number = chosen.applied_to(strengths.table), group_numbers(spells, "competition")
     own_price = strengths.own_price_effect(spells, pulls) * (table["basis"] != SET_BY_USER).to_numpy()[number]
-    unpriced = chosen.applied_to(without.table)["score"].to_numpy()[number]
-    return table, unpriced, table["score"].to_numpy()[number] - own_price
+    unpriced = chosen.applied_to(without.table)
+    scores = (some["score"].to_numpy()[number] for some in (unpriced, table))
+    return unpriced, table, next(scores), next(scores) - own_price
 
 
 def within_leagues(careers: Careers, constants: Constants) -> pl.DataFrame:
@@ -140,7 +164,8 @@ def from_game_ratings(profiles: pl.DataFrame, constants: Constants, chosen: Chos
         level_error=constants.game_rating_error,
         minutes_share=None,
     )
-    return Levels(_on_the_scale(players, table, clubs, constants), table, clubs)
+    players = _in_their_setting(players, table, clubs)
+    return Levels(_on_the_scale(players, constants), table, clubs, _as_priceless(players, constants))
 
 
 def _of_nobody(chosen: Chosen) -> Levels:
@@ -148,7 +173,8 @@ def _of_nobody(chosen: Chosen) -> Levels:
     clubs = pl.DataFrame(
         schema=texts | dict.fromkeys(["league_score", "attack", "control", "defence"], pl.Float64)
     )
-    return Levels(NOBODY, chosen.applied_to(STRENGTHS.to_frame()), _club_table(clubs, col("league_score")))
+    leagues, clubs = chosen.applied_to(STRENGTHS.to_frame()), _club_table(clubs, col("league_score"))
+    return Levels(NOBODY, leagues, clubs, NOBODY.select(*KEY, *PRICELESS))
 
 
 def _league_columns(table: pl.DataFrame) -> pl.DataFrame:
@@ -168,12 +194,17 @@ def _club_table(clubs: pl.DataFrame, score: pl.Expr) -> pl.DataFrame:
     )
 
 
-def _on_the_scale(
-    players: pl.DataFrame, leagues: pl.DataFrame, clubs: pl.DataFrame, constants: Constants
-) -> pl.DataFrame:
-    table = players.join(_league_columns(leagues), on="competition", maintain_order="left").join(
+def _in_their_setting(players: pl.DataFrame, leagues: pl.DataFrame, clubs: pl.DataFrame) -> pl.DataFrame:
+    return players.join(_league_columns(leagues), on="competition", maintain_order="left").join(
         clubs.select(*CLUB, club_score="score"), on=CLUB, nulls_equal=True, maintain_order="left"
     )
+
+
+def _as_priceless(players: pl.DataFrame, constants: Constants) -> pl.DataFrame:
+    return potential.with_peak(players, constants).select(*KEY, col(*PRICELESS).cast(pl.Float32))
+
+
+def _on_the_scale(table: pl.DataFrame, constants: Constants) -> pl.DataFrame:
     score = col("level_score")
     margin = INTERVAL_WIDTH * (col("level_error") ** 2 + col("league_error") ** 2).sqrt()
     groups = {"edition": group_numbers(table, *EDITION), "peers": group_numbers(table, *EDITION, "job")}

@@ -100,8 +100,8 @@ class Outlook:
         return expit(1.7 * np.max(leads, axis=0))
 
 
-def with_potential(players: pl.DataFrame, constants: Constants) -> pl.DataFrame:
-    """`players` have their levels. A game that gives its own view of a player's future has `to_grow`."""
+def with_peak(players: pl.DataFrame, constants: Constants) -> pl.DataFrame:
+    """`players` have their scores. A game that gives its own view of a player's future has `to_grow`."""
     w = constants.arrays
     growth = pl.sum_horizontal(
         weight * sign.fill_null(0) for weight, sign in zip(w["signs"].tolist(), SIGNS.values(), strict=True)
@@ -110,17 +110,19 @@ def with_potential(players: pl.DataFrame, constants: Constants) -> pl.DataFrame:
         growth=0.0 if "to_grow" in players.columns else growth, exact_age=col("age").cast(pl.Float64)
     )
     outlook = Outlook.of(players, w)
+    expected = pl.Series(outlook.after(outlook.years_to_peak))
+    return players.with_columns(peak_score=pl.coalesce(col("^to_grow$") + col("level_score"), expected))
+
+
+def with_potential(players: pl.DataFrame, constants: Constants) -> pl.DataFrame:
+    players = with_peak(players, constants)
+    outlook = Outlook.of(players, constants.arrays)
     _, low, high = outlook.interval(outlook.years_to_peak.clip(1))
-    peak = pl.Series(outlook.after(outlook.years_to_peak))
-    told = pl.coalesce(col("^to_grow$") + col("level_score") - peak, 0.0)
+    peak = outlook.after(outlook.years_to_peak)
     # His best is never under what he is now.
     figures = {
-        name: pl.max_horizontal(f"level{end}", to_level(told + pl.Series(scores)))
-        for name, end, scores in (
-            ("potential", "", peak),
-            ("potential_low", "_low", low),
-            ("potential_high", "_high", high),
-        )
+        f"potential{end}": pl.max_horizontal(f"level{end}", to_level(col("peak_score") + (scores - peak)))
+        for end, scores in (("", peak), ("_low", low), ("_high", high))
     }
     players = players.with_columns(
         **{name: pl.when(col("age").is_not_null()).then(f) for name, f in figures.items()}

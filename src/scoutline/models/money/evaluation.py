@@ -8,7 +8,7 @@ from polars import col
 
 from scoutline.domain.arrays import Array
 from scoutline.domain.groups import group_numbers
-from scoutline.models.money.model import fair_values
+from scoutline.models.money.estimates import estimates
 from scoutline.models.projection.regression import ridge
 
 CHEAP_SHARE = 0.1
@@ -22,12 +22,14 @@ def accuracy(rows: pl.DataFrame, known: Array, tested: Array, *, level_known: bo
     mean error is taken out: nobody can know how a later year's prices will stand as a whole.
     """
     shown = rows.with_columns(pl.when(pl.Series(known)).then("value"))
-    estimates, truth = np.log(fair_values(shown).to_numpy()[tested]), np.log(rows["value"].to_numpy()[tested])
-    valued = np.isfinite(estimates[:, 0])
-    estimates, truth = estimates[valued], truth[valued]
+    fair = np.log(estimates(shown).select("fair_value", "low", "high").to_numpy()[tested])
+    valued = np.isfinite(fair[:, 0])
+    # A fair value is of today. An old price is compared with what it would then have been.
+    since = (estimates(rows)["updated_price"] / rows["value"]).log().to_numpy()[tested, None]
+    fair, truth = (fair - since)[valued], np.log(rows["value"].to_numpy()[tested])[valued]
     results = []
     for method, guess in {
-        "fair value": estimates,
+        "fair value": fair,
         "league and age": _by_league_and_age(shown)[tested][valued, None],
     }.items():
         guess = guess + (0 if level_known else np.mean(truth - guess[:, 0]))
@@ -63,7 +65,7 @@ def edge_of_the_cheap(rows: pl.DataFrame, followed: pl.DataFrame) -> tuple[int, 
     their prices rose than those of players of their age and price, and that figure's 80% interval.
     """
     then = rows.with_columns(pl.when(col("time") <= followed["time"][0]).then("value"))
-    price, fair = followed["value"].log().to_numpy(), fair_values(then)["fair_value"][followed["row"]]
+    price, fair = followed["value"].log().to_numpy(), estimates(then)["fair_value"][followed["row"]]
     like_for_like = np.column_stack([_age_terms(followed), price - price.mean(), (price - price.mean()) ** 2])
     change = followed["next_value"].log().to_numpy() - price
     beyond = change - like_for_like @ np.linalg.lstsq(like_for_like, change)[0]

@@ -3,14 +3,15 @@ What a fair value rests on.
 
 A row here is a profile with the columns of a level that was found without prices, and `player_id`, `time`
 (the season's end in years), `position`, `nation`, `country` (of his league), `minutes`, `goals`, `assists`.
-Of the day of its price it has `age`, `years_left` of his contract, `years_since` the season, `on_loan`,
-`club_now`, `league_now` and `club_score_now`.
+Of its `day` it has `value`, `value_date`, `value_source`, `age`, `years_left` of his contract, `years_since`
+the season, `on_loan`, `club_now`, `league_now` and `club_score_now`.
 """
 
 import polars as pl
 from polars import col
 
 from scoutline.domain.positions import LINE
+from scoutline.models.money.weights import table_of
 
 # Each has an effect of its own on prices. The number is how many prices it takes to trust half of that
 # effect.
@@ -26,7 +27,7 @@ GROUPS = {
     ("league_now", "age_band"): 25,
     ("league_now", "share_band"): 30,
 }
-_AGES = (19, 21, 23, 25, 27, 29, 31, 34)
+_AGES = (19, 21, 26, 31, 34)
 _PARTS = (
     *("club", "playing_time", "scoring", "creating", "progressing", "keeping_the_ball", "carrying"),
     *("defending", "duelling", "goalkeeping"),
@@ -58,6 +59,8 @@ def inputs(rows: pl.DataFrame) -> pl.DataFrame:
     terms = {
         "one": pl.lit(1.0),
         "age": (age - 26) / 4,
+        "young": young,
+        "old": old,
         **{f"over_{knot}": (age - knot).clip(0) / 4 for knot in _AGES},
         "league": league / 2,
         **{f"league_over_{knot}": (league - knot).clip(0) for knot in (-4, -3, -2, -1)},
@@ -66,6 +69,9 @@ def inputs(rows: pl.DataFrame) -> pl.DataFrame:
         "own_by_league": own * league / 2,
         "club": col("club_score") - league,
         "form": (col("season_score") - col("level_score")).clip(-2, 2),
+        "to_grow": col("peak_score") - col("level_score"),
+        "promise": (col("peak_score") + 1).clip(0) * young,
+        "star": (col("level_score") - 1.5).clip(0),
         "doubt": col("level_error"),
         **{part: col(f"part_{part}") for part in _PARTS},
         "share": share,
@@ -94,8 +100,5 @@ def inputs(rows: pl.DataFrame) -> pl.DataFrame:
         terms |= {f"young_{name}": young * terms[name], f"old_{name}": old * terms[name]}
     for name in ("club", "share", "minutes", "years_left", "GK", "years_since", "step_since"):
         terms[f"league_{name}"] = league / 2 * terms[name]
-    ordered = rows.with_row_index("row").sort("player_id", "time")
-    table = ordered.select(
-        "row", **{name: term.cast(pl.Float32).fill_null(0) for name, term in terms.items()}
-    )
-    return table.sort("row").drop("row")
+    ordered = rows.with_row_index("place").sort("player_id", "time")
+    return table_of(ordered, terms)[ordered["place"].arg_sort()]

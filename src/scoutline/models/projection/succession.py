@@ -1,5 +1,5 @@
 """
-How much a club would want a successor, and whom it can get.
+How much a club would want a successor.
 
 The weights are those under which clubs' real choices were most likely: see `scripts/fit_successions.py`.
 """
@@ -13,30 +13,18 @@ from scoutline.domain.positions import PEER_GROUP
 from scoutline.models.projection.seasons import Moves, Seasons
 
 # In points of similarity, for one unit of each.
-WEIGHTS = {"chance": 23.5, "shortfall": -10.0, "years_over": -3.2, "bigger_club": -48.5}
-# Nineteen in twenty of the regulars whom clubs sign are no further above the club's usual regular, in score.
-REACH = 0.94
-# As many come from a club that is no stronger than the buyer by this much.
-BIGGER_CLUB = 0.93
-# A judgement: a club whose usual regular has level 75 is among the few that can get anyone.
-_TOP_CLUB = 1.0
+WEIGHTS = {"weaker": -10.0, "years_over": -3.2, "reach": 10.0}
 SUCCESSOR_MINUTES, KNOWN_MINUTES = 1500, 900
 _PRIME_ENDS = 28
 
 
-def reach_of(club_score: float) -> float:
-    """The best score that a club can hope to sign."""
-    return np.inf if club_score >= _TOP_CLUB else club_score + REACH
-
-
-def terms(seasons: Seasons, moves: Moves, chance: Array) -> Array:
+def terms(seasons: Seasons, moves: Moves, outgoing: float, reach: Array) -> Array:
     """A column for each of `WEIGHTS`."""
     return np.column_stack(
         [
-            np.log(np.nan_to_num(chance).clip(1e-3)),
-            np.nan_to_num(moves.club_score - seasons["next_score"][moves.rows], nan=3).clip(-0.5),
+            np.nan_to_num(moves.club_score - seasons["next_score"][moves.rows], nan=3).clip(0),
             (seasons["age"][moves.rows] - _PRIME_ENDS).clip(0),
-            (seasons["club_score"][moves.rows] - moves.club_score).clip(0),
+            np.log(reach.clip(1e-3)),
         ]
     )
 

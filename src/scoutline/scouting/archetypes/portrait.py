@@ -27,7 +27,18 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-_HEADLINE = ("rank", "player", "team", "position", "age", "value", "similarity", "level", "gaps")
+_HEADLINE = (
+    "rank",
+    "player",
+    "team",
+    "position",
+    "age",
+    "estimated_value",
+    "value",
+    "similarity",
+    "level",
+    "gaps",
+)
 _THIN_POSITION = 30
 
 

@@ -1,18 +1,17 @@
 """Actions on the board."""
 
 from scoutline.scouting.action import Action, Change
-from scoutline.scouting.options import Options, Texts, argument, option
+from scoutline.scouting.money.questions import DealTerms
+from scoutline.scouting.options import Texts, argument, option
 from scoutline.scouting.pack.questions import Cover
 from scoutline.scouting.reports.actions import ExportSheet, ImportSheet, InDataset, Subject
 
 
-class Terms(Options):
+class Terms(DealTerms):
     stage: str | None = option(None, "Such as watching. A new target starts in the first.")
     rank: int | None = option(None, "His place in that stage, from 1.", least=1, most=1_000_000)
     position: str | None = option(None, "The position that he is wanted for.")
     owner: str | None = option(None, "Who follows him up.")
-    asking_price: str | None = option(None, "Such as 12m, £10m or free.", metavar="AMOUNT")
-    wage: str | None = option(None, "A week, such as 40k.", label="Wage a week", metavar="AMOUNT")
     note: str | None = option(None, "Where things stand.")
 
 

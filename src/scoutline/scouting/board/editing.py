@@ -27,6 +27,7 @@ def stored(records: Transaction, terms: Mapping[str, Any], shown: Mapping[str, A
         "asking_price": amount_of(terms.get("asking_price"), "fee", shown.get("asking_price")),
         "wage": amount_of(terms.get("wage"), "wage", shown.get("wage")),
         "note": note if note == shown.get("note") else text_of(note, "note", 5000),
+        **{name: terms.get(name) for name in ("kind", "years", "agent_share")},
     }
     stage = {"stage": stages.named(records, terms["stage"]).id} if terms.get("stage") else {}
     return {name: value for name, value in fields.items() if name in terms} | stage

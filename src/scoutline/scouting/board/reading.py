@@ -19,7 +19,9 @@ from scoutline.store.records import Records
 _ROWS = pl.Schema(
     {"stage": pl.String(), "rank": pl.Int64()}
     | dict.fromkeys(["player_id", "player", "team", "dataset", "position"], pl.String())
-    | {"age": pl.Int64(), "level": pl.Float64(), "value": pl.Float64(), "contract_until": pl.Date()}
+    | {"age": pl.Int64(), "level": pl.Float64(), "contract_until": pl.Date()}
+    | dict.fromkeys(["value", "estimated_value", "agent_share"], pl.Float64())
+    | {"kind": pl.String(), "years": pl.Int64()}
     | {"owner": pl.String(), "asking_price": pl.Float64(), "wage": pl.Float64(), "note": pl.String()}
     | {"reports": pl.Int64(), "grade": pl.Float64(), "scouts": pl.String()}
     | {"disagreements": pl.List(pl.String), "changes": pl.List(pl.String), "target": pl.String()}

@@ -30,7 +30,7 @@ _LOOKS = {
     "position": ("Position", 9, "@"),
     "age": ("Age", 5, "0"),
     "level": ("Level", 6, "0"),
-    "value": ("Value", 13, MONEY),
+    "estimated_value": ("Value", 13, MONEY),
     "contract_until": ("Contract until", 11, "mmm yyyy"),
     "owner": ("Owner", 16, "@"),
     "asking_price": ("Asking price", 13, MONEY),

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from textwrap import shorten
 from typing import Any
 
-from scoutline.data.money import estimates
-from scoutline.data.players import latest_row
 from scoutline.domain.columns import UNKNOWN, heading
 from scoutline.domain.text import format_money, listed
 from scoutline.scouting.pack.people import Man, money, signature
@@ -34,27 +32,14 @@ class Choice:
             return self.given_fee
         if target and target.asking_price is not None:
             return target.asking_price, "asking price"
-        for fact, basis in (("value", "market value"), ("estimated_value", "estimate")):
-            if value := self.man.his.get(fact):
-                return value, basis
+        if deal := self.man.deal:
+            return deal["fee"], {"transfer": "estimated fee", "free": "", "loan": "loan"}[deal["kind"]]
         return None, ""
-
-    @property
-    def doubt(self) -> str | None:
-        """A list that is kept to a budget collects the prices that are too low."""
-        (fee, basis), data = self.fee, self.man.data
-        if not (data and fee and basis == "market value"):
-            return None
-        worth = estimates(data).row(latest_row(data, self.man.his["player_id"]), named=True)
-        if fee >= (worth["low"] or 0):
-            return None
-        usual = f"{format_money(worth['low'])} to {format_money(worth['high'])}"
-        return f"{self.man.name} may cost more: players like him are valued at {usual}."
 
     @property
     def wage(self) -> float | None:
         target = self.man.dossier.target
-        return (target and target.wage) or self.man.his.get("wage") or None
+        return (target and target.wage) or (self.man.deal or self.man.his).get("wage") or None
 
 
 def cover(
@@ -80,7 +65,6 @@ def cover(
         totals.append(("Wages a year" + ", at least" * (None in wages), format_money(_WEEKS * weekly)))
     if unpriced := [choice.man.name for choice in once if choice.fee[0] is None]:
         caveats.append(f"The total leaves out {listed(unpriced, 20)}, for whom no price is known.")
-    caveats += filter(None, (choice.doubt for choice in once))
     return {
         "headline": headline or (f"Recommended: {listed(list(dict.fromkeys(names)), 6)}." if names else ""),
         "choices": without_empty_columns([_COLUMNS, *map(_row, choices)]) if choices else [],

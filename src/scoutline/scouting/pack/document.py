@@ -29,7 +29,7 @@ _LIST_TERMS = {
 }
 _TERMS = {
     "Level": MEANING.removeprefix("Level: "),
-    COLUMNS["value"].label: COLUMNS["value"].meaning,
+    COLUMNS["estimated_value"].label: COLUMNS["estimated_value"].meaning,
     "Scouts": "Their mean grade against his league, where a regular is 5 or 6, and their latest advice.",
     "Percentile": "The share of comparable players whom he beats. Counts are per 90 minutes.",
 }

@@ -26,7 +26,7 @@ from scoutline.scouting.reports.dossiers import dossiers
 from scoutline.scouting.reports.views import summary
 
 _FIGURES = ("contract_until", "similarity", "projected_level", "potential", "chance")
-_COLUMNS = ("", *map(heading, ("player", "age", "value", *_FIGURES)), "Scouts", heading("verdict"))
+_COLUMNS = ("", *map(heading, ("player", "age", "estimated_value", *_FIGURES)), "Scouts", heading("verdict"))
 _MOST_PROJECTED = 6
 
 
@@ -73,7 +73,14 @@ def part_of(
     )
     profiles = [his | {"future": potential_in_words(data, his, successors.place)} for his in profiles]
     men = [
-        Man(profile | his, dossier, data, percentiles, _added(successors, row) if his["by_hand"] else "")
+        Man(
+            profile | his,
+            dossier,
+            data,
+            percentiles,
+            _added(successors, row) if his["by_hand"] else "",
+            successors.place,
+        )
         for row, profile, his, dossier, percentiles in zip(
             rows, profiles, table.to_dicts(), dossiers(data, profiles), theirs, strict=True
         )
@@ -135,10 +142,10 @@ def _lead(found: list[dict[str, Any]], outgoing: str, met: int) -> str:
         closest = max(found, key=lambda his: his["similarity"] or 0)
         if closest is not found[0]:
             sentences.append(f"{closest['player']} plays most like {outgoing}.")
-        if priced := [his for his in found if his["value"]]:
-            cheapest = min(priced, key=lambda his: his["value"])
+        if priced := [his for his in found if his["estimated_value"]]:
+            cheapest = min(priced, key=lambda his: his["estimated_value"])
             sentences.append(
-                f"The lowest value is {cheapest['player']}'s, {format_money(cheapest['value'])}."
+                f"The lowest value is {cheapest['player']}'s, {format_money(cheapest['estimated_value'])}."
             )
     return " ".join(sentences)
 

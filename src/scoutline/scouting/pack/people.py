@@ -2,17 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
+import numpy as np
 import polars as pl
 
+from scoutline.data.deals import ANY_BUYER
+from scoutline.data.players import latest_row
+from scoutline.data.projection import Destination, buying_club
 from scoutline.data.view import View
 from scoutline.domain.columns import COLUMNS, UNKNOWN, heading
+from scoutline.domain.notices import kind_of
 from scoutline.domain.positions import NAMES
 from scoutline.domain.seasons import dated
 from scoutline.domain.text import brief_number, format_day, format_money
 from scoutline.profiles.highlights import highlights, season_figures
 from scoutline.scouting import export, video
+from scoutline.scouting.money import deal
+from scoutline.scouting.money.costs import costs
 from scoutline.scouting.players.percentiles import radar
 from scoutline.scouting.replace import evidence
 from scoutline.scouting.reports.dossiers import Dossier
@@ -29,6 +37,16 @@ class Man:
     data: View | None = None
     percentiles: pl.DataFrame | None = None  # His percentiles.
     added: str = ""  # For a man whom the brief did not find: that, and what he fails.
+    buyer: Destination | None = None  # Default: our club.
+
+    @cached_property
+    def deal(self) -> dict[str, Any] | None:
+        """What he would cost."""
+        if not (data := self.data) or not self.his.get("player_id"):
+            return None
+        place = self.buyer or buying_club(data, None, "for_team", self.his["gender"]) or ANY_BUYER
+        move = costs(data, np.array([latest_row(data, self.his["player_id"])]), [place]).row(0, named=True)
+        return move if move["fee"] is not None else None
 
     @property
     def name(self) -> str:
@@ -62,7 +80,8 @@ def described(his: dict[str, Any]) -> str:
 
 def facts(man: Man) -> list[tuple[str, str]]:
     his, target = man.his.get, man.dossier.target
-    valued = f" ({his('value_date'):%b %Y})" if his("value_date") else ""
+    is_dated = his("value_date") and his("value") == his("estimated_value")
+    valued = f" ({his('value_date'):%b %Y})" if is_dated else ""
     known = [
         *((COLUMNS[key].label, man.shown(key)) for key in _FACTS),
         ("Value" + valued, price_of(man.his)),
@@ -89,6 +108,7 @@ def page(man: Man, key: str, outgoing: Man | None = None, next_season: Sequence[
     more = [
         ("Not available", man.dossier.unavailable and str(man.dossier.unavailable)),
         ("Why", his("why")),
+        ("Cost", _cost(man) if man is not outgoing else None),
         ("Potential", his("future")),
         ("Trend", his("trend")),
         ("Shot stopping" if his("position") == "GK" else "Finishing", his("finishing")),
@@ -131,6 +151,16 @@ def pictures(man: Man, key: str, outgoing: Man | None = None) -> dict[str, bytes
     return {name: export.svg_with_live_text(figure) for name, figure in figures.items()}
 
 
+def _cost(man: Man) -> str | None:
+    if not (move := man.deal):
+        return None
+    resale = [f"In two years he should be worth about {money(move['resale_value'])}."] * bool(
+        move["resale_value"]
+    )
+    warnings = [note for note in deal.caveats(move) if kind_of(note) != "no_wages"]
+    return " ".join([deal.in_words(move), *resale, *warnings])
+
+
 def _bars(man: Man, model: Man) -> list[tuple[str, str, float, str]]:
     """For the metrics of the radar: the label, his figure, and its percentile as a length and in words."""
     if man.percentiles is None or model.percentiles is None:
@@ -163,7 +193,8 @@ def _seasons(man: Man) -> list[list[str]]:
     ]
 
 
-def price_of(his: dict[str, Any]) -> str:
-    if not his.get("value") and his.get("estimated_value"):
-        return f"about {money(his['estimated_value'])} (estimate)"
-    return money(his.get("value") or None)
+def price_of(player: dict[str, Any]) -> str:
+    value, known = player.get("estimated_value") or player.get("value"), player.get("value")
+    if not value or value == known:
+        return money(value or None)
+    return f"about {money(value)}" + (f" (listed at {money(known)})" if known else "")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from scoutline.data.clubs import clubs_named, find_club
+from scoutline.data.money import estimates
 from scoutline.data.players import find_player
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError
@@ -45,7 +46,9 @@ def players(data: View, asked: Players) -> pl.DataFrame:
         clubs = (*chosen.club, *filter(None, [asked.team]))
         return listing(data, chosen.but(club=clubs, in_season=chosen.in_season or asked.season)).rows
     query, season, metrics = asked.query, asked.season, asked.metrics
-    rows = data.full_profiles if metrics else data.profiles
+    rows = data.profiles
+    if metrics:
+        rows = data.full_profiles.with_columns(estimates(data)["estimated_value"])
     shown = [metric for metric in data.catalogue.known_in(rows.columns) if metric.shown and metrics]
     measures = [metric.total() if metrics == "totals" else metric.comparable() for metric in shown]
     goals = pl.col("goals") if "goals" in rows.columns else pl.lit(None, pl.Float64)
@@ -57,6 +60,7 @@ def players(data: View, asked: Players) -> pl.DataFrame:
             else [goals.round().cast(pl.Int32).alias("goals")]
         ),
         *_MORE_COLUMNS,
+        pl.col("^estimated_value$"),
         pl.col("^level(_low|_high|_percentile)?$"),
         pl.col("^(potential(_low|_high)?|above_club)$"),
         *measures,
@@ -115,7 +119,7 @@ def describe(profile: dict[str, Any]) -> str:
         profile["age"] and f"age {profile['age']}",
         profile["minutes"] and f"{profile['minutes']:,.0f} minutes",
         profile.get("played_for") and f"now at {profile['team'] or 'no club'}",
-        profile["value"] and format_money(profile["value"]),
+        (value := profile.get("estimated_value", profile["value"])) and format_money(value),
         profile.get("level") is not None and f"level {profile['level']:.0f}",
     ]
     return f"{labelled(profile)}: {', '.join(filter(None, facts))}".removesuffix(": ")

@@ -16,7 +16,7 @@ from scoutline.scouting.players.questions import Listing, Passing
 from scoutline.scouting.thresholds import column_named
 
 WHO = ("player_id", "player", "team", "competition", "season")
-_USUAL = ("position", "age", "minutes", "value", "level", "potential")
+_USUAL = ("position", "age", "minutes", "estimated_value", "level", "potential")
 
 
 class PlayerList:
@@ -25,9 +25,8 @@ class PlayerList:
     def __init__(self, data: View, asked: Listing) -> None:
         self.candidates = Candidates(data, asked)
         usual = [key for key in _USUAL if self.candidates.players.column(key).count()]
-        self.sort = column_named(
-            data, asked.sort or next((key for key in ("value", "level") if key in usual), "player")
-        )
+        first = ("estimated_value", "level") if data.profiles["value"].count() else ("level",)
+        self.sort = column_named(data, asked.sort or next((key for key in first if key in usual), "player"))
         self.order = asked.order or _first_order(self.sort)
         names = ("player", *(asked.column or usual), *(t.name for t in self.candidates.thresholds))
         self.columns = list(dict.fromkeys([*(column_named(data, name) for name in names), self.sort]))
@@ -39,15 +38,15 @@ class PlayerList:
 
     def _in_order(self, rows: Array) -> Array:
         key, by = self.sort.key, pl.col(self.sort.key)
-        if key == "value":
-            by = by.fill_null(pl.col("estimated_value"))
-        elif key == "position":
+        if key == "position":
             by = by.replace_strict({code: place for place, code in enumerate(NAMES)}, default=None)
         elif key in COLUMNS and self.sort.form == "text":
             by = by.str.normalize("NFKD").str.to_lowercase()
         table = self.candidates.table(list({key, "value", "player_id"}), rows).with_columns(row=rows)
         descending = [self.order == "down", True, False]
-        return table.sort(by, "value", "player_id", descending=descending, nulls_last=True)["row"].to_numpy()
+        return table.sort(by, "estimated_value", "player_id", descending=descending, nulls_last=True)[
+            "row"
+        ].to_numpy()
 
 
 def _first_order(column: Column) -> str:
@@ -75,7 +74,6 @@ def passing(data: View, asked: Passing) -> Answer:
     merits = [pl.col("level")] if asked.role else [t.direction * pl.col(t.name) for t in thresholds]
     margin = pl.mean_horizontal(merit.rank() for merit in merits).fill_null(0)
     table = table.sort(margin, "player_id", descending=[True, False]).head(asked.top)
-    table = table if asked.max_value else table.drop("estimated_value")
     notes = (
         f"{plural(len(rows), 'player')} passed. Counts are per 90 minutes.",
         *candidates.advice(asked.top),

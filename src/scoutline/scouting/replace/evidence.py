@@ -4,7 +4,7 @@ from math import hypot
 from typing import Any
 
 from scoutline.data.projection import Destination
-from scoutline.domain.seasons import season_end, season_order
+from scoutline.domain.seasons import season_order
 from scoutline.domain.text import plural
 from scoutline.models.ability.verdicts import level_verdict, unknown_leagues
 
@@ -13,7 +13,6 @@ _CLOSE_STYLE, LIKE_STYLE = 65, 50
 _WEAKER_LEAGUE, _CLEAR_TREND = 0.2, 0.4
 _TREND_SEASONS = 3
 _FEWEST_EXPECTED_GOALS = 2
-_STALE_PRICE_DAYS = 365
 
 Profile = dict[str, Any]
 
@@ -83,7 +82,4 @@ def caveats(his: Profile, model: Profile, buyer: Destination | None) -> list[str
         found += ["a weaker league"] * (wanted - his["league_score"] > _WEAKER_LEAGUE + doubt)
     if his["on_loan"]:
         found.append("on loan")
-    end = season_end(his["season"])
-    if his["value_date"] and end and (end - his["value_date"]).days > _STALE_PRICE_DAYS:
-        found.append(f"an old price ({his['value_date']:%B %Y})")
     return found

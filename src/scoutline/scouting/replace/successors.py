@@ -37,7 +37,6 @@ from scoutline.scouting.similarity.search import ROW_COLUMNS, Search
 LEVEL_WEIGHT = 5.0
 # In points of similarity. A judgement: real successions are defined by position, so they cannot weigh it.
 _OUT_OF_POSITION = 10.0
-_BIGGER_CLUB = "at a bigger club, so harder to get"
 _PROJECTED = "Projected level: what to expect of him next season."
 POTENTIAL = ("potential", "potential_low", "potential_high")
 _HEADLINE = (
@@ -48,8 +47,8 @@ _HEADLINE = (
         "competition",
         "age",
         "minutes",
-        "value",
         "estimated_value",
+        "value",
         "similarity",
         "level",
     ),
@@ -85,7 +84,7 @@ class Successors:
         asked = asked.but(player=tuple(ours_first(data, name) for name in asked.player))
         self.data, self.top, self._asked = data, asked.top, asked
         self._level_weight = LEVEL_WEIGHT if asked.level_weight is None else asked.level_weight
-        self._weights = WEIGHTS | ({"bigger_club": 0.0} if asked.beyond_reach else {})
+        self._weights = WEIGHTS | ({"reach": 0.0} if asked.beyond_reach else {})
         him = data.find(asked.player[0], asked.season)
         place = club_for(data, asked if for_us else asked.but(for_team=him["club_id"]), him)
         self.for_team = (
@@ -98,8 +97,12 @@ class Successors:
             self.model = find_player(data, him["player_id"], him["season"])
             is_rated = self.model["level_score"] is not None
             outgoing = self.model | {"club_id": him["club_id"]}
+            position, anywhere = (
+                position_for(data, asked, him),
+                bool(asked.competition or asked.country or asked.club),
+            )
             self.buyer = (
-                Buyer(self.players, outgoing, place, position_for(data, asked, him)) if is_rated else None
+                Buyer(self.players, outgoing, place, position, anywhere=anywhere) if is_rated else None
             )
         self.place = place
         self.club = place.team if place else None if self.model["tournament"] else self.model["team"]
@@ -107,10 +110,7 @@ class Successors:
         if self.club and not asked.own_club:
             conditions.append(Condition("own_club", f"not at {self.club}", not_at([self.club]), "team"))
         if self.buyer and self._level_weight and not asked.beyond_reach:
-            conditions += self.buyer.within_reach(
-                anywhere=bool(asked.competition or asked.country or asked.club),
-                has_budget=bool(asked.max_value),
-            )
+            conditions += self.buyer.within_reach()
         self.search = search = Search(data, asked.player, asked, conditions, place.season if place else None)
         # His own other seasons are no successors.
         barred_ids = [*leave_out, *(model["player_id"] for model in search.models)]
@@ -144,9 +144,10 @@ class Successors:
             evidence.career(theirs, his) for his in data.full_profiles[self.players.basis(rows)].to_dicts()
         ]
         table = search.table(rows, [*ROW_COLUMNS, "value_date", "wage", "contract_until"])
+        obstacles = self.buyer.obstacles(rows) if self.buyer else [None] * len(rows)
         caveats = [
-            own + evidence.caveats(his, self.model, self.place) + [_BIGGER_CLUB] * self._is_hard_to_get(his)
-            for own, his in zip(table["caveats"].to_list(), people, strict=True)
+            own + evidence.caveats(his, self.model, self.place) + [f"hard to get: {why}"] * bool(why)
+            for own, his, why in zip(table["caveats"].to_list(), people, obstacles, strict=True)
         ]
         return table.select(
             pl.lit(self.model["player_id"]).alias("query_id"),
@@ -184,9 +185,6 @@ class Successors:
             count = plural(len(self._beyond_reach), "player")
             notes.append(Notice("beyond_reach", words, club=self.club, count=count, names=names))
         return notes
-
-    def _is_hard_to_get(self, his: evidence.Profile) -> bool:
-        return bool(self.buyer and self._weights["bigger_club"] and self.buyer.is_smaller(his["club_score"]))
 
     def _merit(self, candidates: Array, similarity: Array) -> Array:
         """In points of similarity."""
@@ -227,10 +225,6 @@ def replace(data: View, asked: Replace) -> Answer:
     if data.hides_seasons and rows.height:
         details[BECAME] = what_became_of(data, rows.select("rank", "player_id", "player", "projected_level"))
     notes = successors.warnings()
-    if guessed := rows.drop_nulls("estimated_value")["player"].to_list():
-        notes.append(
-            tagged("estimated", f"No known price, so within the budget by an estimate: {listed(guessed)}.")
-        )
     notes += [
         search.pool_note,
         tagged("meaning", MEANINGS[search.method.method]),

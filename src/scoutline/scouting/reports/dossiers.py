@@ -22,6 +22,9 @@ class OnTheBoard:
     outcome: str
     asking_price: float | None  # In euros, at today's rate.
     wage: float | None
+    kind: str | None = None
+    years: int | None = None
+    agent_share: float | None = None
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,15 @@ def dossier_of(records: Transaction, who: Who) -> Dossier:
     on_board = None
     if target and not target.removed:
         stage = records.get(Stage, target.stage)
-        euros = (amount.euros() if amount else None for amount in (target.asking_price, target.wage))
-        on_board = OnTheBoard(handle(target.player), stage.name, stage.outcome, *euros)
+        fee, wage = (amount.euros() if amount else None for amount in (target.asking_price, target.wage))
+        on_board = OnTheBoard(
+            handle(target.player),
+            stage.name,
+            stage.outcome,
+            fee,
+            wage,
+            target.kind,
+            target.years,
+            target.agent_share,
+        )
     return Dossier(reports, on_board, said if said and said.rules_him_out else None)

@@ -3,14 +3,15 @@
 from pathlib import Path
 
 from scoutline.scouting.action import Action, Change, OnDataset
+from scoutline.scouting.money.questions import WageFigures
 from scoutline.scouting.options import Texts, argument, option
 
 
-class ChooseClub(Change, OnDataset):
+class ChooseClub(Change, WageFigures, OnDataset):
     """Show our club, or set it. Set it again in a dataset that calls it by another name.
 
     It becomes the default club of squad, plan, replace, project and compare, and its dataset the default
-    dataset.
+    dataset. Two wages, which are kept, set the scale on which newcomers' wages are estimated.
     """
 
     call, done_by, route = "club", "setting.club", "POST /datasets/{dataset}/club"

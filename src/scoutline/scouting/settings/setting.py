@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import msgspec
 import polars as pl
 
 from scoutline.data.clubs import chosen_club, club_of, find_club, our_club, usual_dataset
@@ -12,6 +13,9 @@ from scoutline.domain.notices import Notice
 from scoutline.scouting import video
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.department.acting import Department
+from scoutline.scouting.department.typed import amount_of
+from scoutline.scouting.money.costs import WAGES, wage_figures
+from scoutline.scouting.money.questions import WageFigures
 from scoutline.scouting.settings import actions
 from scoutline.store import backups
 from scoutline.store.department import OurClub, Setting
@@ -33,6 +37,8 @@ def club(department: Department, asked: actions.ChooseClub) -> Answer:
                     records.delete(held)
             if found:
                 records.add(OurClub(found))
+    if wages := asked.edits(WageFigures):
+        _keep_wages(department, asked, wages)
     ours, kept = our_club(data), chosen_club(department.folder, data.name)
     rows = pl.DataFrame([ours | {"dataset": data.name}] if ours else [], dict.fromkeys(_SHOWN, pl.String))
     if not kept:
@@ -41,6 +47,15 @@ def club(department: Department, asked: actions.ChooseClub) -> Answer:
     return Answer(
         "Our club", rows, (*missing, f"The default dataset is '{usual_dataset(department.folder)}'.")
     )
+
+
+def _keep_wages(department: Department, asked: actions.ChooseClub, typed: dict[str, str | None]) -> None:
+    with department.change(asked) as records:
+        held = records.find(Setting, key=WAGES)
+        amounts = {name: amount_of(text, "wage") for name, text in typed.items()}
+        value = ((held and held.value) or {}) | msgspec.to_builtins(amounts)
+        wage_figures(value)
+        records.update(held, value=value) if held else records.add(Setting(WAGES, value))
 
 
 def currency(department: Department, asked: actions.SetCurrency) -> pl.DataFrame:

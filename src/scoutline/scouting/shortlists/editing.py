@@ -134,7 +134,9 @@ def refresh(department: Department, asked: actions.RefreshList) -> Answer:
                 e for line in opened.lines for e in line.entries if e.id not in {kept.id for kept in after}
             )
             for place, entry in enumerate(others, len(after)):
-                figures = Figures(entry.figures.value, entry.figures.team, entry.figures.age)
+                figures = Figures(
+                    entry.figures.value, entry.figures.team, entry.figures.age, entry.figures.estimated_value
+                )
                 records.set(
                     entry, figures=figures, place=place, state=_AFTER_A_RUN.get(entry.state, entry.state)
                 )

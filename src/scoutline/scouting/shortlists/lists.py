@@ -22,7 +22,18 @@ from scoutline.store.shortlists import Entry
 if TYPE_CHECKING:
     from scoutline.scouting.pack.document import Pack
 
-_HEADLINE = ("rank", "player", "team", "age", "value", "similarity", "level", "verdict", "note")
+_HEADLINE = (
+    "rank",
+    "player",
+    "team",
+    "age",
+    "estimated_value",
+    "value",
+    "similarity",
+    "level",
+    "verdict",
+    "note",
+)
 _NOTES = {"player": pl.String, "author": pl.String, "written": pl.String, "text": pl.String}
 _LISTS = pl.Schema(
     dict.fromkeys(["shortlist", "dataset", "replacing"], pl.String())

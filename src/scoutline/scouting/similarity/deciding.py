@@ -14,7 +14,6 @@ from scoutline.domain.text import format_money, listed
 from scoutline.models.ability.columns import PARTS
 from scoutline.models.ability.scale import INTERVAL_WIDTH, POINTS, to_level
 from scoutline.models.ability.verdicts import chances_of_being_best, unknown_leagues
-from scoutline.scouting.money.worth import prices_of
 from scoutline.scouting.projection.figures import LEVEL_AND_MINUTES, central, figures
 from scoutline.scouting.similarity.questions import AT_WHAT, DECISION
 
@@ -45,7 +44,9 @@ def decide(
     one_league = len({his["competition"] for his in people}) == 1
     doubts = [(his["level_error"], 0 if one_league else his["league_error"]) for his in people]
     errors = np.linalg.norm(np.column_stack([(high - low) / (2 * INTERVAL_WIDTH), doubts]), axis=1)
-    table = prices_of(data, basis).select(
+    table = players.table(
+        ("player_id", "team", "age", "level", "value", "wage", "contract_until"), chosen
+    ).select(
         "player_id",
         pl.Series("player", names),
         *("team", "age", "level"),
@@ -117,11 +118,11 @@ def _verdict(ranked: list[dict[str, Any]], where: str, qualities: pl.DataFrame) 
         sentences.append(
             f"The largest difference is not in their own play, but in {largest['label'].lower()}."
         )
-    costs = [his["value"] or his["estimated_value"] for his in (first, second)]
+    costs = [his["estimated_value"] for his in (first, second)]
     if all(costs):
         gap = costs[0] - costs[1]
         much = f"{format_money(abs(gap))} {'more' if gap > 0 else 'less'} than" if gap else "the same as"
-        guess = ", by an estimate" * bool(first["estimated_value"] or second["estimated_value"])
+        guess = ", by an estimate" * (costs != [first["value"], second["value"]])
         sentences.append(f"{first['player']} is valued at {much} {second['player']}{guess}.")
     if first["age"] and second["age"] and abs(years := first["age"] - second["age"]) >= 3:
         sentences.append(f"{first['player']} is {abs(years)} years {'older' if years > 0 else 'younger'}.")

@@ -41,6 +41,7 @@ _HEADLINE = (
     "position",
     "age",
     "minutes",
+    "estimated_value",
     "value",
     "similarity",
     "confidence",

@@ -16,7 +16,7 @@ from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.positions import MIRROR, covered_by
 from scoutline.domain.seasons import season_order
-from scoutline.domain.text import format_money, plural
+from scoutline.domain.text import plural
 from scoutline.models.similarity.reasons import Explainer, Job, Side
 from scoutline.models.similarity.style import StyleSpace
 from scoutline.profiles.highlights import highlights
@@ -161,10 +161,6 @@ class Search:
         for his, shown in zip(caveats, table.to_dicts(), strict=True):
             his += [f"his numbers are from {shown['played_for']}"] * bool(shown["played_for"])
             his += [f"now at {shown.get('current_team')}"] * bool(shown.get("current_team"))
-        for his, estimate in zip(caveats, self.candidates.estimates(rows).to_dicts(), strict=True):
-            if estimate["fair_value"]:
-                fair, low, high = map(format_money, estimate.values())
-                his.insert(0, f"no known price (estimated at {fair}, from {low} to {high})")
         for his, side in zip(caveats, sides, strict=False):
             if (known := 1 - np.isnan(side.values).mean()) < _LEAST_KNOWN_SHARE:
                 his.append(f"compared on {known:.0%} of the metrics")

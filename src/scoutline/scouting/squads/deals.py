@@ -6,16 +6,21 @@ import numpy as np
 import polars as pl
 from polars import col
 
+from scoutline.data.deals import ANY_BUYER, terms
+from scoutline.data.projection import Destination
+from scoutline.data.view import View
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.nations import is_nation, nation_code
 from scoutline.domain.notices import Notice
+from scoutline.domain.prices import OWN
 from scoutline.domain.text import listed
+from scoutline.models.money.fees import FREE, TRANSFER
 from scoutline.scouting.conditions import parse_amount
 from scoutline.scouting.reports.dossiers import unavailable
 from scoutline.scouting.squads.questions import Plan
 from scoutline.scouting.squads.roster import LEAVING, Roster
-from scoutline.scouting.squads.targets import ESTIMATED, KNOWN, TYPED, targets, with_costs
+from scoutline.scouting.squads.targets import targets
 
 KEPT, SOLD, MAY_SELL, PINNED, BOUGHT = "kept", "sold", "may be sold", "pinned", "may be bought"
 # With the rest of the European Economic Area, and Switzerland.
@@ -42,11 +47,8 @@ def people_of(roster: Roster, asked: Plan) -> tuple[pl.DataFrame, list[str]]:
             player_id = roster.member(name, option)
             deals[player_id], typed[player_id] = deals.get(player_id, deal), typed.get(player_id, price)
     deal_of = col("player_id").replace_strict(deals, default=KEPT, return_dtype=pl.String)
-    own = with_costs(data, roster.members).with_columns(
+    own = _with_fees(data, roster.members, ANY_BUYER).with_columns(
         deal=pl.when(~col("stays"), deal_of == MAY_SELL).then(pl.lit(SOLD)).otherwise(deal_of),
-        # Caution runs the other way for what the club sells.
-        cost=pl.coalesce("value", "low"),
-        cost_basis=pl.when(col("value").is_null()).then(pl.lit(ESTIMATED)).otherwise(pl.lit(KNOWN)),
     )
     if borrowed := own.filter(col("deal") != KEPT, col("on_loan"))["player"].to_list():
         raise InputError(f"A player who is here on loan cannot be sold: {listed(borrowed)}.")
@@ -70,12 +72,12 @@ def people_of(roster: Roster, asked: Plan) -> tuple[pl.DataFrame, list[str]]:
     ruled_out += [player_id for player_id, target in board.items() if target.outcome == "rejected"]
     others, notes = targets(roster, asked)
     others = others.filter(~col("player_id").is_in([*ruled_out, *pinned["player_id"], *roster.signed]))
-    new = with_costs(data, pl.concat([pinned, others.with_columns(deal=pl.lit(BOUGHT))]))
+    new = _with_fees(data, pl.concat([pinned, others.with_columns(deal=pl.lit(BOUGHT))]), roster.place)
 
     figure = col("player_id").replace_strict(typed, default=None, return_dtype=pl.Float64).cast(pl.Float64)
     people = pl.concat([own.filter(col("stays") | (col("deal") == SOLD)), new], how="diagonal").with_columns(
         cost=pl.coalesce(figure, "cost"),
-        cost_basis=pl.when(figure.is_null()).then("cost_basis").otherwise(pl.lit(TYPED)),
+        cost_basis=pl.when(figure.is_null()).then("cost_basis").otherwise(pl.lit(OWN)),
     )
     unknown = people.filter(col("cost").is_null(), col("deal") != KEPT)
     if names := unknown.filter(col("deal") != BOUGHT)["player"].to_list():
@@ -116,6 +118,17 @@ def limits_of(roster: Roster, people: pl.DataFrame, asked: Plan) -> tuple[float,
     counts = is_new | for_sale
     uses = [(use.cast(pl.Float64) * counts).fill_null(0).alias(str(n)) for n, (use, _) in enumerate(limits)]
     return budget, people.select(uses).to_numpy(), np.array([most for _, most in limits], float)
+
+
+def _with_fees(data: View, people: pl.DataFrame, buyer: Destination) -> pl.DataFrame:
+    found = terms(data, people["row"].to_numpy(), [buyer])
+    return people.hstack(
+        found.select(
+            kind=pl.when("is_free").then(pl.lit(FREE)).otherwise(pl.lit(TRANSFER)),
+            cost=pl.when("is_free").then(0.0).otherwise("fee"),
+            cost_basis=pl.when("is_free").then(pl.lit("no fee")).otherwise(pl.lit("estimate")),
+        )
+    )
 
 
 def _priced(option: str, typed: Sequence[str]) -> dict[str, float | None]:

@@ -37,13 +37,23 @@ _LEAST_GAIN = 0.07
 _OTHER_BUDGETS = (0.8, 1.0, 1.2)
 _MOST_ALTERNATIVES = 3
 _COSTS = (
-    "A plan takes one player from a club at most, besides those pinned. A cost is a market value, not a fee. "
-    "A value that is old, or far under his fair value, is raised. Without a known price he costs the top of "
-    "his estimate's interval."
+    "A plan takes one player from a club at most, besides those pinned. A cost is the fee that we estimate "
+    "for that move, unless you have given one."
 )
 _FACTS = (
     *("player_id", "player", "team", "competition", "position", "age", "minutes", "level", "projected_level"),
-    *("chance", "cost", "cost_basis", "value", "wage", "contract_until", "nation", "season"),
+    *(
+        "chance",
+        "kind",
+        "cost",
+        "cost_basis",
+        "value",
+        "estimated_value",
+        "wage",
+        "contract_until",
+        "nation",
+        "season",
+    ),
 )
 _HEADLINE = (
     *("player", "team", "competition", "position", "age", "projected_level", "chance", "cost", "cost_basis"),

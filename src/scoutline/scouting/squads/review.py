@@ -41,7 +41,19 @@ _ROWS = (
         "level_in_2",
         "contract_until",
     ),
-    *("value", "wage", "place", "status", "played_for", "stays", "on_loan", "season", "nation", "foot"),
+    *(
+        "estimated_value",
+        "value",
+        "wage",
+        "place",
+        "status",
+        "played_for",
+        "stays",
+        "on_loan",
+        "season",
+        "nation",
+        "foot",
+    ),
 )
 _HEADLINE = _ROWS[1:-5]
 

@@ -11,6 +11,7 @@ from polars import col
 
 from scoutline.data.ability import club_strengths
 from scoutline.data.clubs import club_or_ours, our_club
+from scoutline.data.money import estimates
 from scoutline.data.names import spelt_as_in
 from scoutline.data.projection import Destination, all_moving_to, outlook_of, prospects_of, seasons_of
 from scoutline.data.today import players_now
@@ -142,7 +143,8 @@ class Roster:
 
     def people(self, now: pl.DataFrame) -> pl.DataFrame:
         """Rows of `players_now`, with the facts of each one's latest season."""
-        return now.hstack(self.data.full_profiles.select(_OF_HIS_SEASON)[now["row"]])
+        facts = self.data.full_profiles.select(*_OF_HIS_SEASON, estimates(self.data)["estimated_value"])
+        return now.hstack(facts[now["row"]])
 
     def ahead(self, people: pl.DataFrame, years: int) -> tuple[Array, Array]:
         """Each one's level here, with a column for each coming season; and the chance that he works out."""

@@ -30,8 +30,7 @@ Asked = Annotated[_Paged, asking(_Paged)]
 def players(request: Request, data: Data, asked: Asked) -> Response:
     if data.full_profiles.is_empty():
         return page(request, "no_players", data)
-    if asked.max_value:
-        data.with_values()
+    data.with_values()
     found = PlayerList(data, asked)
     pages = max(1, -(-len(found.rows) // _PAGE_SIZE))
     number = min(asked.page, pages)
@@ -51,5 +50,4 @@ def players(request: Request, data: Data, asked: Asked) -> Response:
 @router.get("/players.{kind}")
 def export(data: Data, asked: Asked, kind: Literal["csv", "xlsx"]) -> Response:
     rows = data.ask(asked.into(Listing)).rows
-    rows = rows if asked.max_value else rows.drop("estimated_value", strict=False)
     return download_written(partial(save_rows, rows), f"Players of {data.name}", kind)

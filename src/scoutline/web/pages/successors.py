@@ -63,8 +63,7 @@ def _list(
     style = pool_of(data, Method(), keeper).space
     assert isinstance(style, StyleSpace)
 
-    if asked.max_value:
-        data.with_values()
+    data.with_values()
     answer = data.ask(asked)
     rows = answer.rows
     if "level" not in rows.columns:
@@ -96,7 +95,7 @@ def _list(
         position=position_for(data, asked, models[0]) if isinstance(asked, Replace) else None,
         ours=our_club(data, models[0]["gender"]),
         # The page has a place of its own for these three. A note of any other kind is a warning.
-        warnings=[note for note in answer.notes if kind_of(note) not in ("pool", "meaning", "estimated")],
+        warnings=[note for note in answer.notes if kind_of(note) not in ("pool", "meaning")],
         pool=answer.note_of("pool"),
         meaning=answer.note_of("meaning"),
         missing=missing,
