@@ -1,7 +1,9 @@
 """Compare, Explore and zone rankings, read as a scout reads them."""
 
+import base64
 import json
 import re
+import struct
 
 import polars as pl
 import pytest
@@ -52,10 +54,17 @@ def test_two_men_above_all_peers_are_not_both_bold(client, simulated):
     assert re.findall(r'"meter own( best)?"', shots) == ["", "", " best"]
 
 
+def plotted(page):
+    """The players whom a plot names, each with his group."""
+    plot = json.loads(re.search(r'"application/json">(.*?)</script>', page)[1])
+    groups = [who & 255 for _, _, who in struct.iter_unpack("<HHI", base64.b64decode(plot["packed"]))]
+    return plot["named"] | {"group": groups}
+
+
 def test_group_cards_name_men_who_are_in_that_group_on_the_map(client, simulated):
     for season in simulated.seasons:
         page = client.page("/d/league/explore", params={"in_season": season, "max_age": 26}).text
-        points = json.loads(re.search(r'"application/json">(.*?)</script>', page)[1])["points"]
+        points = plotted(page)
         group_of = dict(zip(points["player_id"], points["group"], strict=True))
         groups = re.findall(r'data-group="(\d+)"(.*?)</section>', page, re.S)
         assert len(groups) > 1
@@ -82,7 +91,7 @@ def test_a_ratios_leaders_have_enough_attempts():
 def test_keepers_are_apart_in_the_scatter(client):
     def positions(query):
         page = client.page(f"/d/league/scatter?x=passes&y=pass_pct&{query}").text
-        return set(json.loads(re.search(r'"application/json">(.*?)</script>', page)[1])["points"]["position"])
+        return set(plotted(page)["position"])
 
     assert "GK" not in positions("")
     assert positions("keepers=true") == positions("position=GK") == {"GK"}
@@ -90,7 +99,9 @@ def test_keepers_are_apart_in_the_scatter(client):
 
 def test_zone_rankings_show_the_score_that_orders_them(client):
     page = client.page("/d/league/rankings?zones=H5,I5,I6").text
-    scores = [float(score) for score in re.findall(r'<td class="num"><b>(.*?)</b>', page)]
+    scores = [
+        float(score) for score in re.findall(r'<td class="num">([\d.]+)</td>\s*<td class="num">\d+%', page)
+    ]
     assert len(scores) > 5
     assert scores == sorted(scores, reverse=True)
     assert "Best in the picked zones" in page

@@ -126,7 +126,7 @@ def test_a_slip_is_explained_and_why_not_names_the_filter(tab, simulated, him):
     tab.get_by_role("combobox", name="Another player").fill(oldest["player"])
     tab.keyboard.press("Enter")
     expect(tab.locator("#why-not")).to_contain_text(
-        f"“Age up to” asks for age 22 or under; his is {oldest['age']}"
+        f"His age is {oldest['age']}, and you asked for age 22 or under. Change “Age up to” to list him."
     )
 
     tab.get_by_text("Method and more").click()

@@ -22,9 +22,7 @@ def test_a_strength_is_set_and_cleared_on_the_page(tmp_path, simulated, him, con
 
     def level_after(strength):
         client.page("/d/league/leagues")
-        client.post(
-            "/d/league/leagues/strength", data={"competition": him["competition"], "strength": strength}
-        )
+        client.post("/d/league/leagues", data={"competition": him["competition"], "strength": strength})
         assert ("Set by you" in client.page("/d/league/leagues").text) == bool(strength)
         return Workspace(tmp_path).dataset("league").find(him["player_id"], him["season"], full=True)["level"]
 

@@ -28,8 +28,8 @@ def test_a_threshold_sorts_either_way_and_the_file_holds_every_page(client, simu
 def test_chosen_columns_are_those_of_the_workbook(client):
     content = client.page("/d/league/players.xlsx?column=age&column=pass_pct&sort=player").content
     head, *rows = openpyxl.load_workbook(io.BytesIO(content)).active.values
-    assert head == ("player_id", "player", "team", "competition", "season", "age", "pass_pct")
-    assert [row[1] for row in rows] == sorted((row[1] for row in rows), key=str.lower)
+    assert head == ("Player", "Club", "League", "Season", "Age", "Pass completion %", "Player id")
+    assert [row[0] for row in rows] == sorted((row[0] for row in rows), key=str.lower)
 
 
 @pytest.mark.parametrize("column", ["team", "position", "foot", "wage", "contract_until", "value", "level"])

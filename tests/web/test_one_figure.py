@@ -12,7 +12,7 @@ from pyramid import as_an_export, pyramid
 from scoutline import Workspace
 from scoutline.domain.columns import show
 
-FIGURES = ("team", "age", "level", "projected_level", "potential", "chance", "value")
+FIGURES = ("team", "age", "level", "projected_level", "potential", "chance", "value", "estimated_value")
 # Each league's name for the two seasons of the made-up world, and how much of the second has been played.
 CALENDARS = {
     "Bundesliga": (("2022/23", "2023/24"), 1.0),
@@ -90,13 +90,12 @@ def check(workspace, client, club, leagues, players=3):
         row = page.partition(f'id="row-{who.replace(":", "%3A")}')[2].partition("</details>")[0]
         panel = client.page(html.unescape(re.search(r'data-load="([^"]*projection[^"]*)"', row)[1]))
         tab = client.page("/d/world/project", params={"player": who})
-        assert all(
-            f"is a regular{colon} {him['chance']:.0%}" in text_of(p) for p, colon in ((panel, ":"), (tab, ""))
-        )
+        for shown in (panel, tab):
+            assert re.search(r"is a regular:? (\S+%)", text_of(shown))[1] == show(him["chance"], "chance")
         own = text_of(client.page("/d/world/player", params={"player": who}))
         assert f"Level {him['level']:.0f} Potential {him['potential']:.0f} Age {him['age']}" in own
         assert f" · {him['team'] or 'No club'}" in own
-        assert him["value"] is None or f"Value {show(him['value'], 'value')}" in own
+        assert re.search(f"Value (≈ )?{re.escape(show(him['estimated_value'], 'value'))}", own)
     return sum(him["usual"] != him["season"] for him in chosen)
 
 

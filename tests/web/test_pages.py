@@ -134,7 +134,8 @@ def test_advice_points_to_the_page(client, simulated, him):
     mates = simulated.profiles.filter(season=him["season"], team=him["team"], position="CB")
     asked = {"player": him["player_id"], "season": him["season"], "other": mates["player_id"][0]}
     assert (
-        "“Include the club&#39;s own players” asks for" in client.page("/d/league/replace", params=asked).text
+        "To list him, use “Include the club&#39;s own players”."
+        in client.page("/d/league/replace", params=asked).text
     )
 
 

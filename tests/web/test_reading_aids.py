@@ -50,7 +50,7 @@ def test_why_not_gives_his_figure(cli):
     dataset = imported(cli.workspace, squad_table(60))
     him = dataset.players(metrics="per90").filter(player="Made Up003").row(0, named=True)
     answer = dataset.similar.why_not("Made Up002", "Made Up003", where="shots>=90", position="any")
-    said = float(re.search(r"his is (\d+\.?\d*)", answer.rows["verdict"][0])[1])
+    said = float(re.search(r"His figure is (\d+\.?\d*)", answer.rows["verdict"][0])[1])
     assert said == pytest.approx(him["shots"], abs=0.06)
 
 

@@ -88,6 +88,6 @@ def span_of(projection: Mapping[str, Any]) -> tuple[float, float]:
 PRIME_AGES = (23.5, 29.5)
 
 
-def standing_of(lead: float) -> str:
-    """A place's colour in a depth chart, from its lead over the league in points of level."""
+def against_the_league(lead: float) -> str:
+    """Whether a position is above, below or level with the league, from its lead in points of level."""
     return "above" if lead >= 1.5 else "below" if lead <= -1.5 else "level"

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from scoutline.charts.geometry import PRIME_AGES, pitch_lines, standing_of
+from scoutline.charts.geometry import PRIME_AGES, against_the_league, pitch_lines
 from scoutline.charts.theme import BLUE, GREEN, GRID, INK, MUTED, ORANGE, new_figure, plain, tidy
 from scoutline.domain.pitch import LENGTH, WIDTH
 
@@ -71,7 +71,12 @@ def _pitch(axes: Axes, chart: Chart, league: Mapping[str, float]) -> None:
             else "nobody"
             for his in place["men"]
         ]
-        box = {"boxstyle": "round,pad=0.5", "fc": "white", "ec": _COLOURS[standing_of(lead)], "lw": 1.6}
+        box = {
+            "boxstyle": "round,pad=0.5",
+            "fc": "white",
+            "ec": _COLOURS[against_the_league(lead)],
+            "lw": 1.6,
+        }
         text = plain("\n".join([f"{place['position']}  {round(lead):+d}", *lines]))
         axes.text(
             place["across"],

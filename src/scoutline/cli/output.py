@@ -23,6 +23,7 @@ _LONG_LISTS = ("files", "competition")
 
 def show(result: Answer | pl.DataFrame, style: str, output: Path | None, plot: Path | None) -> None:
     answer = result.worded(IN_TERMINAL) if isinstance(result, Answer) else Answer("", result)
+    notes = list(answer.notes)
     if plot:
         answer.plot(plot)
         say(f"Drew {plot}")
@@ -30,8 +31,8 @@ def show(result: Answer | pl.DataFrame, style: str, output: Path | None, plot: P
         answer.save(output)
         say(f"Saved {answer.rows.height:,} rows to {output}")
     elif style == "table":
-        if answer.lead:
-            click.echo(printable(answer.notes[0]) + "\n")
+        if answer.lead or answer.leading:
+            click.echo(printable(notes.pop(0)) + "\n")
         for title in answer.lead:
             print_table(title, answer.details[title].select(c for c in answer.details[title] if c.count()))
         print_table(answer.title, answer.rows[: answer.leading].select(answer.headline or pl.all()))
@@ -43,7 +44,7 @@ def show(result: Answer | pl.DataFrame, style: str, output: Path | None, plot: P
     else:
         encode = export.to_csv if style == "csv" else export.to_json
         click.echo(encode(export.with_currencies(answer.rows)).encode(), nl=False)
-    for note in answer.notes:
+    for note in notes:
         say(note)
 
 

@@ -16,7 +16,10 @@ from scoutline.domain.text import fold, listed
 
 _REGULAR_SEASON_MINUTES = 900
 _LEAST_LIKENESS = 80
-_MOST_LISTED = 12
+_MOST_LISTED, _MOST_SPLITS = 12, 3
+# How much a player's fame counts, by how one typed word fits: as his whole name, a word of his usual name, a
+# word of his full name, the start of a word, or any part. Somebody who types `son` means Heung-Min Son.
+_WEIGHT_OF_FIT = {0: 1.0, 1: 1.0, 2: 0.25, 3: 0.03, 4: 1e-9}
 
 
 class AmbiguousNameError(InputError):
@@ -40,7 +43,8 @@ def people(profiles: pl.DataFrame) -> pl.DataFrame:
         "age",
         "minutes",
     ]
-    fame = pl.coalesce(pl.when(minutes.count() > 0).then(minutes.sum()), pl.max("value"), pl.len())
+    # Any price is a larger number than a career's minutes, so players without one come after the others.
+    fame = pl.coalesce(pl.max("value"), pl.when(minutes.count() > 0).then(minutes.sum()), pl.len())
     default = (
         profiles.select(*columns, "value", recency=pl.col("season").replace_strict(order, default=None))
         .with_columns(
@@ -49,7 +53,7 @@ def people(profiles: pl.DataFrame) -> pl.DataFrame:
         .sort("regular", pl.when("regular").then("recency").otherwise(minutes), "recency", descending=True)
         .unique("player_id", keep="first")
         .sort("fame", "player_id", descending=[True, False])
-        .select(columns)
+        .select(*columns, "fame")
     )
     return default.with_columns(
         short=folded(default["player"]).fill_null(""), long=folded(default["full_name"]).fill_null("")
@@ -65,7 +69,7 @@ class NameIndex:
         return self._people.select("player_id", "season")
 
     def search(self, query: str) -> pl.DataFrame:
-        """Everyone who fits, best first, with `fit`: 0 for the exact name, up to 5 for a misspelling."""
+        """Everyone who fits, likeliest first, with `fit`: 0 for the exact name, up to 5 for a misspelling."""
         row, wanted = self._people["player_id"].index_of(query.strip()), fold(query)
         if row is not None or not wanted:
             return (self._people.clear() if row is None else self._people.slice(row, 1)).with_columns(fit=0)
@@ -84,8 +88,22 @@ class NameIndex:
             has_all(words, "{}"),
         ]
         fit = pl.coalesce(pl.when(test).then(rank) for rank, test in enumerate(tests))
-        found = self._people.filter(tests[-1]).with_columns(fit=fit).sort("fit", maintain_order=True)
+        likelihood = pl.col("fame") * pl.col("fit").replace_strict(_WEIGHT_OF_FIT)
+        order = -likelihood if len(wanted.split()) == 1 else pl.col("fit")
+        found = self._people.filter(tests[-1]).with_columns(fit=fit).sort(order, maintain_order=True)
         return found if found.height or self._people.is_empty() else self._misspelt(wanted)
+
+    def suggest(self, query: str) -> pl.DataFrame:
+        """As `search`, but a club may follow the name, which tells namesakes apart: `rodri betis`."""
+        found, words = self.search(query), fold(query).split()
+        if found.height and found["fit"][0] < 5:
+            return found
+        for split in range(len(words) - 1, 0, -1)[:_MOST_SPLITS]:
+            named = self.search(" ".join(words[:split])).filter(pl.col("fit") < 5)
+            club = " " + folded(named["team"]).fill_null("")
+            if (there := named.filter(club.str.contains(" " + " ".join(words[split:]), literal=True))).height:
+                return there
+        return found
 
     def one(self, query: str, profiles: pl.DataFrame, season: str | None) -> dict[str, Any]:
         """The one person meant. Among namesakes, those with a profile in `season` come first."""
@@ -94,7 +112,7 @@ class NameIndex:
             return found.row(0, named=True)
         if found.is_empty():
             raise NotFoundError(f"No player is called '{query}'. Try part of the name.")
-        # A man known as `Rodri` alone is no more meant by `rodri` than `S. Rodri` is.
+        # A player known as `Rodri` alone is no more meant by `rodri` than `S. Rodri` is.
         one_word = len(fold(query).split()) == 1
         fit = pl.col("fit").clip(1) if one_word else pl.col("fit")
         found = found.filter(fit == fit.min())
@@ -107,8 +125,9 @@ class NameIndex:
             )
             found = played if played.height else found
         if found.height > 1:
+            short = f"{found.height} players fit '{query}'. Choose one from the suggestions as you type."
             raise AmbiguousNameError(
-                Notice("namesakes", "{choice}", query=query, choice=_which_one(query, found))
+                Notice("namesakes", "{choice}", query=query, choice=_which_one(query, found), in_short=short)
             )
         return found.row(0, named=True)
 
@@ -131,11 +150,15 @@ class NameIndex:
 
 def _which_one(query: str, found: pl.DataFrame) -> str:
     lines = [f"{found.height} players fit '{query}'. Give more of the name, or an id:"]
-    for man in found.head(_MOST_LISTED).iter_rows(named=True):
-        facts = [man["position"], man["team"], man["season"], man["age"] and f"age {man['age']}"]
-        lines.append(
-            f"  {man['player_id']}  {man['full_name'] or man['player']} ({listed(list(filter(None, facts)))})"
-        )
+    for person in found.head(_MOST_LISTED).iter_rows(named=True):
+        facts = [
+            person["position"],
+            person["team"],
+            person["season"],
+            person["age"] and f"age {person['age']}",
+        ]
+        name = person["full_name"] or person["player"]
+        lines.append(f"  {person['player_id']}  {name} ({listed(list(filter(None, facts)))})")
     return "\n".join(lines + ["  …"] * (found.height > _MOST_LISTED))
 
 

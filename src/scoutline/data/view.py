@@ -32,7 +32,7 @@ class View(Stored):
         return names.NameIndex(_people(self))
 
     def current_id(self, player_id: str) -> str:
-        """An id that was merged into another still finds its man."""
+        """An id that was merged into another still finds its player."""
         return self.aliases.get(player_id, player_id)
 
     def find(
@@ -45,11 +45,11 @@ class View(Stored):
         self.require("players")
         season = self.season(season) if season else None
         person = self.names.one(self.current_id(player), self.imported_profiles, season or prefer)
-        his = _rows_by_season(self, person["player_id"])
-        if season and season not in his:
-            played = listed(sorted(his, key=season_order))
+        rows = _rows_by_season(self, person["player_id"])
+        if season and season not in rows:
+            played = listed(sorted(rows, key=season_order))
             raise NotFoundError(f"{person['player']} has no profile in {season}. He has {played}.")
-        row = his.get(season or prefer or "", his[person["season"]])
+        row = rows.get(season or prefer or "", rows[person["season"]])
         return (self.full_profiles if full else self.profiles).row(row, named=True)
 
     def row_of(self, profile: dict[str, Any]) -> int:

@@ -53,10 +53,14 @@ class Column:
         return self.unit == "per 90"
 
     @property
+    def heading(self) -> str:
+        return self.label + " per 90" * self.is_per_90
+
+    @property
     def in_a_sheet(self) -> tuple[str, int, str]:
         """Its heading, width and number format."""
         _, pattern, width = _PATTERNS[self.form]
-        return self.label, width, pattern
+        return self.heading, width, pattern
 
     def show(self, value: Any) -> str:
         if value is None or value != value:

@@ -5,6 +5,8 @@ What Scoutline tells its user, as data that each front end puts into its own wor
 
 `{option:NAME}` and `{command:NAME}` are spelt by the front end: `max_value` in Python, `--max-value` in a
 terminal, and the field's label on a page. Everything else is a value, and users' text goes only there.
+
+A long notice also has the values `in_short` and `in_full`. A page shows the first, which opens to the second.
 """
 
 from collections.abc import Callable

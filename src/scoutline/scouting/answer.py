@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from scoutline.domain.errors import InputError
-from scoutline.domain.notices import Notice, Wording, kind_of
+from scoutline.domain.notices import Notice, Wording, joined, kind_of
 from scoutline.scouting import export
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class Answer:
     draw: "Callable[[], Figure] | None" = None
     in_cells: tuple[Notice, ...] = ()  # The notices that stand in cells of `rows`.
     lead: tuple[str, ...] = ()  # Titles of details. A reader sees the first note and these before the rows.
-    leading: int | None = None  # How many of the rows a terminal shows, where the rest are for looking up.
+    leading: int | None = None  # How many of the rows a terminal shows, after the first note.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rows", Rows(self.rows))
@@ -49,7 +49,8 @@ class Answer:
         return replace(self, rows=rows, notes=tuple(map(words, self.notes)), in_cells=())
 
     def note_of(self, kind: str) -> str:
-        return " ".join(note for note in self.notes if kind_of(note) == kind)
+        notes = [note for note in self.notes if kind_of(note) == kind]
+        return notes[0] if len(notes) == 1 else joined(notes, kind=kind)
 
     def figure(self) -> "Figure":
         if self.draw is None:

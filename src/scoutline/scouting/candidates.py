@@ -10,10 +10,34 @@ import polars as pl
 from scoutline.data.players import Players
 from scoutline.domain.arrays import Array
 from scoutline.domain.notices import Notice, kind_of
+from scoutline.domain.positions import NAMES
 from scoutline.domain.seasons import dated
 from scoutline.domain.text import format_money, format_number, listed, plural
 from scoutline.scouting.conditions import Condition, Conditions
 from scoutline.scouting.reports.dossiers import left_out_as_unavailable
+
+# What a player has, by the column that a filter reads.
+_FACTS = {
+    **{name: f"His {name} is {{figure}}" for name in ("age", "wage", "level", "potential", "position")},
+    "estimated_value": "His value is {figure}",
+    "season": "His numbers are from {figure}",
+    "minutes": "He played {figure} minutes",
+    "team": "He plays for {figure}",
+    "competition": "He plays in {figure}",
+    "contract_until": "His contract ends on {figure}",
+    "foot": "His stronger foot is the {figure}",
+    "gender": "This is a player of {figure}'s football",
+    "on_loan": "He is on loan, or probably so",
+    "availability": "He is {figure}",
+}
+# For the options that let more players in.
+_WAYS_IN = {
+    "own_club": "He plays for that club, or did in this season. To list him, use {{option:own_club}}.",
+    "include_unavailable": "{fact}. To list him, use {{option:include_unavailable}}.",
+    "beyond_reach": "He is out of reach, because {{figure}}. To list him, use {{option:beyond_reach}}.",
+}
+# These go without saying in a line, unless the reader opens it.
+_UNSAID = ("in_season", "position", "gender", "own_club", "include_unavailable", "beyond_reach")
 
 
 def not_searched(notes: Sequence[str]) -> list[str]:
@@ -43,6 +67,20 @@ class Candidates(Conditions):
     def summary(self) -> str:
         wants = [c.wants for c in self.conditions if c.option != "gender" and dated(c.wants)]
         return "; ".join([f"role '{self.role.name}'"] * bool(self.role.name) + wants)
+
+    def pool_note(self, count: int) -> Notice:
+        """The brief in a line. A page opens it to every condition."""
+        wants = {c.option: c.wants for c in self.conditions}
+        who = wants.get("position", "")
+        whom = f"{count:,} {who}" if who and count != 1 else plural(count, "player")
+        asked = [c.wants for c in self.conditions if c.option not in _UNSAID]
+        asked = (
+            [f"role '{self.role.name}'"] * bool(self.role.name)
+            + asked
+            + ["within reach"] * ("beyond_reach" in wants)
+        )
+        line = f"Among {whom}{f' of {self.seasons}' * bool(dated(self.seasons))}: {', '.join(asked)}"
+        return Notice("pool", "{line}.", line=line.removesuffix(": "), in_full=f"In full: {self.summary}.")
 
     @property
     def seasons(self) -> str:
@@ -74,13 +112,25 @@ class Candidates(Conditions):
         rows = self.passing_without("include_unavailable") & ~self.passing & among
         people = self.profiles.select("player_id", "player", "value").filter(rows)
         names = dict(people.sort("value", descending=True, nulls_last=True)["player_id", "player"].rows())
-        return left_out_as_unavailable([(name, self.unavailable[his_id]) for his_id, name in names.items()])
+        return left_out_as_unavailable(
+            [(name, self.unavailable[player_id]) for player_id, name in names.items()]
+        )
 
     def left_out(self, among: Array | bool = True) -> list[Notice]:
         """The notes on leagues that have only older seasons, and on players who are not available."""
-        words = "Left out for having only older seasons: {leagues}. Ask for one with {option:competition}."
-        notice = Notice("leagues_left_out", words, leagues=listed(self._left_out, 30), names=self._left_out)
-        return [notice] * bool(self._left_out) + self.not_available(among)
+        if not (names := self._left_out):
+            return self.not_available(among)
+        short = f"{plural(len(names), 'league')} left out for having only older seasons"
+        way_in = "To search one, choose it with {option:competition}."
+        notice = Notice(
+            "leagues_left_out",
+            f"{short}: {{leagues}}. {way_in}",
+            leagues=listed(names, 3),
+            names=names,
+            in_short=f"{short}.",
+            in_full=Notice("leagues", f"{{leagues}}. {way_in}", leagues=", ".join(sorted(names))),
+        )
+        return [notice, *self.not_available(among)]
 
     def remarks(self, among: Array | bool = True) -> list[str]:
         """Who was left out although the user did not ask for that."""
@@ -95,15 +145,19 @@ class Candidates(Conditions):
         return notes
 
     def failed(self, row: int) -> list[str]:
-        words = "{{option:{}}} asks for {{wants}}; his is {{his}}"
-        return [
-            f"he is {his}"
-            if condition.column == "availability"
-            else Notice("filtered_out", "he is out of reach, because {why}", why=his)
-            if condition.reasons is not None
-            else Notice("filtered_out", words.format(condition.option), wants=condition.wants, his=his)
-            for condition, his in self.failures(row)
-        ]
+        """In sentences, what keeps one profile out."""
+        sentences: list[str] = []
+        for condition, figure in self.failures(row):
+            fact = _FACTS.get(condition.column, "His figure is {figure}")
+            fact = "The data does not say" if figure == "unknown" else fact
+            asks = _WAYS_IN.get(
+                condition.option,
+                "{fact}, and you asked for {{wants}}. Change {{option:{option}}} to list him.",
+            )
+            words = asks.format(fact=fact, option=condition.option)
+            figure = NAMES.get(figure, figure) if condition.column == "position" else figure
+            sentences.append(Notice("filtered_out", words, wants=condition.wants, figure=figure))
+        return list(dict.fromkeys(sentences))
 
     def failures(self, row: int) -> list[tuple[Condition, Any]]:
         """The filters that keep one profile out, each with what he has."""
@@ -116,10 +170,14 @@ class Candidates(Conditions):
             if not passes and condition.reasons is not None:
                 failures.append((condition, condition.reasons[row]))
             elif not passes:
-                his: Any = profile.get(condition.column) if condition.column else self._figure(condition, row)
-                his = format_money(his) if condition.column in ("estimated_value", "wage") else his
-                his = "unknown" if his is None else f"{his:,.0f}" if isinstance(his, float) else his
-                failures.append((condition, his))
+                figure: Any = (
+                    profile.get(condition.column) if condition.column else self._figure(condition, row)
+                )
+                figure = format_money(figure) if condition.column in ("estimated_value", "wage") else figure
+                figure = (
+                    "unknown" if figure is None else f"{figure:,.0f}" if isinstance(figure, float) else figure
+                )
+                failures.append((condition, figure))
         return failures
 
     def _figure(self, condition: Condition, row: int) -> str | None:
@@ -127,6 +185,17 @@ class Candidates(Conditions):
         threshold = next(t for t in self.thresholds if t.text == condition.wants)
         figure = threshold.tested[row]
         return None if figure is None else format_number(float(figure))
+
+    def _in_other_seasons(self) -> list[str]:
+        """If none of the competitions asked for was played in the season asked for, when they were."""
+        chosen = self._data.competitions.filter(pl.col("competition").is_in(self._competitions))
+        if not self._filters.in_season or chosen["seasons"].list.contains(self.season).any():
+            return []
+        words = "{name} has no season {season}. Set {option:in_season} to {held}."
+        return [
+            Notice("too_few", words, name=name, season=self.season, held=" or ".join(held), found=0)
+            for name, held in chosen["competition", "seasons"].rows()
+        ]
 
     def advice(self, wanted: int, among: Array | bool = True) -> list[str]:
         """Who was left out and, when too few pass, which filter to loosen."""
@@ -141,6 +210,8 @@ class Candidates(Conditions):
         way_out = f"Loosen {' or '.join(ways)}." if ways else "Loosening one filter alone adds nobody."
         passed = f"Only {plural(found, 'player')}" if found else "No player"
         notes: list[str] = [Notice("too_few", f"{passed} passed the filters. {way_out}", found=found)]
+        if not found and (elsewhen := self._in_other_seasons()):
+            return elsewhen
         for condition in (c for c in self.conditions if c.column in ("wage", "contract_until")):
             unknown = self.profiles[condition.column].is_null().to_numpy()
             if count := int((self.passing_without(condition.option) & among & unknown).sum()):

@@ -1,10 +1,13 @@
 """The demo's datasets, and the player whom it replaces."""
 
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from scoutline.data.view import View
+from scoutline.domain.errors import InputError
+from scoutline.domain.text import fold
 
 if TYPE_CHECKING:
     from scoutline.simulation import League
@@ -26,3 +29,12 @@ def demo_player(data: View) -> str:
     latest = data.full_profiles.filter(season=data.main_season)
     merits = [pl.col("position") == "CM", pl.col("minutes") >= 1500, pl.col("age") >= 29, pl.col("level")]
     return str(latest.sort([*merits, pl.col("player_id")], descending=True, nulls_last=True)["player_id"][0])
+
+
+def name_to_type(data: View, profile: dict[str, Any]) -> str:
+    """The shortest of his names that finds him alone."""
+    for name in (fold(profile["player"]).split()[-1], profile["player"]):
+        with suppress(InputError):
+            if data.find(name)["player_id"] == profile["player_id"]:
+                return str(name)
+    return str(profile["player_id"])

@@ -85,10 +85,10 @@ def datasets(workspace: Served) -> Response:
 def search(
     workspace: Served, dataset: str, q: Annotated[str, Query(max_length=200)], limit: Limit = 8
 ) -> Response:
-    """People by name, best fit first. Accents are optional and small slips are forgiven."""
+    """People by name, the best known first. Accents are optional, and a club may follow the name."""
     data = workspace.view(dataset)
-    found = data.names.search(q).head(limit)
-    return answered(found.drop("short", "long", "words", "fit", strict=False), "Players", data)
+    found = data.names.suggest(q).head(limit)
+    return answered(found.drop("short", "long", "words", "fit", "fame", strict=False), "Players", data)
 
 
 @router.get(f"{_IN}/clubs", tags=["Players"])

@@ -33,7 +33,7 @@ from scoutline.web.authentication import Authenticator, TooManyGuessesError
 from scoutline.web.guard import Guard
 from scoutline.web.jobs import PendingError
 from scoutline.web.served import ServedWorkspace
-from scoutline.web.wording import field_problem, for_scouts
+from scoutline.web.wording import field_problem, short_and_full
 
 _MOST_NAMESAKES = 20
 _PROBLEMS: dict[type[Exception], tuple[int, str]] = {
@@ -111,22 +111,23 @@ def _failed(request: Request, error: Exception) -> Response:
         message = (
             "This is a fault in Scoutline, not in your data. The details are where the server was started."
         )
+    on_a_page = short_and_full(message)[0]
     if rendering.from_script(request):
         clash = error.values["what"] if isinstance(error, ClashError) else None
         # A slip in a form is part of the conversation, and no error for the browser's console.
         return JSONResponse(
-            {"problem": for_scouts(message), "field": getattr(error, "field", None), "clash": clash},
+            {"problem": on_a_page, "field": getattr(error, "field", None), "clash": clash},
             status if status >= 500 else 200,
         )
     # A visitor who is not signed in must not see the menu, which names the datasets.
     if for_program or not getattr(request.state, "user", None):
         return JSONResponse({"error": message} | _as_data(error), status)
     if people := _namesakes(request, error):
-        title, message = "Which one do you mean?", "Several players fit that name."
+        title, on_a_page = "Which one do you mean?", "Several players fit that name."
     locked = isinstance(error, UnsupportedError)
     # These two pages answer the question. They report no failure.
     status = 200 if people or locked else status
-    context = {"title": title, "message": for_scouts(message), "people": people, "locked": locked}
+    context = {"title": title, "message": on_a_page, "people": people, "locked": locked}
     return rendering.page(request, "problem", None, status=status, **context)
 
 

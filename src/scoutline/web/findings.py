@@ -36,7 +36,7 @@ def _similar(rows: Rows) -> list[str]:
     ours = everyone.pop("style")
     rival = max(everyone.values(), key=lambda row: row["top_10"])
     lines = [
-        f"Among {ours['pool']:,} players, the style method puts the same man first {ours['top_1']:.0%} of "
+        f"Among {ours['pool']:,} players, the style method puts the same player first {ours['top_1']:.0%} of "
         f"the time, and in the top ten {ours['top_10']:.0%}. The best of the others, "
         f"{_METHODS[rival['method']]}, has him in the top ten {rival['top_10']:.0%} of the time."
     ]
@@ -54,22 +54,33 @@ def _replace(rows: Rows) -> list[str]:
         return []
     ours, chance = by_method["replace"], by_method["same position"]
     gain = 1 - ours["gap"] / chance["gap"]
+    level, random_level = round(ours["next_level"]), round(chance["next_level"])
+    beside = (
+        "the same as that of the random players"
+        if level == random_level
+        else f"and that of the random players was {random_level}"
+    )
     way = "closer to" if gain > 0 else "further from"
     return [
-        f"A season later, its picks' numbers were {abs(gain):.0%} {way} "
-        "the outgoing player's than those of random picks in that position. Their level was "
-        f"{ours['next_level']:.0f}, against {chance['next_level']:.0f}."
+        f"A season later, the players that it picked played {abs(gain):.0%} {way} the outgoing player's "
+        "numbers than random players of that position did.",
+        f"Their average level was {level}, {beside}.",
     ]
 
 
 def _project(rows: Rows) -> list[str]:
     return [
-        f"For {row['tested']:,} players ({row['players']}), its error was {row['projection']:.0%} of that of "
-        f"repeating last season, and his weighted history's was {row['weighted_history']:.0%}. "
-        f"{row['inside']:.0%} of the figures were inside the interval, where 80% should be."
+        f"For {row['tested']:,} players ({row['players']}), it missed by {_less(row['projection'])} than "
+        "simply repeating last season. An average of each player's earlier seasons missed by "
+        f"{_less(row['weighted_history'])}. {row['inside']:.0%} of the figures were inside the likely range, "
+        "where 80% should be."
         for row in rows
         if row["tested"] >= _FEWEST_TO_QUOTE
     ]
+
+
+def _less(ratio: float) -> str:
+    return f"{abs(1 - ratio):.0%} {'less' if ratio <= 1 else 'more'}"
 
 
 def _level(rows: Rows) -> list[str]:

@@ -12,7 +12,7 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 
 from scoutline.data.clubs import usual_dataset
 from scoutline.domain.columns import COLUMNS, OFFERED
-from scoutline.domain.errors import WorkspaceError
+from scoutline.domain.errors import InputError, WorkspaceError
 from scoutline.domain.positions import NAMES
 from scoutline.domain.text import plural
 from scoutline.scouting import video
@@ -108,5 +108,15 @@ def on_this_site(address: str) -> str:
     return address if re.fullmatch(r"/(?![/\\])[!-~]*", address) else "/"
 
 
-def go_to(request: Request, address: str) -> Response:
-    return JSONResponse({"go": address}) if from_script(request) else RedirectResponse(address, 303)
+def go_to(request: Request, address: str, done: str = "") -> Response:
+    """`done` is said on the next page."""
+    if not from_script(request):
+        return RedirectResponse(address, 303)
+    return JSONResponse({"go": address} | ({"done": done} if done else {}))
+
+
+def ask_first(request: Request, question: str) -> Response:
+    """If the user says yes, the page sends its form again with `confirmed`."""
+    if not from_script(request):
+        raise InputError(f"Nothing was changed, because this question needs an answer: {question}")
+    return JSONResponse({"question": question})

@@ -14,6 +14,7 @@ import polars as pl
 from fastapi import Depends, Request
 
 from scoutline.data.clubs import latest_clubs
+from scoutline.data.credits import providers_names
 from scoutline.data.money import estimates
 from scoutline.data.projection import prospects_of
 from scoutline.data.similarity import Method, pool_of
@@ -132,6 +133,27 @@ class OpenDataset(View):
     @cached_property
     def position_list(self) -> list[str]:
         return [position for position in NAMES if position in self.positions]
+
+    @cached_property
+    def provider_names(self) -> dict[str, str]:
+        """Such as `Wyscout: Shot assists` for our key passes."""
+        return providers_names(
+            self.snapshot.manifest.source, self.catalogue.known_in(self.full_profiles.columns)
+        )
+
+    @cached_property
+    def name_clashes(self) -> list[str]:
+        """The provider's names that mean something else here."""
+        keys, names = {metric.label: metric.key for metric in self.catalogue}, self.provider_names
+        return [
+            f"Our “{name}” are {provider}'s “{names[keys[name]].partition(': ')[2]}”. "
+            f"{provider}'s “{name}” are our “{self.catalogue[key].label}”."
+            for key, (provider, _, name) in ((key, text.partition(": ")) for key, text in names.items())
+            if keys.get(name) in names
+        ]
+
+    def meaning_of(self, metric: str) -> str:
+        return "\n".join(filter(None, [self.catalogue[metric].description, self.provider_names.get(metric)]))
 
     @cached_property
     def metric_groups(self) -> dict[str, list[Any]]:

@@ -19,6 +19,15 @@ def on_radar(spoke: geometry.Spoke, percentile: float) -> geometry.Point:
     return round(across * RADAR_RADIUS, 1), round(-up * RADAR_RADIUS, 1)
 
 
+def beside_radar(spoke: geometry.Spoke) -> str:
+    """The style that sets a label just outside the end of its spoke."""
+    across, up = spoke.at(100)
+    reach = 54 if spoke.side else 58  # The top label clears its two neighbours.
+    place = f"left:{50 + reach * across:.1f}%;top:{50 - reach * up:.1f}%"
+    shift = f"translate:{50 * (spoke.side - 1)}% {-50 - 50 * up**3:.0f}%"
+    return f"{place};{shift};text-align:{('right', 'center', 'left')[spoke.side + 1]}"
+
+
 def on_pitch(x: float, y: float, turned: bool) -> geometry.Point:
     x, y = geometry.turned(x, y) if turned else (x, y)
     return round(x, 1), round(pitch.WIDTH - y, 1)

@@ -8,7 +8,7 @@ from typing import Any
 from scoutline.domain.columns import UNKNOWN, heading, show
 from scoutline.domain.currency import Amount, Currency
 from scoutline.domain.metrics import Catalogue
-from scoutline.domain.notices import Wording
+from scoutline.domain.notices import Notice, Wording
 from scoutline.domain.seasons import dated
 from scoutline.domain.text import brief_number, format_money
 from scoutline.scouting.players.browsing import labelled
@@ -21,12 +21,15 @@ _LABELS = {
     "overwrite": "Let the sheet win",
     "rate": "Euros for one",
     "mapping": "Columns",
+    "strengths": "Your own strength",
+    "rename": "Name",
     "overlap": "Where they overlap",
     "new": "Add a player who is in no dataset",
 }
 _PLACES = dict.fromkeys(["import", "link", "demo", "identity", "imports", "undo"], "the Import page") | {
     "club": "the Squad page",
-    "leagues": "the Leagues page",
+    "accounts": "the Department page",
+    "leagues": "the Correct button on the Leagues page",
     "currency": "“Currency” on the Import page",
     "evaluate": "“How good is this?”",
     "matches": "“Matches and xG”",
@@ -46,11 +49,17 @@ def _label(name: str) -> str:
 
 
 # Names the control on the page where the library names an option.
-ON_A_PAGE = Wording(_label, lambda command: _PLACES.get(command.split()[0], f"`scoutline {command}`"))
+ON_A_PAGE = Wording(_label, lambda command: _PLACES.get(command.split()[0], "the command line"))
 
 
 def for_scouts(text: str) -> str:
     return ON_A_PAGE(text)
+
+
+def short_and_full(text: str) -> tuple[str, str]:
+    """The line that a page shows, and what that line opens to, if anything."""
+    values = text.values if isinstance(text, Notice) else {}
+    return for_scouts(values.get("in_short", text)), for_scouts(values.get("in_full", ""))
 
 
 def field_problem(error: Mapping[str, Any]) -> str:
@@ -105,8 +114,8 @@ def initials(name: str | None) -> str:
 
 def names_apart(people: list[dict[str, Any]]) -> list[str]:
     """Their names, with club and season where a name alone would not tell them apart."""
-    names = [his["player"] for his in people]
-    return [labelled(his) if names.count(his["player"]) > 1 else his["player"] for his in people]
+    names = [each["player"] for each in people]
+    return [labelled(each) if names.count(each["player"]) > 1 else each["player"] for each in people]
 
 
 def threshold(text: str, metrics: Catalogue) -> str:
@@ -145,6 +154,7 @@ FILTERS = (
     names_apart,
     number,
     sentence,
+    short_and_full,
     show,
     threshold,
     typed,

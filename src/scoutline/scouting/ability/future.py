@@ -19,7 +19,8 @@ _WORTH_TELLING = 1.0
 def chances_of_reaching(data: View, rows: Array, club: Destination) -> pl.Series:
     """That each is as good as that club's usual regular within three years."""
     standard = moves_to(data, rows[:1], [club][: len(rows)]).club_score
-    return pl.Series(outlook_of(data)[rows].chance_of_reaching(standard).round(3), nan_to_null=True)
+    chances = outlook_of(data)[rows].chance_of_reaching(standard)
+    return pl.Series(chances.round(3).clip(0.01, 0.99), nan_to_null=True)  # Nothing in a career is certain.
 
 
 def curve(data: View, row: int) -> pl.DataFrame:
@@ -55,7 +56,7 @@ def potential_in_words(data: View, him: dict[str, Any], club: Destination | None
     else:
         words = (
             "His potential is {potential:.0f}, and likely from {potential_low:.0f} to {potential_high:.0f}. "
-            "That is above {share:.0f}% of the players of his age."
+            "That is higher than for {share:.0f}% of the players of his age."
         ).format(**him, share=min(him["age_percentile"], 99))
     if club := club or buying_club(data, None, "", him["gender"]):
         chance = chances_of_reaching(data, np.array([him["basis"]]), club)[0]

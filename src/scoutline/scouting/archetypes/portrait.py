@@ -39,6 +39,7 @@ _HEADLINE = (
     "level",
     "gaps",
 )
+_FACTS = (*ROW_COLUMNS, "wage", "contract_until", "level")
 _THIN_POSITION = 30
 
 
@@ -68,7 +69,7 @@ def archetype(data: View, asked: Archetype) -> Answer:
     similarity = players.similarity(candidates, players.typical)
     best = np.argsort(-similarity, kind="stable")[: min(top, int(np.isfinite(similarity).sum()))]
     values = regulars.season_values(players.metrics, candidates[best])
-    rows = _table(regulars.profiles[candidates[best]], similarity[best], map(players.gaps, values))
+    rows = _table(filtered.table(_FACTS, candidates[best]), similarity[best], map(players.gaps, values))
     details = {
         PROFILE: players.profile(),
         SUBTYPES: players.subtypes(candidates),
@@ -78,7 +79,7 @@ def archetype(data: View, asked: Archetype) -> Answer:
     notes = (
         *filtered.advice(top, alike),
         *_caveats(players, weights),
-        f"Among {plural(len(candidates), 'player')}: {filtered.summary}.",
+        filtered.pool_note(len(candidates)),
         *_meanings(players, asked.method, next(iter(weights))),
     )
 
@@ -126,9 +127,7 @@ def _title(weights: dict[str, float], grade: str, constraints: Sequence[str]) ->
 def _table(profiles: pl.DataFrame, similarity: Iterable[float], gaps: Iterable[list[str]]) -> pl.DataFrame:
     return profiles.select(
         pl.int_range(1, pl.len() + 1).alias("rank"),
-        *ROW_COLUMNS,
-        "wage",
-        "contract_until",
+        pl.exclude("level"),
         pl.Series("similarity", list(similarity), pl.Float64).round(2),
         "level",
         pl.Series("gaps", list(gaps), pl.List(pl.String)),
@@ -150,7 +149,8 @@ def _unmet(title: str, players: Generated, real: int) -> Answer:
                 f"At any level, {plural(real, 'real player')} met them: search with {{option:where}} alone.",
             )
         )
-    return Answer(title, _table(players.regulars.profiles.clear(), [], []), tuple(notes), _HEADLINE)
+    nobody = Players(players.regulars.data).table(_FACTS, np.array([], int))
+    return Answer(title, _table(nobody, [], []), tuple(notes), _HEADLINE)
 
 
 def _caveats(players: Generated, weights: dict[str, float]) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 from msgspec.structs import asdict
 
+from scoutline.domain.columns import COLUMNS
 from scoutline.domain.currency import SIGN, Amount, Currency, current
 from scoutline.domain.text import fold, lookup, plural
 from scoutline.readers.tables.money import in_euros
@@ -16,7 +17,7 @@ from scoutline.scouting.department.sheet_rows import Outcome, Row, rows_of
 from scoutline.scouting.department.sheets import Sheet, plain, read_sheets, with_lines
 from scoutline.scouting.department.typed import FREE, plausible
 from scoutline.scouting.reports.dossiers import target_of
-from scoutline.scouting.workbooks import MONEY, table_sheet, workbook
+from scoutline.scouting.workbooks import table_sheet, workbook
 from scoutline.store import files
 from scoutline.store.department import Setting, Stage, Target
 from scoutline.store.log import of_the_board
@@ -26,15 +27,10 @@ _LOOKS = {
     "player": ("Player", 22, "@"),
     "stage": ("Stage", 12, "@"),
     "rank": ("Rank", 6, "0"),
-    "team": ("Club", 20, "@"),
-    "position": ("Position", 9, "@"),
-    "age": ("Age", 5, "0"),
-    "level": ("Level", 6, "0"),
-    "estimated_value": ("Value", 13, MONEY),
+    **{key: COLUMNS[key].in_a_sheet for key in ("team", "position", "age", "level", "estimated_value")},
     "contract_until": ("Contract until", 11, "mmm yyyy"),
     "owner": ("Owner", 16, "@"),
-    "asking_price": ("Asking price", 13, MONEY),
-    "wage": ("Wage a week", 11, MONEY),
+    **{key: COLUMNS[key].in_a_sheet for key in ("asking_price", "wage")},
     "currency": ("Currency", 9, "@"),
     "note": ("Note", 44, "@"),
     "scouts": ("Scouts", 30, "@"),
@@ -46,7 +42,16 @@ _LOOKS = {
     "version": ("Version", 13, "@"),
 }
 _HISTORY = {"time": 21, "author": 16, "player": 22, "change": 22, "was": 40, "now": 40}
-_COMPUTED = (*_LOOKS, "reports", "grade", "disagreements", "asking_price_typed", "wage_typed", "video")
+_COMPUTED = (
+    *_LOOKS,
+    "value",
+    "reports",
+    "grade",
+    "disagreements",
+    "asking_price_typed",
+    "wage_typed",
+    "video",
+)
 _AMOUNTS = {"asking_price": "fee", "wage": "wage"}
 
 

@@ -190,7 +190,16 @@ def player_meant(
                 raise
     if len(known) > 1:
         ids = [f"{who.columns['player_id']} ({who.team or 'no club'})" for who in known]
-        raise InputError(f"Several players are called '{typed.name}'. Give one of these ids: {listed(ids)}.")
+        problem = f"Several players are called '{typed.name}'."
+        raise InputError(
+            Notice(
+                "namesakes",
+                "{problem} Give one of these ids: {ids}.",
+                problem=problem,
+                ids=listed(ids),
+                in_short=f"{problem} Give his club too.",
+            )
+        )
     if not (known or new):
         words = "No player is surely '{name}'. " + ("Do you mean {near}?" if near else "Check the spelling.")
         words += " If the data lacks him, use {option:new}."

@@ -5,7 +5,7 @@ from polars import col
 from scoutline.data.ability import league_strengths, set_strengths
 from scoutline.data.competitions import named
 from scoutline.data.view import View
-from scoutline.domain.notices import Notice
+from scoutline.domain.notices import Notice, tagged
 from scoutline.models.ability.scale import INTERVAL_WIDTH, POINTS, to_level
 from scoutline.profiles.competitions import open_questions
 from scoutline.scouting.answer import Answer
@@ -14,16 +14,20 @@ from scoutline.scouting.leagues.questions import Leagues
 
 _FIRST = ("competition", "strength", "basis", "estimate", "error", "moves")
 _HEADLINE = ("competition", *FACTS, "level", "strength", "error", "basis", "moves", "prices")
-_UNIT = (
-    "Level is that of a typical regular. Strength is the same figure in standard deviations of the players "
-    f"in one position, with 0 for the average league here; one unit is {POINTS:g} points of level."
+_UNIT = tagged(
+    "unit",
+    "Level is that of a typical regular. Strength says the same on another scale: 0 is the average league "
+    f"here, and +1 is {POINTS:g} points of level higher.",
 )
-_FROM_GAME = "It is from the game's ratings, which already compare across leagues. Levels do not use it."
+_FROM_GAME = tagged(
+    "method", "It is from the game's ratings, which already compare across leagues. Levels do not use it."
+)
+_ESTIMATE = (
+    "The estimate combines a table of well-known leagues, the tier and age group, prices, and players who "
+    "moved. Where none of these is known, it is a guess, and nobody from that league is called an upgrade."
+)
 _FROM_PLAY = Notice(
-    "method",
-    "The estimate combines a shipped table of well-known leagues, tier and age group, price levels and "
-    "moves. Where the basis is unknown, the figure is a guess, and nobody from that league is called an "
-    "upgrade or the same level. Your own figure wins: {option:strengths} 'NAME=-0.5'.",
+    "method", _ESTIMATE + " To use your own figure, give {option:strengths} 'NAME=-0.5'.", in_short=_ESTIMATE
 )
 
 

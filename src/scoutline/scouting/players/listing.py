@@ -12,6 +12,7 @@ from scoutline.domain.positions import NAMES
 from scoutline.domain.text import plural
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.candidates import Candidates
+from scoutline.scouting.players.leaders import enough_attempts
 from scoutline.scouting.players.questions import Listing, Passing
 from scoutline.scouting.thresholds import column_named
 
@@ -31,6 +32,13 @@ class PlayerList:
         names = ("player", *(asked.column or usual), *(t.name for t in self.candidates.thresholds))
         self.columns = list(dict.fromkeys([*(column_named(data, name) for name in names), self.sort]))
         self.rows = self._in_order(np.flatnonzero(self.candidates.passing))
+        self.notes: list[str] = []
+        if self.sort.key in data.catalogue and (metric := data.catalogue[self.sort.key]).kind == "ratio":
+            # One pass that found its target would otherwise head the list, at 100%.
+            attempts = data.full_profiles[metric.denominator].gather(self.rows).fill_null(0)
+            least, what = enough_attempts(attempts), data.catalogue[metric.denominator].label.lower()
+            self.rows = self.rows[np.argsort((attempts < least).to_numpy(), kind="stable")]
+            self.notes.append(f"Players with fewer than {least} {what} come last: their figure says little.")
 
     def table(self, start: int = 0, count: int | None = None) -> pl.DataFrame:
         keys = dict.fromkeys([*WHO, *(column.key for column in self.columns), "played_for"])
@@ -57,7 +65,7 @@ def listing(data: View, asked: Listing) -> Answer:
     found = PlayerList(data, asked)
     rows = found.table(0, asked.top).rename({c.key: f"{c.key}_per90" for c in found.columns if c.is_per_90})
     rows = rows if rows["played_for"].count() else rows.drop("played_for")
-    notes = [f"{plural(len(found.rows), 'player')} passed.", *found.candidates.advice(1)]
+    notes = [f"{plural(len(found.rows), 'player')} passed.", *found.notes, *found.candidates.advice(1)]
     headline = tuple(name for name in rows.columns[1:] if rows[name].count())
     return Answer(f"Players: {found.candidates.summary}", rows, tuple(notes), headline)
 

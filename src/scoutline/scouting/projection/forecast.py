@@ -29,8 +29,8 @@ _FEWEST_STEPS = 300
 _NEARLY_A_YEAR = 330
 _FIGURES = ("label", "last", "projected", "low", "high", "from_luck", "from_age", "from_league", "from_team")
 _MEANING = (
-    "Counts are per 90 minutes. 8 seasons in 10 fall between low and high, if he plays 900 minutes or more. "
-    "The change from last season is split into luck that wears off, age, league and team."
+    "Counts are per 90 minutes. If he plays 900 minutes or more, 8 seasons in 10 fall in the likely range, "
+    "from low to high. The change from last season is split into luck that wears off, age, league and team."
 )
 
 
@@ -73,13 +73,18 @@ def _one(data: View, him: dict[str, Any], asked: Project) -> Answer:
     where = ", ".join(filter(None, [place.team or "a usual club", place.competition]))
     title = f"{labelled(him)}: next season at {where}"
     usual = f"The club's usual regular has level {to_level(float(moves.club_score[0])):.0f}."
-    notes: list[str] = [tagged("chance", f"Chance that he is a regular: {rows['chance'][0]:.0%}. {usual}")]
+    level = "".join(
+        "Expect level {projected:.0f} next season, and likely from {low:.0f} to {high:.0f}. ".format(**row)
+        for row in rows.filter(metric="level", year=1).to_dicts()
+    )
+    chance = f"Chance that he is a regular: {rows['chance'][0]:.0%}."
+    notes: list[str] = [tagged("chance", f"{level}{chance} {usual}")]
     notes += _notes(data, [place], moves)
 
     def draw() -> "Figure":
         from scoutline.charts.projection import now_and_next
 
-        return now_and_next(main, title, f"{notes[0]} {data.credit}")
+        return now_and_next(main, title, f"{chance} {usual} {data.credit}")
 
     headline = ("year",) * (asked.years > 1) + _FIGURES
     precedents = _precedents(data, moves)
@@ -137,9 +142,9 @@ def _notes(data: View, places: list[Destination], moves: Moves) -> list[str]:
         notes.append(f"Not in the data, so taken to be a usual club of its league: {listed(strangers)}.")
     steps = prospects_of(data, bool(seasons_of(data)["keeper"][moves.rows[0]])).steps
     basis = (
-        f"The model has learned from {steps:,} steps from one season to the next in this dataset."
+        f"The model has learned from {steps:,} pairs of seasons in this dataset."
         if steps >= _FEWEST_STEPS
-        else "Few players here have two seasons, so the shipped weights serve, with wider intervals."
+        else "Few players here have two seasons, so it learned from other data, and its ranges are wider."
     )
     return [*notes, *(tagged("meaning", text) for text in (_MEANING, CHANCE_MEANING, basis))]
 

@@ -13,7 +13,7 @@ from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.positions import NAMES
 from scoutline.domain.seasons import season_order
-from scoutline.domain.text import fold, plural
+from scoutline.domain.text import fold
 from scoutline.models.ability.scale import MEANING
 from scoutline.models.ratings import adjusted, playerank, roles
 from scoutline.models.ratings.actions import PARTS
@@ -42,10 +42,12 @@ _OF_ABILITY = {
     "potential": ("level", "potential", "low", "high", "reaches"),
 }
 _METHOD_NOTES = {
-    "level": f"{MEANING} Low and high are an 80% interval. The percentile is within his league and position.",
-    "potential": f"Potential is the best level to expect of him. Low and high are an 80% interval. {MEANING}",
+    "level": f"{MEANING} He is within the likely range 8 times in 10.",
+    "potential": "Potential is the best level to expect of him. He ends within the likely range "
+    f"8 times in 10. {MEANING}",
     "adjusted": "The rating is the threat that he adds or stops per 90 minutes, adjusted for opponents, "
-    f"venue and team-mates, and shrunk on few minutes. Low and high are a {adjusted.INTERVAL:.0%} interval. "
+    "venue and team-mates, and shrunk on few minutes. "
+    f"The likely range is a {adjusted.INTERVAL:.0%} interval. "
     "Positions differ in how much of the ball they see, so compare them by level.",
     "playerank": "PlayeRank is the mean of his match ratings, from 0 to 1, with weights learned from which "
     "teams won. It rewards assists and good team-mates, and does not rate goalkeepers.",
@@ -71,10 +73,7 @@ def ranking(data: View, asked: Ratings) -> Answer:
         rows = by_ability(data, candidates, method)
         if data.kind == "events":
             rows = rows.join(models.role_summary(data).select(*KEY, "role", "roles"), KEY, "left")
-        notes += [
-            tagged("pool", f"Among {plural(rows.height, 'player')}: {candidates.summary}."),
-            *candidates.advice(1),
-        ]
+        notes += [candidates.pool_note(rows.height), *candidates.advice(1)]
     else:
         # Match ratings do not compare across seasons, so each season has a list and a floor of minutes.
         passing = candidates.passing_without("min_minutes", *["in_season"] * (not season))
@@ -82,7 +81,8 @@ def ranking(data: View, asked: Ratings) -> Answer:
         rows, floors = _with_enough_minutes(
             rows.join(data.profiles.filter(passing), KEY, "semi"), asked.min_minutes
         )
-        notes += [f"Players with at least {floors}.", *candidates.not_available()]
+        notes += [f"Players with at least {floors}."]
+        notes += candidates.not_available() if rows.height else candidates.advice(1)
     if role:
         rows = rows.filter(col("roles").list.contains(role))
         notes.append(
@@ -142,8 +142,8 @@ def form(data: View, asked: Form) -> Answer:
     method, rating = asked.method or "adjusted", asked.into(RatingTable)
     matches = _performances(data, rating)
     profile = data.find(asked.player, asked.season)
-    his = {key: profile[key] for key in KEY}
-    matches = matches.filter(**his).with_columns(form=_form())
+    own = {key: profile[key] for key in KEY}
+    matches = matches.filter(**own).with_columns(form=_form())
     if matches.is_empty():
         raise UnsupportedError(
             Notice(
@@ -152,13 +152,13 @@ def form(data: View, asked: Form) -> Answer:
                 player=profile["player"],
             )
         )
-    held = models.role_lines(data).filter(**his).select(*LINE, "role", "mean_x", "mean_y")
+    held = models.role_lines(data).filter(**own).select(*LINE, "role", "mean_x", "mean_y")
     matches = matches.join(held, on=LINE, how="left", maintain_order="left")
     everyone = table(data, rating)
-    shares = models.role_summary(data).filter(**his).select(roles.ROLES)
+    shares = models.role_summary(data).filter(**own).select(roles.ROLES)
     summary = ["rating", "low", "high", "level", "form", "role", "versatility", "matches", "minutes"]
     details = {
-        "Rating": everyone.filter(**his).select(name for name in summary if name in everyone.columns),
+        "Rating": everyone.filter(**own).select(name for name in summary if name in everyone.columns),
         "Roles": shares.unpivot(variable_name="role", value_name="share")
         .filter(col("share") > 0)
         .sort("share", descending=True, maintain_order=True),
@@ -287,14 +287,14 @@ def _with_enough_minutes(rows: pl.DataFrame, least: float | None) -> tuple[pl.Da
 def _parts(everyone: pl.DataFrame, profile: dict[str, Any]) -> tuple[pl.DataFrame, str]:
     """His rating's parts, beside those of the regulars of his position."""
     peers, who = peers_of(everyone.with_columns(gender=pl.lit(profile["gender"], pl.String)), profile)
-    his = everyone.filter(**{key: profile[key] for key in KEY}).row(0, named=True)
+    own = everyone.filter(**{key: profile[key] for key in KEY}).row(0, named=True)
     in_goal = profile["position"] == "GK"
     rows = [
         (
             label,
-            his[part],
+            own[part],
             peers[part].mean(),
-            100 * (peers[part] < his[part]).sum() / len(peers) if len(peers) else None,
+            100 * (peers[part] < own[part]).sum() / len(peers) if len(peers) else None,
         )
         for part, label in _PART_LABELS.items()
         if part not in (("shooting", "receiving", *adjusted.TEAM_PARTS) if in_goal else ("shot_stopping",))

@@ -178,12 +178,15 @@ class Successors:
     def warnings(self) -> list[str]:
         notes = [*self.search.model_caveats(), *self.search.candidates.advice(self.top, self.search.eligible)]
         if len(self._beyond_reach):
-            words = (
-                "Left out as beyond the reach of {club}: {count}, such as {names}. See {option:beyond_reach}."
-            )
+            way_in = "To list them, use {option:beyond_reach}."
             names = listed(self.data.profiles["player"][self._beyond_reach[:3]].to_list())
             count = plural(len(self._beyond_reach), "player")
-            notes.append(Notice("beyond_reach", words, club=self.club, count=count, names=names))
+            short = f"{count} left out as beyond the reach of {self.club}"
+            full = Notice("beyond_reach", f"Such as {{names}}. {way_in}", names=names)
+            words = f"{{short}}, such as {{names}}. {way_in}"
+            notes.append(
+                Notice("beyond_reach", words, short=short, names=names, in_short=f"{short}.", in_full=full)
+            )
         return notes
 
     def _merit(self, candidates: Array, similarity: Array) -> Array:

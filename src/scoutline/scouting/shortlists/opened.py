@@ -138,7 +138,8 @@ class OpenList:
         if len(found) != 1:
             if re.fullmatch(r"entry:\d+", player):
                 raise NotFoundError("The list has changed. Open it again.")
-            names = listed([f"{line.name} ({line.player_id or line.handle})" for line in found or among], 20)
+            ids = [f"{line.name} ({line.player_id or line.handle})" for line in found]
+            names = listed(ids or [line.name for line in among], 20)
             problem = "fits several players in" if found else "is not in"
             raise NotFoundError(
                 f"'{player}' {problem} shortlist '{self.saved.name}': {names or 'it is empty'}."

@@ -135,8 +135,8 @@ def radar_picture(search: Search, rows: Array, table: pl.DataFrame, title: str) 
     tables, who = percentile_tables(search.data, [*models, *shown])
     theirs, others = tables[: len(models)], tables[len(models) :]
     panels = [
-        radar(search.data, [*models, row], [*theirs, his], f"{rank}. Similarity {similarity:.0f}")
-        for row, his, rank, similarity in zip(shown, others, table["rank"], table["similarity"], strict=False)
+        radar(search.data, [*models, row], [*theirs, own], f"{rank}. Similarity {similarity:.0f}")
+        for row, own, rank, similarity in zip(shown, others, table["rank"], table["similarity"], strict=False)
     ]
     return radars(panels, title, f"Percentiles among {who}; further out is better. {search.data.credit}")
 
@@ -149,11 +149,11 @@ def why_not(search: Search, other: str, ranked: Array, top: int) -> Answer:
     comparable = row in search.pool.rows
     distance = search.distances_to(np.array([row])) if comparable else np.array([np.inf])
     if row in search.model_rows:
-        verdict = "He is the model player himself."
+        verdict = "He is the player whom you asked about."
     elif not comparable:
         verdict = "Keepers and outfield players are not compared."
     elif failures := search.candidates.failed(row):
-        verdict = Notice("filtered_out", "Filtered out: {why}.", why=joined(failures, ". "))
+        verdict = Notice("filtered_out", "Filtered out. {why}", why=joined(failures))
     elif rank is None:
         verdict = "He is in another cluster." if np.isinf(distance[0]) else "He is outside this search."
     else:

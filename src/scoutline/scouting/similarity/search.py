@@ -13,10 +13,9 @@ from scoutline.data.similarity import Method, keeper_rows, pool_of
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError
-from scoutline.domain.notices import Notice, tagged
+from scoutline.domain.notices import Notice
 from scoutline.domain.positions import MIRROR, covered_by
 from scoutline.domain.seasons import season_order
-from scoutline.domain.text import plural
 from scoutline.models.similarity.reasons import Explainer, Job, Side
 from scoutline.models.similarity.style import StyleSpace
 from scoutline.profiles.highlights import highlights
@@ -28,7 +27,7 @@ from scoutline.scouting.roles.finding import find_role
 from scoutline.scouting.similarity.method import method_of
 from scoutline.scouting.similarity.questions import SearchOptions
 
-ROW_COLUMNS = [*PLAYER_COLUMNS, "foot", "value"]
+ROW_COLUMNS = [*PLAYER_COLUMNS, "foot", "value", "estimated_value"]
 _PEER_FACTS = ("season", "competition", "gender", "tournament", "position", "minutes", "league_score")
 _LEAST_KNOWN_SHARE = 0.8
 
@@ -125,7 +124,7 @@ class Search:
 
     @property
     def pool_note(self) -> Notice:
-        return tagged("pool", f"Among {plural(len(self.rows), 'player')}: {self.candidates.summary}.")
+        return self.candidates.pool_note(len(self.rows))
 
     def distances_to(self, rows: Array) -> Array:
         if self.style:
@@ -215,7 +214,7 @@ class Search:
     def model_caveats(self) -> list[str]:
         notes = [
             f"{profile['player']} is a thin sample ({profile['minutes']:,.0f} minutes), "
-            "so he is drawn toward the usual man of his position."
+            "so his figures are pulled toward the average of his position."
             for profile in self.models
             if profile["minutes"] is not None
             and profile["minutes"] < self.data.regular_minutes[profile["season"]]

@@ -35,7 +35,7 @@ def side_by_side(
     tables, peers = percentile_tables(data, [data.row_of(profile) for profile in profiles], pool or None)
     each = [{row["metric"]: row for row in table.to_dicts()} for table in tables]
     metrics = {
-        key: {**row, "each": [his.get(key) for his in each]} for rows in each for key, row in rows.items()
+        key: {**row, "each": [rows.get(key) for rows in each]} for rows in each for key, row in rows.items()
     }
     groups: dict[str, list[dict[str, Any]]] = {}
     for metric in metrics.values():
@@ -67,10 +67,10 @@ def _profiles(
         season = seasons[number] if number < len(seasons) else None
         profile = data.find(name, season)
         taken, wanted = set(map(data.row_of, profiles)), season_order(profile["season"])
-        if free := [his for his in _career(data, profile) if data.row_of(his) not in taken]:
+        if free := [row for row in _career(data, profile) if data.row_of(row) not in taken]:
             apart = [
-                (his["season"] != profile["season"], abs(season_order(his["season"]) - wanted))
-                for his in free
+                (row["season"] != profile["season"], abs(season_order(row["season"]) - wanted))
+                for row in free
             ]
             profiles.append(find_player(data, profile["player_id"], free[apart.index(min(apart))]["season"]))
         else:
@@ -80,7 +80,7 @@ def _profiles(
 
 def _career(data: OpenDataset, profile: dict[str, Any]) -> list[dict[str, Any]]:
     seasons = data.full_profiles.filter(player_id=profile["player_id"]).to_dicts()
-    return sorted(seasons, key=lambda his: season_order(his["season"]), reverse=True)
+    return sorted(seasons, key=lambda row: season_order(row["season"]), reverse=True)
 
 
 @router.get("/player")
@@ -96,7 +96,7 @@ def player(
         him=him,
         thin=thin,
         figures=season_figures(him["position"], sorted(data.known)),
-        career=_career(data, him),
+        career=[row | {"is_shown": row["season"] == him["season"]} for row in _career(data, him)],
         level_parts=[] if him["level"] is None else level_parts(him).to_dicts(),
         level_notes=level_notes(him),
         **side_by_side(data, [him], peers),
@@ -176,7 +176,7 @@ def compare(
     (people, spent), ours = _profiles(data, player, season), our_club(data)
     context: dict[str, Any] = {"people": people, "reasons": [], "pool": peers}
     if len(people) > 1:
-        ids, seasons = (tuple(his[key] for his in people) for key in ("player_id", "season"))
+        ids, seasons = (tuple(row[key] for row in people) for key in ("player_id", "season"))
         asked = Compare(player=ids, season=seasons, for_team=team or None)
         answer = data.once(
             (asked, str(ours), str(currency.current())), "Weighing them up", lambda: data.ask(asked)
@@ -190,7 +190,7 @@ def compare(
             "verdict": answer.note_of("verdict"),
         }
         context |= {"decision": tables.get(DECISION, []), "qualities": tables.get(AT_WHAT, [])}
-    careers = [[his["season"] for his in _career(data, profile)] for profile in people]
+    careers = [[row["season"] for row in _career(data, profile)] for profile in people]
     return page(
         request,
         "compare",

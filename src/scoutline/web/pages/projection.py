@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+import polars as pl
 from fastapi import Request, Response
 
 from scoutline.data.clubs import our_club
@@ -46,7 +47,7 @@ def _context(data: OpenDataset, asked: Project) -> dict[str, Any]:
         "others": answer.rows.filter(year=1)
         .join(main, on="metric", how="anti", maintain_order="left")
         .to_dicts(),
-        "levels": answer.rows.filter(metric="level").to_dicts(),
+        "levels": answer.rows.filter(metric="level").with_columns(age=pl.col("year") + him["age"]).to_dicts(),
         "precedents": answer.details[ALIKE].to_dicts() if answer.details else [],
         "warnings": [note for note in answer.notes if kind_of(note) not in ("chance", "meaning")],
         "meaning": answer.note_of("meaning"),

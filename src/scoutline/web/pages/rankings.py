@@ -19,6 +19,13 @@ _CELLS = {
     name: parse_zones([name])[0]
     for name in (f"{chr(ord('A') + column)}{row + 1}" for row in range(GRID) for column in range(GRID))
 }
+# The figures beside each player, the one that orders them first. A phone shows two.
+_FIGURES = {
+    "level": ["rating", "range", "potential", "above_club"],
+    "potential": ["rating", "range", "level", "reaches"],
+    "adjusted": ["rating", "range", "level"],
+    "playerank": ["rating", "form"],
+}
 
 
 @router.get("/rankings")
@@ -40,6 +47,7 @@ def rankings(request: Request, data: Data, asked: Annotated[Ratings, asking(Rati
     is_ability = asked.method in ("level", "potential")
     answer = data.ask(asked if is_ability else asked.but(in_season=season))
     chosen = parse_zones(asked.zones) if asked.zones else []
+    keys = ["zone_score", "presence", "rating"] if asked.zones else _FIGURES[asked.method or "level"]
     return page(
         request,
         "rankings",
@@ -47,6 +55,7 @@ def rankings(request: Request, data: Data, asked: Annotated[Ratings, asking(Rati
         asked=asked,
         season=season,
         is_ability=is_ability,
+        keys=[key for key in keys if key == "range" or key in answer.rows.columns],
         advice=answer.note_of("too_few"),
         roles=ROLES,
         cells={name: cell in chosen for name, cell in _CELLS.items()},

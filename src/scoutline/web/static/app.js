@@ -5,6 +5,17 @@ import { attachPicker } from "./picker.js";
 import "./reports.js";
 import { Problem, ask, complain, element, showDone, showProgress, showTip, toast } from "./talk.js";
 
+// Text in a picture stays the same size, however wide the picture is drawn.
+const pictures = new ResizeObserver((changes) => {
+  for (const { target: svg } of changes) {
+    if (svg.clientWidth) svg.style.setProperty("--shrink", svg.viewBox.baseVal.width / svg.clientWidth);
+  }
+});
+
+function watchPictures() {
+  for (const svg of document.querySelectorAll("svg:has(text)")) pictures.observe(svg);
+}
+
 async function load(box) {
   const address = box.dataset.load;
   if (box.dataset.asked || box.closest("details:not([open])")) return;
@@ -16,6 +27,7 @@ async function load(box) {
   };
   try {
     box.innerHTML = await (await ask(address, { onProgress })).text();
+    watchPictures();
   } catch (error) {
     const text = error instanceof Problem ? error.message : "This part could not be loaded. Reload the page.";
     box.replaceChildren(element("p", "notice plain", text));
@@ -23,6 +35,7 @@ async function load(box) {
 }
 
 function loadAll() {
+  watchPictures();
   document.querySelectorAll("[data-load]").forEach(load);
 }
 
@@ -68,9 +81,12 @@ document.addEventListener("keydown", (event) => {
     document.getElementById("find")?.focus();
   }
 });
-document.addEventListener("pointermove", ({ target, clientX, clientY }) => {
-  if (!target.matches?.("canvas")) showTip(target.closest?.("[data-tip]")?.dataset.tip, clientX, clientY);
-});
+// A finger does not hover, so a tap shows the tip too.
+for (const name of ["pointermove", "pointerdown"]) {
+  document.addEventListener(name, ({ target, clientX, clientY }) => {
+    if (!target.matches?.("canvas")) showTip(target.closest?.("[data-tip]")?.dataset.tip, clientX, clientY);
+  });
+}
 document.addEventListener("toggle", ({ target }) => {
   loadAll();
   if (target.matches(".menu[open]")) target.querySelector("input")?.select();

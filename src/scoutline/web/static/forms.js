@@ -148,9 +148,10 @@ const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCas
 
 function narrow(search) {
   const words = plain(search.value).split(" ");
-  for (const choice of search.parentNode.querySelectorAll("label")) {
-    choice.hidden = !words.every((word) => plain(choice.textContent).includes(word));
-  }
+  const list = search.closest("[data-choices]");
+  const choices = [...list.querySelectorAll(list.dataset.choices)];
+  for (const choice of choices) choice.hidden = !words.every((word) => plain(choice.textContent).includes(word));
+  list.querySelector("[data-no-choice]").hidden = choices.some((choice) => !choice.hidden);
 }
 
 document.addEventListener("input", ({ target }) => {

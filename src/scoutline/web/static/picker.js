@@ -1,12 +1,12 @@
 // Search as you type. Choosing a player or a club submits the box's form with its id.
 import { ask, complain, element } from "./talk.js";
 
-function suggestion(him, id) {
-  const facts = him.player_id
-    ? [him.full_name !== him.player && him.full_name, him.team, him.age && `age ${him.age}`, him.season]
-    : [him.competition, him.season];
-  const who = element("span", "who", element("b", "", him.player ?? him.team), element("small", "", facts.filter(Boolean).join(" · ")));
-  const item = element("li", "", element("span", "position", him.position ?? him.country ?? "–"), who);
+function suggestion(found, id) {
+  const facts = found.player_id
+    ? [found.full_name !== found.player && found.full_name, found.team, found.age && `age ${found.age}`, found.season]
+    : [found.competition, found.season];
+  const who = element("span", "who", element("b", "", found.player ?? found.team), element("small", "", facts.filter(Boolean).join(" · ")));
+  const item = element("li", "", element("span", "position", found.position ?? found.country ?? "–"), who);
   return Object.assign(item, { id, role: "option" });
 }
 
@@ -42,20 +42,20 @@ export function attachPicker(box) {
     }
     const address = `${box.dataset.picker}?${new URLSearchParams({ q: input.value })}`;
     people = (await ask(address, { signal: asking.signal })).rows;
-    list.replaceChildren(...people.map((him, n) => suggestion(him, `${list.id}-${n}`)));
+    list.replaceChildren(...people.map((found, n) => suggestion(found, `${list.id}-${n}`)));
     if (!people.length && stays) return open(false);
     if (!people.length) list.append(element("li", "muted", "No match. Try a part of it."));
     open(document.activeElement === input);
     highlight(0);
   }
 
-  function choose(him) {
-    if (!him) return;
-    input.value = him.player ?? him.team;
-    input.dataset.chosen = him.player_id ?? him.club_id;
+  function choose(found) {
+    if (!found) return;
+    input.value = found.player ?? found.team;
+    input.dataset.chosen = found.player_id ?? found.club_id;
     open(false);
-    input.form.querySelector("[data-chosen-season]")?.setAttribute("value", him.season);
-    if (stays) input.dispatchEvent(new CustomEvent("chosen", { detail: him, bubbles: true }));
+    input.form.querySelector("[data-chosen-season]")?.setAttribute("value", found.season);
+    if (stays) input.dispatchEvent(new CustomEvent("chosen", { detail: found, bubbles: true }));
     else input.form.requestSubmit();
   }
 

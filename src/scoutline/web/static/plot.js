@@ -1,12 +1,14 @@
 // Thousands of players on a canvas, with labels, hover, click-through and arrow keys.
-import { showTip } from "./talk.js";
+import { ask, complain, showTip } from "./talk.js";
 
 const MOST_LABELS = 36;
 const REACH = 18;
 const CROWD = 5000;
 const style = getComputedStyle(document.documentElement);
+const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 const colour = (name) => style.getPropertyValue(`--${name}`);
 const groupColour = (group) => colour(`group-${((group - 1) % 8) + 1}`);
+const figure = (value) => Number(value.toFixed(Math.abs(value) < 10 ? 2 : 1));
 const median = (values) => Float64Array.from(values).sort()[values.length >> 1];
 
 function scale(values, start, end) {
@@ -33,17 +35,31 @@ function addMark(path, group, x, y, radius) {
   }
 }
 
+/** Each point is two 16-bit steps within the ranges, then a byte for its group and three for its row in the dataset. */
+function unpack({ packed, ranges, named }) {
+  const bytes = new DataView(Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0)).buffer);
+  return Array.from({ length: bytes.byteLength / 8 }, (_, n) => {
+    const [x, y] = ranges.map(([low, high], axis) => low + ((high - low) * bytes.getUint16(8 * n + 2 * axis, true)) / 65535);
+    const who = bytes.getUint32(8 * n + 4, true);
+    const facts = n < named.player.length ? Object.entries(named).map(([fact, values]) => [fact, values[n]]) : [];
+    return { x, y, group: who & 255, row: who >>> 8, ...Object.fromEntries(facts) };
+  });
+}
+
 class PlayerPlot extends HTMLElement {
   connectedCallback() {
-    const { points, axes, mark } = JSON.parse(this.querySelector("script").textContent);
-    const columns = Object.entries(points);
-    this.people = points.x.map((_, n) => Object.fromEntries(columns.map(([name, values]) => [name, values[n]])));
+    const { axes, mark, lookup, ...points } = JSON.parse(this.querySelector("script").textContent);
+    this.people = unpack(points);
+    this.lookup = lookup;
     if (!this.people.length) return;
     this.axes = axes;
-    this.marked = this.people.find((him) => him.player_id === mark);
+    this.marked = this.people.find((player) => player.player_id === mark);
+    darkScheme.onchange = () => this.draw();
     this.canvas = this.querySelector("canvas");
     this.watcher = new ResizeObserver(() => this.draw());
     this.watcher.observe(this);
+    // The watcher first calls with the next frame, and a key may come before that.
+    this.draw();
     const under = ({ offsetX, offsetY }) => this.nearest(offsetX, offsetY, REACH);
     this.canvas.addEventListener("pointermove", (event) => this.point(under(event)));
     this.canvas.addEventListener("click", (event) => this.open(under(event)));
@@ -67,13 +83,13 @@ class PlayerPlot extends HTMLElement {
     const pen = (this.pen = canvas.getContext("2d"));
     pen.scale(devicePixelRatio, devicePixelRatio);
     const frame = { left: axes ? 54 : 4, right: width - 4, top: 4, bottom: height - (axes ? 44 : 4) };
-    const x = scale(people.map((him) => him.x), frame.left, frame.right);
-    const y = scale(people.map((him) => him.y), frame.bottom, frame.top);
-    for (const him of people) [him.left, him.top] = [x(him.x), y(him.y)];
+    const x = scale(people.map((player) => player.x), frame.left, frame.right);
+    const y = scale(people.map((player) => player.y), frame.bottom, frame.top);
+    for (const player of people) [player.left, player.top] = [x(player.x), y(player.y)];
     pen.textBaseline = "middle";
     if (axes) this.drawAxes(x, y, frame);
 
-    const groups = Map.groupBy(people, (him) => him.group);
+    const groups = Map.groupBy(people, (player) => player.group);
     const radius = people.length > 800 ? 2.8 : 4;
     // In a crowd, small pale specks show where it is thickest, and are quick to draw.
     const crowded = people.length > CROWD;
@@ -81,13 +97,13 @@ class PlayerPlot extends HTMLElement {
     for (const [group, members] of groups) {
       pen.fillStyle = groupColour(group);
       pen.globalAlpha = only && group !== only ? alpha / 8 : alpha;
-      for (const him of members) {
+      for (const player of members) {
         if (crowded) {
-          pen.fillRect(Math.round(him.left) - 1, Math.round(him.top) - 1, 2, 2);
+          pen.fillRect(Math.round(player.left) - 1, Math.round(player.top) - 1, 2, 2);
           continue;
         }
         pen.beginPath();
-        addMark(pen, group, him.left, him.top, radius);
+        addMark(pen, group, player.left, player.top, radius);
         pen.fill();
       }
     }
@@ -96,16 +112,16 @@ class PlayerPlot extends HTMLElement {
     if (!axes) for (const [group, members] of groups) this.drawNumber(group, members);
     if (this.marked) this.label(this.marked, frame, true);
     let room = Math.min(MOST_LABELS, Math.round(width / 24));
-    for (const him of this.worthNaming(only).slice(0, 150)) if (room > 0 && this.label(him, frame)) room--;
+    for (const player of this.worthNaming(only).slice(0, 150)) if (room > 0 && this.label(player, frame)) room--;
     this.picture = pen.getImageData(0, 0, canvas.width, canvas.height);
   }
 
   /** On the map the best known, who come first. On a scatter those furthest from the crowd. */
   worthNaming(only) {
-    const others = this.people.filter((him) => him !== this.marked && (!only || him.group === only));
+    const others = this.people.filter((player) => player.player && player !== this.marked && (!only || player.group === only));
     if (!this.axes) return others;
-    const [left, top] = ["left", "top"].map((side) => median(this.people.map((him) => him[side])));
-    for (const him of others) him.away = (him.left - left) ** 2 + (him.top - top) ** 2;
+    const [left, top] = ["left", "top"].map((side) => median(this.people.map((player) => player[side])));
+    for (const player of others) player.away = (player.left - left) ** 2 + (player.top - top) ** 2;
     return others.sort((a, b) => b.away - a.away);
   }
 
@@ -120,7 +136,7 @@ class PlayerPlot extends HTMLElement {
     pen.strokeStyle = colour("faint");
     for (const tick of x.ticks) line(x(tick), top, x(tick), bottom), this.write(tick, x(tick), bottom + 12, "center");
     for (const tick of y.ticks) line(left, y(tick), right, y(tick)), this.write(tick, left - 6, y(tick), "right");
-    const [across, up] = ["left", "top"].map((side) => median(this.people.map((him) => him[side])));
+    const [across, up] = ["left", "top"].map((side) => median(this.people.map((player) => player[side])));
     pen.save();
     pen.strokeStyle = colour("muted");
     pen.setLineDash([4, 4]);
@@ -133,9 +149,9 @@ class PlayerPlot extends HTMLElement {
   }
 
   drawNumber(group, members) {
-    const [x, y] = ["left", "top"].map((side) => median(members.map((him) => him[side])));
-    this.ring(x, y, 12, groupColour(group), "white");
-    this.write(group, x, y + 1, "center", 700, "white");
+    const [x, y] = ["left", "top"].map((side) => median(members.map((player) => player[side])));
+    this.ring(x, y, 12, groupColour(group), colour("card"));
+    this.write(group, x, y + 1, "center", 700, colour("card"));
     this.taken.push({ left: x - 14, right: x + 14, top: y, half: 14 });
   }
 
@@ -149,48 +165,61 @@ class PlayerPlot extends HTMLElement {
   }
 
   /** Name him, unless the name would lie on another. */
-  label(him, frame, marked = false) {
+  label(player, frame, marked = false) {
     const { pen } = this;
     const weight = marked ? 700 : 500;
     this.write("", 0, 0, "left", weight);
-    const length = pen.measureText(him.player).width;
-    const start = him.left + length + 10 > frame.right ? him.left - length - 9 : him.left + 9;
-    const box = { left: Math.min(start, him.left) - 6, right: Math.max(start + length, him.left) + 6, top: him.top, half: 10 };
+    const length = pen.measureText(player.player).width;
+    const start = player.left + length + 10 > frame.right ? player.left - length - 9 : player.left + 9;
+    const box = { left: Math.min(start, player.left) - 6, right: Math.max(start + length, player.left) + 6, top: player.top, half: 10 };
     const clash = (other) => other.left < box.right && box.left < other.right && Math.abs(other.top - box.top) < other.half + box.half;
     if (!marked && this.taken.some(clash)) return false;
     this.taken.push(box);
-    this.ring(him.left, him.top, marked ? 7 : 4, marked ? "#ffd23f" : groupColour(him.group), marked ? colour("ink") : "white");
-    Object.assign(pen, { strokeStyle: "#ffffffe0", lineWidth: 3.5, lineJoin: "round" });
-    pen.strokeText(him.player, start, him.top);
-    this.write(him.player, start, him.top, "left", weight, colour("ink"));
+    this.ring(player.left, player.top, marked ? 7 : 4, marked ? "#ffd23f" : groupColour(player.group), marked ? colour("ink") : colour("card"));
+    Object.assign(pen, { strokeStyle: colour("card"), lineWidth: 3.5, lineJoin: "round" });
+    pen.strokeText(player.player, start, player.top);
+    this.write(player.player, start, player.top, "left", weight, colour("ink"));
     return true;
   }
 
   nearest(x, y, reach, among = this.people) {
     let found;
-    for (const him of among) {
-      const distance = Math.hypot(him.left - x, him.top - y);
-      if (distance < reach) [found, reach] = [him, distance];
+    for (const player of among) {
+      const distance = Math.hypot(player.left - x, player.top - y);
+      if (distance < reach) [found, reach] = [player, distance];
     }
     return found;
   }
 
-  point(him) {
-    this.pointed = him;
+  /** The page names only the best known. Anyone else is looked up, once. */
+  async identify(player) {
+    if (!player.player) Object.assign(player, await (player.asked ??= ask(`${this.lookup}&row=${player.row}`)));
+  }
+
+  async point(player) {
+    this.pointed = player;
     this.pen.putImageData(this.picture, 0, 0);
-    this.canvas.style.cursor = him ? "pointer" : "";
-    if (!him) return showTip("");
-    this.ring(him.left, him.top, 6, groupColour(him.group), colour("ink"));
-    const facts = [him.position, him.team, him.age && `age ${him.age}`].filter(Boolean).join(" · ");
-    const figures = this.axes ? [`${this.axes[0]}: ${him.x}`, `${this.axes[1]}: ${him.y}`] : [`Group ${him.group}`];
-    const text = [him.player, facts, ...figures].join("\n");
+    this.canvas.style.cursor = player ? "pointer" : "";
+    if (!player) return showTip("");
+    this.ring(player.left, player.top, 6, groupColour(player.group), colour("ink"));
+    if (!player.player) {
+      showTip("");
+      // A pointer that only passes over a crowd asks for nobody.
+      await new Promise((resume) => setTimeout(resume, 60));
+      if (this.pointed === player) await this.identify(player).catch(complain);
+      if (this.pointed !== player || !player.player) return;
+    }
+    const facts = [player.position, player.team, player.age && `age ${player.age}`].filter(Boolean).join(" · ");
+    const figures = this.axes ? [`${this.axes[0]}: ${figure(player.x)}`, `${this.axes[1]}: ${figure(player.y)}`] : [`Group ${player.group}`];
+    const text = [player.player, facts, ...figures].join("\n");
     const { left, top } = this.canvas.getBoundingClientRect();
-    showTip(text, left + him.left, top + him.top);
+    showTip(text, left + player.left, top + player.top);
     if (this.canvas.matches(":focus-visible")) this.querySelector("p").textContent = text;
   }
 
-  open(him) {
-    if (him) location.assign(`${this.dataset.link}?${new URLSearchParams({ player: him.player_id, season: him.season })}`);
+  async open(player) {
+    if (player) await this.identify(player).catch(complain);
+    if (player?.player) location.assign(`${this.dataset.link}?${new URLSearchParams({ player: player.player_id, season: player.season })}`);
   }
 
   press(event) {
@@ -200,7 +229,7 @@ class PlayerPlot extends HTMLElement {
     event.preventDefault();
     const from = this.pointed;
     if (!from) return this.point(this.marked ?? this.people[0]);
-    const ahead = this.people.filter((him) => (him.left - from.left) * way[0] + (him.top - from.top) * way[1] > 0);
+    const ahead = this.people.filter((player) => (player.left - from.left) * way[0] + (player.top - from.top) * way[1] > 0);
     this.point(this.nearest(from.left, from.top, Infinity, ahead) ?? from);
   }
 }

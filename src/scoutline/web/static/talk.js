@@ -47,6 +47,10 @@ export async function act(address, body) {
   const author = localStorage.getItem(AUTHOR);
   if (author && address.startsWith("/do/") && !body.has("author")) body.set("author", author);
   try {
+    const reply = await ask(address, { method: "POST", body });
+    if (!reply.question) return reply;
+    if (!confirm(reply.question)) throw new Problem("Nothing was changed.");
+    body.set("confirmed", "true");
     return await ask(address, { method: "POST", body });
   } catch (error) {
     if (!error.clash) throw error;
@@ -58,7 +62,7 @@ export async function act(address, body) {
 
 /** Go where the server says. The next page tells what was done, and offers to undo it. */
 export function goOn({ go, done, change }) {
-  if (change) sessionStorage.setItem(DONE, JSON.stringify({ done, change }));
+  if (done) sessionStorage.setItem(DONE, JSON.stringify({ done, change }));
   const samePage = new URL(go, location).href.split("#")[0] === location.href.split("#")[0] && go.includes("#");
   location.assign(go);
   if (samePage) location.reload();
@@ -69,6 +73,7 @@ export function showDone() {
   sessionStorage.removeItem(DONE);
   if (!done) return;
   toast(done, { stay: true });
+  if (!change) return;
   // The page that is open may be about the very thing that the undo takes away.
   const then = location.pathname.startsWith("/d/") ? location.pathname + location.search : `/${location.pathname.split("/")[1]}`;
   const undo = () => act("/do/history/undo", new URLSearchParams({ number: change, then })).then(goOn, complain);

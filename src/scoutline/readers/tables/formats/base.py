@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from dataclasses import replace
 from pathlib import PurePosixPath
+from typing import ClassVar
 
 import polars as pl
 
@@ -81,6 +82,7 @@ class Format(ABC):
     tells_the_present = False
     # Two rows are one if they agree on who he is and on these. Without any, they must agree on everything.
     telling_columns: tuple[str, ...] = ()
+    column_names: ClassVar[dict[str, str]] = {}  # What the provider calls each metric, for its users.
 
     @abstractmethod
     def recognise(self, grid: Grid, columns: list[Column], given: Given) -> Layout | None:

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import ClassVar
 
 import polars as pl
 
@@ -73,9 +74,10 @@ _PHYSICAL = {
     "Sprinting Distance per 90 (+25 km/h)": "sprint_metres",
     "Count Sprint per 90 (+25 km/h)": "sprints",
 }
+_KEYS = dict(entry.strip().split("=") for entry in _COLUMNS.split(";"))
 _RULES = {
     name_key(name + tail): metric_rule(key, per90=bool(tail)) if key else IGNORE
-    for name, key in (entry.strip().split("=") for entry in _COLUMNS.split(";"))
+    for name, key in _KEYS.items()
     for tail in ("", " per 90")
 } | {name_key(name): metric_rule(key, per90=True) for name, key in _PHYSICAL.items()}
 
@@ -106,6 +108,7 @@ def _rules_by_name(names: tuple[tuple[Column, str], ...]) -> dict[Column, Column
 class Wyscout(Format):
     provider, name, source, credit = "wyscout", "Wyscout export", "wyscout export", "Data: Wyscout."
     tells_the_present = stacks = True
+    column_names: ClassVar = {key: name for name, key in reversed(_KEYS.items()) if key}
 
     def recognise(self, grid: Grid, columns: list[Column], given: Given) -> Layout | None:
         layout = self._layout(grid, {column: without_copy_number(column.name) for column in columns})
