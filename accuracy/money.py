@@ -11,8 +11,10 @@ from accuracy.page import percent, table
 from scoutline.data import deals
 from scoutline.data.money import estimates, value_rows
 from scoutline.data.today import players_now
+from scoutline.domain.groups import group_numbers
 from scoutline.domain.series import each
 from scoutline.models.money import fees
+from scoutline.models.money.evaluation import accuracy
 from scoutline.models.money.reach import reach as reach_of
 from scoutline.models.money.resale import resale_inputs
 from scoutline.models.money.weights import shipped, weighed
@@ -81,6 +83,38 @@ def estimated_values(bench):
             "Estimate over the truth": float(np.exp(errors.mean())),
             "Inside the 80% interval": _inside(some, "truth", "estimated_low", "estimated_high"),
         }
+
+
+@table
+def fair_values(bench):
+    for label, dataset, season in (
+        ("World", bench.dataset("world"), "2023/24"),
+        ("World", bench.dataset("world"), "2023"),
+        ("FBref", bench.priced("fbref"), "2023/24"),
+        ("Wyscout events", bench.priced("wyscout"), "2017/18"),
+    ):
+        rows = value_rows(dataset.view)
+        priced = (rows["value"].is_not_null() & rows["level_score"].is_not_null()).to_numpy()
+        people = group_numbers(rows, "player_id")
+        hidden = (np.random.default_rng(0).random(people.max() + 1) < 0.2)[people]
+        unseen = (rows["season"] == season) & ~each(rows["country"], is_fitted_on, pl.Boolean).fill_null(True)
+        ours, rival = accuracy(rows, priced & ~hidden, priced & hidden & unseen.to_numpy()).to_dicts()
+        yield {
+            "Data": f"{label} {season}",
+            "Prices": ours["prices"],
+            "R²": ours["r_squared"],
+            "Ridge": rival["r_squared"],
+            "Median miss": percent(ours["median_miss"], 0),
+            "Inside the 80% interval": percent(ours["inside_interval"], 0),
+        }
+
+
+@table
+def cheap(bench):
+    [seasons] = bench.priced("fbref").values.evaluate(season="2022/23").details.values()
+    for row in seasons.to_dicts():
+        interval = f"{row['gain_low']:.0%} to {row['gain_high']:.0%}"
+        yield {"Season": row["season"], "Gain": percent(row["gain"], 0), "80% interval": interval}
 
 
 @table

@@ -13,6 +13,7 @@ from scoutline.scouting.similarity.evaluation import fitted
 from scoutline.scouting.similarity.questions import EvaluateSimilarity
 
 TABLE_DATA = {"World": "world", "FBref": "fbref"}
+_OUTGOING = {"World": 200, "FBref": 60}  # For each summer.
 RIVALS = {
     "same-features": "Cosine, same features",
     "cosine": "Cosine, per 90",
@@ -87,6 +88,7 @@ def projection(bench):
                 "Projection": row["projection"],
                 "With the position": row["with_position"],
                 "Weighted history": row["weighted_history"],
+                "Regression": row["regression"],
                 "Inside the 80% interval": percent(row["inside"]),
             }
 
@@ -123,8 +125,15 @@ def chance(bench):
 
 @table
 def successors(bench):
-    for label, name in TABLE_DATA.items():
-        for row in _with_prices(bench, name).replace.evaluate().rows.to_dicts():
+    summers = {"World": ["2022/23", "2023"], "FBref": [f"20{year}/{year + 1}" for year in range(18, 23)]}
+    for label, seasons in summers.items():
+        evaluate = _with_prices(bench, TABLE_DATA[label]).replace.evaluate
+        rows = pl.concat(evaluate(season=season, players=_OUTGOING[label]).rows for season in seasons)
+        count = pl.col("successions")
+        rows = rows.group_by("method", maintain_order=True).agg(
+            count.sum(), (pl.col("in_first_100") * count).sum() / count.sum(), pl.mean("gap", "still_regular")
+        )
+        for row in rows.to_dicts():
             yield {
                 "Data": f"{label}, {row['successions']} successions",
                 "Method": row["method"],
@@ -132,32 +141,3 @@ def successors(bench):
                 "Gap": row["gap"],
                 "Still a regular": percent(row["still_regular"], 0),
             }
-
-
-@cache
-def _valued(bench, name, season):
-    return _with_prices(bench, name).values.evaluate(season=season)
-
-
-@table
-def values(bench):
-    for label, season in (("World", "2022/23"), ("World", "2023"), ("FBref", "2022/23")):
-        for tested in _valued(bench, TABLE_DATA[label], season).rows.partition_by("test"):
-            ours, rival = tested.to_dicts()[:2]
-            yield {
-                "Data": f"{label} {season}",
-                "Test": ours["test"],
-                "Prices": ours["prices"],
-                "R²": ours["r_squared"],
-                "League and age alone": rival["r_squared"],
-                "Median miss": percent(ours["median_miss"], 0),
-                "Inside the 80% interval": percent(ours["inside_interval"], 0),
-            }
-
-
-@table
-def cheap(bench):
-    [seasons] = _valued(bench, "fbref", "2022/23").details.values()
-    for row in seasons.to_dicts():
-        interval = f"{row['gain_low']:.0%} to {row['gain_high']:.0%}"
-        yield {"Season": row["season"], "Gain": percent(row["gain"], 0), "80% interval": interval}

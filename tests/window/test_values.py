@@ -1,10 +1,10 @@
-"""Fair values, and the estimates that stand in for unknown prices."""
+"""Fair values, and what each player is worth today."""
 
 import numpy as np
 import polars as pl
 import pytest
+from made_up_exports import export
 from polars import col
-from scoutline.models.money.model import bent_at_the_top
 
 from scoutline import Workspace
 
@@ -37,12 +37,13 @@ def test_few_prices_or_none_will_do(import_table, table, prices):
     rows = answer.rows.join(table.select(player="Player", truth="Market value"), on="player")
     assert rows.select(pl.corr("truth", "fair_value", method="spearman")).item() > 0.75
     assert answer.note_of("few_prices") and dataset.values().rows.height
-    assert dataset.plan("2. Bundesliga club 1", budget="30m").rows["cost_basis"].to_list()[0] == "estimate"
+    assert answer.rows["estimated_value"].min() > 0
 
 
-def test_the_cheap_list_has_prices_under_fair_values(league):
+def test_the_cheap_list_has_values_under_fair_values(league):
     answer = league.values(position="CB", max_age=30, top=5)
-    assert answer.rows["price_to_fair"].is_sorted() and answer.rows["price_to_fair"].max() < 1
+    ratios = answer.rows["estimated_value"] / answer.rows["fair_value"]
+    assert ratios.is_sorted() and ratios.max() < 1
     assert set(answer.rows["position"]) == {"CB"} and answer.note_of("record") and answer.figure()
 
 
@@ -50,7 +51,7 @@ def test_the_young_keep_their_value_better(league):
     rows = (
         league.values(all=True)
         .rows.filter(verdict="fair")
-        .with_columns(kept=col("resale_value") / col("value"))
+        .with_columns(kept=col("resale_value") / col("estimated_value"))
     )
     assert rows.filter(col("age") <= 22)["kept"].min() > rows.filter(col("age") >= 31)["kept"].max()
 
@@ -59,34 +60,38 @@ def test_a_cheap_man_gains_on_a_fairly_priced_one_of_his_age(import_table, table
     def kept(name, share):
         price = pl.when(col("Player") == HIM).then(col("Market value") * share).otherwise("Market value")
         his = import_table(table.with_columns(price), name).values(HIM).rows.row(0, named=True)
-        return his["resale_value"] / his["value"]
+        return his["resale_value"] / his["estimated_value"]
 
-    assert kept("cheap", 0.6) > 1.15 * kept("fair", 1)
+    assert kept("cheap", 0.3) > 1.05 * kept("fair", 1)
 
 
-def test_the_dearest_are_valued_as_the_market_values_them():
-    fitted = np.random.default_rng(0).normal(14, 1.5, 20_000)
-    knot = np.quantile(fitted, 0.99)
-    prices = fitted - 0.4 * (fitted - knot).clip(0)
-    assert bent_at_the_top(np.array([13, knot + 2]), fitted, prices) == pytest.approx(
-        [13, knot + 1.2], abs=0.1
+def test_an_exported_price_is_only_evidence_and_our_own_figure_wins(import_table, tmp_path):
+    """The best player has a tenth of the usual price."""
+    rows = export(200).with_columns(
+        pl.lit(2e6).alias("Market value"), col("Team").alias("Team within selected timeframe")
     )
+    him, low = import_table(rows, "plain").full_profiles.sort("level")["player"][-1], 200_000
+    price = pl.when(Player=him).then(low).otherwise("Market value").alias("Market value")
+    dataset = import_table(rows.with_columns(price))
+    exported = dataset.values(him).rows.row(0, named=True)
+    assert exported["value"] == low and exported["estimated_value"] > 2 * low
+    assert exported["verdict"] == "old price" and "cheap" not in dataset.values(all=True).rows["verdict"]
+
+    (tmp_path / "ours.csv").write_text(f"Player,Market value\n{him},{low}\n")
+    dataset.link(tmp_path / "ours.csv")
+    ours = dataset.values(him).rows.row(0, named=True)
+    assert ours["estimated_low"] == ours["estimated_value"] == ours["estimated_high"] == low
 
 
-def test_a_budget_passes_a_man_on_his_estimate_and_says_so(league):
-    answer = league.replace(HIM, position="any", max_value="3m", top=60)
-    guessed = answer.rows.filter(col("value").is_null())
-    assert (
-        guessed.height
-        and guessed["estimated_value"].max() <= 3e6
-        and guessed["player"][0] in answer.note_of("estimated")
-    )
-    assert guessed["caveats"][0][0].startswith("no known price")
-    assert answer.rows.drop_nulls("value")["estimated_value"].is_null().all()
-    dear = league.values(all=True).rows.filter(col("value").is_null(), col("minutes") > 900)["player_id"][0]
-    assert (
-        "estimated at" in league.replace.why_not(HIM, dear, position="any", max_value="3m").rows["verdict"][0]
-    )
+def test_a_budget_reads_the_value_that_the_list_shows(league):
+    def listed(**brief):
+        return league.replace(HIM, position="any", beyond_reach=True, top=400, **brief).rows
+
+    everyone, within = listed(), listed(max_value="3m")
+    assert set(within["player_id"]) == set(everyone.filter(col("estimated_value") <= 3e6)["player_id"])
+    assert 0 < within["value"].null_count() < within.height < everyone.height
+    worth = league.values(all=True).rows.join(everyone, on="player_id")
+    assert (worth["estimated_value"] == worth["estimated_value_right"]).all()
 
 
 def test_looking_back_hides_later_prices(table, tmp_path):

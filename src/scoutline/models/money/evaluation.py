@@ -7,9 +7,7 @@ import polars as pl
 from polars import col
 
 from scoutline.domain.arrays import Array
-from scoutline.domain.groups import group_numbers
 from scoutline.models.money.estimates import estimates
-from scoutline.models.projection.regression import ridge
 
 CHEAP_SHARE = 0.1
 _AGES = (19, 22, 25, 28, 31)
@@ -30,7 +28,7 @@ def accuracy(rows: pl.DataFrame, known: Array, tested: Array, *, level_known: bo
     results = []
     for method, guess in {
         "fair value": fair,
-        "league and age": _by_league_and_age(shown)[tested][valued, None],
+        "ridge": _plain_ridge(shown)[tested][valued, None],
     }.items():
         guess = guess + (0 if level_known else np.mean(truth - guess[:, 0]))
         errors = truth - guess[:, 0]
@@ -77,13 +75,18 @@ def edge_of_the_cheap(rows: pl.DataFrame, followed: pl.DataFrame) -> tuple[int, 
     return len(cheap), gain, low, high
 
 
-def _by_league_and_age(rows: pl.DataFrame) -> Array:
-    leagues = group_numbers(rows, "competition")
-    terms = np.hstack([_age_terms(rows), leagues[:, None] == np.arange(leagues.max() + 1)], dtype=np.float32)
+def _plain_ridge(rows: pl.DataFrame) -> Array:
+    """The rival: a regression on club, league, season, position, age and minutes."""
+    from scipy import sparse
+    from sklearn.linear_model import Ridge
+    from sklearn.preprocessing import OneHotEncoder
+
+    groups = rows.select(col("club_id", "competition", "season", "position").fill_null("")).to_numpy()
+    minutes = rows["minutes"].fill_null(0).to_numpy() / 1000
+    numbers = np.column_stack([_age_terms(rows), minutes, np.sqrt(minutes)])
+    terms = sparse.hstack([OneHotEncoder().fit_transform(groups), numbers], format="csr")
     priced = (rows["value"] > 0).fill_null(False).to_numpy()
-    logs = rows["value"].filter(priced).log().to_numpy()
-    weights = ridge(terms[priced], logs - logs.mean(), np.ones(len(logs)), np.zeros(terms.shape[1]), 1.0)
-    return np.asarray(logs.mean() + terms @ weights.astype(np.float32))
+    return np.asarray(Ridge().fit(terms[priced], rows["value"].filter(priced).log()).predict(terms))
 
 
 def _age_terms(rows: pl.DataFrame) -> Array:

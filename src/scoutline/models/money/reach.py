@@ -13,7 +13,7 @@ from polars import col
 
 from scoutline.models.money.weights import Weights, in_order, table_of
 
-HARD_TO_GET = 0.5  # Of reach. Under it, lists name the obstacle.
+HARD_TO_GET = 0.5  # Of reach.
 FAR_MARKET = "he plays in a country that this league seldom buys from"
 _ahead, _is_regular = (
     col("level_score") - col("to_score"),
@@ -41,7 +41,7 @@ def reach_inputs(moves: pl.DataFrame) -> pl.DataFrame:
 
 
 def reach(moves: pl.DataFrame, weights: Weights) -> pl.DataFrame:
-    """His `reach`, whether he is `within_reach`, and the greatest `obstacle` in words."""
+    """His `reach`, whether he is `within_reach`, and his greatest `obstacle` if he is hard to get."""
     inputs = reach_inputs(moves)
     costs = inputs.to_numpy() * in_order(weights["reach"], inputs)
     reasons = pl.Series([reason for reason, _ in OBSTACLES.values()], dtype=pl.Categorical)
@@ -50,6 +50,6 @@ def reach(moves: pl.DataFrame, weights: Weights) -> pl.DataFrame:
         {
             "reach": odds,
             "within_reach": odds >= weights["reach_limit"]["least"],
-            "obstacle": reasons.gather(costs.argmax(axis=1)),
+            "obstacle": reasons.gather(costs.argmax(axis=1)).set(pl.Series(odds >= HARD_TO_GET), None),
         }
     )

@@ -13,6 +13,7 @@ from scoutline.models.calibration.estimators import calibration_error
 from scoutline.models.calibration.logistic import expit, fit_logistic
 from scoutline.models.calibration.scores import auc, brier_score, log_loss
 from scoutline.models.projection.model import Output, Prospects, past_steps
+from scoutline.models.projection.regression import ridge
 from scoutline.models.projection.seasons import JOBS, Moves, Seasons
 from scoutline.models.projection.settings import REGULAR_MINUTES
 
@@ -57,6 +58,7 @@ def metric_cases(output: Output, trial: Trial) -> pl.DataFrame:
         **vars(forecast),
     }
     people = _people(seasons, moves, trial.new_league[regular])
+    figures["regression"] = _regression(seasons, moves, figures, columns)
     return pl.concat(
         people.with_columns(
             pl.lit(output.measures.keys[column]).alias("metric"),
@@ -102,12 +104,15 @@ def errors(cases: pl.DataFrame) -> pl.DataFrame:
     rows = []
     for name, theirs in groups.items():
         some = cases.filter(theirs)
-        ratios = some.group_by("metric").agg(pl.len(), *map(ratio, ("projected", "placed", "history")))
+        ratios = some.group_by("metric").agg(
+            pl.len(), *map(ratio, ("projected", "placed", "history", "regression"))
+        )
         figures = ratios.select(
             tested=pl.max("len"),
             projection=pl.mean("projected"),
             with_position=pl.mean("placed"),
             weighted_history=pl.mean("history"),
+            regression=pl.mean("regression"),
         )
         if ratios.height:
             rows.append(
@@ -209,6 +214,29 @@ def _weighted_history(output: Output, rows: Array) -> Array:
     starts = np.searchsorted(owners, np.arange(len(rows)))
     total, minutes = (np.add.reduceat(part, starts) for part in (weights * np.nan_to_num(rates), weights))
     return np.asarray((total + _HISTORY_PRIOR_MINUTES * usual) / (minutes + _HISTORY_PRIOR_MINUTES))
+
+
+def _regression(seasons: Seasons, moves: Moves, figures: dict[str, Array], columns: list[int]) -> Array:
+    """
+    The stronger rival: for each metric, a regression on his history, position and age, and on the step in
+    league and club. It is fitted to the tested season itself, for each fifth of the players on the rest.
+    """
+    steps = [getattr(moves, name) - seasons[name][moves.rows] for name in ("league_score", "club_score")]
+    context = np.nan_to_num(np.column_stack([*steps, ~moves.stays, (seasons["age"][moves.rows] - 26) / 4]))
+    jobs, folds = np.eye(len(JOBS))[seasons["job"][moves.rows]], np.arange(len(moves)) % 5
+    said = figures["history"].copy()
+    for column in columns:
+        seen, last, history = (figures[name][:, column, None] for name in ("seen", "last", "history"))
+        terms = np.hstack([history, last - history, history * context, jobs * np.nanmean(history)])
+        gap, known = (seen - history)[:, 0], np.isfinite(seen + last + history)[:, 0]
+        for fold in range(5):
+            taught = known & (folds != fold)
+            strength = 10 * np.nanvar(history) + 1e-9
+            weights = ridge(
+                terms[taught], gap[taught], np.ones(taught.sum()), np.zeros(terms.shape[1]), strength
+            )
+            said[folds == fold, column] += terms[folds == fold] @ weights
+    return said
 
 
 def _chance_from_minutes_and_leagues(seasons: Seasons, moves: Moves) -> Array:

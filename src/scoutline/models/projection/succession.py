@@ -10,30 +10,26 @@ from polars import col
 
 from scoutline.domain.arrays import Array
 from scoutline.domain.positions import PEER_GROUP
-from scoutline.models.projection.seasons import Moves, Seasons
+from scoutline.models.ability.potential import Outlook
 
 # In points of similarity, for one unit of each.
-WEIGHTS = {"weaker": -10.0, "years_over": -3.2, "reach": 10.0}
+WEIGHTS = {"level": 69.9, "reach": 120.7}
+
 SUCCESSOR_MINUTES, KNOWN_MINUTES = 1500, 900
-_PRIME_ENDS = 28
+# The middle of a usual contract. By then the young have grown and the old have declined.
+_YEARS_AHEAD = 2
 
 
-def terms(seasons: Seasons, moves: Moves, outgoing: float, reach: Array) -> Array:
+def terms(outlook: Outlook, club_score: Array, reach: Array) -> Array:
     """A column for each of `WEIGHTS`."""
-    return np.column_stack(
-        [
-            np.nan_to_num(moves.club_score - seasons["next_score"][moves.rows], nan=3).clip(0),
-            (seasons["age"][moves.rows] - _PRIME_ENDS).clip(0),
-            np.log(reach.clip(1e-3)),
-        ]
-    )
+    above_club = np.nan_to_num(outlook.after(_YEARS_AHEAD) - club_score, nan=-3)
+    return np.column_stack([above_club, np.log(reach.clip(1e-3))])
 
 
 def real_successions(before: pl.DataFrame, after: pl.DataFrame) -> pl.DataFrame:
     """
     Each outfield regular who left his club between two seasons' profiles, as `player_id`, with the
-    `signings`:
-    the newcomers who became regulars there in his position, and had played in it elsewhere.
+    `signings`: the newcomers who became regulars there in his position, and had played in it elsewhere.
     """
     job = col("position").replace_strict(PEER_GROUP, default=None).alias("job")
     before, after = (

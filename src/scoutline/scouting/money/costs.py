@@ -94,6 +94,8 @@ def costs(
         wage=pl.coalesce(said["wage"], pl.max_horizontal("on_our_scale", "present_wage")),
         years=pl.coalesce(said["years"], pl.when(col("kind") == LOAN).then(1).otherwise(by_age)),
         agent_share=said["agent_share"].fill_null(AGENT_SHARE),
+        loan_chance=col("loan_chance").round(3),
+        reach=col("reach").round(3),
         resale_value=pl.when(col("kind") != LOAN).then("resale_value"),
     )
     agent = (col("fee") * col("agent_share") / 100).round()

@@ -15,7 +15,6 @@ from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.positions import LINE
 from scoutline.domain.text import format_money, plural
 from scoutline.models.money.fees import FREE, LOAN, PLAUSIBLE_LOAN, TRANSFER
-from scoutline.models.money.reach import HARD_TO_GET
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.money.costs import costs
 from scoutline.scouting.money.questions import ALIKE, WAYS, Deal, DealTerms, WageFigures
@@ -95,7 +94,7 @@ def in_words(move: dict[str, Any]) -> str:
 
 def caveats(move: dict[str, Any]) -> list[str]:
     notes: list[str] = []
-    if move["reach"] < HARD_TO_GET:
+    if move["obstacle"]:
         how = "hard to get" if move["within_reach"] else "probably out of reach"
         notes.append(f"He is {how}, because {move['obstacle']}.")
     if move["kind"] == TRANSFER and not move["fee_is_ours"]:

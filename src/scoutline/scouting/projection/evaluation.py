@@ -14,9 +14,10 @@ _NOTES = (
     "Outfield players with 900 minutes at one club in each season. The model is told the "
     "new club and league, "
     "and sees nothing else of the new season.",
-    "projection and weighted_history: squared error over that of carrying last season forward, averaged over "
-    "up to 16 main metrics. Lower is better. with_position: the same, if the model is told where he plays. "
-    " inside: the share of outcomes within the 80% interval.",
+    "projection, weighted_history and regression: squared error over that of carrying last season forward, "
+    "averaged over up to 16 main metrics. Lower is better. The regression is fitted to other players of the "
+    "tested season. with_position: our error if the model is told where he plays. "
+    "inside: the share of outcomes within the 80% interval.",
     "The chance is tested on everyone who played in both seasons. Its rival knows his minutes and the two "
     "leagues. gain_low and gain_high are a 95% interval of the log loss saved.",
 )

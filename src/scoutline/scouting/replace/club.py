@@ -8,10 +8,9 @@ import polars as pl
 
 from scoutline.data.deals import reach_of
 from scoutline.data.players import Players
-from scoutline.data.projection import Destination, all_moving_to, prospects_of, seasons_of
+from scoutline.data.projection import Destination, all_moving_to, outlook_of, prospects_of, seasons_of
 from scoutline.domain.arrays import Array
 from scoutline.models.ability.scale import to_level
-from scoutline.models.money.reach import HARD_TO_GET
 from scoutline.models.projection import succession
 from scoutline.models.projection.seasons import Moves
 from scoutline.scouting.conditions import Condition
@@ -35,7 +34,7 @@ class Buyer:
         data, self._players, self.place = players.data, players, place
         self._data, self._seasons, row = data, seasons_of(data), np.array([data.row_of(outgoing)])
         self._prospects = prospects_of(data, bool(self._seasons["keeper"][row[0]]))
-        self._outgoing, self._anywhere = outgoing, anywhere
+        self._anywhere = anywhere
 
     @cached_property
     def reach(self) -> pl.DataFrame | None:
@@ -56,14 +55,7 @@ class Buyer:
 
     def obstacles(self, rows: Array) -> list[str | None]:
         """Why each would be hard to get, if he would."""
-        if self.reach is None:
-            return [None] * len(rows)
-        return (
-            self.reach[rows]
-            .select(pl.when(pl.col("reach") < HARD_TO_GET).then("obstacle"))
-            .to_series()
-            .to_list()
-        )
+        return [None] * len(rows) if self.reach is None else self.reach["obstacle"][rows].to_list()
 
     def moves(self, rows: Array) -> Moves:
         rows = self._players.basis(rows)
@@ -71,8 +63,9 @@ class Buyer:
         return moves.playing([self.position])
 
     def terms(self, rows: Array) -> Array:
-        moves, reach = self.moves(rows), 1.0 if self.reach is None else self.reach["reach"].to_numpy()[rows]
-        return succession.terms(self._seasons, moves, self._outgoing["level_score"], reach + 0 * rows)
+        reach = np.ones(len(rows)) if self.reach is None else self.reach["reach"].to_numpy()[rows]
+        moves = self.moves(rows)
+        return succession.terms(outlook_of(self._data)[moves.rows], moves.club_score, reach)
 
     def outlook(self, rows: Array) -> pl.DataFrame:
         """Each one's next season there."""

@@ -108,16 +108,18 @@ def _orders(past: View, brief: Replace, rng: np.random.Generator) -> dict[str, A
     rivals = style.search.rows
     same = rivals[(past.profiles["position"][rivals] == ours.model["position"]).fill_null(False).to_numpy()]
     apart = np.abs(past.full_profiles["level"].to_numpy()[same] - (ours.model["level"] or 0))
+    is_abroad = past.profiles["competition"][same].ne_missing(ours.model["competition"]).to_numpy()
     ranked = {"replace": ours, "style alone": style, "som": som}
     orders = {name: found.search.rows[found.ranked] for name, found in ranked.items()}
     orders |= {
         "nearest level": same[np.argsort(apart, kind="stable")],
+        "own league first": same[np.lexsort([apart, is_abroad])],
         "same position": rng.permutation(same),
     }
     # Much of finding a real signing is knowing where clubs buy, so the rivals are told that too.
     return orders | {
         f"{name}, within reach": orders[name][np.isin(orders[name], ours.search.rows)]
-        for name in ("som", "nearest level")
+        for name in ("som", "nearest level", "own league first")
     }
 
 

@@ -27,7 +27,7 @@ class Brief(SearchOptions, Question):
     )
     level_weight: float | None = option(
         None,
-        "How much level counts beside style. 0 ignores level, and the club's reach too. Default: 5.",
+        "How much level and the club's reach count beside style. 0 ignores both. Default: 5.",
         label="Level, against style",
         section="ranking",
         least=0,

@@ -33,8 +33,9 @@ from scoutline.scouting.similarity.method import method_of
 from scoutline.scouting.similarity.nearest import MEANINGS, radar_picture, why_not
 from scoutline.scouting.similarity.search import ROW_COLUMNS, Search
 
-# At this setting, level counts as much as it did in clubs' real choices.
-LEVEL_WEIGHT = 5.0
+# Clubs' real choices fit the second setting, at which style hardly counts. The default finds nearly as many
+# of their signings, and keeps the list alike in style.
+LEVEL_WEIGHT, _AS_CLUBS_CHOOSE = 5.0, 15.0
 # In points of similarity. A judgement: real successions are defined by position, so they cannot weigh it.
 _OUT_OF_POSITION = 10.0
 _PROJECTED = "Projected level: what to expect of him next season."
@@ -198,7 +199,7 @@ class Successors:
         wanted = None if self._asked.position else self.model["position"]
         elsewhere = _out_of_position(self.data, wanted)[self.search.rows[candidates]]
         return np.asarray(
-            similarity + self._level_weight / LEVEL_WEIGHT * worth - _OUT_OF_POSITION * elsewhere
+            similarity + self._level_weight / _AS_CLUBS_CHOOSE * worth - _OUT_OF_POSITION * elsewhere
         )
 
     def _ranked(self) -> Array:
@@ -209,10 +210,13 @@ class Successors:
 
 @derived.in_memory(reads=())
 def _out_of_position(data: View, wanted: str | None) -> Array:
-    """Who has not played in the position that is wanted."""
+    """0 where it is his main position, 1 where he has played there or on the other side, and otherwise 2."""
     jobs = [position for position, job in PEER_GROUP.items() if job == PEER_GROUP.get(wanted or "")]
     has_played = data.imported_profiles["positions"].list.eval(pl.element().is_in(jobs)).list.any()
-    return np.asarray(~has_played.fill_null(False).to_numpy() & bool(jobs))
+    is_main = data.imported_profiles["position"].eq_missing(wanted)
+    return np.asarray(
+        bool(jobs) * (2 - (has_played.fill_null(False) | is_main).to_numpy() - is_main.to_numpy())
+    )
 
 
 def replace(data: View, asked: Replace) -> Answer:
