@@ -86,7 +86,7 @@ def _less(ratio: float) -> str:
 def _level(rows: Rows) -> list[str]:
     tests = {row["test"]: row for row in rows if row["result"] is not None}
     lines = [
-        f"{among}, levels agree with valuations by {row['result']:.2f}, and minutes played by "
+        f"{among}, levels agree with valuations by {row['result']:.2f}, and a simple regression by "
         f"{row['rival']:.2f}. 1 is perfect and 0 is chance."
         for key, among in (("overall", "Over all players"), ("team_mates", "Among team-mates"))
         if (row := tests.get(AGREEMENT[key])) and row["rival"] is not None
@@ -100,7 +100,7 @@ def _values(rows: Rows) -> list[str]:
     ours, rival = rows[:2]
     return [
         f"Half the hidden prices were within {ours['median_miss']:.0%} of the estimate, against "
-        f"{rival['median_miss']:.0%} from league and age alone. {ours['inside_interval']:.0%} "
+        f"{rival['median_miss']:.0%} for a simple regression. {ours['inside_interval']:.0%} "
         "were inside the "
         "interval, where 80% should be."
     ]
