@@ -47,7 +47,7 @@ def test_each_role_gets_exactly_its_routes(club, connect, role):
     headers = {"Authorization": f"Bearer {club.accounts.new_token(role, 'test')}"} if role != "anyone" else {}
     for method, path, needed in routes(client.app):
         if method != "GET" and needed in ("anyone", "viewer"):
-            assert re.search("sign-|/account/|token|revoke", path), "A viewer changes only his own account."
+            assert re.search("sign-|/account/|token|revoke|digest", path), "A viewer changes only his own."
         if path.startswith("/account/") and role != "anyone":
             continue  # These refuse a token, and are tested below.
         address = re.sub(r"\{\w+\}", "77", path)

@@ -3,16 +3,18 @@
 from dataclasses import replace
 from functools import partial
 from types import ModuleType
+from typing import Any
 
 import msgspec
 
 from scoutline.domain.errors import InputError
-from scoutline.domain.notices import Notice
+from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.text import listed, plural
 from scoutline.importing.summary import ImportSummary as ImportSummary
 from scoutline.readers import json_files
 from scoutline.readers.plan import ImportOptions
 from scoutline.readers.sources import Source
+from scoutline.store import files
 from scoutline.store.datasets import Draft
 
 _FORMATS = "Wyscout or StatsBomb events, an event feed that kloppy reads, shot tables, and player tables"
@@ -47,6 +49,29 @@ def _without_prices(peeked: dict[Source, set[str]], summary: ImportSummary) -> l
         raise PricesError(notice)
     summary.skipped.append(notice)
     return others
+
+
+def run_on_changed(
+    draft: Draft, sources: list[Source], options: ImportOptions, summary: ImportSummary, *settings: Any
+) -> None:
+    """Tables are known by their checksums. Match files are all read, because they need each other."""
+    from scoutline.readers.tables.tidying import NotPlayersError
+
+    pieces = (piece for one in draft.manifest.imports for piece in draft.storage.pieces(one))
+    checksum = len(files.digest(b""))
+    held = {str(piece.facts["file"])[:checksum] for piece in pieces if "file" in piece.facts}
+    changed = [source for source in sources if not held or files.digest(source.read()) not in held]
+    try:
+        if changed:
+            run(draft, changed, options, summary, *settings)
+            return
+    except InputError as error:
+        # A file that lies beside the exports is passed over, also in a week in which none of them changes.
+        is_stray = isinstance(error, NotPlayersError | PricesError) or error.kind == "no_format"
+        if not is_stray or len(changed) == len(sources):
+            raise
+        summary.skipped.append(error.notice)
+    summary.read.append("No file has changed since it was imported.")
 
 
 def run(
@@ -92,9 +117,8 @@ def run(
             json_files.decode(source, msgspec.Raw, "JSON")
     if not claimed:
         unknown[0].read()
-        raise InputError(
-            f"{listed([s.label for s in unknown], 3)}: not a format that Scoutline reads ({_FORMATS})."
-        )
+        labels = listed([source.label for source in unknown], 3)
+        raise InputError(tagged("no_format", f"{labels}: not a format that Scoutline reads ({_FORMATS})."))
     if len(claimed) > 1:
         kinds = "; ".join(
             f"{found[0].label} is {names[reader]}" for reader, found in claimed.items() if reader

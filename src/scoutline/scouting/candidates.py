@@ -1,6 +1,6 @@
 """Who may be a candidate. Filters apply before any ranking."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -62,6 +62,14 @@ class Candidates(Conditions):
 
     def passing_without(self, *options: str) -> Array:
         return np.asarray(self._passes[:, [c.option not in options for c in self.conditions]].all(axis=1))
+
+    def near_misses(self, among: Array) -> Iterator[tuple[Condition, Array]]:
+        """For each filter that a new export could let him pass, the profiles that fail it alone."""
+        fails_one = among & ((~self._passes).sum(axis=1) == 1)
+        for condition, passes in zip(self.conditions, self._passes.T, strict=True):
+            is_fixed = condition.option in ("in_season", "gender", "position", "foot")
+            if not is_fixed and len(rows := np.flatnonzero(fails_one & ~passes)):
+                yield condition, rows
 
     @property
     def summary(self) -> str:

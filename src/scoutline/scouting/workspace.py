@@ -100,7 +100,7 @@ class Workspace:
     def department(self, user: User = OWNER) -> "Department":
         from scoutline.scouting.department.acting import Department
 
-        return Department(self.folder, self.view, user)
+        return Department(self.folder, self.view, user, self.import_files)
 
     def restore(self, path: str | Path, *, replace: bool = False) -> Path | None:
         """With `replace`, what the workspace held is set aside, in the folder that is returned."""
@@ -150,12 +150,14 @@ class Workspace:
         overlap: str | None = None,
         instead_of: int | None = None,
         overrule: bool = True,
+        only_changed: bool = False,
     ) -> "ImportSummary":
         """
         Read files, folders or archives of any known format into a dataset: all of them or nothing.
         `overlap` is `replace` or `add`, for rows that do not show whether they update earlier ones.
         `instead_of` is the number of an import that this one takes out.
         Without `overrule`, `season` and `competition` only fill in where the files do not say.
+        With `only_changed`, a table that the dataset has had before is passed over.
         """
         from scoutline import importing
         from scoutline.importing import history
@@ -193,7 +195,8 @@ class Workspace:
                     history.remove(draft, instead_of, importing.ImportSummary(dataset))
                 # Archives are unpacked beside the dataset, where a cluster's workers can see them.
                 with gathered(paths, draft.storage.scratch(), encoding) as sources:
-                    importing.run(draft, sources, options, summary, scheduler, overlap)
+                    run = importing.run_on_changed if only_changed else importing.run
+                    run(draft, sources, options, summary, scheduler, overlap)
                 self._finish(draft, summary)
         except importing.PricesError as prices:
             if dataset not in self.store.names():

@@ -200,6 +200,8 @@ class Facts(msgspec.Struct):
     value: float | None = None
     team: str | None = None
     contract_until: dt.date | None = None
+    season: str | None = None  # His latest.
+    minutes: float | None = None  # In that season.
 
 
 class Target(AboutPlayer, frozen=True):

@@ -1,4 +1,4 @@
-"""Shortlists, their players and their notes, as records."""
+"""Shortlists, their players and their notes, as records; and what each person has seen of them."""
 
 import secrets
 from datetime import UTC, date, datetime
@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 import msgspec
 
 from scoutline.domain.currency import Amount
-from scoutline.store.department import Club, Role
+from scoutline.store.department import Club, Facts, Role
 from scoutline.store.people import Person
 from scoutline.store.versions import Record, Transaction
 
@@ -27,8 +27,25 @@ class Figures(msgspec.Struct):
     verdict: str | None = None
 
 
+class Place(msgspec.Struct, array_like=True):
+    rank: int
+    level: float | None
+    similarity: float | None
+
+
+class Standing(msgspec.Struct):
+    """Who stood where at one run of a brief. It lets a digest say why the next run differs."""
+
+    top: tuple[Person, ...]
+    places: dict[str, Place]  # By id, for the top and those close behind.
+    failing: dict[str, list[str]] = {}  # For each filter, in words: the best whom it alone kept out.
+
+
 class Shortlist(Record, frozen=True):
-    texts, unlogged = ("headline",), ("player", "outgoing", "options", "updated", "revision", "club")
+    texts, unlogged = (
+        ("headline",),
+        ("player", "outgoing", "options", "updated", "revision", "club", "standing"),
+    )
     refers: ClassVar = {"role": Role}
 
     name: str
@@ -40,6 +57,7 @@ class Shortlist(Record, frozen=True):
     revision: str = ""  # Of the data that it was run on.
     club: Club | None = None  # The club that it was made for.
     role: int | None = None  # The saved role profile that its brief uses.
+    standing: Standing | None = None
     # What the club says on the first page of the pack.
     headline: str | None = None
     pick: int | None = None  # An entry's id.
@@ -100,3 +118,22 @@ class Note(Record, frozen=True):
 
     def summary(self, records: Transaction) -> str:
         return self.text
+
+
+class Seen(Record, frozen=True):
+    """How things stood when one person last marked his digest as seen."""
+
+    is_logged, unlogged = False, ("day", "lists", "targets", "told")
+
+    reader: str  # An account's uid, or a name. Empty for the analyst who has neither.
+    day: date | None = None
+    lists: dict[int, Standing] = msgspec.field(default_factory=dict)
+    targets: dict[str, Facts] = msgspec.field(default_factory=dict)
+    told: tuple[str, ...] = ()  # The keys of news that stays true for weeks, and is told once.
+
+    @property
+    def key(self) -> str:
+        return self.reader or "-"
+
+    def title(self, records: Transaction) -> str:
+        return "digest"

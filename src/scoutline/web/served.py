@@ -168,6 +168,7 @@ class ServedWorkspace(Workspace):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         self.import_jobs = Jobs()
+        self.digests: dict[Hashable, Jobs] = {}  # Each person's, for the workspace's latest state alone.
         self.uploaded_bytes: Counter[str] = Counter()
         self._open: dict[str, OpenDataset] = {}
         self._lock = threading.Lock()

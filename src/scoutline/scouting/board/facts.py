@@ -13,7 +13,7 @@ from scoutline.scouting.department.players import Who
 from scoutline.store.department import Facts
 
 # Every import refits the model and stirs all levels a little. A smaller move is not news.
-_LEAST_LEVEL_CHANGE = 1.0
+LEAST_LEVEL_CHANGE = 1.0
 
 
 def today(people: Sequence[Who]) -> list[dict[str, Any]]:
@@ -30,11 +30,15 @@ def _figures(data: View, ids: list[str]) -> dict[str, dict[str, Any]]:
     usual = data.names.default_seasons.filter(pl.col("player_id").is_in(ids))
     rows = data.profiles.select(usual.columns).with_row_index("row").join(usual, usual.columns)["row"]
     people = Players(data).people(rows.to_numpy())
-    return {profile["player_id"]: profile for profile in people}
+    latest = data.profiles[[his["basis"] for his in people]]["season", "minutes"].rows()
+    return {his["player_id"]: his | {"latest": own} for his, own in zip(people, latest, strict=True)}
 
 
 def facts_of(profile: dict[str, Any]) -> Facts | None:
-    return msgspec.convert(profile, Facts) if profile else None
+    if not profile:
+        return None
+    season, minutes = profile["latest"]
+    return msgspec.convert(profile | {"season": season, "minutes": minutes}, Facts)
 
 
 def changes(was: Facts | None, now: Facts | None) -> list[str]:
@@ -45,7 +49,7 @@ def changes(was: Facts | None, now: Facts | None) -> list[str]:
     for label, before, after in zip(
         ("Level", "Value", "Club", "Contract"), *map(_shown, (was, now)), strict=True
     ):
-        is_noise = label == "Level" and abs((was.level or 0) - (now.level or 0)) < _LEAST_LEVEL_CHANGE
+        is_noise = label == "Level" and abs((was.level or 0) - (now.level or 0)) < LEAST_LEVEL_CHANGE
         if fold(before) != fold(after) and not is_noise:
             found.append(f"{label} {before} → {after}")
     return found

@@ -191,7 +191,7 @@ def _terms(sheet: Sheet) -> list[dict[str, Any]]:
         name: sheet.cells(name) for name in ("stage", "position", "owner", "note") if name in sheet.columns
     }
     numbers = {
-        name: [_amounts(sheet, n, name) for n in sheet.columns[name]]
+        name: [amounts_in(sheet, n, name) for n in sheet.columns[name]]
         for name in _AMOUNTS
         if name in sheet.columns
     }
@@ -212,7 +212,7 @@ def _terms(sheet: Sheet) -> list[dict[str, Any]]:
     return rows
 
 
-def _amounts(sheet: Sheet, column: int, name: str) -> list[Any]:
+def amounts_in(sheet: Sheet, column: int, name: str) -> list[Any]:
     """The currency is in the cell, else the heading, the Currency column or the cell's format."""
     cells, stated, money = sheet.grid.text(column), sheet.cells("currency"), current()
     bare = pl.Series(SIGN.sub("", cells.name), [cell and SIGN.sub("", cell) for cell in cells], pl.String)

@@ -31,6 +31,7 @@ class Department:
     folder: Path
     view: Callable[[str | None], View]
     user: User = OWNER
+    import_files: Callable[..., Any] | None = None  # The workspace's.
     last_change: int | None = None  # Its number in the log, if it can be undone.
 
     def run(self, asked: Action) -> Any:

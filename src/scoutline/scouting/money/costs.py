@@ -47,6 +47,8 @@ def costs(
     places: Sequence[Destination],
     terms: DealTerms | None = None,
     figures: WageFigures | None = None,
+    *,
+    with_board: bool = True,
 ) -> pl.DataFrame:
     """
     A row for each profile's move to its place, or to the one place. `terms` hold for all of them, and stand
@@ -70,7 +72,7 @@ def costs(
                 on_our_scale=pl.when(is_theirs).then(scale.wages(table)).otherwise("on_our_scale")
             )
 
-    said = _said(data, table, terms or DealTerms())
+    said = _said(data, table, terms or DealTerms(), with_board)
     has_no_fee = (said["asking_price"] == 0).fill_null(table["is_free"])
     usual_kind = pl.when(has_no_fee).then(pl.lit(FREE)).otherwise(pl.lit(TRANSFER))
     by_age = pl.coalesce(
@@ -143,10 +145,10 @@ def _is_ours(data: View, club_id: str) -> bool:
     return bool((ours := our_club(data)) and ours["club_id"] == club_id)
 
 
-def _said(data: View, moves: pl.DataFrame, terms: DealTerms) -> pl.DataFrame:
+def _said(data: View, moves: pl.DataFrame, terms: DealTerms, with_board: bool) -> pl.DataFrame:
     """For each move, the terms that the user has given. The board is about our club, and about today."""
     ours = our_club(data)
-    board = {} if data.hides_seasons else on_the_board(data)
+    board = on_the_board(data) if with_board and not data.hides_seasons else {}
     kept = pl.DataFrame(
         [(who, *(getattr(target, name) for name in _SAID)) for who, target in board.items()],
         {"player_id": pl.String, **_SAID},

@@ -24,8 +24,9 @@ from scoutline.scouting.shortlists import actions
 from scoutline.scouting.shortlists.lists import listing, shown
 from scoutline.scouting.shortlists.notes import add_note
 from scoutline.scouting.shortlists.opened import Line, OpenList, find_list, names, open_list
-from scoutline.scouting.shortlists.running import brief_of, rows_now, successors_for
+from scoutline.scouting.shortlists.running import brief_of, rows_now, standing_of, successors_for
 from scoutline.store import format_1
+from scoutline.store.department import Club
 from scoutline.store.locks import locked
 from scoutline.store.shortlists import Entry, Figures, Shortlist
 from scoutline.store.versions import Transaction
@@ -49,11 +50,12 @@ def save(department: Department, asked: actions.SaveList) -> Answer:
         brief.data.find(m["player_id"])["season"] == m["season"] for m in brief.search.models
     ):
         del options["season"]
-    players, role = _players(brief, list(brief.chosen)), find_role(data, asked.role).id or None
+    players, run = _players(brief, list(brief.chosen)), _of_the_run(brief)
+    role = find_role(data, asked.role).id or None
     with department.change(asked) as records:
         if lookup(name) in map(lookup, names(department, records)):
             raise InputError(f"There is already a shortlist '{name}'. Refresh it, or choose another name.")
-        saved = records.add(Shortlist(name, data.name, options=options, role=role, **_of_the_run(brief)))
+        saved = records.add(Shortlist(name, data.name, options=options, role=role, **run))
         for place, player in enumerate(players):
             records.add(Entry(saved.id, **player, place=place))
     return shown(department, name)
@@ -77,7 +79,7 @@ def add(department: Department, asked: actions.AddToList) -> Answer:
         with department.change(asked) as records:
             for other, player in again:
                 records.set(other.entry, figures=player["figures"])
-            records.set(opened.saved, club=_of_the_run(brief)["club"])
+            records.set(opened.saved, club=_club(brief))
             entry = _put(records, opened.saved, line, fields | {"by_hand": True})
             records.log(entry, f"{entry.title(records)} added")
             add_note(records, entry.id, asked.note)
@@ -124,9 +126,10 @@ def refresh(department: Department, asked: actions.RefreshList) -> Answer:
         known = {line.player_id: line for line in opened.lines}
         order = [(known.get(i), players[i]) for i in dict.fromkeys(p["person"].player_id for p in found)]
         order += [(line, {}) for line in by_hand if line not in rows]
+        run = _of_the_run(brief)
         with department.change(asked) as records:
             opened.remember_who(records)
-            saved = records.set(opened.saved, options=options, **_of_the_run(brief))
+            saved = records.set(opened.saved, options=options, **run)
             after = [
                 _put(records, saved, line, fields | {"place": n}) for n, (line, fields) in enumerate(order)
             ]
@@ -170,14 +173,20 @@ def _opened(department: Department, name: str) -> Iterator[OpenList]:
 
 
 def _of_the_run(brief: Successors) -> dict[str, Any]:
-    data, place = brief.data, brief.place
+    data = brief.data
     return {
         "player": brief.search.label,
         "outgoing": tuple(person_of(data.find(m["player_id"], m["season"])) for m in brief.search.models),
-        "club": club_of(data, find_club(data, place.club_id, "")) if place and place.club_id else None,
+        "club": _club(brief),
         "updated": date.today(),
         "revision": data.snapshot.manifest.revision(),
+        "standing": standing_of(brief),
     }
+
+
+def _club(brief: Successors) -> Club | None:
+    data, place = brief.data, brief.place
+    return club_of(data, find_club(data, place.club_id, "")) if place and place.club_id else None
 
 
 def _players(brief: Successors, rows: list[int]) -> list[dict[str, Any]]:

@@ -105,7 +105,7 @@ def export(department: Department, asked: actions.ExportLists) -> list[dict[str,
             for n in ([asked.name] if asked.name else names(department, records))
         ]
         whole = [
-            fields(saved, "headline", "pick", "budget", "role")
+            fields(saved, "headline", "pick", "budget", "role", "standing")
             | {
                 "recommendation": {
                     "headline": saved.headline,

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from scoutline.data.clubs import find_club_again
+from scoutline.data.recognising import person_of
 from scoutline.data.view import View
 from scoutline.domain.errors import NotFoundError
 from scoutline.domain.seasons import season_order
@@ -16,10 +17,12 @@ from scoutline.scouting.department.acting import Department
 from scoutline.scouting.replace.questions import Replace
 from scoutline.scouting.replace.successors import Successors
 from scoutline.scouting.shortlists.opened import Line, OpenList
-from scoutline.store.shortlists import Figures, Note
+from scoutline.store.shortlists import Figures, Note, Place, Standing
 
 if TYPE_CHECKING:
     from scoutline.scouting.pack.document import Part
+
+_PLACES_BEHIND, _NEAR_MISSES = 30, 15
 
 
 def brief_of(department: Department, opened: OpenList, as_last_run: bool = False) -> Successors:
@@ -52,6 +55,22 @@ def successors_for(
     data: View, asked: Replace, leave_out: Sequence[str] = (), for_us: bool = True
 ) -> Successors:
     return Successors(data.as_of(asked.as_of) if asked.as_of else data, asked, leave_out, for_us=for_us)
+
+
+def standing_of(brief: Successors, with_near_misses: bool = True) -> Standing:
+    search, profiles = brief.search, brief.data.profiles
+    ids, levels = profiles["player_id"], brief.players.column("level").round(2)
+    places = {
+        ids[int(search.rows[n])]: Place(
+            rank, levels[int(search.rows[n])], round(float(search.similarity[n]), 2)
+        )
+        for rank, n in enumerate(brief.ranked[: brief.top + _PLACES_BEHIND], 1)
+    }
+    failing = {}
+    for condition, rows in search.candidates.near_misses(search.eligible) if with_near_misses else ():
+        merit = search.pool.space.similarity(search.distances_to(rows)) + levels[rows].fill_null(0).to_numpy()
+        failing[condition.wants] = ids[rows[np.argsort(-merit, kind="stable")[:_NEAR_MISSES]]].to_list()
+    return Standing(tuple(map(person_of, profiles[brief.chosen].to_dicts())), places, failing)
 
 
 def rows_now(brief: Successors, lines: list[Line], move_on: bool = False) -> dict[Line, int]:

@@ -1,0 +1,152 @@
+"""The digest: a made-up season comes in as weekly exports, and a few young players become better."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+from polars import col
+
+from accuracy.page import percent, table
+from scoutline import Workspace
+from scoutline.models.ability import rises as model
+from scoutline.profiles.lines import match_lines
+from scoutline.simulation import League
+
+SEEDS = range(500, 506)  # The method and its threshold were chosen on other seeds.
+WITHIN = 10  # Matches.
+_OF_AN_EXPORT = (
+    "goals non_penalty_goals shots shots_on_target assists key_passes touches touches_in_box passes "
+    "passes_completed passes_received long_passes long_passes_completed forward_passes "
+    "forward_passes_completed progressive_passes passes_into_final_third passes_into_box deep_completions "
+    "through_balls crosses corners carries progressive_carries take_ons take_ons_won fouls_won tackles "
+    "interceptions recoveries aerials aerials_won defensive_duels defensive_duels_won attacking_duels "
+    "attacking_duels_won"
+)
+
+
+@dataclass(frozen=True)
+class WithJumps(League):
+    """After that round, some outfield players under 23 gain `size` in every skill."""
+
+    jumpers: int = 8
+    after_round: int = 15
+    size: float = 3.0  # In standard deviations of ability.
+
+    def jumped(self):
+        players = super()._world().players
+        young = np.flatnonzero((players["first_age"] < 23) & (players["position"] != "GK"))
+        return np.random.default_rng([self.seed, 9]).choice(young, self.jumpers, replace=False)
+
+    def true_players(self):
+        return League(self.teams, seed=self.seed, twins=self.twins).true_players()
+
+    def fixtures(self):
+        fixtures = super().fixtures().with_columns(round=col("date").rank("dense"))
+        return fixtures.with_columns(season_number=(col("round") > self.after_round).cast(pl.Int64))
+
+    def _world(self):
+        """The engine knows change only between seasons, so the later rounds are its second season."""
+        world = super()._world()
+        growth, pairs = np.zeros((2, world.growth.size)), world.squads[0].reshape(-1, 2).copy()
+        growth[1, self.jumped()] = self.size
+        ability = world.players["ability"] + growth[1]
+        is_promoted = np.isin(pairs[:, 1], self.jumped()) & (ability[pairs[:, 1]] > ability[pairs[:, 0]])
+        pairs[is_promoted] = pairs[is_promoted, ::-1]
+        squads = np.stack([world.squads[0], pairs.reshape(world.squads[0].shape)])
+        return replace(world, squads=squads, growth=growth)
+
+
+def weekly_exports(league, rounds):
+    """After each round, the table of the season so far."""
+    lines = match_lines(league.play(0, rounds * league.teams // 2)).join(
+        league.fixtures()["match_id", "round"], "match_id"
+    )
+    age = (pl.date(league.first_year + 1, 6, 30) - col("birth_date")).dt.total_days() // 365.25
+    people = league.true_players().select("player_id", "player", "team", "position", age=age.cast(int))
+    for last in range(1, rounds + 1):
+        totals = lines.filter(col("round") <= last).group_by("player_id")
+        totals = totals.agg(col("minutes").sum().round(), col(_OF_AN_EXPORT.split()).sum(), matches=pl.len())
+        yield people.join(totals, "player_id", maintain_order="left").drop("player_id")
+
+
+def follow(league, folder, rounds=38, since=1):
+    """Run the scheduler's command each week. Gives each alert's round, and every young player's levels."""
+    workspace, export = Workspace(folder / "workspace"), folder / "exports" / "Made-up League 2024-25.csv"
+    export.parent.mkdir(parents=True)
+    alerts, levels = {}, []
+    for number, rows in list(enumerate(weekly_exports(league, rounds), 1))[since - 1 :]:
+        rows.write_csv(export)
+        told = workspace.digest(import_from=export.parent, dataset="league", seen=True).rows
+        alerts |= dict.fromkeys(told["player"], number)
+        young = workspace.dataset().full_profiles.filter(col("age") <= 23)
+        levels.append(young.select("player", "level", round=number))
+    return alerts, pl.concat(levels)
+
+
+def score(league, alerts):
+    """The jumpers who are named in time, and the alerts that are noise."""
+    jumpers, start = set(league.true_players()["player"][league.jumped()]), league.after_round
+    true = {name: number for name, number in alerts.items() if name in jumpers and number > start}
+    return sum(number <= start + WITHIN for number in true.values()), len(alerts) - len(true)
+
+
+def _by_level(levels, least):
+    """The rival: his level is up by that much on five to ten rounds before."""
+    earlier = levels.filter(col("round") >= 4).rename({"round": "then", "level": "before"})
+    pairs = levels.join(earlier, "player").filter((col("round") - col("then")).is_between(5, WITHIN))
+    return dict(
+        pairs.filter(col("level") - col("before") >= least).group_by("player").agg(pl.min("round")).rows()
+    )
+
+
+@table
+def rises(bench):
+    for size in (4, 3, 2):
+        leagues = [WithJumps(seed=s, twins=0, size=size, after_round=10 + 3 * (s % 6)) for s in SEEDS]
+        runs = [follow(league, bench.scratch / f"weekly-{size}-{league.seed}") for league in leagues]
+
+        def totals(alerts, leagues=leagues):
+            found, noise = np.sum([score(*pair) for pair in zip(leagues, alerts, strict=True)], axis=0)
+            return found / sum(league.jumpers for league in leagues), int(noise), sum(map(len, alerts))
+
+        found, noise, count = totals([alerts for alerts, _ in runs])
+        rivals = (
+            totals([_by_level(levels, least) for _, levels in runs]) for least in np.arange(2, 40, 0.25)
+        )
+        rival = next(each for each in rivals if each[1] <= max(noise, each[2] / 5))
+        yield {
+            "Jump, in standard deviations": size,
+            "Found within ten matches": percent(found, 0),
+            "Alerts that are noise": f"{noise} of {count}",
+            "Rival: found": percent(rival[0], 0),
+            "Rival: noise": f"{rival[1]} of {rival[2]}",
+        }
+
+
+@table
+def rises_in_real_leagues(bench):
+    """With each club's matches shuffled, every alert is noise."""
+    data = bench.dataset("wyscout")
+    lines = data.lines.filter(~col("tournament")).join(
+        data.profiles["player_id", "season", "age"], ["player_id", "season"]
+    )
+    orders = {"As they were played": [col("date")]}
+    orders["Shuffled, mean of five"] = [pl.struct("match_id", "team").hash(seed) for seed in range(5)]
+    for label, keys in orders.items():
+        seasons = (lines.with_columns(step=key.rank("dense").over("team")) for key in keys)
+        named = sum(_named(league) for season in seasons for league in season.partition_by("competition"))
+        young = lines.filter(col("age") <= 23)["player_id"].n_unique()
+        yield {"Order of the matches": label, "Young players": young, "Named": f"{named / len(keys):g}"}
+
+
+def _named(lines):
+    numbers, spell = ["minutes", *(key for key in model.METRICS if key in lines)], ["player_id", "team"]
+    players = lines.group_by(spell, maintain_order=True).agg(
+        is_young=(col("age") <= 23).any(), is_keeper=(col("position") == "GK").any()
+    )
+    players = players.with_columns(has_moved=pl.len().over("player_id") > 1).with_row_index("spell")
+    steps = players.select("spell", *spell).join(lines.select("step").unique(), how="cross")
+    totals = steps.join(lines.select(*spell, "step", *numbers), [*spell, "step"], "left").sort("step")
+    totals = totals.with_columns(col(numbers).fill_null(0).cum_sum().over("spell"))
+    weeks = (model.rises(players, totals.filter(col("step") <= week)) for week in range(2, 39))
+    return pl.concat(weeks)["player_id"].n_unique()

@@ -1,0 +1,1 @@
+"""The digest: what has changed since a person last looked."""

@@ -1,0 +1,54 @@
+"""Young players within our reach whose play, minutes or level rose by more than chance explains."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from scoutline.data.deals import reach_of
+from scoutline.data.players import Players
+from scoutline.data.projection import Destination
+from scoutline.data.rises import rises
+from scoutline.data.view import View
+from scoutline.domain.text import brief_number, format_money
+from scoutline.scouting.digest.lines import Line, his_page
+from scoutline.scouting.reports.dossiers import unavailable
+
+_SHOWN = ("player", "team", "competition", "position", "age", "level", "potential", "estimated_value")
+# Each of the two is told if it has a clear part in the evidence.
+_CLEAR_PLAY, _CLEAR_SHARE = 1.5, 0.2
+
+
+def risers(data: View, club: dict[str, Any] | None) -> Iterator[Line]:
+    """The highest potential first."""
+    found = rises(data)
+    if found.is_empty():
+        return
+    rows = found["row"].to_numpy()
+    found = found.hstack(Players(data).table(_SHOWN, rows))
+    if club:
+        found = found.filter(reach_of(data, Destination.of(data, club), False)["within_reach"][rows])
+    found = found.filter(~pl.col("player_id").is_in(list(unavailable(data))))
+    for his in found.sort("potential", "player_id", descending=True, nulls_last=True).to_dicts():
+        who = {name: his[name] for name in ("player_id", "player", "team")} | {"dataset": data.name}
+        facts = [his["position"], f"age {his['age']}", his["competition"]]
+        facts += [f"{key} {his[key]:.0f}" for key in ("level", "potential") if his[key] is not None]
+        facts += [f"worth about {format_money(value)}"] if (value := his["estimated_value"]) else []
+        news = f"{_rise(data, his)} {', '.join(filter(None, facts))}."
+        yield Line(
+            "rising", who, news, "See him", his_page(who), f"rising:{his['player_id']}:{his['season']}"
+        )
+
+
+def _rise(data: View, his: dict[str, Any]) -> str:
+    if his["level_before"] is not None:
+        return f"His level has risen far more than expected, from {his['level_before']:.0f}."
+    parts = []
+    if his["share_after"] - his["share_before"] >= _CLEAR_SHARE or his["play"] < _CLEAR_PLAY:
+        parts.append(f"played {his['share_before']:.0%} → {his['share_after']:.0%} of the minutes")
+    figures = zip(his["metrics"], his["before"], his["after"], strict=True)
+    for name, before, after in figures if his["play"] >= _CLEAR_PLAY else ():
+        label, unit = data.catalogue[name.partition("/")[0]].label, "%" if "/" in name else " per 90"
+        label = label[0].lower() + label[1:] if label[1].islower() else label
+        parts.append(f"{label} {brief_number(before)} → {brief_number(after)}{unit}")
+    return f"In the last {his['matches']} matches: {'; '.join(parts)}."

@@ -1,0 +1,1 @@
+"""Players whom an agent has offered."""

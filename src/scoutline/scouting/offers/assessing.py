@@ -1,0 +1,211 @@
+"""`assess`: what each offered player would be to us."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from scoutline.data.clubs import find_club, our_club
+from scoutline.data.deals import ANY_BUYER
+from scoutline.data.players import Players
+from scoutline.data.recognising import Match
+from scoutline.data.today import players_now
+from scoutline.data.view import View
+from scoutline.domain.currency import SIGN, Amount, Currency, current
+from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice
+from scoutline.domain.positions import NAMES
+from scoutline.domain.text import format_money, plural
+from scoutline.models.money.reach import HARD_TO_GET
+from scoutline.readers.tables.money import in_euros
+from scoutline.scouting.ability.future import chances_of_reaching
+from scoutline.scouting.answer import Answer
+from scoutline.scouting.department.typed import FREE, plausible
+from scoutline.scouting.money.costs import costs
+from scoutline.scouting.offers.message import Offer
+from scoutline.scouting.offers.naming import offered
+from scoutline.scouting.offers.questions import Assess
+from scoutline.scouting.reports.dossiers import Dossier, dossiers
+from scoutline.scouting.reports.views import summary
+from scoutline.scouting.squads.depth import Side
+from scoutline.scouting.squads.questions import Squad
+from scoutline.scouting.squads.review import Review
+
+WHICH = "Who is meant?"
+_WHO = ("player_id", "player", "team", "competition", "position", "age")
+_SHOWN = (*_WHO, "level", "potential", "estimated_value")
+_ROWS = pl.Schema(
+    {"row": pl.Int64()}
+    | dict.fromkeys(
+        ["asked", "player_id", "player", "verdict", "reason", "team", "competition", "position"], pl.String()
+    )
+    | {"age": pl.Int64(), "starts": pl.Boolean(), "is_loan": pl.Boolean(), "need": pl.String()}
+    | dict.fromkeys(["level", "projected_level", "chance", "potential", "reaches"], pl.Float64())
+    | dict.fromkeys(["estimated_value", "asking_price", "fee", "fee_low", "fee_high"], pl.Float64())
+    | dict.fromkeys(
+        ["price", "scouts", "availability", "stage", "target", "name", "asking_price_typed"], pl.String()
+    )
+)
+_CANDIDATES = ("row", "asked", *_WHO)
+_HEADLINE = ("row", "asked", "player", "verdict", "potential", "reason")
+_LIKELY = 0.5
+_OLDEST_PROSPECT = 23
+
+
+def assess(data: View, asked: Assess) -> Answer:
+    pairs, notes = offered(data, asked)
+    club = find_club(data, asked.for_team, "for_team") if asked.for_team else our_club(data)
+    review = Review(data, Squad(team=club["club_id"])) if club else None
+    if not review:
+        notes.append(Notice("no_club", "To see who would start, set your club with {command:club}."))
+    ids = list(dict.fromkeys(person.player_id for _, match in pairs for person in match.candidates))
+    now = players_now(data).filter(pl.col("player_id").is_in(ids))
+    facts = {his["player_id"]: his for his in Players(data).table(_SHOWN, now["row"].to_numpy()).to_dicts()}
+    sure = now.filter(pl.col("player_id").is_in([match.sure.player_id for _, match in pairs if match.sure]))
+    figures = dict(zip(sure["player_id"], _figures(data, sure, review), strict=True))
+    rows, candidates = [], []
+    for number, (offer, match) in enumerate(pairs, 1):
+        row: dict[str, Any] = {
+            "row": number,
+            "asked": offer.asked,
+            "name": offer.name,
+            "is_loan": offer.is_loan,
+        }
+        row |= _asking_price(offer, notes)
+        if match.sure:
+            row |= facts[match.sure.player_id] | figures[match.sure.player_id]
+            row |= _judged(row)
+        else:
+            candidates += (people := [row | facts[person.player_id] for person in match.candidates])
+            row |= _not_known(match, people) | {"team": None if people else offer.team}
+        rows.append(row)
+    details = {WHICH: pl.DataFrame(candidates).select(_CANDIDATES)} if candidates else {}
+    if candidates:
+        notes.append(Notice("how", "Where several fit, add his club to the name, or use {option:choose}."))
+    title = f"{plural(len(rows), 'player')} offered" + (f" to {club['team']}" if club else "")
+    return Answer(title, pl.DataFrame(rows, _ROWS), tuple(notes), _HEADLINE, details)
+
+
+def _figures(data: View, now: pl.DataFrame, review: Review | None) -> list[dict[str, Any]]:
+    """For some rows of `players_now`: our estimate of the fee, the department's view, and his place here."""
+    if now.is_empty():
+        return []
+    rows = now["row"].to_numpy()
+    # An asking price on the board must not come back as our estimate.
+    table = costs(data, rows, [review.roster.place if review else ANY_BUYER], with_board=False)
+    table = table.select("fee", "fee_low", "fee_high", "reach", "obstacle")
+    found = [
+        his | {"dossier": dossier}
+        for his, dossier in zip(table.to_dicts(), dossiers(data, data.profiles[rows].to_dicts()), strict=True)
+    ]
+    if not review:
+        return found
+    people = review.roster.people(now)
+    levels, chances = review.roster.ahead(people, 1)
+    reaches = chances_of_reaching(data, rows, review.roster.place)
+    for n, his in enumerate(found):
+        his["is_ours"] = people["player_id"][n] in review.people.filter("stays")["player_id"]
+        if np.isfinite(levels[n, 0]):
+            his |= {"projected_level": levels[n, 0], "chance": round(chances[n], 3), "reaches": reaches[n]}
+            his |= _place(review, people[n], levels[n, 0])
+    return found
+
+
+def _place(review: Review, him: pl.DataFrame, level: float) -> dict[str, Any]:
+    """Where he would stand in next season's side, and the need that this meets."""
+    ours = review.people.filter("stays")
+    people = pl.concat([ours.select("player", "positions"), him.select("player", "positions")])
+    side = Side(review.roster, people, np.append(ours["level_in_1"].to_numpy(), level))
+    slot, positions = side.slot_of(ours.height), review.roster.slots.positions
+    if slot is None:
+        return {"starts": False, "place": None}
+    starters = {(side.man(n) or {}).get("player") for n in range(11)}
+    dropped = [
+        his["player"] for n in range(11) if (his := review.ahead.man(n)) and his["player"] not in starters
+    ]
+    place = f"start at {NAMES[positions[slot]]}" if slot < 11 else f"be the cover at {NAMES[positions[slot]]}"
+    needs = [
+        f"no. {need['rank']}, {NAMES[need['position']]}"
+        for need in review.needs.filter(position=positions[slot]).to_dicts()
+        if slot < 11 or any(why.endswith(" cover") for why in need["why"])
+    ]
+    ahead_of = f", ahead of {dropped[0]}" if dropped else ""
+    return {"starts": slot < 11, "place": place + ahead_of, "need": next(iter(needs), None)}
+
+
+def _judged(his: dict[str, Any]) -> dict[str, Any]:
+    dossier: Dossier = his["dossier"]
+    is_prospect = (his["age"] or 99) <= _OLDEST_PROSPECT and (his.get("reaches") or 0) >= _LIKELY
+    verdicts = {
+        "ours already": his.get("is_ours"),
+        "not available": dossier.unavailable,
+        "no level": his["level"] is None,
+        "found": "starts" not in his,
+        "would start": his.get("starts"),
+        "for the future": is_prospect,
+        "cover": his.get("place"),
+        "would not play": True,
+    }
+    verdict, price = next(name for name, holds in verdicts.items() if holds), _price(his)
+    reasons: list[Any] = [
+        dossier.unavailable and f"He is {dossier.unavailable}.",
+        "place" in his and f"Next season he would {his['place'] or 'be neither a first choice nor cover'}.",
+        his.get("need") and f"That is our need {his['need']}.",
+        his["level"] is None and "The data has too little on him.",
+        is_prospect
+        and not his["starts"]
+        and f"The chance that he reaches our standard within three years is {his['reaches']:.0%}.",
+        price and f"The asking price is {price}.",
+        not price and his["fee"] and f"We estimate the fee of a transfer at {format_money(his['fee'])}.",
+        his["reach"] < HARD_TO_GET and "starts" in his and f"Check the offer: {his['obstacle']}.",
+        dossier.reports and f"Our scouts: {summary(dossier.reports)}.",
+    ]
+    return {
+        "verdict": verdict,
+        "reason": "He is in our squad."
+        if his.get("is_ours")
+        else " ".join(filter(None, reasons)) or f"His level is {his['level']:.0f}.",
+        "price": price,
+        "scouts": summary(dossier.reports) or None,
+        "availability": dossier.unavailable and str(dossier.unavailable),
+        "stage": dossier.target and dossier.target.stage,
+        "target": dossier.target and dossier.target.handle,
+    }
+
+
+def _price(his: dict[str, Any]) -> str | None:
+    """The asking price against the fees that eight such deals in ten have."""
+    if his["asking_price"] is None or his["fee"] is None or his["is_loan"]:
+        return None
+    if not his["fee"]:
+        return "too high if his contract ends, as the data says" if his["asking_price"] else None
+    usual = f"our estimate of {format_money(his['fee_low'])} to {format_money(his['fee_high'])}"
+    if his["asking_price"] > his["fee_high"]:
+        return f"above {usual}"
+    return f"{'below' if his['asking_price'] < his['fee_low'] else 'within'} {usual}"
+
+
+def _not_known(match: Match, people: list[dict[str, Any]]) -> dict[str, Any]:
+    if not match.candidates:
+        return {"verdict": "not found", "reason": "Nobody in the data has that name."}
+    names = [f"{his['player']} ({his['team'] or 'no club'})" for his in people[:3]]
+    more = ", or another player" * (len(people) > 3)
+    return {"verdict": "which one?", "reason": f"Is he {' or '.join(names)}{more}?"}
+
+
+def _asking_price(offer: Offer, notes: list[str]) -> dict[str, Any]:
+    """A range counts as its middle. A price that cannot be read must not cost the other rows."""
+    if not offer.price:
+        return {"asking_price": None}
+    sign, amount = SIGN.search(offer.price), Amount(0, current().code)
+    try:
+        if not offer.price.lower().startswith(FREE):
+            code = current().code_for(sign[0]) if sign else amount.currency
+            value = in_euros(pl.Series([SIGN.sub("", offer.price).strip()]), False, Currency())[0]
+            amount = plausible(Amount(value or 1, code), "fee")
+    except InputError as error:
+        notes.append(
+            Notice("no_price", "The price of {name} is left out. {why}", name=offer.name, why=error.notice)
+        )
+        return {"asking_price": None}
+    return {"asking_price": amount.euros(), "asking_price_typed": str(amount)}
