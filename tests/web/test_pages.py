@@ -53,7 +53,8 @@ def test_every_documented_question_answers(client, simulated, him):
     more = {"compare": {"player": [him["player_id"], "simulated:9"]}, "archetype": {"blend": "ST:1"}}
     more["clubs"] = {"q": him["team"]}
     more |= {"squad": {"team": him["team"]}, "plan": {"team": him["team"], "budget": "900m"}}
-    more["project"] = {"player": him["player_id"]}
+    more["project"] = more["deal"] = {"player": him["player_id"]}
+    more["assess"] = {"names": him["player"]}
     more["thresholds"] = {"where": "passes>1"}
     needed |= {"budget": "1m", "other": "simulated:9", "blend": "ST:1"}
     paths = {p: o["get"] for p, o in client.get("/openapi.json").json()["paths"].items() if "get" in o}
@@ -177,7 +178,7 @@ def test_tables_say_what_would_unlock_the_rest_and_changes_show_at_once(connect,
     workspace = Workspace(tmp_path / "workspace")
     workspace.import_files(squad_file, "my squads", season="2023/24")
     client = connect(workspace)
-    assert "Likely range" in client.page("/d/my squads/rankings").text
+    assert "Potential" in client.page("/d/my squads/rankings").text
     assert (
         "Import Wyscout, StatsBomb or Opta events"
         in client.page("/d/my squads/rankings?method=playerank").text

@@ -43,14 +43,8 @@ _LOOKS = {
 }
 _HISTORY = {"time": 21, "author": 16, "player": 22, "change": 22, "was": 40, "now": 40}
 _COMPUTED = (
-    *_LOOKS,
-    "value",
-    "reports",
-    "grade",
-    "disagreements",
-    "asking_price_typed",
-    "wage_typed",
-    "video",
+    *(*_LOOKS, "reports", "grade", "disagreements", "asking_price_typed", "wage_typed", "video"),
+    *("value", "kind", "years", "agent_share"),
 )
 _AMOUNTS = {"asking_price": "fee", "wage": "wage"}
 
