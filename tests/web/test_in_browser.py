@@ -4,6 +4,7 @@ import re
 
 import openpyxl
 import pytest
+from in_browser import READY, visit
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -14,11 +15,6 @@ def listed(tab):
 
 def names(answer):
     return answer.rows["player"].to_list()
-
-
-def visit(tab, path):
-    tab.goto(path)
-    expect(tab.locator("[data-reload-when-ready], .skeleton:visible")).to_have_count(0)
 
 
 def test_from_a_dropped_file_to_the_pack(tab, workspace, squad_file, tmp_path):
@@ -157,6 +153,45 @@ def test_zones_the_plot_and_search_work_by_keyboard(tab, simulated, him):
     tab.keyboard.type(him["player"])
     tab.keyboard.press("Enter")
     expect(tab.locator("h1")).to_have_text(him["player"])
+
+
+def test_the_plot_takes_a_key_before_the_first_frame(tab, him):
+    tab.add_init_script("ResizeObserver.prototype.observe = () => {}")  # It first reports with a frame.
+    visit(tab, f"/d/league/explore?mark={him['player_id']}")
+    tab.locator("canvas").press("ArrowRight")
+    expect(tab.locator("#tip")).to_contain_text(him["player"])
+
+
+def test_the_main_path_works_by_keyboard_alone(tab, simulated, him):
+    def tab_to(control, *keys):
+        tab.locator(READY).wait_for(state="attached")
+        for _ in range(150):
+            tab.keyboard.press("Tab")
+            if control.evaluate("control => control.matches(':focus-visible')"):
+                return [tab.keyboard.press(key) for key in keys]
+        pytest.fail(f"Tab never reaches {control}")
+
+    visit(tab, "/d/league")
+    tab.keyboard.press("/")
+    tab.keyboard.type(him["player"])
+    tab.keyboard.press("Enter")
+    expect(tab.locator("h1")).to_have_text(him["player"])
+    tab_to(tab.get_by_role("link", name="Find a replacement").first, "Enter")
+    tab.wait_for_url(re.compile("/replace"))
+    tab_to(tab.get_by_label("Age up to"), "2", "4")
+    young = names(simulated.replace(him["player_id"], max_age=24))
+    expect(listed(tab)).to_have_text(young)
+    tab_to(tab.locator(".candidate summary").first, "Enter")
+    expect(tab.locator(".candidate[open] .radar polygon")).to_have_count(2)
+    tab.keyboard.press("Shift+Tab")
+    tab.keyboard.press("Enter")
+    expect(tab.get_by_label("Name", exact=True)).to_be_focused()
+    tab.keyboard.type("By keyboard")
+    tab.keyboard.press("Enter")
+    expect(tab.locator(".entry .who a")).to_have_text(young)
+    with tab.expect_download() as pack:
+        tab_to(tab.get_by_role("link", name="Download the pack"), "Enter")
+    assert pack.value.suggested_filename == "By keyboard.pdf"
 
 
 def test_a_point_of_the_scatter_leads_to_its_player(tab, simulated):

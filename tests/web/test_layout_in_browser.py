@@ -1,22 +1,36 @@
 """Every page at four widths, on a made-up league with names as long as real ones get."""
 
+import re
+
 import pytest
+from in_browser import visit
 
 from scoutline import Workspace
 from scoutline.simulation import League, league, names
 
 expect = pytest.importorskip("playwright.sync_api").expect
-WIDTHS = (390, 1024, 1280, 1440)
+AXE = pytest.importorskip("axe_playwright_python.base").AXE_SCRIPT
+WIDTHS = (375, 1024, 1280, 1440)
+# Flags, commands, paths, ids and the names of columns.
+FOR_MACHINES = r"--\w+|`|scoutline \w+|/tmp/\S+|\b[a-z]+:\d+|\b[a-z]+_[a-z]+"
 
-# Text that is cut by a box around it or runs out of its own, and names that only sideways scrolling shows.
-FAULTS = """() => {
+# Text that is small, cut by a box around it or runs out of its own, and names and controls that only sideways
+# scrolling shows.
+FAULTS = """async () => {
+  await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
   const faults = [], page = document.documentElement, range = document.createRange();
   if (page.scrollWidth > page.clientWidth) faults.push("the page scrolls sideways");
+  for (const control of document.querySelectorAll("main :is(button, .button, input, select, .tabs a)")) {
+    const isOff = control.checkVisibility() && control.getBoundingClientRect().right > page.clientWidth + 1;
+    if (isOff) faults.push(`off the screen: ${control.name || control.textContent.trim()}`);
+  }
   const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   for (let text; (text = texts.nextNode()); ) {
     const owner = text.parentElement;
-    if (!text.data.trim() || owner.closest("svg, select, textarea, .unseen, .skip")) continue;
-    if (!owner.checkVisibility()) continue;
+    if (!text.data.trim() || !owner.checkVisibility()) continue;
+    const size = parseFloat(getComputedStyle(owner).fontSize) * (owner.getScreenCTM?.().a ?? 1);
+    if (size < 11.9) faults.push(`too small: ${text.data.trim()}`);
+    if (owner.closest("svg, select, textarea, .unseen, .skip")) continue;
     range.selectNode(text);
     const { left, right } = range.getBoundingClientRect();
     for (let box = owner; box; box = box.parentElement) {
@@ -26,7 +40,7 @@ FAULTS = """() => {
       if (left < edges.left - 1 || right > edges.right + 1) faults.push(`cut: ${text.data.trim()}`);
     }
   }
-  return faults.slice(0, 3);
+  return [...new Set(faults)].slice(0, 5);
 }"""
 
 
@@ -44,12 +58,8 @@ def workspace(tmp_path_factory):
     return workspace
 
 
-def visit(tab, path):
-    assert tab.goto(path).ok, path
-    expect(tab.locator("[data-reload-when-ready], .skeleton:visible")).to_have_count(0)
-
-
-def test_no_page_cuts_a_name_or_scrolls_sideways(tab, workspace):
+def every_page(tab, workspace):
+    """The address of each page, once it has something to show."""
     data = workspace.dataset("long")
     regulars = data.profiles.filter(season=data.main_season, position="CM").sort("minutes", "player_id")
     other, him = regulars.tail(2).to_dicts()
@@ -59,6 +69,7 @@ def test_no_page_cuts_a_name_or_scrolls_sideways(tab, workspace):
     for path, form in {
         f"/do/shortlists/save?dataset=long&{who}": {"name": f"Replacing {him['player']}"},
         "/do/board/add": {"player": him["player_id"], "dataset": "long"},
+        "/do/reports/add": {"player": him["player_id"], "dataset": "long", "text": "Quick"},
     }.items():
         assert tab.request.post(path, form=form).status == 200
 
@@ -66,28 +77,58 @@ def test_no_page_cuts_a_name_or_scrolls_sideways(tab, workspace):
     expect(tab.locator(".target")).to_contain_text(him["competition"])
     target = tab.locator(".target a").first.get_attribute("href")
 
-    views = [f"{view}?{who}" for view in ("player", "replace", "similar", "project")]
+    views = [f"{view}?{who}" for view in ("player", "replace", "similar", "project", "deal")]
     views += [f"compare?{who}&player={other['player_id']}", f"match?match={data.matches()['match_id'][0]}"]
     views += ["squad", f"squad?{team}", f"plan?{team}&budget=50m", "rankings", "rankings?zones=E4:G7"]
     views += ["teams", "values", "roles", "explore", "scatter", "archetype", "leagues", "matches"]
     views += ["accuracy", "glossary", "imports"]
-    paths = ["/d/long?where=passes>=1&where=pass_pct>=10", *(f"/d/long/{view}" for view in views)]
-    paths += ["/shortlists", f"/shortlists/Replacing {him['player']}", "/board", target]
-    paths += ["/history", "/reports", f"/reports/new?{who}", "/department", "/import", "/docs"]
+    paths = ["/", "/d/long?where=passes>=1&where=pass_pct>=10", *(f"/d/long/{view}" for view in views)]
+    paths += ["/shortlists", f"/shortlists/Replacing {him['player']}", "/board", target, "/history"]
+    paths += ["/board/availability", "/reports", f"/reports/new?{who}", f"/reports/on?{who}"]
+    return [*paths, "/department", "/import", "/docs"]
+
+
+def faults_of_access(tab):
+    """What axe-core finds serious. Only the colours differ in the dark."""
+    tab.evaluate(AXE)
+    found = []
+    for scheme, rules in (("dark", ["cat.color"]), ("light", ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"])):
+        tab.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+        options = {"runOnly": rules, "rules": {"color-contrast-enhanced": {"enabled": False}}}
+        result = tab.evaluate(
+            "o => axe.run(o).then(r => r.violations)", options | {"resultTypes": ["violations"]}
+        )
+        found += [(scheme, fault["id"], fault["nodes"][0]["html"]) for fault in result]
+    return found
+
+
+def test_every_page_fits_is_accessible_and_speaks_a_scouts_words(tab, workspace):
     faults = {}
-    for path in paths:
+    for path in every_page(tab, workspace):
         visit(tab, path)
         expect(tab.locator(".made-up")).to_contain_text("Made-up data")
         assert not tab.locator("[data-load] .notice").count(), path
         for width in WIDTHS:
             tab.set_viewport_size({"width": width, "height": 650})
-            if found := tab.evaluate(FAULTS):
-                faults[path, width] = found
+            faults[path, width] = tab.evaluate(FAULTS)
             if "/replace" in path and width >= 1280:
                 assert tab.locator(".line.heads").is_visible()
-    assert faults == {}
-    tab.add_style_tag(content="main p { width: 9px; overflow: hidden; white-space: nowrap }")
-    assert tab.evaluate(FAULTS), "the check must be able to fail"
+        faults[path, "access"] = faults_of_access(tab)
+        if path != "/docs":  # The API's manual is for programmers.
+            faults[path, "words"] = re.findall(FOR_MACHINES, tab.locator("main").inner_text())
+    assert {place: found for place, found in faults.items() if found} == {}
+
+    # Each check must be able to fail.
+    visit(tab, "/reports")
+    for style, fault in {
+        "main p { width: 9px; overflow: hidden; white-space: nowrap }": "cut",
+        "h1 { font-size: 11px }": "too small",
+        "main .button { position: relative; left: 100vw }": "off the screen",
+        "h1 { color: var(--line) }": "color-contrast",
+    }.items():
+        spoilt = tab.add_style_tag(content=style)
+        assert fault in str(tab.evaluate(FAULTS) + faults_of_access(tab))
+        spoilt.evaluate("style => style.remove()")
 
     # 650 pixels are what a browser leaves of a screen of 768.
     last = tab.get_by_role("navigation", name="Main").get_by_role("link").last

@@ -87,7 +87,7 @@ def check(workspace, client, club, leagues, players=3):
         assert seen["why not"][0]["rank"] == him["rank"]
         assert seen["compare 0"] == seen["compare 1"]
 
-        row = page.partition(f'id="row-{who.replace(":", "%3A")}')[2].partition("</details>")[0]
+        row = page.partition(f'id="row-{who.replace(":", "%3A")}-')[2].partition("</details>")[0]
         panel = client.page(html.unescape(re.search(r'data-load="([^"]*projection[^"]*)"', row)[1]))
         tab = client.page("/d/world/project", params={"player": who})
         for shown in (panel, tab):

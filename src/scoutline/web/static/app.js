@@ -89,7 +89,7 @@ for (const name of ["pointermove", "pointerdown"]) {
 }
 document.addEventListener("toggle", ({ target }) => {
   loadAll();
-  if (target.matches(".menu[open]")) target.querySelector("input")?.select();
+  if (target.matches(".menu[open]")) target.querySelector("input:not([type=hidden])")?.select();
 }, true);
 document.addEventListener("swapped", loadAll);
 addEventListener("scroll", () => document.activeElement.matches("canvas") || showTip(""), { passive: true });
