@@ -42,3 +42,9 @@ def test_rows_go_to_csv_and_an_answer_to_a_notebook(dataset):
     assert "teams" in dataset.players().write_csv()
     page = dataset.similar("Vandersloot")._repr_html_()
     assert "<table" in page and "&lt;b&gt;Vandersloot" in page and "<b>" not in page
+
+
+def test_a_projection_leads_with_level_and_chance_and_fits_a_screen(cli, dataset):
+    first, *rest = cli("project", "Made Up002").out.partition("The most alike")[0].splitlines()
+    assert first.startswith("Expect level") and "Chance that he is a regular" in first
+    assert len(rest) <= 22

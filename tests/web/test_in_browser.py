@@ -204,6 +204,13 @@ def test_a_point_of_the_scatter_leads_to_its_player(tab, simulated):
     expect(tab.locator("h1")).to_have_text(names(simulated.search(1, where=["shots>=0"]))[0])
 
 
+def test_a_point_that_the_page_does_not_name_is_looked_up(tab, him):
+    visit(tab, f"/d/league/explore?mark={him['player_id']}")
+    tab.evaluate("delete document.querySelector('player-plot').marked.player")
+    tab.locator("canvas").press("ArrowRight")
+    expect(tab.locator("#tip")).to_contain_text(him["player"])
+
+
 def test_sliders_blend_an_archetype(tab, simulated):
     visit(tab, "/d/league/archetype")
     tab.get_by_role("slider", name="Left winger").fill("0")

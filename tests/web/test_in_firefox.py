@@ -1,4 +1,4 @@
-"""The main path in Firefox, with its Back button. Playwright cannot drive a stock Firefox, so this uses BiDi."""
+"""The main path and the Back button in Firefox. Playwright cannot drive a stock one, so this speaks BiDi."""
 
 import json
 import shutil

@@ -81,11 +81,11 @@ def every_page(tab, workspace):
     views += [f"compare?{who}&player={other['player_id']}", f"match?match={data.matches()['match_id'][0]}"]
     views += ["squad", f"squad?{team}", f"plan?{team}&budget=50m", "rankings", "rankings?zones=E4:G7"]
     views += ["teams", "values", "roles", "explore", "scatter", "archetype", "leagues", "matches"]
-    views += ["accuracy", "glossary", "imports"]
+    views += ["accuracy", "glossary", "imports", f"offers?names={other['player']} 2m, Nobody Known"]
     paths = ["/", "/d/long?where=passes>=1&where=pass_pct>=10", *(f"/d/long/{view}" for view in views)]
     paths += ["/shortlists", f"/shortlists/Replacing {him['player']}", "/board", target, "/history"]
     paths += ["/board/availability", "/reports", f"/reports/new?{who}", f"/reports/on?{who}"]
-    return [*paths, "/department", "/import", "/docs"]
+    return [*paths, "/digest", "/department", "/import", "/docs"]
 
 
 def faults_of_access(tab):
@@ -116,7 +116,9 @@ def test_every_page_fits_is_accessible_and_speaks_a_scouts_words(tab, workspace)
         faults[path, "access"] = faults_of_access(tab)
         if path != "/docs":  # The API's manual is for programmers.
             faults[path, "words"] = re.findall(FOR_MACHINES, tab.locator("main").inner_text())
-    assert {place: found for place, found in faults.items() if found} == {}
+    assert not any(faults.values()), "\n".join(
+        f"{place}: {found}" for place, found in faults.items() if found
+    )
 
     # Each check must be able to fail.
     visit(tab, "/reports")
@@ -136,6 +138,20 @@ def test_every_page_fits_is_accessible_and_speaks_a_scouts_words(tab, workspace)
     tab.set_viewport_size({"width": WIDTHS[0], "height": 650})
     tab.get_by_role("button", name="Menu").click()
     expect(last).to_be_in_viewport(ratio=1)
+
+
+def test_a_league_is_searched_for_and_saved_without_losing_the_place(tab, workspace):
+    name = workspace.dataset("long").competitions["competition"].max()
+    visit(tab, "/d/long/leagues")
+    tab.get_by_label("Search the leagues").fill("atlantis")
+    expect(tab.get_by_text("No league fits")).to_be_visible()
+    tab.get_by_label("Search the leagues").fill(name.lower())
+    expect(tab.locator("tbody tr:visible .who a")).to_have_text([name])
+    tab.get_by_role("link", name="Correct").click()
+    tab.get_by_label("Tier").fill("3")
+    tab.get_by_role("button", name="Save").click()
+    expect(tab.locator("#toast")).to_have_text(f"Saved {name}.")
+    expect(tab.locator(":target")).to_contain_text("tier 3")
 
 
 def test_leagues_club_columns_and_order_outlast_a_change_of_season(tab, workspace):

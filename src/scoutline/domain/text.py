@@ -52,6 +52,11 @@ def plural(count: int, noun: str, nouns: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
 
 
+def in_a_sentence(label: str) -> str:
+    """Without its opening capital. `xG` and `PPDA` stay as they are."""
+    return label if label[:2].isupper() and label[1:2].isalpha() else label[:1].lower() + label[1:]
+
+
 def listed(names: list[str], most: int = 8) -> str:
     """The first few names, and how many more there are."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""

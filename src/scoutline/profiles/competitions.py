@@ -112,7 +112,9 @@ def open_questions(competitions: pl.DataFrame) -> list[str]:
     """What only the user can say about these competitions."""
     notices: list[str] = []
     for (gender,), assumed in competitions.filter("gender_assumed").sort("competition").group_by("gender"):
-        text = "Assumed to be {gender}'s football: {names}. Correct one with {command:leagues}."
+        text = (
+            "Assumed to be {gender}'s football: {names}. If that is wrong, change it with {command:leagues}."
+        )
         notices.append(
             Notice("assumed_gender", text, gender=gender, names=listed(list(assumed["competition"]), 5))
         )

@@ -14,7 +14,7 @@ from scoutline.domain.currency import current
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
 from scoutline.domain.positions import PEER_GROUP
-from scoutline.domain.text import fold
+from scoutline.domain.text import fold, in_a_sentence
 
 _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _THRESHOLD = re.compile(r"(.+?)\s*(>=|<=|>|<)\s*([pP]?)(-?\d*[.,]?\d+)\s*%?")
@@ -59,7 +59,7 @@ def parse_threshold(players: Players, text: str) -> Threshold:
         limit *= current().euros_for(current().code)
     elif column.form == "share" and limit > 1:
         limit /= 100
-    text = f"{column.label.lower()} {sign} {'percentile ' * bool(is_percentile)}{number}"
+    text = f"{in_a_sentence(column.label)} {sign} {'percentile ' * bool(is_percentile)}{number}"
     return Threshold(column.key, text, tested, sign, limit, bool(is_percentile))
 
 

@@ -42,7 +42,7 @@ templates = Environment(
     auto_reload=False,
     extensions=["jinja2.ext.do"],
 )
-templates.globals.update(url=url, shapes=shapes, plural=plural, POSITIONS=NAMES, version=__version__, zip=zip)
+templates.globals.update(url=url, shapes=shapes, plural=plural, POSITIONS=NAMES, release=__version__, zip=zip)
 templates.globals.update(FILTERS=Filters.declared, TERMS=TERMS, COLUMNS=COLUMNS, OFFERED=OFFERED)
 templates.globals.update(
     METERS=("level", "similarity"), video_of=lambda row: video.address(_VIDEO.get(), row)

@@ -29,7 +29,7 @@ _LABELS = {
 _PLACES = dict.fromkeys(["import", "link", "demo", "identity", "imports", "undo"], "the Import page") | {
     "club": "the Squad page",
     "accounts": "the Department page",
-    "leagues": "the Correct button on the Leagues page",
+    "leagues": "“Correct” on the Leagues page",
     "currency": "“Currency” on the Import page",
     "evaluate": "“How good is this?”",
     "matches": "“Matches and xG”",
@@ -83,6 +83,12 @@ def money(amount: float | None) -> str:
     return UNKNOWN if amount is None else format_money(amount)
 
 
+def value_today(player: Mapping[str, Any]) -> str:
+    """His value within a line of text, marked where it is our estimate."""
+    value = player.get("estimated_value") or player.get("value")
+    return "≈\N{NO-BREAK SPACE}" * (value != player.get("value")) + format_money(value) if value else ""
+
+
 def typed(amount: Amount) -> str:
     """Short, in the currency that it was typed in."""
     return format_money(amount.value, Currency(amount.currency, {amount.currency: 1.0}))
@@ -119,10 +125,11 @@ def names_apart(people: list[dict[str, Any]]) -> list[str]:
 
 
 def threshold(text: str, metrics: Catalogue) -> str:
-    """`pass_pct>=85` as `Pass completion ≥ 85`."""
+    """`pass_pct>=85` as `Pass completion ≥ 85`, and `passes>=p70` as `Passes ≥ percentile 70`."""
     key = re.split("[<>]", text)[0]
     label = metrics[key].label if key in metrics else key
-    return f"{label} {text.removeprefix(key).replace('>=', '≥ ').replace('<=', '≤ ')}"
+    limit = text.removeprefix(key).replace(">=", "≥ ").replace("<=", "≤ ")
+    return f"{label} {re.sub('[pP](?=[0-9])', 'percentile ', limit)}"
 
 
 def threshold_parts(text: str) -> list[str]:
@@ -159,4 +166,5 @@ FILTERS = (
     threshold,
     typed,
     threshold_parts,
+    value_today,
 )

@@ -7,6 +7,7 @@ import numpy as np
 
 from scoutline.domain.arrays import Array
 from scoutline.domain.metrics import METRICS, Metric
+from scoutline.domain.text import in_a_sentence
 from scoutline.models.archetypes.marginals import level_scores
 
 _MOST_SUBTYPES = 4
@@ -122,10 +123,10 @@ def nicknames(gaps: Array, metrics: Sequence[Metric]) -> list[str]:
     for own in gaps:
         strengths = [metrics[column] for column in standing_out(own, 4)]
         fitting = [
-            _NICKNAMES.get(m.key) or _NICKNAMES.get(m.group) or f"strong on {m.label.lower()}"
+            _NICKNAMES.get(m.key) or _NICKNAMES.get(m.group) or f"strong on {in_a_sentence(m.label)}"
             for m in strengths
         ]
-        fitting += [f"light on {metrics[column].label.lower()}" for column in standing_out(-own, 4)]
+        fitting += [f"light on {in_a_sentence(metrics[column].label)}" for column in standing_out(-own, 4)]
         fitting += ["all-rounder", f"all-rounder {len(names) + 1}"]
         names.append(next(name for name in fitting if name not in names))
     return names

@@ -169,8 +169,8 @@ def _caveats(players: Generated, weights: dict[str, float]) -> list[str]:
 
 def _meanings(players: Generated, method: str, leading: str) -> list[str]:
     odds = (
-        f"Odds are for a match in which he plays {MATCH_MINUTES} minutes or more; "
-        "position_pct is the real rate."
+        f"Odds are for a match in which he plays {MATCH_MINUTES} minutes or more. "
+        "Beside them is the real rate in his position."
         if players.regulars.cohort.by_match
         else "The odds of match events need a dataset of match events."
     )
@@ -179,5 +179,5 @@ def _meanings(players: Generated, method: str, leading: str) -> list[str]:
         f"the real {NAMES[leading]}s who have less. {odds}",
         "Similarity: 100 is the typical profile itself, and 50 is as far from it as two players of the "
         "position usually are from each other. A level outside the one asked for lowers it. "
-        "Gaps: his figure v the type's.",
+        "In each pair of figures, his comes first and the type's second.",
     ]

@@ -9,7 +9,7 @@ from scoutline.domain.columns import COLUMNS, Column
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
 from scoutline.domain.positions import NAMES
-from scoutline.domain.text import plural
+from scoutline.domain.text import in_a_sentence, plural
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.candidates import Candidates
 from scoutline.scouting.players.leaders import enough_attempts
@@ -36,7 +36,7 @@ class PlayerList:
         if self.sort.key in data.catalogue and (metric := data.catalogue[self.sort.key]).kind == "ratio":
             # One pass that found its target would otherwise head the list, at 100%.
             attempts = data.full_profiles[metric.denominator].gather(self.rows).fill_null(0)
-            least, what = enough_attempts(attempts), data.catalogue[metric.denominator].label.lower()
+            least, what = enough_attempts(attempts), in_a_sentence(data.catalogue[metric.denominator].label)
             self.rows = self.rows[np.argsort((attempts < least).to_numpy(), kind="stable")]
             self.notes.append(f"Players with fewer than {least} {what} come last: their figure says little.")
 

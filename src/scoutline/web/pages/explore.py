@@ -11,6 +11,7 @@ from fastapi.responses import JSONResponse
 from scoutline.data.similarity import keeper_rows
 from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.metrics import Metric
+from scoutline.domain.text import in_a_sentence
 from scoutline.profiles.highlights import highlights
 from scoutline.scouting.candidates import Candidates
 from scoutline.scouting.filters import Filters
@@ -96,7 +97,7 @@ def scatter(request: Request, data: Data, asked: Ask) -> Response:
     rows = passing.filter(has_attempts(x) & has_attempts(y))
     rows = rows.with_columns(x=x.comparable(), y=y.comparable(), group=1).drop_nulls(["x", "y"])
     metrics = {metric.key: metric for metric in (x, y)}.values()
-    attempts = {m.key: known[m.denominator].label.lower() for m in metrics if m.kind == "ratio"}
+    attempts = {m.key: in_a_sentence(known[m.denominator].label) for m in metrics if m.kind == "ratio"}
     return page(
         request,
         "explore",
