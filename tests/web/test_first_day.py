@@ -141,6 +141,17 @@ def test_a_list_shows_one_value_for_a_player(site):
     assert {words(line).count("€") for line in lines} == {1}
 
 
+def test_a_mistake_is_told_with_the_pages_own_field_and_no_id(site):
+    def problem(page, **query):
+        return site.get(f"/d/d/{page}", params={"player": "Made Up010", **query}, headers=SCRIPT).json()[
+            "problem"
+        ]
+
+    assert problem("deal", years=99).startswith("“Years” can be")
+    clubs = problem("project", to="Club 3 of Old")
+    assert "Club 3 of Old League A (Old League A)" in clubs and not re.search(r"\w:\w|an id", clubs)
+
+
 def test_a_label_keeps_its_capitals_within_a_sentence():
     labels = ["xG assisted", "Expected goals (xG)", "PPDA"]
     assert list(map(in_a_sentence, labels)) == ["xG assisted", "expected goals (xG)", "PPDA"]

@@ -12,7 +12,7 @@ expect = pytest.importorskip("playwright.sync_api").expect
 AXE = pytest.importorskip("axe_playwright_python.base").AXE_SCRIPT
 WIDTHS = (375, 1024, 1280, 1440)
 # Flags, commands, paths, ids and the names of columns.
-FOR_MACHINES = r"--\w+|`|scoutline \w+|/tmp/\S+|\b[a-z]+:\d+|\b[a-z]+_[a-z]+"
+FOR_MACHINES = r"--\w+|`|scoutline \w+|/tmp/\S+|\b[a-z]+:[\w-]+|\b[a-z]+_[a-z]+"
 
 # Text that is small, cut by a box around it or runs out of its own, and names and controls that only sideways
 # scrolling shows.

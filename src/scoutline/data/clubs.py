@@ -12,7 +12,7 @@ from scoutline.data.view import View
 from scoutline.domain.errors import InputError, NotFoundError
 from scoutline.domain.notices import Notice
 from scoutline.domain.seasons import season_order
-from scoutline.domain.text import fold
+from scoutline.domain.text import fold, listed
 from scoutline.store.department import Club, OurClub
 from scoutline.store.records import Records
 
@@ -49,7 +49,9 @@ def find_club(data: Stored, text: str, option: str, gender: str | None = None) -
         lines = found.head(_MOST_LISTED).select("club_id", "team", "competition", "season").rows()
         choice = "".join("\n  {}  {} ({}, {})".format(*line) for line in lines)
         words = f"{named}{found.height} clubs fit '{{text}}'. Give more of the name, or an id:{{choice}}"
-        raise InputError(Notice("club_namesakes", words, text=text, choice=choice))
+        homes = listed([f"{team} ({league})" for _, team, league, _ in lines])
+        short = f"Several clubs fit '{text}': {homes}. Choose one from the suggestions as you type."
+        raise InputError(Notice("club_namesakes", words, text=text, choice=choice, in_short=short))
     return found.row(0, named=True)
 
 

@@ -88,7 +88,9 @@ class Option:
         return tuple(map(Path, texts)) if self.type == Paths else texts
 
     def refusal(self, problem: str, **values: Any) -> InputError:
-        return InputError(Notice("option", f"{{option:{self.name}}} {problem}.", **values))
+        return InputError(
+            Notice("option", f"{{option:{self.name}}} {problem}.", own_label=self.label, **values)
+        )
 
     def _single(self, given: Any) -> Any:
         if self.type is bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -43,9 +44,9 @@ _NEEDS = {
 }
 
 
-def _label(name: str) -> str:
+def _label(name: str, own: str | None = None) -> str:
     option = named_options().get(name)
-    return f"“{_LABELS.get(name) or (option.label if option else heading(name))}”"
+    return f"“{_LABELS.get(name) or own or (option.label if option else heading(name))}”"
 
 
 # Names the control on the page where the library names an option.
@@ -53,6 +54,9 @@ ON_A_PAGE = Wording(_label, lambda command: _PLACES.get(command.split()[0], "the
 
 
 def for_scouts(text: str) -> str:
+    # Two pages may label one option differently, so a refusal brings its own label.
+    if isinstance(text, Notice) and (own := text.values.get("own_label")):
+        return replace(ON_A_PAGE, option=lambda name: _label(name, own if name == text.field else None))(text)
     return ON_A_PAGE(text)
 
 
