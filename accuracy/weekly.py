@@ -22,6 +22,15 @@ _OF_AN_EXPORT = (
     "interceptions recoveries aerials aerials_won defensive_duels defensive_duels_won attacking_duels "
     "attacking_duels_won"
 )
+_RIVALS = (
+    "minutes",
+    "goals",
+    "shots",
+    "touches",
+    "passes_completed",
+    "progressive_passes",
+    "defensive_duels_won",
+)
 
 
 @dataclass(frozen=True)
@@ -70,17 +79,15 @@ def weekly_exports(league, rounds):
 
 
 def follow(league, folder, rounds=38, since=1):
-    """Run the scheduler's command each week. Gives each alert's round, and every young player's levels."""
+    """Run the scheduler's command each week. Gives the round in which each player is named."""
     workspace, export = Workspace(folder / "workspace"), folder / "exports" / "Made-up League 2024-25.csv"
     export.parent.mkdir(parents=True)
-    alerts, levels = {}, []
+    alerts = {}
     for number, rows in list(enumerate(weekly_exports(league, rounds), 1))[since - 1 :]:
         rows.write_csv(export)
         told = workspace.digest(import_from=export.parent, dataset="league", seen=True).rows
         alerts |= dict.fromkeys(told["player"], number)
-        young = workspace.dataset().full_profiles.filter(col("age") <= 23)
-        levels.append(young.select("player", "level", round=number))
-    return alerts, pl.concat(levels)
+    return alerts
 
 
 def score(league, alerts):
@@ -90,30 +97,45 @@ def score(league, alerts):
     return sum(number <= start + WITHIN for number in true.values()), len(alerts) - len(true)
 
 
-def _by_level(levels, least):
-    """The rival: his level is up by that much on five to ten rounds before."""
-    earlier = levels.filter(col("round") >= 4).rename({"round": "then", "level": "before"})
-    pairs = levels.join(earlier, "player").filter((col("round") - col("then")).is_between(5, WITHIN))
-    return dict(
-        pairs.filter(col("level") - col("before") >= least).group_by("player").agg(pl.min("round")).rows()
-    )
+def _totals(leagues, alerts):
+    found, noise = np.sum([score(*pair) for pair in zip(leagues, alerts, strict=True)], axis=0)
+    return found / sum(league.jumpers for league in leagues), int(noise), sum(map(len, alerts))
+
+
+def _gains(league):
+    """For each young player and round: the last five to ten rounds against the earlier ones, as a z-score."""
+    weeks = pl.concat(rows.with_columns(round=n) for n, rows in enumerate(weekly_exports(league, 38), 1))
+    weeks = weeks.filter(col("age") <= 23).select("player", "round", pl.col(_RIVALS).cast(pl.Float64))
+    pairs = weeks.join(weeks.filter(col("round") >= 4), "player", suffix="_then")
+    pairs = pairs.filter((col("round") - col("round_then")).is_between(5, WITHIN))
+
+    def gain(name, per):
+        share = 1 - col(f"{per}_then") / col(per)
+        return (col(name) * (1 - share) - col(f"{name}_then")) / (col(name) * share * (1 - share)).sqrt()
+
+    gains = {f"{name} per {per}": gain(name, per) for name in _RIVALS for per in ("round", "minutes")}
+    return pairs.select("player", "round", **gains).fill_nan(None)
+
+
+def best_rival(leagues, noise):
+    """A rise in one figure. It gets the figure and the threshold that suit these very seasons best."""
+    gains, results = list(map(_gains, leagues)), [(0, 0, 0)]
+    for name in gains[0].columns[2:]:
+        for least in pl.concat(gains).group_by("player").agg(pl.max(name))[name].drop_nulls().top_k(80):
+            named = (
+                each.filter(col(name) >= least).group_by("player").agg(pl.min("round")) for each in gains
+            )
+            results.append(_totals(leagues, [dict(each.rows()) for each in named]))
+    return max((each for each in results if each[1] <= max(noise, each[2] / 5)), key=lambda r: (r[0], -r[1]))
 
 
 @table
 def rises(bench):
     for size in (4, 3, 2):
         leagues = [WithJumps(seed=s, twins=0, size=size, after_round=10 + 3 * (s % 6)) for s in SEEDS]
-        runs = [follow(league, bench.scratch / f"weekly-{size}-{league.seed}") for league in leagues]
-
-        def totals(alerts, leagues=leagues):
-            found, noise = np.sum([score(*pair) for pair in zip(leagues, alerts, strict=True)], axis=0)
-            return found / sum(league.jumpers for league in leagues), int(noise), sum(map(len, alerts))
-
-        found, noise, count = totals([alerts for alerts, _ in runs])
-        rivals = (
-            totals([_by_level(levels, least) for _, levels in runs]) for least in np.arange(2, 40, 0.25)
-        )
-        rival = next(each for each in rivals if each[1] <= max(noise, each[2] / 5))
+        alerts = [follow(league, bench.scratch / f"weekly-{size}-{league.seed}") for league in leagues]
+        found, noise, count = _totals(leagues, alerts)
+        rival = best_rival(leagues, noise)
         yield {
             "Jump, in standard deviations": size,
             "Found within ten matches": percent(found, 0),

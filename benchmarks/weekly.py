@@ -10,7 +10,7 @@ def run(bench):
     data, workspace = bench.dataset("world"), bench.workspace
     data.club(CLUB)
     for his in data.squad().rows.sort("minutes", descending=True).head(20).to_dicts():
-        found = workspace.shortlists.save(his["player_id"], his["player_id"], max_age=26).rows
+        found = workspace.shortlists.save(f"After {his['player']}", his["player_id"], max_age=26).rows
         if found["player_id"][0] not in workspace.board().rows["player_id"]:
             workspace.board.add(found["player_id"][0])
     workspace.digest(seen=True)

@@ -23,7 +23,7 @@ def told(answer, kind=None):
 
 def test_in_a_simulated_season_it_finds_most_who_improved_and_little_else(tmp_path):
     league = weekly.WithJumps(teams=12, twins=0, after_round=11)
-    alerts, _ = weekly.follow(league, tmp_path, rounds=21, since=5)
+    alerts = weekly.follow(league, tmp_path, rounds=21, since=5)
     found, noise = weekly.score(league, alerts)
     assert found >= 0.7 * league.jumpers and noise <= len(alerts) / 5
 

@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 from squad_table import edited, imported, squad_table
 
+from scoutline.domain.text import fold
 from scoutline.scouting.offers.message import read_message
 
 PEOPLE = {
@@ -93,6 +94,8 @@ def test_thirty_names_as_agents_write_them_are_right_or_asked_about(squad):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        ("Simic (RB Lakeside) 2m", [("Simic", "RB Lakeside", "2m")]),
+        ("Simic, RB, St. Anne City 04, 2m", [("Simic", "St. Anne City 04", "2m")]),
         ("Saka, Rice, Northport", [("Saka", None, None), ("Rice", "Northport", None)]),
         (
             "Hi Bo, I have Luka Simic from Northport for €5m and Rodrigao, who wants out.",
@@ -106,7 +109,8 @@ def test_thirty_names_as_agents_write_them_are_right_or_asked_about(squad):
     ],
 )
 def test_a_message_is_read_as_its_writer_meant(text, expected):
-    offers, _ = read_message(text, lambda words: words == "Northport")
+    clubs = {"northport", "rb lakeside", "st anne city 04"}
+    offers, _ = read_message(text, lambda words: fold(words) in clubs, clubs)
     assert [(offer.name, offer.team, offer.price) for offer in offers] == expected
 
 

@@ -17,7 +17,7 @@ from scoutline.scouting.answer import Answer
 from scoutline.scouting.board.reading import cards
 from scoutline.scouting.department.acting import Department
 from scoutline.scouting.digest import actions, lists, mail, targets
-from scoutline.scouting.digest.lines import Line, in_order
+from scoutline.scouting.digest.lines import SCREEN, Line, in_order
 from scoutline.scouting.digest.risers import risers
 from scoutline.scouting.replace.successors import Successors
 from scoutline.scouting.shortlists.opened import names, open_list
@@ -133,7 +133,11 @@ def digest(department: Department, asked: actions.Digest) -> Answer:
     else:
         notes.append("There is nothing new.")
     rows = pl.DataFrame([line.row() for line in news.lines], _ROWS).with_columns(stamp=pl.lit(news.stamp))
-    return Answer(news.title, rows, tuple(notes), ("kind", "player", "team", "news"))
+    # What is marked as seen must first be shown whole.
+    leading = SCREEN if rows.height > SCREEN and not asked.seen else None
+    if leading:
+        notes.insert(0, f"There are {rows.height:,} changes. These are the most important.")
+    return Answer(news.title, rows, tuple(notes), ("kind", "player", "team", "news"), leading=leading)
 
 
 def _import(department: Department, asked: actions.Digest) -> list[str]:

@@ -16,7 +16,6 @@ from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
 from scoutline.domain.positions import NAMES
 from scoutline.domain.text import format_money, plural
-from scoutline.models.money.reach import HARD_TO_GET
 from scoutline.readers.tables.money import in_euros
 from scoutline.scouting.ability.future import chances_of_reaching
 from scoutline.scouting.answer import Answer
@@ -93,7 +92,7 @@ def _figures(data: View, now: pl.DataFrame, review: Review | None) -> list[dict[
     rows = now["row"].to_numpy()
     # An asking price on the board must not come back as our estimate.
     table = costs(data, rows, [review.roster.place if review else ANY_BUYER], with_board=False)
-    table = table.select("fee", "fee_low", "fee_high", "reach", "obstacle")
+    table = table.select("fee", "fee_low", "fee_high", "obstacle")
     found = [
         his | {"dossier": dossier}
         for his, dossier in zip(table.to_dicts(), dossiers(data, data.profiles[rows].to_dicts()), strict=True)
@@ -157,7 +156,7 @@ def _judged(his: dict[str, Any]) -> dict[str, Any]:
         and f"The chance that he reaches our standard within three years is {his['reaches']:.0%}.",
         price and f"The asking price is {price}.",
         not price and his["fee"] and f"We estimate the fee of a transfer at {format_money(his['fee'])}.",
-        his["reach"] < HARD_TO_GET and "starts" in his and f"Check the offer: {his['obstacle']}.",
+        his["obstacle"] and "starts" in his and f"Check the offer: {his['obstacle']}.",
         dossier.reports and f"Our scouts: {summary(dossier.reports)}.",
     ]
     return {

@@ -1,7 +1,7 @@
 """The names in an agent's message, each with what is said of him."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 
 from scoutline.domain import positions
@@ -100,8 +100,10 @@ class Offer:
             self.is_loan = not self.price
 
 
-def read_message(text: str, is_club: Callable[[str], bool]) -> tuple[list[Offer], list[str]]:
-    """The offers, and the lines in which no name was found."""
+def read_message(
+    text: str, is_club: Callable[[str], bool], clubs: Container[str] = ()
+) -> tuple[list[Offer], list[str]]:
+    """The offers, and the lines in which no name was found. `clubs` are whole names, folded."""
     offers, unread, has_ended = list[Offer](), [], False
     for whole in filter(str.strip, text.splitlines()):
         line = whole[len(lead := _LEAD.match(whole)[0]) :].strip()  # type: ignore[index]
@@ -109,21 +111,20 @@ def read_message(text: str, is_club: Callable[[str], bool]) -> tuple[list[Offer]
         # A signature follows a farewell. A numbered line never is one.
         has_ended = (has_ended and not lead.strip()) or bool(offers and _FAREWELL.match(line))
         is_skipped = has_ended or _HEADER.match(line)
-        found = (
-            []
-            if is_skipped
-            else _in_line(line[greeting.end() :].strip() if greeting else line, is_club, offers)
-        )
+        line = line[greeting.end() :].strip() if greeting else line
+        found = [] if is_skipped else _in_line(line, is_club, clubs, offers)
         offers += found or []
         unread += [one_line(whole)] * (found == [])
     return offers, unread
 
 
-def _in_line(line: str, is_club: Callable[[str], bool], earlier: list[Offer]) -> list[Offer] | None:
+def _in_line(
+    line: str, is_club: Callable[[str], bool], clubs: Container[str], earlier: list[Offer]
+) -> list[Offer] | None:
     """None for a line that only goes on about the man before, such as `Asking price: 5m`."""
     found, starts, last, is_prose = list[Offer](), [], "next", False
     before = earlier[-1] if earlier and _LABEL.match(line) else None
-    for kind, text, start in _tokens(line):
+    for kind, text, start in _tokens(line, clubs):
         him = found[-1] if found else before
         if kind != "name":
             if him:
@@ -146,13 +147,17 @@ def _in_line(line: str, is_club: Callable[[str], bool], earlier: list[Offer]) ->
     return None if before and not found else found
 
 
-def _tokens(line: str) -> Iterator[tuple[str, str, int]]:
+def _tokens(line: str, clubs: Container[str]) -> Iterator[tuple[str, str, int]]:
     """Each with its kind and where it starts. Words that may be one name or one club come together."""
     run: list[re.Match[str]] = []
     is_plain = line in (line.lower(), line.upper())
-    for token in [*_TOKEN.finditer(line), None]:
+    tokens = list(_TOKEN.finditer(line))
+    in_clubs = _parts_of_clubs(tokens, clubs)
+    for number, token in enumerate([*tokens, None]):
         kind, text = (token.lastgroup or "", token[0]) if token else ("", "")
-        if kind == "word" and text in (*positions.NAMES, *_OTHER_POSITIONS) and len(text) > 1:
+        if number in in_clubs:
+            kind = "word"
+        elif kind == "word" and text in (*positions.NAMES, *_OTHER_POSITIONS) and len(text) > 1:
             kind = "position"
         elif kind == "word" and fold(text) in _NOT_A_NAME and not text.endswith("."):
             # "In" begins a sentence, but it ends the name "Lee Kang In".
@@ -171,6 +176,17 @@ def _tokens(line: str) -> Iterator[tuple[str, str, int]]:
         if token:
             yield kind, text, token.start()
         run = []
+
+
+def _parts_of_clubs(tokens: list[re.Match[str]], clubs: Container[str]) -> set[int]:
+    """RB Leipzig has no right-back in it, St. Louis no full stop, and Hannover 96 no number."""
+    parts: set[int] = set()
+    for first, token in enumerate(tokens):
+        for last in range(first + 1, min(first + _MOST_WORDS, len(tokens))):
+            text = token.string[token.start() : tokens[last].end()]
+            if re.fullmatch(r"\w[\w .&'’/-]*\w", text) and fold(text) in clubs:
+                parts.update(range(first, last + 1))
+    return parts
 
 
 def _capitalised(run: list[re.Match[str]]) -> Iterator[list[re.Match[str]]]:

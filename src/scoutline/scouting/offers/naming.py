@@ -73,9 +73,10 @@ def _read(data: View, asked: Assess) -> tuple[list[Offer], list[str]]:
             texts = [decoded(source.read(), source.name)[0] for source in sources]
     if sum(map(len, texts)) > _MOST_CHARACTERS:
         raise InputError(f"A message holds {_MOST_CHARACTERS:,} characters at most.")
+    clubs = set(folded(latest_clubs(data)["team"]))
     for text in filter(str.strip, texts):
         is_id = data.current_id(text.strip()) in data.profiles["player_id"]
-        found, rest = ([], []) if is_id else read_message(text, partial(_is_club, data))
+        found, rest = ([], []) if is_id else read_message(text, partial(_is_club, data), clubs)
         # One short line is meant as a name, whatever it looks like.
         is_name = not found and "\n" not in text.strip() and len(text) < 80
         offers += [Offer(one_line(text), one_line(text))] if is_name else found
