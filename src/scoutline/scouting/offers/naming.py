@@ -116,14 +116,15 @@ def _with_nicknames(data: View, offer: Offer, match: Match) -> Match:
         is_initials = (pl.col("initials") == words[0]) & offer.name.isupper()
         tests.append(name.contains(f" {start}", literal=True) | is_initials)
     found = next((ids for test in tests if (ids := known.filter(test)["player_id"].head(3).to_list())), [])
-    if match.sure and match.sure.player_id in [*found, match.sure.player_id][:1]:
+    if match.sure and (not found or found[0] == match.sure.player_id):
         return match
-    people = [each.sure for each in identify(data, list(map(Typed, found))) if each.sure] if found else []
-    # First come those at the club that he names, then those who are called just that, then the well-known.
+    called = data.names.search(offer.name).filter(pl.col("fit") <= _WHOLE_WORDS)["player_id"].head(5)
+    ids = [*called[:1], *found, *called[1:]]
+    people = [each.sure for each in identify(data, list(map(Typed, ids))) if each.sure] if ids else []
+    # First come those at the club that he names, and then the best known of that name.
     club = club_name(offer.team or "")
     there = [p for p in (*match.candidates, *people) if club and clubs_fit(club, club_name(p.team or ""))]
-    called = [p for p in match.candidates if set(words) <= set(fold(p.player).split())]
-    return _asking(there, [p for p in people if p in called], called[:5], people, match.candidates)
+    return _asking(there, people, match.candidates)
 
 
 @derived.in_memory()
