@@ -132,6 +132,12 @@ def test_each_row_agrees_with_the_squad_the_deal_and_the_scouts(cli, squad):
     assert "no rate" in prices.note_of("no_price")
 
 
+def test_an_initial_is_not_the_first_letter_of_a_surname(cli):
+    table = edited(squad_table(60), "Made Up001", Player="G. Unnarsson")
+    squad = imported(cli.workspace, edited(table, "Made Up002", Player="P. Gunnarsson"))
+    assert squad.assess("Gunnarsson").rows["player"][0] in (None, "P. Gunnarsson")
+
+
 def test_a_file_is_a_message_or_a_sheet_and_a_question_can_be_answered(cli, squad, tmp_path):
     (tmp_path / "message.txt").write_text("1. Šimić 4m\r\n2. Silva\r\n", "utf-16")
     pl.DataFrame({"Name": ["Simic", "Silva"], "Fee (€m)": [4, None]}).write_excel(tmp_path / "sheet.xlsx")

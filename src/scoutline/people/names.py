@@ -76,7 +76,9 @@ def _same(words: list[str]) -> str:
 
 def _fit(one: str, other: str) -> str:
     short, long = sorted((one.split(), other.split()), key=len)
-    if sorted(short) == sorted(long) or "".join(short) == "".join(long):
+    # "Minjae Kim" is "Min Jae Kim", but "Gunnarsson" is not "G. Unnarsson".
+    is_respaced = "".join(short) == "".join(long) and (len(short) > 1 or len(long[0]) > 1)
+    if sorted(short) == sorted(long) or is_respaced:
         return _same(long)
     left, how, first_at = list(long), [], None
     for place, word in sorted(enumerate(short), key=lambda pair: (pair[1] not in long, -len(pair[1]))):
