@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from accuracy import ability, generated, matches, money, people, seasons, weekly  # noqa: F401  Each adds tables.
+from accuracy import ability, generated, matches, money, people, seasons, weekly, window  # noqa: F401
 from accuracy.page import PAGE, TABLES, with_table
 from benchmarks.harness import Bench
 

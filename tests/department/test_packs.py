@@ -8,6 +8,7 @@ from pypdf import PdfReader
 from squad_table import edited, imported
 
 from scoutline import InputError
+from scoutline.domain.text import format_money
 
 STRIKER, BACK = "Made Up000", "Made Up004"
 
@@ -32,8 +33,10 @@ def test_the_first_page_has_the_headline_the_scouts_and_the_cost(cli, club, tmp_
     both = ["ST 2024/25", "Rodri's heirs", "--budget", "30m", "--output", tmp_path / "both.html"]
     assert cli("report", *both).code == 0
     cover = html.fromstring((tmp_path / "both.html").read_text("utf-8")).xpath("//section")[0].text_content()
-    millions = back["value"] / 1e6
-    assert f"Total cost€{30 + millions:g}m" in cover and f"Over budget by€{millions:g}m" in cover
+    buyer = club.dataset().find(BACK)["team"]
+    millions = club.dataset().deal(back["player_id"], for_team=buyer).rows["fee"][0] / 1e6
+    assert f"Total cost€{30 + millions:g}m" in cover
+    assert f"Over budget by€{millions:g}m" in cover
     assert "Wages a year, at least€2.6m" in cover
 
 
@@ -75,15 +78,48 @@ def test_the_boards_pack_has_a_man_whom_the_data_lacks(club):
     club.board.add("Davy Trialist", new=True, stage="signed")
     club.board.add("Made Up010")
     cover, *theirs = pages(pack := club.board.report(budget="10m"))
-    assert "Total cost, at least €6m" in cover and "leaves out Davy Trialist" in cover
+    fee = format_money(club.dataset().deal("oakwood").rows["fee"][0])
+    assert f"Total cost, at least {fee}" in cover and "leaves out Davy Trialist" in cover
     assert len(theirs) == 2 and pack.render("xlsx") and pack.render("html")
 
 
-def test_a_note_keeps_its_author_and_a_very_low_price_is_doubted(club, table):
-    imported(club, edited(table, "Made Up020", **{"Market value": 10_000}))
+def test_each_note_has_its_author_and_the_boards_note_stays_private(club):
     club.shortlists.save("nine", STRIKER, top=1)
     club.shortlists.add("nine", "Made Up020", note="Quick.", author="Ana")
-    club.shortlists.recommend("nine", pick="Made Up020")
-    cover, *rest = pages(club.shortlists.report("nine"))
-    assert "Made Up020 may cost more" in cover
-    assert re.search(r"Quick\. Written\W+\d+ \w+ \d{4}, Ana", " ".join(rest))
+    club.shortlists.note("nine", "Made Up020", "Lazy.", author="Ben")
+    club.board.add("Made Up020", note="His agent takes bribes.")
+    text = " ".join(pages(club.shortlists.report("nine")))
+    assert all(
+        re.search(rf"{note}\. Written\W+\d+ \w+ \d{{4}}, {by}", text)
+        for note, by in (("Quick", "Ana"), ("Lazy", "Ben"))
+    )
+    for pack in (club.shortlists.report("nine"), club.board.report()):
+        book = openpyxl.load_workbook(io.BytesIO(pack.render("xlsx")))
+        cells = [cell for sheet in book for row in sheet.values for cell in row]
+        assert "bribes" not in f"{pages(pack)} {pack.render('html')} {cells}"
+
+
+def test_it_says_first_that_the_scouts_would_pass(club):
+    name = club.shortlists.save("nine", STRIKER, top=2).rows["player"][0]
+    club.reports.add(name, "Slow.", grade=4, recommendation="pass", author="Ana")
+    club.board.add(name)
+    for pack in (club.shortlists.report("nine"), club.board.report()):
+        for text in (pages(pack)[0], pack.render("html").decode()):
+            assert 0 <= text.find(f"The scouts would pass on {name}") < text.find(f"Recommended: {name}")
+
+
+def test_a_headline_never_stands_over_another_mans_row(club):
+    lists = club.shortlists
+    first, second, third = lists.save("nine", STRIKER, top=3).rows["player"]
+
+    def cover():
+        section = html.fromstring(lists.report("nine").render("html")).xpath("//section")[0]
+        return section.xpath("string(p[@class='headline'])"), section.xpath("string(table//b)")
+
+    lists.recommend("nine", headline=f"Sign {second}")
+    assert cover() == (f"Sign {second}", second)
+    lists.recommend("nine", pick=third)
+    assert cover() == (f"Recommended: {third}.", third)
+    lists.recommend("nine", headline="Sign him now")
+    lists.remove("nine", third)
+    assert cover() == (f"Recommended: {first}.", first)

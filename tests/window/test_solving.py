@@ -1,11 +1,13 @@
 """The best side and the best signings, against SciPy's assignment and against trying every combination."""
 
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pytest
+import scipy.optimize
 from scipy.optimize import linear_sum_assignment
 
+from scoutline import InputError
 from scoutline.models.ability.verdicts import chances_of_being_best
 from scoutline.models.squads.formations import FORMATIONS, PLACES, misfits, usual_formation
 from scoutline.models.squads.side import Slots, gains, total
@@ -32,33 +34,74 @@ def test_the_side_is_the_best_assignment(size):
         assert gains(own, new) == pytest.approx(added)
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_the_plan_equals_trying_every_combination(seed):
+def window_at_random(seed):
+    """Ours are certain, for sale or out of contract. Some of the others can be bought or borrowed."""
     rng = np.random.default_rng(seed)
-    own, for_sale, targets, most = 12, 2, 14, rng.integers(1, 4)
+    own, optional, players, lent = 11, 3, 9, 3
     # With few positions many targets compete for a place, so that the solver's shortcuts are used.
-    worth = squad(rng, own + for_sale + targets, PLACES if seed % 2 else ("CM", "ST"))
+    worth = squad(rng, own + optional + players, PLACES if seed % 2 else ("CM", "ST"))
+    worth = np.vstack([worth, worth[-lent:]])
     number = np.arange(len(worth))
-    certain, is_target = number < own, number >= own + for_sale
-    uses = np.column_stack(
-        [rng.integers(1, 9, (len(worth), 2)), is_target & (rng.random(len(worth)) < 0.5), is_target]
-    )
-    uses, sellers = uses * ~certain[:, None] * 1.0, np.where(is_target, rng.integers(0, 8, len(worth)), -1)
-    limits = np.array([rng.integers(0, 25), rng.integers(8, 30), rng.integers(0, 3), most], float)
+    certain, is_new, is_loan = number < own, number >= own + optional, number >= len(worth) - lent
+    fees = rng.integers(0, 9, len(worth)) * ~is_loan * (number != own)
+    foreign, home_grown = rng.random(len(worth)) < 0.4, rng.random(len(worth)) < 0.2
+    uses = np.column_stack([fees, rng.integers(1, 9, len(worth)), foreign, -1 * home_grown, is_loan, is_new])
+    sellers = np.where(is_new, rng.integers(0, 7, len(worth)), -1)
+    sellers[-lent:] = sellers[-2 * lent : -lent]
+    bonus = np.where(is_new, -0.07, 0.002) + (seed % 3 == 0) * rng.normal(0, 0.2, len(worth))
+    limits = [*rng.integers((0, 5, 0, -2, 0, 1), (25, 30, 4, 1, 3, 4))]
+    return Window(worth, uses * ~certain[:, None] * 1.0, certain, sellers, bonus), np.array(limits, float)
 
-    def allowed(rows):
-        clubs = [seller for seller in sellers[rows] if seller >= 0]
-        return (uses[rows].sum(axis=0) <= limits).all() and len(set(clubs)) == len(clubs)
 
-    every = (
-        [*range(own), *kept, *bought]
-        for kept in ([], [own], [own + 1], [own, own + 1])
-        for count in range(most + 1)
-        for bought in combinations(number[is_target], count)
-    )
-    chosen = Window(worth, uses, certain, sellers).best(limits)
-    assert allowed(chosen) and set(range(own)) <= set(chosen)
-    assert best_total(worth[chosen]) == pytest.approx(max(best_total(worth[r]) for r in every if allowed(r)))
+def every_squad(window, limits):
+    ours, new = (np.flatnonzero(~window.certain & test) for test in (window.sellers < 0, window.sellers >= 0))
+    for count, signed in product(range(len(ours) + 1), range(int(limits[-1]) + 1)):
+        for kept, bought in product(combinations(ours, count), combinations(new, signed)):
+            rows = [*np.flatnonzero(window.certain), *kept, *bought]
+            if (
+                len(set(window.sellers[list(bought)])) == signed
+                and (window.uses[rows].sum(axis=0) <= limits).all()
+            ):
+                yield rows
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_the_plan_equals_trying_every_combination(seed):
+    window, limits = window_at_random(seed)
+    values = {
+        tuple(rows): best_total(window.worth[rows]) + window.bonus[rows].sum()
+        for rows in every_squad(window, limits)
+    }
+    found = window.best(limits)
+    assert (found is None) == (not values)
+    if found:
+        assert found.is_proven and values[tuple(found.rows)] == pytest.approx(max(values.values()), abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_least_of_a_limit_equals_trying_every_combination(seed):
+    window, limits = window_at_random(seed)
+    limits[0], limits[3] = np.inf, -2
+    least = min((window.uses[rows, 0].sum() for rows in every_squad(window, limits)), default=None)
+    assert window.least_use(limits, 0) == least
+
+
+@pytest.mark.parametrize("status", [1, 4])
+def test_the_solvers_status_is_checked(monkeypatch, status):
+    window, limits = window_at_random(1)
+    solve, asked = scipy.optimize.milp, []
+
+    def stopped(*arguments, options, **more):
+        asked.append(options["time_limit"])
+        return scipy.optimize.OptimizeResult(solve(*arguments, options=options, **more), status=status)
+
+    monkeypatch.setattr(scipy.optimize, "milp", stopped)
+    if status == 1:
+        assert not window.best(limits + 9).is_proven
+    else:
+        with pytest.raises(InputError, match="solver found no plan"):
+            window.best(limits + 9)
+    assert asked == [window.seconds]
 
 
 @pytest.mark.parametrize("formation", FORMATIONS)

@@ -31,6 +31,7 @@ def test_our_club_is_the_default_everywhere(import_table, table, cli):
     assert dataset.replace(stranger).rows.equals(dataset.replace(stranger, for_team=US).rows)
     assert US in dataset.compare(stranger, rival).note_of("verdict")
     assert cli("squad", "--format", "csv").rows().height == 22
+    assert cli("digest", "--seen").code == 0
     assert TestClient(create_app(cli.workspace), "http://localhost").get("/").url.path == "/d/league/squad"
     assert "not in dataset" in cli("squad", "--dataset", "other").err
     assert cli("club", "--forget").code == 0 and cli("squad", "--dataset", "league").code == 2
@@ -81,10 +82,11 @@ def test_a_plan_keeps_every_limit(league, budget):
     rows = answer.rows
     assert rows["cost"].sum() <= budget and rows["wage"].sum() <= 150e3 and (rows["age"] <= 27).all()
     assert rows.height <= 3 and (rows["nation"] != "Germany").sum() <= 1 and US not in rows["team"]
-    assert rows["team"].is_unique().all() and (rows["cost"] >= rows["value"]).all()
+    assert rows["team"].is_unique().all()
     budgets = answer.details["With less or more money"]
-    assert budgets["gain"].is_sorted() and budgets["gain"][1] == pytest.approx(rows["gain"].sum(), abs=0.01)
-    assert bool(rows.height) == bool(budget)
+    assert budgets["gain"].is_sorted() and rows.height
+    assert budgets.filter(budget=budget)["gain"][0] == pytest.approx(rows["gain"].sum(), abs=0.02)
+    assert set(rows["kind"]) <= {"transfer", "free", "loan"} and not rows.filter(kind="free")["cost"].sum()
 
 
 def test_the_plans_gain_is_what_the_squad_shows(league):
@@ -103,7 +105,7 @@ def test_targets_are_pinned_and_ruled_out_and_sales_pay(league):
         league.plan(US, budget="30m", pin=f"{star}=31m")
     spare = league.squad(US).rows.sort("level")["player_id"][0]
     for how in ("sell", "may_sell"):
-        answer = league.plan(US, budget=0, **{how: f"{spare}=40m"})
+        answer = league.plan(US, budget=0, max_free=0, max_loans=0, **{how: f"{spare}=40m"})
         assert 0 < answer.rows["cost"].sum() <= 40e6 and answer.details["Sales"]["fee"].to_list() == [40e6]
     assert "Sales" not in league.plan(US, budget=0, may_sell=f"{spare}=1k").details
 

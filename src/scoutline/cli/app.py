@@ -46,6 +46,8 @@ for _name, (_topic, _help, _example) in {
     "reports": ("department", "File and read the scouts' reports.", "add modric --grade 8"),
     "board": ("department", "Follow the targets for the transfer window.", "add modric"),
     "availability": ("department", "Say who is not for sale, already sold, or injured.", "set modric sold"),
+    "scenario": ("window", "Save plans under a name, and compare them.", "list"),
+    "registration": ("window", "Keep our club's limits on its squad, and who is home-grown.", "show"),
     "role": ("department", 'Keep your own role profiles, such as "our 6".', "list"),
     "history": ("department", "See who changed the records, and undo a change.", "undo"),
     "accounts": (

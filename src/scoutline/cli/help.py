@@ -23,6 +23,8 @@ SECTIONS = {
     "players": "Which players",
     "leagues": "Which leagues and clubs",
     "club": "The club",
+    "money": "Money",
+    "registration": "Who can be registered",
     "ranking": "How they are ranked",
     "result": "The result",
     "editing": "Working with others",

@@ -38,6 +38,18 @@ def terms(data: View, rows: Array, places: Sequence[Destination]) -> pl.DataFram
     return moves.hstack(fees.costs(moves, _weights(data))).hstack(reach.reach(moves, shipped()))
 
 
+def fees_in_a_year(data: View, rows: Array) -> pl.Series:
+    """What each would fetch in a year, with no new contract. His value is then half way to his resale."""
+    moves, resale = moves_of(data, rows, [ANY_BUYER]), estimates(data)["resale_value"][rows]
+    drift = (resale / col("estimated_value")).sqrt().fill_null(1)
+    moves = moves.with_columns(
+        col("estimated_value", "fair_value", "next_valuation") * drift, col("age") + 1, col("years_left") - 1
+    )
+    is_free = (col("years_left") <= _ENDING[1]).fill_null(False)
+    fee = fees.costs(moves, _weights(data))["fee"]
+    return moves.select(fee=pl.when(is_free).then(0.0).otherwise(fee)).to_series()
+
+
 @derived.in_memory()
 def reach_of(data: View, place: Destination, anywhere: bool) -> pl.DataFrame:
     """For every profile. With `anywhere`, the user has chosen where to look, so no country is too far."""

@@ -252,6 +252,8 @@ _DECLARED = (
     Column("finishing", "Finishing", "words"),
     Column("caveats", "Take care", "words"),
     Column("cost", "Cost", "money"),
+    Column("cost_low", "Cost, low", "money"),
+    Column("cost_high", "Cost, high", "money"),
     Column("kind", "Kind"),
     Column("from_team", "From"),
     Column("to_team", "To"),
@@ -275,6 +277,24 @@ _DECLARED = (
     Column("reach", "Reach", "share", "", "How common such a move is, against one with nothing in its way."),
     Column("budget", "Budget", "money"),
     Column("asking_price", "Asking price", "money"),
+    Column("spent", "Fees paid", "money"),
+    Column("raised", "From sales", "money"),
+    Column("wages", "New wages a week", "money"),
+    Column("fee_in_a_year", "Fee in a year", "money", "", "What he would fetch then, with no new contract."),
+    Column(
+        "replacement_fee",
+        "To replace him",
+        "money",
+        "",
+        "The usual fee for a player of his level and position.",
+    ),
+    Column(
+        "at_stake", "At stake", "money", "", "What the club loses if it does nothing about him for a year."
+    ),
+    Column("points_lost", "Points lost", "years", "", "The league points that a season without him costs."),
+    Column("points_gain", "Points gained", "years", "", "The league points that it adds in a season."),
+    Column("points_gain_low", "Points gained, low", "years"),
+    Column("points_gain_high", "Points gained, high", "years"),
 )
 COLUMNS = {column.key: column for column in _DECLARED}
 OFFERED = {key: column for key, column in COLUMNS.items() if column.source and column.is_offered}

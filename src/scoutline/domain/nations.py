@@ -1,7 +1,10 @@
 """Football nations. Every source spells them its own way, so they are compared by FIFA's three letters."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
+from scoutline.domain.errors import InputError
+from scoutline.domain.notices import Notice
 from scoutline.domain.text import fold
 
 _NATIONS = """
@@ -42,6 +45,10 @@ VEN Venezuela; VIE Vietnam; WAL Wales; YEM Yemen; ZAM Zambia; ZIM Zimbabwe;
 DMA Dominica; VIN St Vincent Grenadines; LES Lesotho; SWZ Eswatini; MNG Mongolia; SAM Samoa; TLS Timor Leste;
 VAN Vanuatu; TGA Tonga; SOL Solomon Islands
 """
+_EU = (
+    "AUT BEL BUL CRO CYP CZE DEN ESP EST FIN FRA GER GRE HUN IRL ISL ITA LIE LTU LUX LVA MLT NED NOR POL POR "
+    "ROU SUI SVK SVN SWE"
+)
 
 
 def _plain(name: str) -> str:
@@ -63,6 +70,16 @@ def nation_name(code: str) -> str:
 def nation_code(name: str) -> str:
     """`ENG` for England. A name that is not known comes back in capitals, to be compared as it is."""
     return _CODES.get(_plain(name), name.upper())
+
+
+def nation_codes(option: str, typed: Iterable[str]) -> list[str]:
+    """`EU` stands for its members, the rest of the European Economic Area, and Switzerland."""
+    names = [name for text in typed for name in (_EU.split() if fold(text) == "eu" else [text])]
+    if unknown := [name for name in names if not is_nation(name)]:
+        raise InputError(
+            Notice("option", f"{{option:{option}}}: '{{given}}' is no nation.", given=unknown[0])
+        )
+    return [nation_code(name) for name in names]
 
 
 def is_nation(name: str) -> bool:

@@ -39,6 +39,11 @@ _CLUB_WORDS |= dict.fromkeys(("fc", "cf", "sc", "afc", "ac", "fk", "sk", "if", "
 _YOUTH = 19
 
 
+def is_first_team(team: str) -> bool:
+    """By its name: not a reserve or youth side."""
+    return (side := _SIDE.search(fold(team))) is None or side[1] == "w"
+
+
 def name_keys(names: pl.Series) -> pl.Series:
     return folded(names).replace("", None).fill_null(names)
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from scoutline.data.players import Players
 from scoutline.domain.arrays import Array
-from scoutline.domain.notices import Notice, kind_of
+from scoutline.domain.notices import Notice
 from scoutline.domain.positions import NAMES
 from scoutline.domain.seasons import dated
 from scoutline.domain.text import format_money, format_number, listed, plural
@@ -25,6 +25,7 @@ _FACTS = {
     "team": "He plays for {figure}",
     "competition": "He plays in {figure}",
     "contract_until": "His contract ends on {figure}",
+    "nation": "His nation is {figure}",
     "foot": "His stronger foot is the {figure}",
     "gender": "This is a player of {figure}'s football",
     "on_loan": "He is on loan, or probably so",
@@ -41,11 +42,11 @@ _UNSAID = ("in_season", "position", "gender", "own_club", "include_unavailable",
 
 
 def not_searched(notes: Sequence[str]) -> list[str]:
-    """The leagues and players that were left out, for the reader of a pack, who cannot ask again."""
+    """The leagues that were left out, for the end of a pack, whose reader cannot ask again."""
     left_out = (n.values["names"] for n in notes if isinstance(n, Notice) and n.kind == "leagues_left_out")
     return [
         f"Not searched, since the data has only older seasons: {listed(names, 18)}." for names in left_out
-    ] + [note for note in notes if kind_of(note) == "unavailable"]
+    ]
 
 
 class Candidates(Conditions):

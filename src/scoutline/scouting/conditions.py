@@ -15,6 +15,7 @@ from scoutline.data.players import Players
 from scoutline.data.view import View
 from scoutline.domain import positions
 from scoutline.domain.errors import InputError, UnsupportedError
+from scoutline.domain.nations import nation_codes
 from scoutline.domain.notices import Notice, joined
 from scoutline.domain.seasons import season_order
 from scoutline.domain.text import format_money, listed
@@ -192,6 +193,13 @@ class Conditions:
 
     def _foot(self, foot: str) -> Tests:
         yield f"{foot} foot", pl.col("foot").is_in([foot, "both"])
+
+    def _passport(self, typed: Sequence[str]) -> Tests:
+        if typed:
+            held = (
+                pl.col("passports").list.eval(pl.element().is_in(nation_codes("passport", typed))).list.any()
+            )
+            yield f"a passport of {' or '.join(typed).upper()}", held, "nation"
 
     def _competition(self, typed: Sequence[str]) -> Tests:
         if self._spells is not None:

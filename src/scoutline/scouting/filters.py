@@ -50,6 +50,13 @@ class Filters(Options):
     foot: str | None = option(
         None, "Two-footed players pass for either.", column="foot", choices=("left", "right", "both")
     )
+    passport: Texts = option(
+        (),
+        "Only players who hold a passport of this nation. EU is the EU, the EEA and Switzerland.",
+        metavar="NATION",
+        commas=True,
+        hint="e.g. EU",
+    )
     country: Texts = option((), "Only this country's leagues, such as England or ENG.", section="leagues")
     tier: Texts = option(
         (), "Only leagues of this tier. 1 is the top.", metavar="N", commas=True, section="leagues"

@@ -86,6 +86,22 @@ class Role(Record, frozen=True):
         return f"role profile '{self.name}'"
 
 
+class Scenario(Record, frozen=True):
+    """The options of a plan. Players and the club are ids, and amounts carry their currency."""
+
+    name: str
+    team: str  # For a reader.
+    options: dict[str, Any]
+    author: str | None = None
+
+    @property
+    def key(self) -> str:
+        return lookup(self.name)
+
+    def title(self, records: Transaction) -> str:
+        return f"scenario '{self.name}'"
+
+
 class Identity(msgspec.Struct, frozen=True):
     dataset: str
     person: Person

@@ -17,8 +17,9 @@ from scoutline.readers.tables.fields import HEADER_WORDS
 from scoutline.readers.tables.layout import named_columns
 from scoutline.scouting import export
 from scoutline.scouting.demo import demo_player
-from scoutline.scouting.squads.planning import Planner, pack_of
+from scoutline.scouting.squads.packing import pack_of
 from scoutline.scouting.squads.questions import Plan
+from scoutline.scouting.squads.scenarios import planner_of
 from scoutline.web.served import ServedWorkspace
 from scoutline.web.wording import ON_A_PAGE
 
@@ -119,7 +120,7 @@ def brief_pack(
 def plan_pack(workspace: ServedWorkspace, dataset: str, options: dict[str, Any], kind: str) -> bytes:
     asked = Plan(**options)
     data = workspace.view(dataset)
-    return pack_of(Planner(data.as_of(asked.as_of) if asked.as_of else data, asked)).render(kind)
+    return pack_of(planner_of(data.as_of(asked.as_of) if asked.as_of else data, asked)).render(kind)
 
 
 def fit_models(workspace: ServedWorkspace, dataset: str) -> None:

@@ -29,6 +29,7 @@ _LABELS = {
 }
 _PLACES = dict.fromkeys(["import", "link", "demo", "identity", "imports", "undo"], "the Import page") | {
     "club": "the Squad page",
+    "scenario": "the Plan page",
     "accounts": "the Department page",
     "leagues": "“Correct” on the Leagues page",
     "currency": "“Currency” on the Import page",
@@ -141,18 +142,12 @@ def threshold_parts(text: str) -> list[str]:
     return [*map(str.strip, re.split("([<>]=?)", text, maxsplit=1)), "", ""][:3]
 
 
-def before_price(text: str) -> str:
-    """The player of `Kane=90m`."""
-    return text.partition("=")[0]
-
-
 def match_minute(row: dict[str, Any]) -> str:
     return "–" if row["minute"] is None else f"{as_announced(row['period'], row['minute'])}′"
 
 
 FILTERS = (
     match_minute,
-    before_price,
     best_of,
     brief,
     cell,

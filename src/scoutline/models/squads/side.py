@@ -15,6 +15,8 @@ from scoutline.models.squads.formations import FORMATIONS, PLACES
 _FIRST_CHOICE_SHARE, _KEEPER_SHARE = 0.8, 0.9
 # A club can always find a stand-in this many points under its usual regular: a youth, or a free agent.
 STAND_IN_BELOW = 10.0
+# More than any players can add to a side.
+FILLED = 20.0
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,15 @@ class Slots:
         """What each player in each slot adds to the side's strength, over a stand-in."""
         above = np.nan_to_num(levels, nan=-np.inf)[:, None] - misfits[:, self.columns] - self.stand_in
         return np.asarray(above.clip(0) * self.shares)
+
+    @cached_property
+    def essential(self) -> Array:
+        """The slots that must not be empty: the eleven, and a second keeper."""
+        return np.asarray((np.arange(22) < 11) | (self.positions == "GK"))
+
+    def filling(self, worth: Array) -> Array:
+        """The worth to pick a side by, in which filling the essential slots comes before all else."""
+        return np.asarray(worth + FILLED * (worth > 0) * self.essential)
 
 
 def best_side(worth: Array) -> Array:

@@ -108,7 +108,7 @@ def pack(department: Department, asked: actions.BoardPack) -> "Pack":
     )
     choices = []
     for card in [card for card in cards if card.target.player in wanted] or reading.furthest(cards):
-        his = card.who.columns | card.profile | {"note": card.target.note}
+        his = card.who.columns | card.profile
         place = f"{card.target.position or ''}\n{card.stage.name}".strip()
         choices.append(Choice(place, on_his_own(card.who.data, his, card.dossier)))
     if not choices:

@@ -13,7 +13,7 @@ from scoutline.store.department import Report
 
 _WEEKS = 52
 _ROOM_FOR_QUOTES = 900  # In characters, shared among the players.
-_FIGURES = ("age", "level", "projected_level", "potential", "chance")
+_FIGURES = ("age", "level", "projected_level", "potential", "chance", "points_gain")
 _COLUMNS = ("For", *map(heading, ("player", *_FIGURES, "cost", "wage")), "Scouts")
 
 
@@ -36,28 +36,19 @@ class Choice:
             return deal["fee"], {"transfer": "estimated fee", "free": "", "loan": "loan"}[deal["kind"]]
         return None, ""
 
-    @property
-    def wage(self) -> float | None:
-        target = self.man.dossier.target
-        return (target and target.wage) or (self.man.deal or self.man.his).get("wage") or None
 
-
-def cover(
-    choices: Sequence[Choice], headline: str | None, budget: float | None, sales: float
-) -> dict[str, Any]:
+def cover(choices: Sequence[Choice], headline: str | None, budget: float | None) -> dict[str, Any]:
     names = [choice.man.name for choice in choices]
     # A man who is wanted for two positions is bought once.
     once = list({(c.man.his.get("player_id"), c.man.name): c for c in choices}.values())
-    fees, wages = [choice.fee[0] for choice in once], [choice.wage for choice in once]
+    fees, wages = [choice.fee[0] for choice in once], [choice.man.wage for choice in once]
     total, weekly = (sum(filter(None, amounts)) for amounts in (fees, wages))
     totals, caveats = [], []
     if once:
         at_least = "Total cost" + ", at least" * (None in fees)
         totals.append((at_least, "Unknown" if fees.count(None) == len(fees) else money(total)))
-    if sales:
-        totals.append(("From sales", format_money(sales)))
     if budget is not None:
-        left = budget + sales - total
+        left = budget - total
         totals.append(("Budget", format_money(budget)))
         label = "Over budget by" if left < 0 else "Left, at most" if None in fees else "Left"
         totals.append((label, format_money(abs(left))))
@@ -67,9 +58,10 @@ def cover(
         caveats.append(f"The total leaves out {listed(unpriced, 20)}, for whom no price is known.")
     return {
         "headline": headline or (f"Recommended: {listed(list(dict.fromkeys(names)), 6)}." if names else ""),
+        "objections": [choice.man.objection for choice in once if choice.man.objection],
         "choices": without_empty_columns([_COLUMNS, *map(_row, choices)]) if choices else [],
         "totals": totals,
-        "is_over": budget is not None and total > budget + sales,
+        "is_over": budget is not None and total > budget,
         "caveats": caveats + [f"{c.man.name}: {c.man.added}" for c in once if c.man.added],
         "quotes": [quote for choice in once for quote in _quotes(choice.man, len(once))],
     }
@@ -87,7 +79,7 @@ def _row(choice: Choice) -> tuple[str, ...]:
         f"{choice.man.name}\n{his['team'] or 'No club'}",
         *map(choice.man.shown, _FIGURES),
         "Unknown" if fee is None else f"{money(fee)}\n{basis}".strip(),
-        money(choice.wage),
+        money(choice.man.wage),
         summary(choice.man.dossier.reports).replace(": ", "\n") or "No report yet",
     )
 

@@ -18,11 +18,12 @@ from scoutline.domain.columns import COLUMNS
 from scoutline.domain.errors import InputError
 from scoutline.domain.text import listed, printable
 from scoutline.models.ability.scale import MEANING
-from scoutline.scouting.pack import people, workbook
+from scoutline.scouting.pack import case, people, workbook
 from scoutline.scouting.pack.cover import Choice, cover
 from scoutline.scouting.pack.people import Man
 from scoutline.store import files
 
+Table = Sequence[Sequence[str]]
 _LIST_TERMS = {
     COLUMNS[key].label: COLUMNS[key].meaning
     for key in ("similarity", "projected_level", "potential", "chance")
@@ -47,6 +48,18 @@ class Part:
     next_seasons: list[list[list[str]]]
 
 
+@dataclass(frozen=True)
+class Extras:
+    """What a plan adds to a pack. A table is a title, and rows of which the first is its head."""
+
+    totals: Sequence[tuple[str, str]] = ()  # In place of the usual ones.
+    sides: Sequence[tuple[str, Table]] = ()  # Side by side on the first page.
+    moves: Sequence[tuple[str, str]] = ()
+    others: Sequence[Table] = ()  # For each man who is chosen, who else would do.
+    appendix: Sequence[tuple[str, Table]] = ()
+    end_notes: Sequence[str] = ()
+
+
 class Pack:
     def __init__(
         self,
@@ -56,8 +69,8 @@ class Pack:
         *,
         headline: str | None = None,
         budget: float | None = None,
-        sales: float = 0,
         notes: Sequence[str] = (),
+        extras: Extras | None = None,
     ) -> None:
         """With no lists, the pages are those of the men who are chosen."""
         self._choices, self._parts = choices, parts
@@ -72,18 +85,38 @@ class Pack:
             + " Values: Transfermarkt, or the club's own sheet." * is_linked(data)
             for data in views
         ]
-        today = date.today()
-        text = cover(choices, headline, budget, sales) | {
+        today, extras = date.today(), extras or Extras()
+        others = extras.others or [()] * len(self._alone)
+        text = cover(choices, headline, budget) | {
             "title": title,
             "banner": next((data.credit for data in views if data.made_up), ""),
             "notes": list(notes),
             "lists": [self._list(part, number) for number, part in enumerate(parts)],
             "alone": [
-                self._page(man, f"alone-{n}", man.his.get("peers", "")) for n, man in enumerate(self._alone)
+                self._page(
+                    man,
+                    f"alone-{n}",
+                    man.his.get("peers", ""),
+                    None,
+                    [case.next_season(man), others[n]],
+                    case.of(man),
+                )
+                for n, man in enumerate(self._alone)
             ],
-            "terms": list(((_LIST_TERMS if parts else {}) | _TERMS).items()),
+            "sides": extras.sides,
+            "moves": extras.moves,
+            "appendix": extras.appendix,
+            "end_notes": list(
+                dict.fromkeys([*extras.end_notes, *(n for p in parts for n in p.text["not_searched"])])
+            ),
+            "terms": [
+                term
+                for term in (_LIST_TERMS | _TERMS).items()
+                if parts or term[0] != COLUMNS["similarity"].label
+            ],
             "small_print": " ".join([f"Made on {today.day} {today:%B %Y} with Scoutline.", *sources]),
         }
+        text["totals"] = extras.totals or text["totals"]
         self._text: dict[str, Any] = _printable(text)
 
     def save(self, path: str | Path) -> None:
@@ -99,7 +132,7 @@ class Pack:
 
     def _list(self, part: Part, number: int) -> dict[str, Any]:
         pages = [
-            self._page(man, f"{number}-{place}", part.peers, part.outgoing, part.next_seasons[place])
+            self._page(man, f"{number}-{place}", part.peers, part.outgoing, [part.next_seasons[place]])
             for place, man in enumerate(part.men)
         ]
         return part.text | {"pages": pages}

@@ -9,7 +9,8 @@ import polars as pl
 from scoutline.data.view import View
 from scoutline.domain.arrays import Array
 from scoutline.domain.columns import UNKNOWN, heading
-from scoutline.domain.text import brief_number, format_money, plural
+from scoutline.domain.notices import kind_of
+from scoutline.domain.text import fold, format_money, plural
 from scoutline.readers.tables.money import parse_money
 from scoutline.scouting.ability.future import potential_in_words
 from scoutline.scouting.candidates import not_searched
@@ -19,7 +20,6 @@ from scoutline.scouting.pack.document import Pack, Part
 from scoutline.scouting.pack.people import Man, money, price_of
 from scoutline.scouting.pack.questions import Report
 from scoutline.scouting.players.percentiles import percentile_tables
-from scoutline.scouting.projection.figures import LEVEL_AND_MINUTES, central, figures
 from scoutline.scouting.replace.questions import Replace
 from scoutline.scouting.replace.successors import Successors
 from scoutline.scouting.reports.dossiers import dossiers
@@ -27,7 +27,6 @@ from scoutline.scouting.reports.views import summary
 
 _FIGURES = ("contract_until", "similarity", "projected_level", "potential", "chance")
 _COLUMNS = ("", *map(heading, ("player", "age", "estimated_value", *_FIGURES)), "Scouts", heading("verdict"))
-_MOST_PROJECTED = 6
 
 
 def report(data: View, asked: Report) -> Pack:
@@ -40,6 +39,8 @@ def lists_pack(
     lists: Sequence[tuple[str, Part, int | None]], headline: str | None, budget: float | None
 ) -> Pack:
     """Each list comes with its name, and the place in it of the club's pick, if it has made one."""
+    lines = (headline or "").splitlines()
+    lists = [(name, part, _named(lines, part) if pick is None else pick) for name, part, pick in lists]
     taken = {part.men[pick].his["player_id"] for _, part, pick in lists if pick is not None}
     choices, notes = [], []
     for name, part, pick in lists:
@@ -49,15 +50,39 @@ def lists_pack(
         if man := (next(free, None) if pick is None else part.men[pick]):
             taken.add(man.his["player_id"])
             choices.append(Choice(name if len(lists) > 1 else "", man))
+            notes += [f"The club has made no pick, so {man.name} is shown as the first on the list."] * bool(
+                pick is None and headline
+            )
         elif len(lists) > 1:
             notes.append(f"Nobody is recommended for {name}, so the total has nothing for it.")
+    # A headline that was written for one man must not stand over another's row.
+    chosen, everyone = [c.man.name for c in choices], [man.name for _, part, _ in lists for man in part.men]
+    kept = [line for line in lines if names_any(line, chosen) or not names_any(line, everyone)]
+    notes += ["The club's headline is left out, because it names a player who is not its pick."] * (
+        kept != lines
+    )
+    headline = "\n".join(kept)
     parts = [part for _, part, _ in lists]
     title = parts[0].text["title"] if len(parts) == 1 else f"Signings for {len(parts)} positions"
     return Pack(title, choices, parts, headline=headline, budget=budget, notes=notes)
 
 
+def names_any(headline: str, names: Sequence[str]) -> bool:
+    """By their surnames."""
+    return any(word in fold(headline).split() for name in names for word in fold(name).split()[-1:])
+
+
+def _named(headline: Sequence[str], part: Part) -> int | None:
+    """The first man of the list whom the club's headline names."""
+    return next((n for n, man in enumerate(part.men) if names_any(" ".join(headline), [man.name])), None)
+
+
 def part_of(
-    successors: Successors, rows: Array, shown: pl.DataFrame | None = None, warnings: Sequence[str] = ()
+    successors: Successors,
+    rows: Array,
+    shown: pl.DataFrame | None = None,
+    warnings: Sequence[str] = (),
+    notes: Sequence[Sequence[Sequence[str]]] = (),
 ) -> Part:
     """`shown` has a saved list's own figures and notes, row for row. They stand over today's."""
     data, search = successors.data, successors.search
@@ -80,9 +105,16 @@ def part_of(
             percentiles,
             _added(successors, row) if his["by_hand"] else "",
             successors.place,
+            notes=written,
         )
-        for row, profile, his, dossier, percentiles in zip(
-            rows, profiles, table.to_dicts(), dossiers(data, profiles), theirs, strict=True
+        for row, profile, his, dossier, percentiles, written in zip(
+            rows,
+            profiles,
+            table.to_dicts(),
+            dossiers(data, profiles),
+            theirs,
+            notes or [()] * len(rows),
+            strict=True,
         )
     ]
     [head, *lines] = without_empty_columns([_COLUMNS, *map(_summary_row, men)])
@@ -90,6 +122,7 @@ def part_of(
         (title, [line for line, man in zip(lines, men, strict=True) if bool(man.added) == is_added])
         for title, is_added in (("", False), ("Added by hand, and not found by the brief", True))
     ]
+    left_out = search.candidates.left_out(search.eligible & (shown is None))
     text = {
         "title": f"Replacing {search.name}",
         "outgoing": people.described(outgoing.his) if len(search.models) == 1 else search.label,
@@ -100,8 +133,9 @@ def part_of(
         "warnings": [
             *warnings,
             *search.model_caveats(),
-            *not_searched(search.candidates.left_out(search.eligible & (shown is None))),
+            *(note for note in left_out if kind_of(note) == "unavailable"),
         ],
+        "not_searched": not_searched(left_out),
     }
     table = table.with_columns(added=pl.Series([man.added or None for man in men], dtype=pl.String))
     return Part(text, table, men, outgoing, peers, [_next_season(successors, man.his) for man in men])
@@ -151,18 +185,7 @@ def _lead(found: list[dict[str, Any]], outgoing: str, met: int) -> str:
 
 
 def _next_season(successors: Successors, his: dict[str, Any]) -> list[list[str]]:
-    """A small table of what he did and what he is expected to do, with a column for each main metric."""
     if not successors.buyer:
         return []
-    data = successors.data
-    table = central(
-        data, figures(data, successors.buyer.moves(np.array([data.row_of(his)]))), his["position"]
-    )
-    rows = table.filter(~pl.col("metric").is_in(list(LEVEL_AND_MINUTES))).drop_nulls().to_dicts()
-    rows = rows[:: -(-len(rows) // _MOST_PROJECTED) or 1]
-    return [
-        ["Per 90", *(row["label"] for row in rows)],
-        ["Last season", *(brief_number(row["last"]) for row in rows)],
-        ["Expected", *(brief_number(row["projected"]) for row in rows)],
-        ["8 in 10", *(f"{brief_number(row['low'])}–{brief_number(row['high'])}" for row in rows)],
-    ] * bool(rows)
+    moves = successors.buyer.moves(np.array([successors.data.row_of(his)]))
+    return people.next_season(successors.data, moves, his["position"])

@@ -17,17 +17,21 @@ from scoutline.domain.notices import kind_of
 from scoutline.domain.positions import NAMES
 from scoutline.domain.seasons import dated
 from scoutline.domain.text import brief_number, format_day, format_money
+from scoutline.models.projection.seasons import Moves
 from scoutline.profiles.highlights import highlights, season_figures
 from scoutline.scouting import export, video
 from scoutline.scouting.money import deal
 from scoutline.scouting.money.costs import costs
+from scoutline.scouting.money.questions import DealTerms, WageFigures
 from scoutline.scouting.players.percentiles import radar
+from scoutline.scouting.projection.figures import LEVEL_AND_MINUTES, central, figures
 from scoutline.scouting.replace import evidence
 from scoutline.scouting.reports.dossiers import Dossier
-from scoutline.scouting.reports.views import disagreements, summary
+from scoutline.scouting.reports.views import disagreements, summary, would_pass
 from scoutline.store.department import Report
 
 _FACTS = ("similarity", "level", "projected_level", "potential", "chance", "age", "minutes", "foot")
+_MOST_PROJECTED = 6
 
 
 @dataclass(frozen=True)
@@ -38,15 +42,30 @@ class Man:
     percentiles: pl.DataFrame | None = None  # His percentiles.
     added: str = ""  # For a man whom the brief did not find: that, and what he fails.
     buyer: Destination | None = None  # Default: our club.
+    terms: DealTerms | None = None  # Default: the board's, or our estimates.
+    wages: WageFigures | None = None
+    notes: Sequence[Sequence[str]] = ()  # Each with its day and author.
+
+    @cached_property
+    def place(self) -> Destination | None:
+        return self.buyer or (
+            buying_club(self.data, None, "for_team", self.his["gender"]) if self.data else None
+        )
 
     @cached_property
     def deal(self) -> dict[str, Any] | None:
         """What he would cost."""
         if not (data := self.data) or not self.his.get("player_id"):
             return None
-        place = self.buyer or buying_club(data, None, "for_team", self.his["gender"]) or ANY_BUYER
-        move = costs(data, np.array([latest_row(data, self.his["player_id"])]), [place]).row(0, named=True)
+        rows = np.array([latest_row(data, self.his["player_id"])])
+        move = costs(data, rows, [self.place or ANY_BUYER], self.terms, self.wages).row(0, named=True)
         return move if move["fee"] is not None else None
+
+    @property
+    def wage(self) -> float | None:
+        """What he would earn with us."""
+        target = self.dossier.target
+        return (self.deal or {}).get("wage") or (target and target.wage) or self.his.get("wage") or None
 
     @property
     def name(self) -> str:
@@ -58,6 +77,12 @@ class Man:
     @property
     def video(self) -> str | None:
         return video.address(video.pattern_of(self.data.store.workspace), self.his) if self.data else None
+
+    @property
+    def objection(self) -> str:
+        """What must be said before he is recommended."""
+        reports = self.dossier.reports
+        return f"The scouts would pass on {self.name} ({summary(reports)})." * would_pass(reports)
 
     @property
     def is_rejected(self) -> bool:
@@ -86,7 +111,7 @@ def facts(man: Man) -> list[tuple[str, str]]:
         *((COLUMNS[key].label, man.shown(key)) for key in _FACTS),
         ("Value" + valued, price_of(man.his)),
         ("Asking price", money(target.asking_price if target else None)),
-        ("Wage a week", money((target and target.wage) or his("wage") or None)),
+        ("Wage a week", money(man.wage if man.terms else (target and target.wage) or his("wage") or None)),
         ("Contract", man.shown("contract_until")),
     ]
     return [(name, value) for name, value in known if value != UNKNOWN]
@@ -100,21 +125,22 @@ def signature(report: Report) -> str:
     return " · ".join(str(part) for part in parts if part)
 
 
-def page(man: Man, key: str, outgoing: Man | None = None, next_season: Sequence[Any] = ()) -> dict[str, Any]:
-    """`key` names his pictures."""
+def page(
+    man: Man, key: str, outgoing: Man | None = None, tables: Sequence[Any] = (), case: Sequence[Any] = ()
+) -> dict[str, Any]:
+    """`key` names his pictures. `case` has titles and their sentences."""
     his, reports = man.his.get, man.dossier.reports
     other = outgoing.name if outgoing else ""
     reasons = [(f"Like {other}", his("likenesses")), (f"Unlike {other}", his("gaps"))]
     more = [
         ("Not available", man.dossier.unavailable and str(man.dossier.unavailable)),
-        ("Why", his("why")),
-        ("Cost", _cost(man) if man is not outgoing else None),
+        ("Cost", _cost(man) if not case else None),
         ("Potential", his("future")),
         ("Trend", his("trend")),
         ("Shot stopping" if his("position") == "GK" else "Finishing", his("finishing")),
     ]
-    more += [("Take care", "; ".join(his("caveats") or [])), ("Scout's note", his("note"))]
-    more += [("Written", his("note_by"))]
+    more += [("Take care", "; ".join(his("caveats") or []))]
+    more += [line for text, by in man.notes for line in (("Scout's note", text), ("Written", by))]
     return {
         "key": key,
         "name": man.name,
@@ -123,7 +149,9 @@ def page(man: Man, key: str, outgoing: Man | None = None, next_season: Sequence[
         "video": man.video or "",
         "verdict": (his("verdict") or "").capitalize(),
         "added": man.added if man.data else "He is in no dataset, so there are no figures on him.",
+        "objection": man.objection,
         "facts": facts(man),
+        "case": [(title, lines) for title, lines in case if lines],
         "bars": _bars(man, outgoing or man),
         "reasons": [(title, lines) for title, lines in reasons if lines],
         "pairs": f"Pairs of figures give {man.name} first, then {other}."
@@ -131,7 +159,7 @@ def page(man: Man, key: str, outgoing: Man | None = None, next_season: Sequence[
         "more": [(label, text) for label, text in more if text],
         "scouts": " ".join([f"{summary(reports)}.", *disagreements(reports, man.his)]) if reports else "",
         "reports": [(signature(report), report.text or "", report.links) for report in reports],
-        "tables": [table for table in (next_season, _seasons(man)) if len(table) > 2],
+        "tables": [table for table in (*tables, _seasons(man)) if len(table) > 1 + (not case)],
     }
 
 
@@ -140,15 +168,15 @@ def pictures(man: Man, key: str, outgoing: Man | None = None) -> dict[str, bytes
 
     if not (data := man.data):
         return {}
-    both, figures = [each for each in (outgoing, man) if each], {}
+    both, drawn = [each for each in (outgoing, man) if each], {}
     tables = [each.percentiles for each in both if each.percentiles is not None]
     shape = radar(data, [data.row_of(each.his) for each in both], tables)
     if len(shape.labels) > 2:
-        figures[f"radar-{key}.svg"] = lone_radar(shape)
+        drawn[f"radar-{key}.svg"] = lone_radar(shape)
     if data.kind == "events":
         events = data.actions_of([each.his for each in both])
-        figures[f"maps-{key}.svg"] = action_maps([(e.name, own) for e, own in zip(both, events, strict=True)])
-    return {name: export.svg_with_live_text(figure) for name, figure in figures.items()}
+        drawn[f"maps-{key}.svg"] = action_maps([(e.name, own) for e, own in zip(both, events, strict=True)])
+    return {name: export.svg_with_live_text(figure) for name, figure in drawn.items()}
 
 
 def _cost(man: Man) -> str | None:
@@ -159,6 +187,19 @@ def _cost(man: Man) -> str | None:
     )
     warnings = [note for note in deal.caveats(move) if kind_of(note) != "no_wages"]
     return " ".join([deal.in_words(move), *resale, *warnings])
+
+
+def next_season(data: View, moves: Moves, position: str) -> list[list[str]]:
+    """A small table of what he did and what he is expected to do, with a column for each main metric."""
+    table = central(data, figures(data, moves), position)
+    rows = table.filter(~pl.col("metric").is_in(list(LEVEL_AND_MINUTES))).drop_nulls().to_dicts()
+    rows = rows[:: -(-len(rows) // _MOST_PROJECTED) or 1]
+    return [
+        ["Per 90", *(row["label"] for row in rows)],
+        ["Last season", *(brief_number(row["last"]) for row in rows)],
+        ["Expected", *(brief_number(row["projected"]) for row in rows)],
+        ["8 in 10", *(f"{brief_number(row['low'])}–{brief_number(row['high'])}" for row in rows)],
+    ] * bool(rows)
 
 
 def _bars(man: Man, model: Man) -> list[tuple[str, str, float, str]]:

@@ -49,7 +49,7 @@ def render(
             table_sheet(book, "Reasons" + suffix, rows, _REASONS, frozen=2)
             _metrics(book, suffix, [outgoing, *men])
         chosen = [
-            (c.place, c.man.name, c.man.his["team"], *c.fee, c.wage, summary(c.man.dossier.reports))
+            (c.place, c.man.name, c.man.his["team"], *c.fee, c.man.wage, summary(c.man.dossier.reports))
             for c in choices
         ]
         sheet = table_sheet(
@@ -58,8 +58,23 @@ def render(
         _link_videos(sheet, _CHOICES, [choice.man for choice in choices])
         _reports(book, [man for _, _, men in lists for man in men] or [choice.man for choice in choices])
 
-        lines = [text["title"], text["banner"], text["headline"], *map(": ".join, text["totals"])]
-        lines += text["caveats"] + text["notes"]
+        for title, (head, *cells) in (*text["sides"], *text["appendix"]):
+            columns = [
+                (name, 24, "@", pl.Series([row[n] for row in cells], dtype=pl.String))
+                for n, name in enumerate(head)
+            ]
+            add_sheet(book, title, columns, frozen=1)
+
+        lines = [
+            text["title"],
+            text["banner"],
+            *text["objections"],
+            text["headline"],
+            *map(": ".join, text["totals"]),
+        ]
+        lines += (
+            text["caveats"] + [": ".join(move) for move in text["moves"]] + text["notes"] + text["end_notes"]
+        )
         for part in text["lists"]:
             lines += [f"{part['title']}: {part['outgoing']}", part["brief"], part["lead"], *part["warnings"]]
         lines += [*map(": ".join, text["terms"]), text["small_print"]]

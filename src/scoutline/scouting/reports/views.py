@@ -37,6 +37,12 @@ def advice(reports: Sequence[Report]) -> dict[tuple[str | None, str | None], str
     }
 
 
+def would_pass(reports: Sequence[Report]) -> bool:
+    """Whether at least half of the scouts who have given their advice say so."""
+    votes = list(advice(reports).values())
+    return votes.count("pass") >= max(len(votes) / 2, 1)
+
+
 def summary(reports: Sequence[Report], short: bool = False) -> str:
     """Such as `7.5/10 in 3 reports: sign (2), watch`."""
     if not reports:

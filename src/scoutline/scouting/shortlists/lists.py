@@ -127,13 +127,13 @@ def export(department: Department, asked: actions.ExportLists) -> list[dict[str,
 
 def pack(department: Department, asked: actions.ListsPack) -> "Pack":
     from scoutline.scouting.pack.lists import lists_pack
-    from scoutline.scouting.shortlists.running import brief_of, for_the_pack
+    from scoutline.scouting.shortlists.running import brief_of, for_the_pack, headline_of
 
     lists = [open_list(department, name) for name in dict.fromkeys(asked.name)]
     budgets = [opened.saved.budget.euros() if opened.saved.budget else None for opened in lists]
     return lists_pack(
         [for_the_pack(opened, brief_of(department, opened, as_last_run=True)) for opened in lists],
-        asked.headline or "\n".join(opened.saved.headline for opened in lists if opened.saved.headline),
+        asked.headline or "\n".join(filter(None, map(headline_of, lists))),
         parse_money(asked.budget)
         if asked.budget
         else None

@@ -102,10 +102,22 @@ def for_the_pack(opened: OpenList, brief: Successors) -> tuple[str, "Part", int 
     if opened.pick and opened.pick not in rows:
         warnings.append(f"The club's pick, {opened.pick.name}, is no longer on the list.")
     shown = opened.rows(list(rows)).select("rank", *Figures.__struct_fields__, "note", "by_hand")
-    writers = ["; ".join(map(_signature, line.notes)) or None for line in rows]
+    writers = ["\n".join(map(_signature, line.notes)) or None for line in rows]
     shown = shown.with_columns(note_by=pl.Series(writers, dtype=pl.String))
-    part = part_of(brief, np.array(list(rows.values()), int), shown, warnings)
+    notes = [[(note.text, _signature(note)) for note in line.notes] for line in rows]
+    part = part_of(brief, np.array(list(rows.values()), int), shown, warnings, notes)
     return saved.name, part, list(rows).index(opened.pick) if opened.pick in rows else None
+
+
+def headline_of(opened: OpenList) -> str | None:
+    """None if it was written for a man who has since left the list."""
+    from scoutline.scouting.pack.lists import names_any
+
+    headline, listed_now = opened.saved.headline or "", [line.name for line in opened.ranked]
+    is_stale = names_any(headline, [line.name for line in opened.lines]) and not names_any(
+        headline, listed_now
+    )
+    return None if is_stale or (opened.pick and opened.pick not in opened.ranked) else headline
 
 
 def _signature(note: Note) -> str:

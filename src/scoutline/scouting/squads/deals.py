@@ -1,148 +1,219 @@
-"""The terms of a plan: who could come or go, at what price, and within which limits."""
+"""Who could come or go in a plan, in which way, and at what price."""
 
 from collections.abc import Sequence
 
-import numpy as np
 import polars as pl
 from polars import col
 
 from scoutline.data.deals import ANY_BUYER, terms
-from scoutline.data.projection import Destination
-from scoutline.data.view import View
-from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError, UnsupportedError
-from scoutline.domain.nations import is_nation, nation_code
 from scoutline.domain.notices import Notice
 from scoutline.domain.prices import OWN
 from scoutline.domain.text import listed
-from scoutline.models.money.fees import FREE, TRANSFER
+from scoutline.models.money.fees import FREE, LOAN, PLAUSIBLE_LOAN, TRANSFER
+from scoutline.models.money.wages import WageScale
+from scoutline.models.squads.advice import KEEP, LOAN_OUT, RELEASE, RENEW, SELL
 from scoutline.scouting.conditions import parse_amount
+from scoutline.scouting.money.costs import costs, wage_scale
+from scoutline.scouting.money.questions import WageFigures
 from scoutline.scouting.reports.dossiers import unavailable
-from scoutline.scouting.squads.questions import Plan
-from scoutline.scouting.squads.roster import LEAVING, Roster
+from scoutline.scouting.squads.decisions import Decisions
+from scoutline.scouting.squads.questions import Window
+from scoutline.scouting.squads.roster import CONTRACT_ENDS, LEAVING, SIGNED, Roster
 from scoutline.scouting.squads.targets import targets
 
-KEPT, SOLD, MAY_SELL, PINNED, BOUGHT = "kept", "sold", "may be sold", "pinned", "may be bought"
-# With the rest of the European Economic Area, and Switzerland.
-_EU = (
-    "AUT BEL BUL CRO CYP CZE DEN ESP EST FIN FRA GER GRE HUN IRL ISL ITA LIE LTU LUX LVA MLT NED NOR POL POR "
-    "ROU SUI SVK SVN SWE"
-)
+# A row's `deal`. One of ours who may go has the `exit` that he takes if the plan does not keep him.
+KEPT, MAY_GO, GONE, PINNED, BOUGHT = "kept", "may go", "gone", "pinned", "may be signed"
+UNREGISTERED = "leave out"
+ESTIMATE, BY_CONTRACT, NO_CLUB = "estimate", "contract date", "no club"
+IS_NEW = col("deal").is_in([PINNED, BOUGHT])
 
 
-def people_of(roster: Roster, asked: Plan) -> tuple[pl.DataFrame, list[str]]:
-    """Each with his `deal` and his `cost`, and notes on who was left out."""
-    data = roster.data
-    if asked.wage_budget and not data.profiles["wage"].count():
-        words = (
-            "{option:wage_budget}: dataset '{dataset}' knows nobody's wage. Attach a sheet with "
-            "{command:link}."
+class Market:
+    """`own` has a row for each of our players, and `others` one for each way to sign another."""
+
+    def __init__(self, roster: Roster, asked: Window, has_squad_limits: bool) -> None:
+        self._roster, self._asked, self._data = roster, asked, roster.data
+        self._scale: WageScale | None = wage_scale(
+            self._data, roster.club["club_id"], asked.into(WageFigures)
         )
-        raise UnsupportedError(Notice("unknown_fact", words, dataset=data.name))
-    sales = {SOLD: _priced("sell", asked.sell), MAY_SELL: _priced("may_sell", asked.may_sell)}
-    deals: dict[str, str] = {}
-    typed: dict[str, float | None] = {}
-    for (deal, prices), option in zip(sales.items(), ("sell", "may_sell"), strict=True):
-        for name, price in prices.items():
-            player_id = roster.member(name, option)
-            deals[player_id], typed[player_id] = deals.get(player_id, deal), typed.get(player_id, price)
-    deal_of = col("player_id").replace_strict(deals, default=KEPT, return_dtype=pl.String)
-    own = _with_fees(data, roster.members, ANY_BUYER).with_columns(
-        deal=pl.when(~col("stays"), deal_of == MAY_SELL).then(pl.lit(SOLD)).otherwise(deal_of),
-    )
-    if borrowed := own.filter(col("deal") != KEPT, col("on_loan"))["player"].to_list():
-        raise InputError(f"A player who is here on loan cannot be sold: {listed(borrowed)}.")
+        self._unavailable = {} if asked.include_unavailable else unavailable(self._data)
+        self._sell, self._may_sell = (
+            {roster.member(name, option): price for name, price in _priced(option, typed).items()}
+            for option, typed in (("sell", asked.sell), ("may_sell", asked.may_sell))
+        )
+        self._pins, self._wages = self._by_id("pin", asked.pin), self._by_id("wage", asked.wage)
+        self._fees = self._by_id("cost", asked.cost)
+        for option, figures in (("cost", self._fees), ("wage", self._wages)):
+            if None in figures.values():
+                raise Window.declared[option].refusal("is written PLAYER=AMOUNT")
+        for prices in (self._may_sell, self._sell, self._pins):
+            self._fees = {who: price for who, price in prices.items() if price is not None} | self._fees
+        self.own = self._own(has_squad_limits)
+        self.others, self.notes = self._others()
 
-    pins = _priced("pin", asked.pin)
-    board = roster.board
-    typed = {
-        player_id: target.asking_price for player_id, target in board.items() if player_id not in deals
-    } | typed
-    typed |= {data.find(name)["player_id"]: price for name, price in pins.items() if price is not None}
-    pinned = roster.outsiders(list(pins), "pin").with_columns(deal=pl.lit(PINNED))
-    marked = {} if asked.include_unavailable else unavailable(data)
-    if out := [
-        f"{name} is {marked[who]}" for who, name in pinned["player_id", "player"].rows() if who in marked
-    ]:
-        words = "{who}. To pin him all the same, use {option:include_unavailable}."
-        raise InputError(Notice("option", words, who=out[0]))
-    ruled_out = [data.find(name)["player_id"] for name in asked.rule_out]
-    if pinned["player_id"].is_in(ruled_out).any():
-        raise InputError(Notice("option", "One player is in both {option:pin} and {option:rule_out}."))
-    ruled_out += [player_id for player_id, target in board.items() if target.outcome == "rejected"]
-    others, notes = targets(roster, asked)
-    others = others.filter(~col("player_id").is_in([*ruled_out, *pinned["player_id"], *roster.signed]))
-    new = _with_fees(data, pl.concat([pinned, others.with_columns(deal=pl.lit(BOUGHT))]), roster.place)
+    def _own(self, has_squad_limits: bool) -> pl.DataFrame:
+        roster, asked, who = self._roster, self._asked, col("player_id")
+        members = roster.members.with_columns(advice=pl.Series(Decisions(roster, roster.members).advice))
+        is_named = who.is_in([*self._sell, *self._may_sell])
+        if borrowed := members.filter(is_named, col("on_loan"))["player"].to_list():
+            raise InputError(f"A player who is here on loan cannot be sold: {listed(borrowed)}.")
+        found = terms(self._data, members["row"].to_numpy(), [ANY_BUYER])
+        ends, is_settled = col("status").eq_missing(CONTRACT_ENDS), who.is_in(roster.marked("staying"))
+        is_settled |= col("status").eq_missing(SIGNED)
+        allowed = {"none": pl.lit(False), "advised": col("advice") == SELL, "any": pl.lit(True)}
+        is_offered = allowed[asked.sales or ("any" if asked.must_raise else "none")]
+        is_offered &= col("stays") & ~ends & ~is_settled & ~is_named & ~who.is_in(list(self._unavailable))
+        members = self._with_our_figures(
+            members.with_columns(
+                cost=pl.when(found["is_free"]).then(0.0).otherwise(found["fee"]),
+                cost_low=pl.when(~found["is_free"]).then(found["fee_low"]),
+                cost_high=pl.when(~found["is_free"]).then(found["fee_high"]),
+                cost_basis=pl.when(found["is_free"]).then(pl.lit(BY_CONTRACT)).otherwise(pl.lit(ESTIMATE)),
+                wage=pl.coalesce("wage", self._on_our_scale(members)),
+            ),
+            self._fees,
+        ).with_columns(is_offered=(is_offered & (col("cost") > 0)).fill_null(False))
+        _require_prices(members.filter(is_named))
+        is_spare = col("advice").is_in([KEEP, RENEW]).not_()
+        way_out = (
+            pl.when(is_named | col("is_offered"))
+            .then(pl.lit(SELL))
+            .when(is_settled | ~col("stays"))
+            .then(None)
+            .when(ends)
+            .then(pl.lit(RELEASE))
+            .when(col("advice") == LOAN_OUT)
+            .then(pl.lit(LOAN_OUT))
+            .when(is_spare & has_squad_limits)
+            .then(pl.lit(UNREGISTERED))
+        )
+        deal = (
+            pl.when(who.is_in(list(self._sell)) | ~col("stays"))
+            .then(pl.lit(GONE))
+            .when(col("exit").is_null())
+            .then(pl.lit(KEPT))
+            .otherwise(pl.lit(MAY_GO))
+        )
+        members = members.with_columns(exit=way_out).with_columns(deal=deal)
+        signed = members.filter(status=SIGNED)
+        agreed = costs(self._data, signed["row"].to_numpy(), [roster.place], None, asked.into(WageFigures))
+        agreed = self._with_our_figures(
+            agreed.select(
+                "player_id", "wage", cost="fee", cost_low=None, cost_high=None, cost_basis=pl.lit("")
+            ),
+            self._fees,
+        )
+        # What the club has already spent on them.
+        agreed = agreed.select("player_id", agreed_fee="cost", agreed_wage="wage")
+        return members.join(agreed, on="player_id", how="left", maintain_order="left").with_columns(
+            wage=pl.coalesce("agreed_wage", "wage"),
+            frees_wage=(col("exit").eq_missing(SELL) | col("status").eq_missing(LEAVING)),
+        )
 
-    figure = col("player_id").replace_strict(typed, default=None, return_dtype=pl.Float64).cast(pl.Float64)
-    people = pl.concat([own.filter(col("stays") | (col("deal") == SOLD)), new], how="diagonal").with_columns(
-        cost=pl.coalesce(figure, "cost"),
-        cost_basis=pl.when(figure.is_null()).then("cost_basis").otherwise(pl.lit(OWN)),
-    )
-    unknown = people.filter(col("cost").is_null(), col("deal") != KEPT)
-    if names := unknown.filter(col("deal") != BOUGHT)["player"].to_list():
+    def _others(self) -> tuple[pl.DataFrame, list[str]]:
+        roster, asked, who = self._roster, self._asked, col("player_id")
+        pinned = roster.outsiders(list(self._pins), "pin").with_columns(deal=pl.lit(PINNED))
+        for player_id, name in pinned["player_id", "player"].rows():
+            if player_id in self._unavailable:
+                words = "{name} is {state}. To pin him all the same, use {option:include_unavailable}."
+                raise InputError(Notice("option", words, name=name, state=str(self._unavailable[player_id])))
+        ruled_out = list(self._by_id("rule_out", asked.rule_out))
+        if pinned["player_id"].is_in(ruled_out).any():
+            raise InputError(Notice("option", "One player is in both {option:pin} and {option:rule_out}."))
+        board = {} if self._data.hides_seasons else roster.board
+        ruled_out += [player_id for player_id, target in board.items() if target.outcome == "rejected"]
+        others, notes = targets(roster, asked)
+        others = others.filter(~who.is_in([*ruled_out, *pinned["player_id"], *roster.signed]))
+        people = pl.concat([pinned, others.with_columns(deal=pl.lit(BOUGHT))])
+        found = terms(self._data, people["row"].to_numpy(), [roster.place])
+        people = people.hstack(found.select("is_free", "^(loan_)?fee.*$", "loan_chance", "reach", "obstacle"))
+
+        kinds = {player_id: target.kind for player_id, target in board.items() if target.kind}
+        loans = self._by_id("loan", asked.loan)
+        # A price that was asked for one kind of deal says nothing of another.
+        fees = {
+            player_id: target.asking_price
+            for player_id, target in board.items()
+            if target.asking_price is not None and (player_id not in loans or target.kind == LOAN)
+        } | self._fees
+        said = _figure(kinds | dict.fromkeys(loans, LOAN), pl.String)
+        has_no_fee = (_figure(fees) == 0).fill_null(col("is_free"))
+        people = people.with_columns(
+            kind=pl.coalesce(said, pl.when(has_no_fee).then(pl.lit(FREE)).otherwise(pl.lit(TRANSFER))),
+            is_open=said.is_null() & _figure(fees).is_null() & (col("deal") == BOUGHT),
+            # Few players move for less than they earn.
+            wage=pl.coalesce(
+                _figure({player_id: target.wage for player_id, target in board.items()}),
+                pl.max_horizontal("wage", self._on_our_scale(people)),
+            ),
+        )
+        could_be_lent = col("is_open") & (col("kind") == TRANSFER) & (col("loan_chance") >= PLAUSIBLE_LOAN)
+        people = pl.concat([people, people.filter(could_be_lent).with_columns(kind=pl.lit(LOAN))])
+        is_free, is_loan = col("kind") == FREE, col("kind") == LOAN
+        people = people.with_columns(
+            **{
+                f"cost{end}": pl.when(is_free)
+                .then(0.0)
+                .when(is_loan)
+                .then(f"loan_fee{end}")
+                .otherwise(f"fee{end}")
+                for end in ("", "_low", "_high")
+            },
+            cost_basis=pl.when(~is_free)
+            .then(pl.lit(ESTIMATE))
+            .when(said.is_not_null())
+            .then(pl.lit(OWN))
+            .when(col("team").is_null())
+            .then(pl.lit(NO_CLUB))
+            .otherwise(pl.lit(BY_CONTRACT)),
+        )
+        people = self._with_our_figures(people, fees)
+        _require_prices(people.filter(deal=PINNED))
+        if others.height and not people.filter(deal=BOUGHT)["cost"].count() and not found["fee"].count():
+            words = "A plan needs these players' prices. Attach them with {command:link}."
+            raise UnsupportedError(Notice("needs", words))
+        return people.drop_nulls("cost").drop("^(loan_)?fee.*$", "is_open", "is_free"), notes
+
+    def _with_our_figures(self, people: pl.DataFrame, fees: dict[str, float | None]) -> pl.DataFrame:
+        fee = _figure(fees)
+        return people.with_columns(
+            *(pl.when(fee.is_null()).then(end).alias(end) for end in ("cost_low", "cost_high")),
+            cost=pl.coalesce(fee, "cost"),
+            cost_basis=pl.when(fee.is_null()).then("cost_basis").otherwise(pl.lit(OWN)),
+            wage=pl.coalesce(_figure(self._wages), "wage"),
+        )
+
+    def _on_our_scale(self, people: pl.DataFrame) -> pl.Expr:
+        if self._scale is None or people.is_empty():
+            return pl.lit(None, pl.Float64)
+        return pl.lit(self._scale.wages(people))
+
+    def _by_id(self, option: str, typed: Sequence[str]) -> dict[str, float | None]:
+        return {self._roster.named_in(option, name): price for name, price in _priced(option, typed).items()}
+
+
+def _figure(
+    by_id: "dict[str, float | None] | dict[str, str]", kind: type[pl.DataType] = pl.Float64
+) -> pl.Expr:
+    return col("player_id").replace_strict(by_id, default=None, return_dtype=kind).cast(kind)
+
+
+def _require_prices(people: pl.DataFrame) -> None:
+    if names := people.filter(col("cost").is_null())["player"].to_list():
         raise InputError(
             f"No price is known or can be estimated for {listed(names)}. Write one as PLAYER=AMOUNT."
         )
-    if unknown.height and unknown.height == others.height:
-        raise UnsupportedError(
-            Notice("needs", "A plan needs these players' prices. Attach them with {command:link}.")
-        )
-    return people.join(unknown, on="player_id", how="anti", maintain_order="left"), notes
-
-
-def limits_of(roster: Roster, people: pl.DataFrame, asked: Plan) -> tuple[float, Array, Array]:
-    """
-    The budget; what having each player uses of each limit; and the limits. These start with the money of
-    every possible sale, so that keeping a man who may be sold uses his fee.
-    """
-    is_new, for_sale = col("deal").is_in([BOUGHT, PINNED]), col("deal").is_in([SOLD, MAY_SELL])
-    budget = parse_amount("budget", asked.budget)
-    limits = [(col("cost"), budget + float(people.filter(for_sale)["cost"].sum()))]
-    if asked.wage_budget:
-        if names := people.filter(is_new, col("wage").is_null())["player"].to_list():
-            raise InputError(
-                Notice("option", "{option:wage_budget}: no wage is known for {who}.", who=listed(names))
-            )
-        freed = roster.members.filter(
-            col("player_id").is_in(people.filter(for_sale)["player_id"].to_list())
-            | (col("status") == LEAVING)
-        )
-        wages = parse_amount("wage_budget", asked.wage_budget, is_fee=False)
-        limits.append((col("wage"), wages + float(freed["wage"].sum())))
-    if asked.max_foreign is not None:
-        is_home = pl.element().is_in(_home_nations(roster, asked))
-        at_home = people["passports"].list.eval(is_home).list.any().fill_null(False)
-        limits.append((is_new & ~pl.lit(at_home), asked.max_foreign))
-    limits.append((is_new, asked.max_signings))
-    counts = is_new | for_sale
-    uses = [(use.cast(pl.Float64) * counts).fill_null(0).alias(str(n)) for n, (use, _) in enumerate(limits)]
-    return budget, people.select(uses).to_numpy(), np.array([most for _, most in limits], float)
-
-
-def _with_fees(data: View, people: pl.DataFrame, buyer: Destination) -> pl.DataFrame:
-    found = terms(data, people["row"].to_numpy(), [buyer])
-    return people.hstack(
-        found.select(
-            kind=pl.when("is_free").then(pl.lit(FREE)).otherwise(pl.lit(TRANSFER)),
-            cost=pl.when("is_free").then(0.0).otherwise("fee"),
-            cost_basis=pl.when("is_free").then(pl.lit("no fee")).otherwise(pl.lit("estimate")),
-        )
-    )
 
 
 def _priced(option: str, typed: Sequence[str]) -> dict[str, float | None]:
     """`Kane=90m` names a player and his price."""
     parts = (text.partition("=") for text in typed)
-    return {name.strip(): parse_amount(option, price) if price.strip() else None for name, _, price in parts}
-
-
-def _home_nations(roster: Roster, asked: Plan) -> list[str]:
-    names = [name for typed in asked.home_nation for name in (_EU.split() if typed == "eu" else [typed])]
-    if unknown := [name for name in names if not is_nation(name)]:
-        raise InputError(Notice("option", "{option:home_nation}: '{given}' is no nation.", given=unknown[0]))
-    if not (nations := [*filter(None, [roster.club["country"]]), *map(nation_code, names)]):
-        raise InputError(
-            Notice("option", "This club's country is unknown. Give it with {option:home_nation}.")
-        )
-    return nations
+    return {
+        name.strip(): None
+        if not price.strip()
+        else 0.0
+        if price.strip().lower() == FREE
+        else parse_amount(option, price, is_fee=option != "wage")
+        for name, _, price in parts
+    }

@@ -6,8 +6,9 @@ import numpy as np
 import polars as pl
 
 from scoutline.domain.arrays import Array
+from scoutline.domain.positions import NAMES
 from scoutline.models.squads.formations import FORMATIONS, misfits
-from scoutline.models.squads.side import best_side, total
+from scoutline.models.squads.side import best_side
 from scoutline.scouting.squads.roster import Roster
 
 
@@ -17,8 +18,11 @@ class Side:
     def __init__(self, roster: Roster, people: pl.DataFrame, levels: Array) -> None:
         self._slots, self._people = roster.slots, people
         self.worth = roster.worth(people, levels)
-        self.filled = best_side(self.worth)
-        self.strength = self._slots.stand_in + total(self.worth)
+        self.filled = best_side(self._slots.filling(self.worth))
+        taken = np.flatnonzero(self.filled >= 0)
+        self.strength = self._slots.stand_in + float(self.worth[self.filled[taken], taken].sum())
+        # Each man's part of the side's minutes.
+        self.shares = np.bincount(self.filled[taken], self._slots.shares[taken], people.height)
         there = np.append(levels, np.nan)[self.filled]
         lost = np.vstack([misfits(people["positions"].to_list())[:, self._slots.columns], np.zeros(22)])
         self.misfit = lost[self.filled, np.arange(22)]
@@ -44,6 +48,12 @@ class Side:
             if slot is None
             else f"{self._slots.positions[slot]} {'cover' if slot >= 11 else 'first choice'}"
         )
+
+    @property
+    def empty(self) -> list[str]:
+        """The essential places that nobody fills."""
+        slots = np.flatnonzero(self._slots.essential & (self.filled < 0))
+        return ["second keeper" if slot >= 11 else NAMES[self._slots.positions[slot]] for slot in slots]
 
     def chart(self) -> list[dict[str, Any]]:
         """For each place, where it is drawn and its two men."""

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from scoutline.domain.arrays import Array
+from scoutline.domain.text import plural
 from scoutline.models.squads.formations import PLACES, misfits
 from scoutline.models.squads.side import gains
 from scoutline.scouting.replace.questions import Replace
@@ -15,11 +16,11 @@ from scoutline.scouting.squads.roster import CONTRACT_ENDS, Roster
 # How much each counts: next season, next season if nobody renews, and the season after.
 _OUTLOOKS = (0.5, 0.25, 0.25)
 _LEAST_NEED = 0.03
-_CLEAR, _THIN_COVER, _AGEING = 2, 6.0, 3.0  # In points of level.
+_CLEAR, _AGEING = 2, 3.0  # In points of level.
 _OLDEST, _MINUTES_OF_A_MODEL = 28, 600
 _COLUMNS = pl.Schema(
-    {"rank": pl.UInt32(), "position": pl.String(), "need": pl.Float64(), "wanted_level": pl.Float64()}
-    | {"why": pl.List(pl.String), "like": pl.String(), "like_id": pl.String()}
+    {"rank": pl.UInt32(), "position": pl.String(), "need": pl.Float64(), "points_gain": pl.Float64()}
+    | {"wanted_level": pl.Float64(), "why": pl.List(pl.String), "like": pl.String(), "like_id": pl.String()}
 )
 
 
@@ -42,11 +43,10 @@ def needs(
         if sizes[number] >= _LEAST_NEED:
             gone = [him for slot in places if (him := now.man(int(slot))) and not him["stays"]]
             why = [f"{him['player']}: {him['status']}" for him in gone]
-            why += _reasons(places, wanted[number], ahead)
+            why += _reasons(places, wanted[number], ahead, later)
             model = _model(people, position, [*gone, *filter(None, map(ahead.man, places[::-1]))])
-            rows.append(
-                (len(rows) + 1, position, round(sizes[number], 2), round(wanted[number]), why, *model)
-            )
+            size = round(sizes[number], 2), round(sizes[number] * roster.season.points_a_level, 1)
+            rows.append((len(rows) + 1, position, *size, round(wanted[number]), why, *model))
     return pl.DataFrame(rows, _COLUMNS, orient="row")
 
 
@@ -61,25 +61,27 @@ def brief(roster: Roster, need: dict[str, Any]) -> Replace | None:
     return brief.but(max_age=oldest, league=roster.league)
 
 
-def _reasons(places: Array, wanted: float, ahead: Side) -> list[str]:
+def _reasons(places: Array, wanted: float, ahead: Side, later: Side) -> list[str]:
     why = []
-    for slot in places:
+    for slot in (*places, *places + 11):
         if not (him := ahead.man(slot)):
-            why.append("no first choice")
+            why.append("no first choice" if slot < 11 else "no cover")
             continue
         short, decline = round(wanted) - round(ahead.levels[slot]), him["level"] - him["level_in_2"]
         faults = [
             *[f"plays mainly at {him['position']}"] * bool(ahead.misfit[slot] > 0),
-            *[f"{short:.0f} points under our standard next season"] * bool(short >= _CLEAR),
+            *[f"{plural(short, 'point')} under our standard next season"] * (short >= _CLEAR),
             *[f"declining at {him['age']}"] * bool((him["age"] or 0) > _OLDEST and decline >= _AGEING),
             *[CONTRACT_ENDS] * (him["status"] == CONTRACT_ENDS),
         ]
-        why += [f"{him['player']}: {', '.join(faults)}"] * bool(faults)
-    if (ahead.filled[places + 11] < 0).any():
-        why.append("no cover")
-    elif (wanted - ahead.levels[places + 11]).max() >= _THIN_COVER:
-        why.append("weak cover")
-    return list(dict.fromkeys(why)) or ["a little under our standard"]
+        why += [f"{him['player']}{' (cover)' * bool(slot >= 11)}: {', '.join(faults)}"] * bool(faults)
+    if why:
+        return list(dict.fromkeys(why))
+    for side, when in ((ahead, "next season"), (later, "in two years")):
+        slot = min((*places, *places + 11), key=lambda slot: side.levels[slot])
+        if side.levels[slot] < wanted:
+            return [f"the {'cover' if slot >= 11 else 'first choice'} is under our standard {when}"]
+    return ["a signing here would free a player for another place"]
 
 
 def _model(

@@ -1,292 +1,295 @@
-"""`plan`: the signings that raise the side most, what else would do, and what other money would buy."""
+"""The moves that make the best side, what else would do, and what other money would buy."""
 
-from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 from polars import col
 
+from scoutline.data.money import estimates
 from scoutline.data.view import View
-from scoutline.domain import progress
 from scoutline.domain.arrays import Array
-from scoutline.domain.errors import InputError
 from scoutline.domain.groups import group_numbers
-from scoutline.domain.notices import Notice, tagged
-from scoutline.domain.text import format_money, listed, plural
+from scoutline.models.money.fees import FREE, LOAN
+from scoutline.models.money.resale import RESALE_YEARS
+from scoutline.models.squads import signings
+from scoutline.models.squads.advice import KEEP, OLDEST_PROSPECT, RELEASE, RENEW, SELL
 from scoutline.models.squads.formations import AT_HOME, misfits
-from scoutline.models.squads.side import best_side, gains, slot_prices, total
-from scoutline.models.squads.signings import Window
-from scoutline.scouting.answer import Answer
-from scoutline.scouting.candidates import not_searched
-from scoutline.scouting.money.worth import price_caveats
-from scoutline.scouting.squads.deals import BOUGHT, KEPT, MAY_SELL, PINNED, SOLD, limits_of, people_of
+from scoutline.models.squads.side import FILLED, best_side, gains, slot_prices
+from scoutline.scouting.conditions import parse_amount
+from scoutline.scouting.squads.deals import BOUGHT, GONE, IS_NEW, KEPT, MAY_GO, PINNED, UNREGISTERED, Market
 from scoutline.scouting.squads.depth import Side
-from scoutline.scouting.squads.questions import ALTERNATIVES, BUDGETS, SALES, Plan
-from scoutline.scouting.squads.review import STRENGTH
+from scoutline.scouting.squads.limits import Limits, registration_of
+from scoutline.scouting.squads.questions import Window
 from scoutline.scouting.squads.roster import CONTRACT_ENDS, SIGNING, Roster
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-    from scoutline.scouting.pack.document import Pack
-
 # One point of level in a first choice is 0.07. Nobody is signed for less.
-_LEAST_GAIN = 0.07
+LEAST_GAIN = 0.07
+# Enough to settle a tie: a spare man goes, and any other stays.
+_RATHER = 0.002
 _OTHER_BUDGETS = (0.8, 1.0, 1.2)
 _MOST_ALTERNATIVES = 3
-_COSTS = (
-    "A plan takes one player from a club at most, besides those pinned. A cost is the fee that we estimate "
-    "for that move, unless you have given one."
-)
+_POINTS = ("points_gain", "points_gain_low", "points_gain_high")
 _FACTS = (
     *("player_id", "player", "team", "competition", "position", "age", "minutes", "level", "projected_level"),
     *(
+        "potential",
         "chance",
         "kind",
         "cost",
+        "cost_low",
+        "cost_high",
         "cost_basis",
         "value",
         "estimated_value",
-        "wage",
-        "contract_until",
-        "nation",
-        "season",
     ),
-)
-_HEADLINE = (
-    *("player", "team", "competition", "position", "age", "projected_level", "chance", "cost", "cost_basis"),
-    *("gain", "ahead_of"),
+    *("resale_value", "wage", "contract_until", "reach", "nation", "season"),
 )
 
 
 class Planner:
-    """
-    Players are known by their rows in `people`: the club's own first, and then those whom it could sign.
-    """
+    """Players are known by their rows in `people`: the club's own first, then each way to sign another."""
 
-    def __init__(self, data: View, asked: Plan) -> None:
-        self.roster, self._asked = Roster(data, asked), asked
-        self.title = f"A plan for {self.roster.name} ({self.roster.slots.formation})"
-        people, self.notes = people_of(self.roster, asked)
-        levels, chances = self.roster.ahead(people, asked.years)
+    def __init__(self, data: View, asked: Window) -> None:
+        if asked.budget is None:
+            raise Window.declared["budget"].refusal("is missing")
+        self.asked, self.roster = asked, (roster := Roster(data, asked))
+        self.title = f"A plan for {roster.name} ({roster.slots.formation})"
+        rules = registration_of(roster, asked)
+        market = Market(roster, asked, rules.max_squad is not None or rules.max_squad_foreign is not None)
+        self.notes, self.limits = market.notes, Limits(roster, market.own, asked, rules)
+        people = pl.concat([market.own, self.limits.with_wages(market.others)], how="diagonal_relaxed")
+        levels, chances = roster.ahead(people, asked.years)
         people = people.with_columns(
-            mean_level=levels.mean(axis=1), projected_level=levels[:, 0], chance=chances.round(3)
+            estimates(data)["resale_value"][people["row"]],
+            mean_level=levels.mean(axis=1),
+            projected_level=levels[:, 0],
+            chance=chances.round(3),
         )
         lost, deal = misfits(people["positions"].to_list()), people["deal"].to_numpy()
         lost[(deal == BOUGHT)[:, None] & (lost > AT_HOME)] = np.inf
-        worth = self.roster.slots.worth(levels.mean(axis=1), lost)
-        useful = (deal != BOUGHT) | (gains(worth[deal == KEPT], worth) >= _LEAST_GAIN)
+        worth = roster.slots.filling(roster.slots.worth(levels.mean(axis=1), lost)) * (deal != GONE)[:, None]
+        bonus = self._bonus(people, worth)
+        is_marked = people["player_id"].is_in(list(rules.home_grown)).to_numpy()
+        useful = (deal != BOUGHT) | is_marked | (gains(worth[deal == KEPT], worth) + bonus > 0)
         self.people, self._worth, self._deal = people.filter(useful), worth[useful], deal[useful]
-        self.budget, uses, self._limits = limits_of(self.roster, self.people, asked)
-        sellers = np.where(self._deal == BOUGHT, group_numbers(self.people, "club_id"), -1)
-        self._window = Window(
-            self._worth * (self._deal != SOLD)[:, None], uses, np.isin(self._deal, (KEPT, PINNED)), sellers
+        # A man without a club is a seller of his own.
+        clubs = self.people.select(seller=pl.coalesce("club_id", "player_id"))
+        self._window = signings.Window(
+            self._worth,
+            self.limits.uses(self.people) * (self._deal != GONE)[:, None],
+            np.isin(self._deal, (KEPT, PINNED)),
+            np.where(self._deal == BOUGHT, group_numbers(clubs, "seller"), -1),
+            np.where(self._deal == GONE, -1, bonus[useful]),
         )
-        if (chosen := self._window.best(self._limits)) is None:
-            words = "The players in {option:pin} alone break a limit. They cost {cost}, and there is {money}."
-            cost, money = format_money(uses[self._deal == PINNED, 0].sum()), format_money(self._limits[0])
-            raise InputError(Notice("option", words, cost=cost, money=money))
-        self._chosen = chosen
-        self._new = chosen[np.isin(self._deal[chosen], (BOUGHT, PINNED))]
-        self._old = np.setdiff1d(chosen, self._new)
-
-    def strength(self, rows: Array) -> float:
-        return self.roster.slots.stand_in + total(self._worth[rows])
-
-    @cached_property
-    def before(self) -> float:
-        """With no deal done."""
-        return self.strength(np.flatnonzero(~np.isin(self._deal, (BOUGHT, PINNED))))
-
-    @cached_property
-    def side(self) -> Side:
-        people = self.people[self._chosen].with_columns(
-            status=pl.when(col("deal").is_in([BOUGHT, PINNED])).then(pl.lit(SIGNING)).otherwise("status")
+        if (found := self._window.best(self.limits.room)) is None:
+            raise self.limits.unmet(self._window)
+        self._chosen, self.is_proven = found
+        self._is_new = np.isin(self._deal, (BOUGHT, PINNED))
+        self._new, self._old = (self._chosen[self._is_new[self._chosen] == new] for new in (True, False))
+        # Gains are measured against these. A man who is let go for a signing has not left a gap to fill.
+        may_go = np.flatnonzero((self._deal == MAY_GO) & self.people["exit"].ne_missing(SELL).to_numpy())
+        self._unsold = np.union1d(self._old, may_go)
+        # Those whom a side before or after the plan can hold.
+        self._cast = np.union1d(np.flatnonzero(~self._is_new), self._new)
+        self._in_cast = self.people[self._cast].with_columns(
+            status=pl.when(IS_NEW).then(pl.lit(SIGNING)).otherwise("status")
         )
-        return Side(self.roster, people, people["mean_level"].to_numpy())
+
+    def _bonus(self, people: pl.DataFrame, worth: Array) -> Array:
+        """In the side's level. A deal is a risk, so a signing or a starter's exit must add enough."""
+        is_wanted, for_sale = col("advice").is_in([KEEP, RENEW]), col("exit").eq_missing(SELL)
+        present = worth[people.select(~IS_NEW).to_series().to_numpy()]
+        starts = pl.int_range(pl.len()).is_in(best_side(present)[:11].tolist())
+        is_young = col("age") <= OLDEST_PROSPECT
+        bonus = (
+            pl.when(IS_NEW)
+            .then(-LEAST_GAIN - _RATHER * (col("kind") == LOAN))
+            .when(is_wanted & (col("is_offered") | (~for_sale & starts)))
+            .then(LEAST_GAIN)
+            .when((is_wanted & is_young) | (for_sale & ~col("is_offered")) | (col("exit") == UNREGISTERED))
+            .then(_RATHER)
+            .otherwise(-_RATHER)
+        )
+        if self.asked.point_worth and (euros := parse_amount("point_worth", self.asked.point_worth)):
+            # A free player is paid his worth in other ways, so there is no profit in him.
+            resale = pl.when(col("kind").is_in([LOAN, FREE])).then(0.0).otherwise("resale_value")
+            profit = (resale - col("cost")).fill_null(0) * (IS_NEW | for_sale)
+            # Nobody is signed for his resale alone.
+            is_idle = IS_NEW & pl.lit(pl.Series(gains(present, worth) < LEAST_GAIN))
+            profit = pl.when(is_idle).then(profit.clip(upper_bound=0)).otherwise(profit)
+            bonus += profit / (euros * self.roster.season.points_a_level * RESALE_YEARS)
+        return people.select(bonus).to_series().to_numpy()
+
+    def _side(self, rows: Array) -> Side:
+        levels = np.where(np.isin(self._cast, rows), self._in_cast["mean_level"].to_numpy(), np.nan)
+        return Side(self.roster, self._in_cast, levels)
 
     @cached_property
-    def _slots(self) -> dict[int, int]:
-        filled = best_side(self._worth[self._chosen])
-        return {int(self._chosen[man]): slot for slot, man in enumerate(filled) if man >= 0}
+    def before(self) -> Side:
+        """With no deal done, and every contract renewed."""
+        return self._side(np.flatnonzero(self.people["stays"].fill_null(False).to_numpy()))
 
     @cached_property
-    def _gains(self) -> dict[int, float]:
-        """The best signing first, and each given those before him, so that they add up."""
-        found: dict[int, float] = {}
-        while rest := [int(row) for row in self._new if row not in found]:
-            added = gains(self._worth[[*self._old, *found]], self._worth[rest])
-            found[rest[added.argmax()]] = float(added.max())
-        return found
+    def unsigned(self) -> Side:
+        """With the sales alone."""
+        return self._side(self._unsold)
+
+    @cached_property
+    def after(self) -> Side:
+        return self._side(self._chosen)
+
+    def points_between(self, before: Side, after: Side) -> dict[str, float]:
+        """The interval allows for what we do not know of the levels of those whose minutes change."""
+        doubt = float(np.linalg.norm((after.shares - before.shares) * self._doubts))
+        gained = self.roster.season.gain(after.strength - before.strength, doubt)
+        return {name: round(figure, 1) + 0 for name, figure in zip(_POINTS, gained, strict=True)}
+
+    @cached_property
+    def _doubts(self) -> Array:
+        return self.roster.doubts(self._in_cast)
+
+    def _slot(self, side: Side, row: int) -> int | None:
+        return side.slot_of(int(np.searchsorted(self._cast, row)))
+
+    @cached_property
+    def _order(self) -> list[int]:
+        """The signings, the best first."""
+        order: list[int] = []
+        while rest := [int(row) for row in self._new if row not in order]:
+            order.append(rest[gains(self._worth[[*self._unsold, *order]], self._worth[rest]).argmax()])
+        return order
 
     @cached_property
     def signings(self) -> pl.DataFrame:
-        rows, positions = list(self._gains), self.roster.slots.positions
-        slots = [self._slots.get(row) for row in rows]
-        # Of those who would start without the signings and now do not, the weakest in his position.
-        starters = best_side(self._worth[self._old])[:11]
-        dropped = [(positions[n], self._old[man]) for n, man in enumerate(starters) if man >= 0]
-        dropped = [(position, row) for position, row in dropped if self._slots.get(row, 11) >= 11]
-        ahead_of: list[str | None] = []
-        for slot in slots:
-            same = [pair for pair in dropped if slot is not None and slot < 11 and pair[0] == positions[slot]]
-            ahead_of.append(self.people["player"][int(same[0][1])] if same else None)
-            dropped = [pair for pair in dropped if pair not in same[:1]]
-        return self._table(rows, list(self._gains.values())).with_columns(
-            position=pl.Series([s if s is None else positions[s] for s in slots], dtype=pl.String).fill_null(
-                self.people["position"][rows]
-            ),
-            first_choice=pl.Series([slot is not None and slot < 11 for slot in slots], dtype=pl.Boolean),
-            ahead_of=pl.Series(ahead_of, dtype=pl.String),
-            pinned=pl.Series(self._deal[rows] == PINNED),
-        )
+        """Each has his gain after those before him, so that the gains add up."""
+        positions, extras, side = self.roster.slots.positions, [], self.unsigned
+        # Those who stay and lose their places.
+        dropped = [
+            (positions[slot], self.before.man(slot))
+            for slot in range(11)[::-1]
+            if (man := self.before.filled[slot]) >= 0
+            and man not in self.after.filled[:11]
+            and self._cast[man] in self._old
+        ]
+        for count, row in enumerate(self._order, 1):
+            before, slot = side, self._slot(self.after, row)
+            side = self._side(np.array([*self._unsold, *self._order[:count]]))
+            starts = slot is not None and slot < 11
+            position = self.people["position"][row] if slot is None else str(positions[slot])
+            rival = next((pair for pair in dropped if starts and pair[0] == position), None)
+            dropped = [pair for pair in dropped if pair is not rival]
+            gain, points = round(side.strength - before.strength, 3), self.points_between(before, side)
+            name = rival and (rival[1] or {})["player"]
+            extras.append((position, gain, *points.values(), starts, name, self._deal[row] == PINNED))
+        kinds = {"position": pl.String, **dict.fromkeys(["gain", *_POINTS], pl.Float64)}
+        kinds |= {"first_choice": pl.Boolean, "ahead_of": pl.String, "pinned": pl.Boolean}
+        return self._table(self._order).with_columns(pl.DataFrame(extras, kinds, orient="row"))
 
     @cached_property
     def alternatives(self) -> pl.DataFrame:
         """Each could be signed in one man's stead, with the rest of the plan and every limit kept."""
-        positions, uses, whole = self.roster.slots.positions, self._window.uses, self.strength(self._chosen)
-        free = (self._deal == BOUGHT) & ~np.isin(np.arange(len(uses)), self._chosen)
-        tables = [
-            self._table([], []).with_columns(
-                **dict.fromkeys(["instead_of", "instead_of_id"], pl.lit(None, pl.String))
+        positions, window, ids = self.roster.slots.positions, self._window, self.people["player_id"]
+        free = (self._deal == BOUGHT) & ~ids.is_in(ids[self._chosen].to_list()).to_numpy()
+        rows: list[int] = []
+        extras = []
+        for his, row in zip(self.signings.to_dicts(), self._order, strict=True):
+            rest, there = self._chosen[self._chosen != row], positions == his["position"]
+            if not there.any():
+                continue
+            added = (self._worth - slot_prices(self._worth[rest]))[:, there].max(axis=1)
+            fits = free & ~np.isin(window.sellers, window.sellers[rest]) & (added + window.bonus > 0)
+            fits &= (window.uses + window.uses[rest].sum(axis=0) <= self.limits.room + 1e-6).all(axis=1)
+            # He must fill the same essential places, which count for far more than any level.
+            able = np.flatnonzero(fits & (np.abs(added - added[row]) < FILLED / 2))
+            able = able[np.lexsort((window.uses[able, 0], -(added + window.bonus)[able].round(2)))]
+            best = able[ids[able].arg_unique().sort().to_numpy()[:_MOST_ALTERNATIVES]]
+            rows += best.tolist()
+            for gain in his["gain"] + added[best] - added[row]:
+                points = round(gain * self.roster.season.points_a_level, 1)
+                extras.append((his["position"], his["player"], his["player_id"], round(gain, 3), points))
+        kinds = dict.fromkeys(["position", "instead_of", "instead_of_id"], pl.String)
+        more = pl.DataFrame(extras, kinds | dict.fromkeys(["gain", "points_gain"], pl.Float64), orient="row")
+        return (
+            self._table(rows)
+            .with_columns(more)
+            .select(
+                *("position", "instead_of", "player_id", "player", "team", "competition", "age"),
+                *("projected_level", "kind", "cost", "cost_basis", "wage", "gain", "points_gain", "season"),
+                "instead_of_id",
             )
-        ]
-        for row, gain in self._gains.items():
-            if row in self._slots:
-                position, rest = positions[self._slots[row]], self._chosen[self._chosen != row]
-                added = (self._worth - slot_prices(self._worth[rest]))[:, positions == position].max(axis=1)
-                fits = free & ~np.isin(self._window.sellers, self._window.sellers[rest])
-                able = np.flatnonzero(
-                    fits
-                    & (added >= _LEAST_GAIN)
-                    & (uses + uses[rest].sum(axis=0) <= self._limits).all(axis=1)
-                )
-                best = able[np.argsort(-added[able], kind="stable")[:_MOST_ALTERNATIVES]]
-                table = self._table(best.tolist(), added[best] + gain + self.strength(rest) - whole)
-                tables.append(
-                    table.with_columns(
-                        position=pl.lit(position),
-                        instead_of=pl.lit(self.people["player"][row]),
-                        instead_of_id=pl.lit(self.people["player_id"][row]),
-                    )
-                )
-        shown = (
-            "position",
-            "instead_of",
-            "player_id",
-            "player",
-            "team",
-            "competition",
-            "age",
-            "projected_level",
         )
-        return pl.concat(tables).select(*shown, "cost", "cost_basis", "gain", "season", "instead_of_id")
 
     @cached_property
     def budgets(self) -> pl.DataFrame:
         rows = []
-        for share in _OTHER_BUDGETS:
-            limits = self._limits.copy()
-            limits[0] += (share - 1) * self.budget
-            if (chosen := self._chosen if share == 1 else self._window.best(limits)) is not None:
-                new = (
-                    self.people[chosen]
-                    .filter(col("deal").is_in([BOUGHT, PINNED]))
-                    .sort("cost", descending=True)
+        for share in _OTHER_BUDGETS if self.limits.budget else (1,):
+            room = self.limits.room.copy()
+            room[0] += (share - 1) * self.limits.budget
+            # With less money, a plan that still fits is still the best.
+            is_same = share <= 1 and self._window.uses[self._chosen, 0].sum() <= room[0]
+            if found := (self._chosen, True) if is_same else self._window.best(room):
+                people = self.people[found[0]]
+                gain = (
+                    Side(self.roster, people, people["mean_level"].to_numpy()).strength - self.before.strength
                 )
-                gain = round(self.strength(chosen) - self.before, 3)
-                rows.append((round(share * self.budget), new["cost"].sum(), gain, new["player"].to_list()))
-        kinds = {**dict.fromkeys(["budget", "cost", "gain"], pl.Float64()), "signings": pl.List(pl.String)}
-        return pl.DataFrame(rows, kinds, orient="row")
+                new = people.filter(IS_NEW).sort("cost", descending=True, maintain_order=True)
+                figures = (
+                    new["cost"].sum(),
+                    round(gain, 3),
+                    round(gain * self.roster.season.points_a_level, 1),
+                )
+                rows.append((round(share * self.limits.budget), *figures, new["player"].to_list()))
+        kinds = dict.fromkeys(["budget", "cost", "gain", "points_gain"], pl.Float64())
+        return pl.DataFrame(rows, kinds | {"signings": pl.List(pl.String)}, orient="row")
+
+    @cached_property
+    def departures(self) -> pl.DataFrame:
+        """Our players whom the plan does not keep, each with his `exit`."""
+        return self.people.filter(
+            ~pl.int_range(pl.len()).is_in(self._chosen.tolist()), col("exit").is_not_null()
+        )
 
     @cached_property
     def sales(self) -> pl.DataFrame:
-        sold = np.isin(self._deal, (SOLD, MAY_SELL)) & ~np.isin(np.arange(len(self._deal)), self._chosen)
-        return self.people.filter(sold).select(
-            "player_id", "player", "position", "age", "cost_basis", fee="cost"
+        return self.departures.filter(exit=SELL).select(
+            *("player_id", "player", "position", "age", "cost_basis"),
+            fee="cost",
+            fee_low="cost_low",
+            fee_high="cost_high",
         )
 
-    def summary(self) -> str:
-        count, after = self.signings.height, self.strength(self._chosen)
-        money, fees = f"of {format_money(self.budget)}", float(self.sales["fee"].sum())
-        if self.sales.height:
-            money = f"of {format_money(self.budget + fees)} (sales bring {format_money(fees)})"
-        deals = f"{plural(count, 'signing')}, for {format_money(float(self.signings['cost'].sum()))} {money}."
-        seasons = "next season" if self._asked.years == 1 else f"over the next {self._asked.years} seasons"
-        side = f"The side's level {seasons} goes from {self.before:.1f} to {after:.1f}."
-        if count and self.sales.height:
-            side += f" With the sales alone it would be {self.strength(self._old):.1f}."
-        return (
-            f"{deals} {side}"
-            if count
-            else f"No signing within these limits raises the side. {side * bool(self.sales.height)}".strip()
+    @cached_property
+    def own_moves(self) -> pl.DataFrame:
+        """The renewals, and the departures that are not sales."""
+        renewed = self.people[self._old].with_columns(
+            place=pl.Series(
+                [self.after.place_of(n) for n in np.searchsorted(self._cast, self._old)], dtype=pl.String
+            )
+        )
+        moves = pl.concat(
+            [
+                renewed.filter(col("status") == CONTRACT_ENDS).with_columns(move=pl.lit(RENEW)),
+                self.departures.filter(col("exit") != SELL)
+                .with_columns(move="exit")
+                .sort("move", descending=True, maintain_order=True),
+            ],
+            how="diagonal",
+        )
+        why = (
+            pl.when(col("move") == RENEW, col("advice") == RELEASE)
+            .then(pl.lit("He is under our standard, but the plan has nobody better for his place."))
+            .when(col("move") == RELEASE, col("advice") == RENEW)
+            .then(pl.lit("The signings or the limits leave no room for him."))
+        )
+        return moves.select(
+            "player_id", "player", "position", "age", "move", "place", "wage", "season", note=why
         )
 
-    def renewals(self) -> list[str]:
-        starters = [him for slot in range(11) if (him := self.side.man(slot))]
-        ending = [him["player"] for him in starters if him["status"] == CONTRACT_ENDS]
-        return [f"The plan counts on these starters renewing their contracts: {listed(ending, 11)}."] * bool(
-            ending
-        )
+    @cached_property
+    def limits_used(self) -> pl.DataFrame:
+        return self.limits.table(self._window.uses[self._chosen].sum(axis=0))
 
-    def _table(self, rows: list[int], gained: Sequence[float] | Array) -> pl.DataFrame:
+    def _table(self, rows: list[int]) -> pl.DataFrame:
         table = self.people[pl.Series(rows, dtype=pl.UInt32)].select(_FACTS)
-        return table.with_columns(gain=pl.Series(gained, dtype=pl.Float64).round(3))
-
-
-def plan(data: View, asked: Plan) -> Answer:
-    planner = Planner(data, asked)
-    if asked.report:
-        pack = pack_of(planner)
-        for path in asked.report:
-            pack.save(path)
-            progress.report(f"Saved {path}")
-    return answer_of(planner)
-
-
-def pack_of(planner: Planner) -> "Pack":
-    from scoutline.scouting.pack.signings import signings_pack
-
-    part = pl.when("first_choice").then(pl.lit("First choice")).otherwise(pl.lit("Cover"))
-    rival = (pl.lit(", ahead of ") + col("ahead_of")).fill_null("")
-    why = pl.format("{}{}. Adds {} to the side.", part, rival, col("gain").round(2))
-    rows, others = planner.signings.with_columns(why=why), planner.alternatives
-    notes = [
-        f"In place of {name}: "
-        + listed([f"{his['player']} ({his['team']}, {format_money(his['cost'])})" for his in some.to_dicts()])
-        for (name,), some in others.group_by("instead_of", maintain_order=True)
-    ]
-    notes += [f"To be sold: {listed(planner.sales['player'].to_list(), 30)}."] * bool(planner.sales.height)
-    notes += [*planner.renewals(), *planner.roster.caveats(), *not_searched(planner.notes), _COSTS]
-    money = {"budget": planner.budget, "sales": float(planner.sales["fee"].sum())}
-    return signings_pack(
-        planner.roster.data, planner.title, rows, headline=planner.summary(), notes=notes, **money
-    )
-
-
-def answer_of(planner: Planner) -> Answer:
-    roster, rows, summary = planner.roster, planner.signings, planner.summary()
-    title = planner.title
-    notes: tuple[str, ...] = (tagged("verdict", summary), *planner.renewals(), *roster.caveats())
-    notes += (*price_caveats(roster.data), *planner.notes)
-    notes += (
-        tagged("meaning", f"Gain: what he adds to the side's level. {STRENGTH}"),
-        tagged("meaning", _COSTS),
-    )
-    details = {
-        SALES: planner.sales,
-        ALTERNATIVES: planner.alternatives.drop("season", "instead_of_id"),
-        BUDGETS: planner.budgets,
-    }
-
-    def draw() -> "Figure":
-        from scoutline.charts.squads import depth_chart
-
-        return depth_chart(
-            planner.side.chart(), roster.league_levels, title, f"{summary} {roster.data.credit}"
-        )
-
-    headline = tuple(name for name in _HEADLINE if rows[name].count() or rows.is_empty())
-    return Answer(title, rows, notes, headline, {name: t for name, t in details.items() if t.height}, draw)
+        return table.with_columns(resale_value=pl.when(col("kind") != LOAN).then("resale_value"))

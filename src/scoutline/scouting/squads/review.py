@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import numpy as np
 import polars as pl
 from polars import col
 
@@ -12,10 +13,11 @@ from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.positions import NAMES
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.replace.successors import replace
+from scoutline.scouting.squads import decisions
 from scoutline.scouting.squads.depth import Side
 from scoutline.scouting.squads.needs import brief, needs
-from scoutline.scouting.squads.questions import DEPTH, EFFECT, NEEDS, Squad
-from scoutline.scouting.squads.roster import CONTRACT_ENDS, SIGNING, Roster
+from scoutline.scouting.squads.questions import DECISIONS, DEPTH, EFFECT, NEEDS, Squad, SquadOptions
+from scoutline.scouting.squads.roster import AWAY, CONTRACT_ENDS, SIGNING, Roster
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -68,12 +70,13 @@ class Review:
             level_in_1=pl.Series(levels[:, 0]).fill_nan(None),
             level_in_2=pl.Series(levels[:, 1]).fill_nan(None),
         )
-        self.now = self._side("level", roster.is_here)
+        self.now = self._side("level", roster.is_here & col("status").ne_missing(AWAY))
         self.ahead, self.later = (self._side(f"level_in_{n}", col("stays")) for n in (1, 2))
         self.unrenewed = self._side("level_in_1", col("stays") & col("status").ne_missing(CONTRACT_ENDS))
-        # As it would be with nothing marked.
-        unmarked = (roster.is_here & ~col("borrowed")) | col("player_id").is_in(roster.signed)
         is_marked = asked.leaving or asked.staying or asked.signing or asked.let_expire
+        # As it would be with nothing marked.
+        usual = Roster(data, SquadOptions(team=roster.club["club_id"])).members if is_marked else people
+        unmarked = col("player_id").is_in(usual.filter("stays")["player_id"].to_list())
         self._unmarked = [self._side(f"level_in_{n}", unmarked) for n in (1, 2) if is_marked]
 
     @cached_property
@@ -93,6 +96,10 @@ class Review:
     @cached_property
     def needs(self) -> pl.DataFrame:
         return needs(self.roster, self.people, self.now, self.ahead, self.unrenewed, self.later)
+
+    @cached_property
+    def decisions(self) -> pl.DataFrame:
+        return decisions.Decisions(self.roster, self.people).table
 
     @cached_property
     def depth(self) -> pl.DataFrame:
@@ -119,20 +126,34 @@ class Review:
         table = pl.DataFrame(
             {"when": list(sides), "side": [round(side.strength, 2) for side in sides.values()]}
         )
+        points = [self.roster.season.points(side.strength) for side in sides.values()]
+        table = table.hstack(
+            pl.DataFrame(np.round(points), ["points", "points_low", "points_high"], orient="row")
+        )
         if not self._unmarked:
             return table
         changes = [
             round(a.strength - b.strength, 2)
             for a, b in zip((self.ahead, self.later), self._unmarked, strict=True)
         ]
+        changed = pl.Series([None, *changes, None][: table.height], dtype=pl.Float64)
         return table.with_columns(
-            from_your_changes=pl.Series([None, *changes, None][: table.height], dtype=pl.Float64)
+            from_your_changes=changed, points_gain=(changed * self.roster.season.points_a_level).round(1)
         )
 
     def _side(self, level: str, who: pl.Expr) -> Side:
         return Side(
             self.roster, self.people, self.people.select(pl.when(who).then(level)).to_series().to_numpy()
         )
+
+
+def points_meaning(roster: Roster) -> str:
+    season = roster.season
+    return (
+        f"Points are league points in a season of {season.matches} matches. One point of the side's level is "
+        f"worth {season.points_a_level:.1f} of them. Eight seasons in ten end between the low and the high "
+        "figure."
+    )
 
 
 def _names(side: Side) -> list[str | None]:
@@ -155,6 +176,8 @@ def squad(data: View, asked: Squad) -> Answer:
         *roster.loans_out(),
         tagged("meaning", STRENGTH),
         tagged("meaning", MEANING),
+        tagged("meaning", points_meaning(roster)),
+        tagged("meaning", decisions.MEANING),
         how,
     )
 
@@ -165,5 +188,5 @@ def squad(data: View, asked: Squad) -> Answer:
             review.ahead.chart(), roster.league_levels, rows, f"{title}: next season", data.credit
         )
 
-    details = {DEPTH: review.depth, EFFECT: review.effect, NEEDS: review.needs}
+    details = {DECISIONS: review.decisions, DEPTH: review.depth, EFFECT: review.effect, NEEDS: review.needs}
     return Answer(title, rows, notes, tuple(name for name in _HEADLINE if rows[name].count()), details, draw)

@@ -23,18 +23,21 @@ from scoutline.domain.positions import LINE, PEER_GROUP, SIDELESS
 from scoutline.domain.seasons import season_order
 from scoutline.domain.text import fold, listed
 from scoutline.models.ability.qualities import REGULAR_SHARE
-from scoutline.models.ability.scale import to_level
+from scoutline.models.ability.scale import INTERVAL_WIDTH, POINTS, to_level
 from scoutline.models.squads.formations import PLACES, misfits, usual_formation
+from scoutline.models.squads.points import USUAL_MATCHES, Season
 from scoutline.models.squads.side import STAND_IN_BELOW, Slots
 from scoutline.scouting.reports.dossiers import OnTheBoard, on_the_board, unavailable
 from scoutline.scouting.squads.questions import SquadOptions
 
 LEAVING, LOAN_ENDS, SIGNING, SIGNED = "leaving", "loan ends", "signing", "signed"
-CONTRACT_ENDS, CONTRACT_OVER = "contract ends", "contract over"
+CONTRACT_ENDS, CONTRACT_OVER, AWAY = "contract ends", "contract over", "played elsewhere"
 _OF_HIS_SEASON = ["player", "position", "positions", "minutes", "minutes_share", "level", "foot"]
-_OF_HIS_SEASON += ["nation", "passports"]
+_OF_HIS_SEASON += ["nation", "passports", "potential", "level_score"]
 _GRACE = timedelta(days=45)
 _FEWEST_PEERS, _FULL_SQUAD = 4, 16
+_FOR_US = 0.25  # Of his minutes. A man who came in the winter and played has more.
+_SEASON_MATCHES = (18, 50)
 
 
 class Roster:
@@ -47,12 +50,13 @@ class Roster:
         )
         self.place = Destination.of(data, club, self.league)
         self.is_here = col("club_id").eq_missing(club["club_id"])
+        self.is_ours = (our_club(data, club["gender"]) or {}).get("club_id") == club["club_id"]
         self._now = players_now(data).filter(self.is_here)
         strengths = club_strengths(data).filter(club_id=club["club_id"], season=club["season"])
         if self._now.is_empty() or not strengths["score"].count():
             raise UnsupportedError(f"This dataset has no player with a level who is now at {self.name}.")
         self.signed = self._signed()
-        self._people = self.people(
+        self.everyone = self.people(
             players_now(data).filter(self.is_here | col("player_id").is_in(self.signed))
         )
         self.score = float(strengths.select(col("score").max()).item())
@@ -60,8 +64,7 @@ class Roster:
 
     def _signed(self) -> list[str]:
         """Our signings on the board, until the data has caught up: from then on it says where they are."""
-        ours = our_club(self.data, self.club["gender"])
-        if self.data.hides_seasons or not ours or ours["club_id"] != self.club["club_id"]:
+        if self.data.hides_seasons or not self.is_ours:
             return []
         seen_here = {*self.data.spells.filter(self.is_here)["player_id"], *self._now["player_id"]}
         seen_here -= set(self._now.filter("borrowed")["player_id"])
@@ -95,32 +98,66 @@ class Roster:
             .then(pl.lit(LOAN_ENDS))
             .when(col("contract_until") < col("day") - 4 * _GRACE)
             .then(pl.lit(CONTRACT_OVER))
-            .when(col("contract_until") <= self.season_end + _GRACE)
+            .when(self._played_elsewhere())
+            .then(pl.lit(AWAY))
+            .when(self.contract_ends)
             .then(pl.lit(CONTRACT_ENDS))
         )
-        gone = [LEAVING, LOAN_ENDS, CONTRACT_OVER, *[CONTRACT_ENDS] * self._asked.let_expire]
-        members = self._people.with_columns(status=status)
+        gone = [LEAVING, LOAN_ENDS, CONTRACT_OVER, AWAY, *[CONTRACT_ENDS] * self._asked.let_expire]
+        members = self.everyone.with_columns(status=status)
         return members.with_columns(stays=~col("status").is_in(gone).fill_null(False))
+
+    @property
+    def contract_ends(self) -> pl.Expr:
+        return (col("contract_until") <= self.season_end + _GRACE).fill_null(False)
+
+    def _played_elsewhere(self) -> pl.Series:
+        """
+        An export may list a man at the club that owns him, or that he has just left, though he spent the
+        season at another. Where the club's own numbers are older than that, he may simply be new.
+        """
+        ours, last_season = fold(self.name), season_order(self.club["season"])
+        seen = self.data.profiles.select("player_id", "team", "season", "minutes")[self.everyone["row"]]
+        for_us = (
+            self.data.spells.filter(self.is_here)
+            .group_by("player_id", "season")
+            .agg(for_us=pl.sum("minutes"))
+        )
+        seen = seen.join(for_us, on=["player_id", "season"], how="left", maintain_order="left")
+
+        def was_away(his: dict[str, Any]) -> bool:
+            # A reserve or youth side has the club's name in its own.
+            if f" {ours} " in f" {fold(his['team'] or ours)} ":
+                return False
+            is_comparable = self.season_end == last_season or season_order(his["season"]) > last_season
+            return is_comparable and (his["for_us"] or 0) < _FOR_US * (his["minutes"] or 0)
+
+        return pl.Series(list(map(was_away, seen.to_dicts())), dtype=pl.Boolean)
 
     def marked(self, option: str) -> list[str]:
         return [self.member(name, option) for name in vars(self._asked)[option]]
 
-    def member_name(self, typed: str) -> str:
-        return str(self._people.filter(player_id=self.member(typed, "leaving"))["player"][0])
-
-    def member(self, name: str, option: str) -> str:
-        """The id of one of the club's players. Among so few, a surname is enough."""
-        members = self._people
+    def anyone(self, name: str) -> str:
+        """A player's id. Among the club's own few, a surname is enough."""
         found = [
             player_id
-            for player_id, player in members["player_id", "player"].rows()
+            for player_id, player in self.everyone["player_id", "player"].rows()
             if name == player_id or f" {fold(name)} " in f" {fold(player)} "
         ]
-        player_id = found[0] if len(found) == 1 else self.data.find(name)["player_id"]
-        if player_id not in members["player_id"]:
+        return str(found[0] if len(found) == 1 else self.data.find(name)["player_id"])
+
+    def named_in(self, option: str, name: str) -> str:
+        """Some options are about other clubs' players, who may share a surname with one of ours."""
+        is_outsider = option in ("pin", "loan", "rule_out")
+        return str(self.data.find(name)["player_id"]) if is_outsider else self.anyone(name)
+
+    def member(self, name: str, option: str) -> str:
+        """The id of one of the club's players."""
+        player_id = self.anyone(name)
+        if player_id not in self.everyone["player_id"]:
             words = f"{{option:{option}}}: '{{given}}' is not at {{club}}."
             raise InputError(Notice("option", words, given=name, club=self.name))
-        return str(player_id)
+        return player_id
 
     def outsiders(self, names: Sequence[str], option: str) -> pl.DataFrame:
         """Players who could join, in the order named. One on loan here can be signed."""
@@ -156,6 +193,31 @@ class Roster:
             chances[theirs] = prospects_of(self.data, bool(keepers)).chance(moves)
         return to_level(np.column_stack([outlook.after(year + 1) for year in range(years)])), chances
 
+    def doubts(self, people: pl.DataFrame) -> Array:
+        """The standard error of each one's level next season."""
+        _, low, high = outlook_of(self.data)[people["row"].cast(pl.Int64).to_numpy()].interval(1)
+        return np.asarray(np.nan_to_num(POINTS * (high - low) / 2 / INTERVAL_WIDTH))
+
+    @cached_property
+    def season(self) -> Season:
+        """Next season's league."""
+        league = col("competition").eq_missing(self.place.competition)
+        clubs = club_strengths(self.data).filter(league).drop_nulls("level")
+        clubs = clubs.filter(col("season") == max(clubs["season"].unique(), key=season_order, default=""))
+        unseen = self.score if self.place.league_score is None else self.place.league_score
+        # A season may be half played, so it is the longest that counts.
+        most = (
+            self.data.spells.filter(league)
+            .group_by("season", "club_id")
+            .agg(col("matches").max())
+            .group_by("season")
+            .agg(col("matches").quantile(0.75))
+            .select(col("matches").max())
+            .item()
+        )
+        matches = int(most) if most and _SEASON_MATCHES[0] <= most <= _SEASON_MATCHES[1] else USUAL_MATCHES
+        return Season(clubs.select(col("level").mean()).item() or float(to_level(unseen)), matches)
+
     def worth(self, people: pl.DataFrame, levels: Array) -> Array:
         return self.slots.worth(levels, misfits(people["positions"].to_list()))
 
@@ -182,13 +244,19 @@ class Roster:
         return usual
 
     def caveats(self) -> list[str]:
-        notes = []
+        notes: list[str] = []
         if self.members.height < _FULL_SQUAD:
             notes.append(
                 f"The data has only {self.members.height} of this club's players. Stand-ins fill the rest."
             )
         if signed := self.members.filter(status=SIGNED)["player"].to_list():
             notes.append(f"Signed on the board, so in the side and paid for: {listed(signed, 11)}.")
+        if away := self.members.filter(status=AWAY)["player"].to_list():
+            words = (
+                "Not counted, because he spent the season at another club: {who}. If he is here next season, "
+                "name him in {option:staying}."
+            )
+            notes.append(Notice("away", words, who=listed(away, 11)))
         if self.season_end > season_order(self.club["season"]):
             notes.append(
                 f"The club's own numbers end with {self.club['season']}. Who is there now is from a later "

@@ -7,16 +7,16 @@ from scoutline.data.deals import reach_of
 from scoutline.data.today import players_now
 from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.text import plural
-from scoutline.models.money.reach import FAR_MARKET
+from scoutline.models.money.reach import FAR_MARKET, HARD_TO_GET
 from scoutline.scouting.candidates import Candidates
 from scoutline.scouting.filters import Filters
-from scoutline.scouting.squads.questions import Plan
+from scoutline.scouting.squads.questions import Window
 from scoutline.scouting.squads.roster import Roster
 
 _OLDEST = 29
 
 
-def targets(roster: Roster, asked: Plan) -> tuple[pl.DataFrame, list[str]]:
+def targets(roster: Roster, asked: Window) -> tuple[pl.DataFrame, list[str]]:
     """The players who pass the filters and would come, and notes on who was left out."""
     data, club = roster.data, roster.club
     filters = asked.into(Filters)
@@ -40,11 +40,10 @@ def targets(roster: Roster, asked: Plan) -> tuple[pl.DataFrame, list[str]]:
         (f"over {oldest}", "max_age"): col("age") <= oldest,
     }
     if not asked.beyond_reach:
-        is_far = col("obstacle") == FAR_MARKET
-        tests["out of the club's reach", "beyond_reach"] = col("within_reach") | is_far
-        tests["in countries that this league seldom buys from", "anywhere"] = col("within_reach")
-    if asked.wage_budget:
-        tests["of unknown wage", ""] = col("wage").is_not_null()
+        # A search for the best side finds the very edge of what is possible, so it keeps well inside it.
+        is_likely, is_far = col("reach") >= HARD_TO_GET, col("obstacle") == FAR_MARKET
+        tests["hard to get for this club", "beyond_reach"] = is_likely | is_far
+        tests["in countries that this league seldom buys from", "anywhere"] = is_likely
 
     left_out = []
     for (reason, option), test in tests.items():

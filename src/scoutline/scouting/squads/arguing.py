@@ -1,0 +1,158 @@
+"""A plan in words: for a terminal, a page and the director's pack."""
+
+from typing import TYPE_CHECKING
+
+import polars as pl
+from polars import col
+
+from scoutline.domain.notices import Notice, tagged
+from scoutline.domain.text import format_money, listed, plural
+from scoutline.models.money.fees import FREE, LOAN
+from scoutline.models.squads.advice import RENEW
+from scoutline.models.squads.signings import SECONDS
+from scoutline.scouting.answer import Answer
+from scoutline.scouting.money.worth import price_caveats
+from scoutline.scouting.reports.dossiers import dossiers
+from scoutline.scouting.reports.views import would_pass
+from scoutline.scouting.squads.deals import BY_CONTRACT, ESTIMATE, NO_CLUB
+from scoutline.scouting.squads.planning import Planner
+from scoutline.scouting.squads.questions import ALTERNATIVES, BUDGETS, LIMITS, OUTCOME, SALES, SQUAD_MOVES
+from scoutline.scouting.squads.review import STRENGTH, points_meaning
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+COSTS = (
+    "A plan takes one player from a club at most, besides those pinned. A cost is the fee that we estimate "
+    "for that move, unless you have given one. A loan counts as if another as good followed it."
+)
+_HEADLINE = (
+    *("player", "team", "competition", "position", "age", "projected_level", "chance", "kind", "cost"),
+    *("cost_basis", "wage", "points_gain", "ahead_of"),
+)
+
+
+def summary(planner: Planner) -> str:
+    signings, sales, limits = planner.signings, planner.sales, planner.limits
+    kinds = [
+        words
+        for kind, name in ((FREE, "free"), (LOAN, "on loan"))
+        if (count := signings.filter(kind=kind).height) and (words := f"{count} {name}")
+    ]
+    fees = f"{about(signings)}{format_money(float(signings['cost'].sum()))}"
+    deals = plural(signings.height, "signing") + f" ({', '.join(kinds)})" * bool(kinds)
+    deals += f", for {fees} in fees." if signings["cost"].sum() else ", with no fees."
+    sentences = [deals if signings.height else "No signing within these limits raises the side."]
+    if sales.height:
+        raised = f"{about(sales)}{format_money(float(sales['fee'].sum()))}"
+        sentences.append(f"{plural(sales.height, 'sale')}, for {raised}.")
+    left = limits.budget - limits.committed + float(sales["fee"].sum()) - float(signings["cost"].sum())
+    if limits.must_raise:
+        sentences.append(
+            f"That leaves {format_money(left)}, against {format_money(limits.must_raise)} to raise."
+        )
+    elif limits.budget or sales.height:
+        sentences.append(f"That leaves {format_money(left)} of a budget of {format_money(limits.budget)}.")
+    gain, low, high = planner.points_between(planner.before, planner.after).values()
+    if signings.height or gain:
+        change = f"{'gains' if gain >= 0 else 'loses'} about {abs(gain):.1f} league points a season"
+        sentences.append(f"The side {change} ({low:+.1f} to {high:+.1f}).")
+    return " ".join(sentences)
+
+
+def about(deals: pl.DataFrame) -> str:
+    return "about " * (ESTIMATE in deals["cost_basis"])
+
+
+def warnings(planner: Planner) -> list[str]:
+    """What a director must know before he acts on the plan, the gravest first."""
+    data, signings, notes = planner.roster.data, planner.signings, list[str]()
+
+    def say(words: str, names: "list[str] | pl.Series", kind: str = "plan") -> None:
+        notes.extend([tagged(kind, words.format(listed(list(names), 11)))] * bool(len(names)))
+
+    theirs = dossiers(data, [data.find(*his) for his in signings["player_id", "season"].rows()])
+    passed = pl.Series([would_pass(dossier.reports) for dossier in theirs], dtype=pl.Boolean)
+    say("The scouts would pass on {}.", signings.filter(passed)["player"], "scouts_pass")
+    say("Within these limits nobody can fill these places: {}.", planner.after.empty)
+    if not planner.is_proven:
+        notes.append(
+            f"The solver stopped after {SECONDS:g} seconds. This plan keeps every limit, but a "
+            "better one may exist."
+        )
+    say(
+        "Free only by the contract dates in your data, which often miss a renewal: {}. Check them first.",
+        signings.filter(cost_basis=BY_CONTRACT)["player"],
+    )
+    say(
+        "Free only because your data names no club for them: {}.",
+        signings.filter(cost_basis=NO_CLUB)["player"],
+    )
+    say(
+        "These sales are at our estimate, and not at an offer: {}.",
+        planner.sales.filter(cost_basis=ESTIMATE)["player"],
+        "estimated_sales",
+    )
+    starters = planner.own_moves.filter(col("place").str.ends_with("first choice"), move=RENEW)
+    say("The plan counts on these starters renewing their contracts: {}.", starters["player"], "renewals")
+    if committed := planner.limits.committed:
+        notes.append(f"Those who are signed on the board take {format_money(committed)} of the budget.")
+    return [*notes, *planner.roster.caveats(), *price_caveats(data)]
+
+
+def binding(planner: Planner) -> list[str]:
+    """The limits that the plan uses up."""
+    tight = planner.limits_used.filter("binds").to_dicts()
+    names = ", ".join(f"{{option:{limit['option']}}}" for limit in tight)
+    return [Notice("binding", f"These limits are used up: {names}.")] * bool(tight)
+
+
+def meaning(planner: Planner) -> list[str]:
+    seasons = "next season" if planner.asked.years == 1 else f"each of the next {planner.asked.years} seasons"
+    gains = (
+        f"Points gained are those to expect in {seasons}, on average, against renewing every contract and "
+        "signing nobody. Their interval allows for our doubt about the players, and not for a season's luck."
+    )
+    return [tagged("meaning", words) for words in (gains, points_meaning(planner.roster), STRENGTH, COSTS)]
+
+
+def outcome(planner: Planner) -> pl.DataFrame:
+    sides = {"without the plan": planner.before}
+    if abs(planner.unsigned.strength - planner.before.strength) > 0.05 and planner.signings.height:
+        sides["with the sales alone"] = planner.unsigned
+    rows = [
+        (when, round(side.strength, 2), *map(round, planner.roster.season.points(side.strength)))
+        for when, side in (sides | {"with the plan": planner.after}).items()
+    ]
+    return pl.DataFrame(rows, ["when", "side", "points", "points_low", "points_high"], orient="row")
+
+
+def answer_of(planner: Planner) -> Answer:
+    roster, rows, verdict = planner.roster, planner.signings, summary(planner)
+    notes = (
+        tagged("verdict", verdict),
+        *warnings(planner),
+        *binding(planner),
+        *planner.notes,
+        *meaning(planner),
+    )
+    details = {
+        SALES: planner.sales,
+        SQUAD_MOVES: planner.own_moves.drop("season"),
+        OUTCOME: outcome(planner),
+        ALTERNATIVES: planner.alternatives.drop("season", "instead_of_id"),
+        BUDGETS: planner.budgets,
+        LIMITS: planner.limits_used.drop("is_money"),
+    }
+
+    def draw() -> "Figure":
+        from scoutline.charts.squads import depth_chart
+
+        return depth_chart(
+            planner.after.chart(), roster.league_levels, planner.title, f"{verdict}\n{roster.data.credit}"
+        )
+
+    headline = tuple(name for name in _HEADLINE if rows[name].count() or rows.is_empty())
+    return Answer(
+        planner.title, rows, notes, headline, {name: t for name, t in details.items() if t.height}, draw
+    )

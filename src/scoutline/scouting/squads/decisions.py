@@ -1,0 +1,260 @@
+"""The advice on each of a club's players, with what is at stake and the reason."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+from polars import col
+
+from scoutline.data import deals, derived
+from scoutline.data.ability import club_strengths
+from scoutline.data.projection import Destination, moves_to, prospects_of
+from scoutline.data.today import players_now
+from scoutline.data.view import View
+from scoutline.domain.positions import NAMES
+from scoutline.domain.seasons import season_order
+from scoutline.domain.series import each
+from scoutline.domain.text import format_money, listed
+from scoutline.models.ability.qualities import REGULAR_SHARE
+from scoutline.models.ability.scale import to_level
+from scoutline.models.squads.advice import COVER, FIRST_CHOICE, KEEP, LOAN_OUT, RELEASE, RENEW, SELL, Case
+from scoutline.models.squads.side import total
+from scoutline.people.names import is_first_team
+from scoutline.scouting.squads.depth import Side
+from scoutline.scouting.squads.roster import AWAY, CONTRACT_OVER, LEAVING, SIGNED, SIGNING, Roster
+
+_PRIME = (22, 29)  # The ages of those who would replace him.
+_PEERS, _FEWEST_PEERS = 15, 3
+_LOAN_CLUBS, _WOULD_PLAY, _MAY_PLAY = 3, 0.5, 0.4
+_HARDLY_PLAYED = 0.15  # Of the minutes.
+_COLUMNS = {
+    **dict.fromkeys(["player_id", "player", "position"], pl.String()),
+    "age": pl.Int32(),
+    **dict.fromkeys(["advice", "reason"], pl.String()),
+    **dict.fromkeys(["at_stake", "points_lost", "fee", "fee_in_a_year", "replacement_fee"], pl.Float64()),
+    "loan_clubs": pl.List(pl.String),
+}
+AT_STAKE = "At stake: the money that the club loses if it does nothing about him for a year."
+MEANING = f"{AT_STAKE} Points lost: what a season without him costs the side. Every fee is an estimate."
+
+
+class Decisions:
+    def __init__(self, roster: Roster, people: pl.DataFrame) -> None:
+        """`people` are the club's members, and any signings."""
+        self._roster, self._standard = roster, float(to_level(roster.score))
+        levels, chances = roster.ahead(people, 2)
+        rows = people["row"].cast(pl.Int64).to_numpy()
+        terms = deals.terms(roster.data, rows, [deals.ANY_BUYER])
+        self._people = people.with_columns(
+            mean_level=pl.Series(levels.mean(axis=1)).fill_nan(None),
+            chance=np.nan_to_num(chances),
+            ends=roster.contract_ends & col("status").is_not_null(),
+            years_left=terms["years_left"],
+            fee=pl.when(terms["is_free"]).then(0.0).otherwise(terms["fee"]),
+            fee_in_a_year=deals.fees_in_a_year(roster.data, rows),
+            replacement_fee=_replacement_fees(roster, people),
+        )
+        # A man whose contract ends is judged as if he stayed, even where nobody is to renew.
+        self._counted = ~(people["status"].is_in([LEAVING, AWAY, CONTRACT_OVER]).fill_null(False)).to_numpy()
+        self._counted &= ~people["borrowed"].fill_null(False).to_numpy() | people["stays"].to_numpy()
+        self._side = self._side_with(None)
+
+    @cached_property
+    def advice(self) -> list[str]:
+        """In the order of the people."""
+        return [_advice(his, case) for his, case, _ in self._cases]
+
+    @cached_property
+    def table(self) -> pl.DataFrame:
+        rows = []
+        for number, ((his, case, side), advice) in enumerate(zip(self._cases, self.advice, strict=True)):
+            lost = total(side.worth) - total(np.delete(side.worth, number, axis=0)) if case.place else 0
+            his = his | {"points_lost": round(float(lost) * self._roster.season.points_a_level, 1)}
+            his["loan_clubs"] = _loan_clubs(self._roster, his) if advice == LOAN_OUT else []
+            if his["borrowed"] or his["status"] in (SIGNED, SIGNING):
+                his |= {"fee": None, "fee_in_a_year": None}
+            reason = self._reason(his, case, advice, side.place_of(number))
+            rows.append(his | {"advice": advice, "reason": reason, "at_stake": _at_stake(his, case, advice)})
+        table = pl.DataFrame([[row[name] for name in _COLUMNS] for row in rows], _COLUMNS, orient="row")
+        return table.sort(-col("at_stake"), col("advice") == KEEP, -col("points_lost"), "player_id")
+
+    @cached_property
+    def _cases(self) -> list[tuple[dict[str, Any], Case, Side]]:
+        usual = self._people.select(col("estimated_value").top_k(16).median()).item() or 0
+        cases = []
+        for number, his in enumerate(self._people.to_dicts()):
+            side = self._side if self._counted[number] else self._side_with(number)
+            slot, level = side.slot_of(number), his["mean_level"] or float(self._roster.slots.stand_in)
+            case = Case(
+                age=his["age"] or 25,
+                is_keeper=his["position"] == "GK",
+                place=None if slot is None else FIRST_CHOICE if slot < 11 else COVER,
+                lead=level - self._standard,
+                potential=(his["potential"] or level) - self._standard,
+                chance=his["chance"] * (his["status"] != CONTRACT_OVER),
+                ends=bool(his["ends"] or his["borrowed"]),
+                years_left=None if his["player_id"] in self._roster.marked("staying") else his["years_left"],
+                value=his["estimated_value"] or 0,
+                fee=his["fee"] or 0,
+                fee_in_a_year=his["fee_in_a_year"] or 0,
+                replacement_fee=his["replacement_fee"],
+                usual_value=usual,
+            )
+            cases.append((his, case, side))
+        return cases
+
+    def _side_with(self, number: int | None) -> Side:
+        there = self._counted | (np.arange(len(self._counted)) == number)
+        levels = np.where(there, self._people["mean_level"].to_numpy(), np.nan)
+        return Side(self._roster, self._people, levels)
+
+    def _reason(self, his: dict[str, Any], case: Case, advice: str, place: str | None) -> str:
+        if his["status"] in (SIGNED, SIGNING):
+            return "He is a new signing."
+        if his["status"] == LEAVING:
+            return "He is marked as leaving."
+        fee, later = format_money(case.fee), format_money(case.fee_in_a_year)
+        standing, replacing = self._standing(his, case, place), _replacing(case)
+        falls = f"his fee falls from about {fee} to {later if case.fee_in_a_year else 'nothing'} in a year"
+        if his["borrowed"]:
+            then = "ask to keep him" if advice == KEEP else "let him go back"
+            words = f"{standing}, so {then} when his loan ends"
+        elif case.ends:
+            ends = "the data says that his contract " + (
+                "has ended" if his["status"] == CONTRACT_OVER else "ends"
+            )
+            words = f"{standing}, and {ends}" + f"; {replacing}" * (advice == RENEW and case.is_needed)
+            if advice == RENEW and not case.is_needed:
+                words += (
+                    f"; he is worth about {format_money(case.value)}, too much to lose for nothing"
+                    * case.is_asset
+                )
+        elif advice == RENEW:
+            words = f"{standing}, and {falls}, so renew him or sell him now"
+        elif advice == SELL:
+            money = falls if case.fee_in_a_year < case.fee else f"he would fetch about {fee}"
+            words = (
+                f"{standing}, but {money} and {replacing}" if case.is_needed else f"{standing}, and {money}"
+            )
+        elif advice == LOAN_OUT:
+            words = f"{standing}, and he has a {case.chance:.0%} chance to be a regular here"
+            words += f"; he should play at {listed(his['loan_clubs'])}" * bool(his["loan_clubs"])
+        elif advice == RELEASE:
+            words = f"{standing}, and he would fetch only about {fee}"
+        else:
+            words = standing + f"; {replacing}" * case.is_needed
+        if his["status"] == AWAY:
+            words += " (no plan counts on him, because he spent the season at another club)"
+        elif case.place == FIRST_CHOICE and (his["minutes_share"] or 1) < _HARDLY_PLAYED:
+            words += f" (but he played only {his['minutes']:,.0f} minutes)"
+        return f"{words[0].upper()}{words[1:]}."
+
+    def _standing(self, his: dict[str, Any], case: Case, place: str | None) -> str:
+        if his["mean_level"] is None:
+            return "he has played too little to be judged"
+        position, _, role = (place or "").partition(" ")
+        where = f"our {'first-choice' if role == FIRST_CHOICE else 'reserve'} {NAMES.get(position)}"
+        if case.is_needed and place:
+            lost: float = his["points_lost"]
+            return f"he is {where}" + f", worth {lost:.1f} points a season" * (lost >= 0.5)
+        if case.is_needed:
+            return "he is not in our best 22, but will probably play"
+        standard = f"our usual regular's {self._standard:.0f}"
+        if case.is_prospect:
+            potential = case.potential + self._standard
+            return f"he is {case.age}, with a potential of {potential:.0f} against {standard}"
+        level = f"an expected level of {his['mean_level']:.0f} against {standard}"
+        return (
+            f"he is {where}, but with {level}" if place else f"he has no place in our best 22, with {level}"
+        )
+
+
+def _advice(his: dict[str, Any], case: Case) -> str:
+    if his["status"] in (SIGNED, SIGNING):
+        return KEEP
+    if his["status"] == LEAVING:
+        return SELL if case.fee and not case.ends else RELEASE
+    # A borrowed man is not ours to renew, sell or lend.
+    return (KEEP if case.is_needed or case.is_prospect else RELEASE) if his["borrowed"] else case.advice
+
+
+def _at_stake(his: dict[str, Any], case: Case, advice: str) -> float:
+    if advice == KEEP or his["borrowed"] or his["status"] == AWAY:
+        return 0
+    if case.ends:
+        return float(his["estimated_value"] or 0) * (advice == RENEW)
+    return max(case.fee - case.fee_in_a_year, 0)
+
+
+def _replacing(case: Case) -> str:
+    if case.replacement_fee is None:
+        return "hardly anyone as good is within our reach"
+    return f"a player as good would cost about {format_money(case.replacement_fee)}"
+
+
+def _replacement_fees(roster: Roster, people: pl.DataFrame) -> pl.Series:
+    """The middle fee of those nearest to his level. The cheapest would be the one that is most mispriced."""
+    market = _market(roster.data, roster.place, roster.club["gender"])
+    peers = (
+        people.select("player_id", "position", his_level="level")
+        .join(market, on="position")
+        .filter(col("level") >= col("his_level") - 1)
+        .sort("level", "row")
+        .group_by("player_id", maintain_order=True)
+        .head(_PEERS)
+        .filter(pl.len().over("player_id") >= _FEWEST_PEERS)
+    )
+    fees = deals.terms(roster.data, peers["row"].to_numpy(), [roster.place])["fee"]
+    usual = peers.with_columns(fees).group_by("player_id").agg(col("fee").median().round_sig_figs(2))
+    return people.select("player_id").join(usual, on="player_id", how="left", maintain_order="left")["fee"]
+
+
+@derived.in_memory()
+def _market(data: View, place: Destination, gender: str | None) -> pl.DataFrame:
+    """Regulars in their prime whom the club could get."""
+    now = players_now(data).filter(
+        col("age").fill_null(25).is_between(*_PRIME),
+        col("club_id") != place.club_id,
+        (col("gender") == pl.lit(gender, pl.String)).fill_null(True),
+    )
+    facts = data.full_profiles.select("position", "level", "minutes_share").with_row_index("row")
+    facts = facts.hstack(deals.reach_of(data, place, False).select("within_reach"))[now["row"]]
+    return facts.filter("within_reach", col("minutes_share").fill_null(1) >= REGULAR_SHARE)
+
+
+def _loan_clubs(roster: Roster, his: dict[str, Any]) -> list[str]:
+    """The strongest clubs of our country at which he would probably be a regular, or else the likeliest."""
+    clubs = _first_teams(roster.data, roster.club["gender"]).filter(
+        col("club_id") != roster.club["club_id"],
+        col("country").eq_missing(roster.club["country"]),
+        col("level") <= (his["level"] or 0) + 2,
+    )
+    if clubs.is_empty():
+        return []
+    places = [Destination.of(roster.data, club) for club in clubs.to_dicts()]
+    moves = moves_to(roster.data, np.full(clubs.height, his["row"]), places)
+    chances = prospects_of(roster.data, his["position"] == "GK").chance(moves)
+    best = np.argsort(-chances.clip(max=_WOULD_PLAY), kind="stable")[:_LOAN_CLUBS]
+    return [f"{places[n].team} ({places[n].competition})" for n in best if chances[n] >= _MAY_PLAY]
+
+
+@derived.in_memory()
+def _first_teams(data: View, gender: str | None) -> pl.DataFrame:
+    """As last seen in their league's latest season, the strongest first."""
+    leagues = data.competitions.filter(
+        ~col("tournament"),
+        col("age_group").fill_null("senior") == "senior",
+        (col("gender") == pl.lit(gender, pl.String)).fill_null(True),
+    )
+    clubs = club_strengths(data).drop_nulls(["club_id", "level"])
+    clubs = clubs.with_columns(end=each(clubs["season"], season_order, pl.Date))
+    clubs = clubs.filter(col("end") == col("end").max().over("competition"))
+    clubs = clubs.filter(col("end") == col("end").max().over("club_id")).unique(
+        "club_id", maintain_order=True
+    )
+    return (
+        clubs.filter(each(clubs["team"], is_first_team, pl.Boolean))
+        .join(leagues.select("competition", "country"), on="competition")
+        .sort(-col("level"), "club_id")
+    )

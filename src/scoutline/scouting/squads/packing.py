@@ -1,0 +1,190 @@
+"""The pack of a plan: the whole window on one page, a page for each signing, and the advice on our own."""
+
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+from polars import col
+
+from scoutline.data.players import find_player
+from scoutline.domain.columns import COLUMNS, UNKNOWN
+from scoutline.domain.notices import Wording, kind_of
+from scoutline.domain.positions import NAMES
+from scoutline.domain.prices import OWN
+from scoutline.domain.text import format_money, listed
+from scoutline.models.money.fees import FREE, LOAN
+from scoutline.models.squads.advice import LOAN_OUT, RELEASE, RENEW, SELL
+from scoutline.scouting.candidates import not_searched
+from scoutline.scouting.money.questions import DealTerms, WageFigures
+from scoutline.scouting.pack.cover import Choice, without_empty_columns
+from scoutline.scouting.pack.document import Extras, Pack, Table
+from scoutline.scouting.pack.people import money
+from scoutline.scouting.pack.signings import on_his_own
+from scoutline.scouting.reports.dossiers import dossiers
+from scoutline.scouting.squads import arguing, decisions
+from scoutline.scouting.squads.deals import BY_CONTRACT, ESTIMATE, UNREGISTERED
+from scoutline.scouting.squads.planning import Planner
+from scoutline.scouting.squads.questions import Plan, Squad
+from scoutline.scouting.squads.review import Review
+
+_MOST_NEEDS = 4
+_MOVES = {RENEW: "Renew", RELEASE: "Release", LOAN_OUT: "Loan out", UNREGISTERED: "Do not register"}
+_FOR_A_READER = Wording(lambda option: f"“{Plan.declared[option].label}”", str)
+# The first page says these in its own way.
+_SAID_ELSEWHERE = ("scouts_pass", "renewals", "estimated_sales")
+
+
+def pack_of(planner: Planner) -> Pack:
+    data, signings = planner.roster.data, planner.signings.to_dicts()
+    review = Review(data, planner.asked.into(Squad))
+    profiles = [find_player(data, his["player_id"], his["season"]) for his in signings]
+    choices = [
+        _choice(planner, review, his, profile, dossier)
+        for his, profile, dossier in zip(signings, profiles, dossiers(data, profiles), strict=True)
+    ]
+    extras = Extras(
+        totals=_totals(planner),
+        sides=[
+            ("The eleven", _elevens(planner)),
+            *[("Our needs", _needs(review, planner))] * bool(review.needs.height),
+        ],
+        moves=_moves(planner),
+        others=[_alternatives(planner, his["player_id"]) for his in signings],
+        appendix=[("Our own players", _advice(review, planner))],
+        end_notes=[
+            decisions.AT_STAKE,
+            *arguing.meaning(planner),
+            *not_searched(planner.notes),
+        ],
+    )
+    notes = [note for note in arguing.warnings(planner) if kind_of(note) not in _SAID_ELSEWHERE]
+    notes += [note for note in planner.notes if kind_of(note) == "unavailable"]
+    headline = arguing.summary(planner)
+    return Pack(planner.title, choices, headline=headline, notes=[*map(_FOR_A_READER, notes)], extras=extras)
+
+
+def _choice(
+    planner: Planner, review: Review, his: dict[str, Any], profile: dict[str, Any], dossier: Any
+) -> Choice:
+    place = NAMES[his["position"]]
+    role = f"our first-choice {place}" if his["first_choice"] else f"cover at {place}"
+    rival = f", ahead of {his['ahead_of']}" if his["ahead_of"] else ""
+    low, high = his["points_gain_low"], his["points_gain_high"]
+    why = [
+        f"He would be {role}{rival}. "
+        f"He adds about {his['points_gain']:.1f} points a season ({low:+.1f} to {high:+.1f})."
+    ]
+    why += [
+        f"That is our need number {rank}."
+        for rank in review.needs.filter(position=his["position"])["rank"][:1]
+        if rank <= _MOST_NEEDS
+    ]
+    shown = {key: his[key] for key in ("team", "projected_level", "chance", "points_gain")}
+    terms = DealTerms(
+        kind=his["kind"],
+        asking_price=f"€{his['cost']:.0f}" if his["cost_basis"] == OWN else None,
+        wage=his["wage"] and f"€{max(his['wage'], 100):.0f}",
+    )
+    man = on_his_own(planner.roster.data, profile | shown | {"why": why}, dossier)
+    man = replace(man, buyer=planner.roster.place, terms=terms, wages=planner.asked.into(WageFigures))
+    return Choice(his["position"], man, (his["cost"], _basis(his)))
+
+
+def _basis(his: dict[str, Any]) -> str:
+    if his["kind"] == FREE:
+        return "check contract" if his["cost_basis"] == BY_CONTRACT else str(his["cost_basis"])
+    return "loan" if his["kind"] == LOAN else str(his["cost_basis"])
+
+
+def _totals(planner: Planner) -> list[tuple[str, str]]:
+    limits, signings, sales = planner.limits, planner.signings, planner.sales
+    spent, raised = float(signings["cost"].sum()), float(sales["fee"].sum())
+    before, after = (planner.roster.season.points(side.strength) for side in (planner.before, planner.after))
+    bills = planner.limits_used.filter(option="wage_bill")["planned"]
+    totals = [
+        ("Budget", format_money(limits.budget)),
+        *[("Already spent", format_money(limits.committed))] * bool(limits.committed),
+        *[("From sales", format_money(raised))] * bool(sales.height),
+        ("Fees", format_money(spent)),
+        ("Left", format_money(limits.budget - limits.committed + raised - spent)),
+        *[("New wages a week", format_money(float(signings["wage"].sum())))] * bool(signings["wage"].count()),
+        *(("Wage bill a week", format_money(bill)) for bill in bills),
+    ]
+    return [
+        *totals,
+        ("Points before", f"{before.expected:.0f}"),
+        ("Points after, 8 in 10", f"{after.expected:.0f} ({after.low:.0f}–{after.high:.0f})"),
+    ]
+
+
+def _elevens(planner: Planner) -> Table:
+    rows = [("", "Before", "Level", "After", "Level ")]
+    for slot, position in enumerate(planner.roster.slots.positions[:11]):
+        cells = [str(position)]
+        for side in (planner.before, planner.after):
+            man = side.man(slot)
+            cells.append(man["player"] + " +" * (man["status"] == "signing") if man else "nobody")
+            cells.append(f"{side.levels[slot]:.0f}" if man else UNKNOWN)
+        rows.append(tuple(cells))  # type: ignore[arg-type]
+    return rows
+
+
+def _needs(review: Review, planner: Planner) -> Table:
+    rows = [("", "Why", "Answer")]
+    for need in review.needs.head(_MOST_NEEDS).to_dicts():
+        answer = (
+            listed(planner.signings.filter(position=need["position"])["player"].to_list()) or "No signing"
+        )
+        why = "; ".join(need["why"][:2])
+        rows.append((need["position"], f"{why[0].upper()}{why[1:]}.", answer.replace(", ", "\n")))
+    return rows
+
+
+def _moves(planner: Planner) -> list[tuple[str, str]]:
+    def fee(sale: dict[str, Any]) -> str:
+        if sale["cost_basis"] != ESTIMATE:
+            return f"{format_money(sale['fee'])}, {sale['cost_basis']}"
+        return "our estimate is {}, and probably {} to {}".format(
+            *(format_money(sale[key]) for key in ("fee", "fee_low", "fee_high"))
+        )
+
+    moves = [("Sell", "; ".join(f"{sale['player']} ({fee(sale)})" for sale in planner.sales.to_dicts()))]
+    moves += [
+        (label, listed(planner.own_moves.filter(move=move)["player"].to_list(), 30))
+        for move, label in _MOVES.items()
+    ]
+    return [(label, f"{names}.") for label, names in moves if names]
+
+
+def _alternatives(planner: Planner, player_id: str) -> Table:
+    rows = [
+        (
+            his["player"],
+            his["team"] or "No club",
+            *(COLUMNS[key].show(his[key]) for key in ("age", "projected_level")),
+            f"{money(his['cost'])}{' (loan)' * (his['kind'] == LOAN)}",
+            COLUMNS["points_gain"].show(his["points_gain"]),
+        )
+        for his in planner.alternatives.filter(instead_of_id=player_id).to_dicts()
+    ]
+    return [("In his place", "Club", "Age", "Next season", "Fee", "Points"), *rows]
+
+
+def _advice(review: Review, planner: Planner) -> Table:
+    """The advice is for the squad as it is. The plan may go against it, for the sake of its limits."""
+    moves = pl.concat(
+        [planner.own_moves.select("player_id", "move"), planner.sales.select("player_id", move=pl.lit(SELL))]
+    )
+    table = review.decisions.join(moves, on="player_id", how="left", maintain_order="left")
+    table = table.with_columns(move=pl.when(col("move") != col("advice")).then("move"))
+    rows = [
+        (
+            his["player"],
+            his["advice"].capitalize(),
+            (his["move"] or UNKNOWN).capitalize(),
+            format_money(his["at_stake"]) if his["at_stake"] else UNKNOWN,
+            his["reason"],
+        )
+        for his in table.to_dicts()
+    ]
+    return without_empty_columns([("Player", "Advice", "But this plan", "At stake", "Why"), *rows])
