@@ -128,7 +128,10 @@ def blend(world, linked, weights):
     moved = judged & (~col("is_fresh") | (col("value_date") < col("truth_date")))
     gaps = stacked(lambda one: one.select(col("truth").log() - col("fair")), moved).to_series().to_numpy()
     weights = weights | {"blend": regression(stacked(blending.blend_inputs, moved), gaps, 10)}
-    errors = stacked(lambda one: one.select(col("truth").log() - blending.trusted(one, weights)), moved)
+    errors = stacked(
+        lambda one: one.select(col("truth").log() - blending.trusted(one, blending.blended(one, weights))),
+        moved,
+    )
     error, tails = error_model(stacked(blending.error_inputs, moved), errors.to_series().to_numpy())
     return weights | {"error": error, "tails": tails}
 

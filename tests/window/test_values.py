@@ -111,6 +111,6 @@ def test_looking_back_hides_later_prices(table, tmp_path):
     assert flat[0] == boom[0] and boom[1] > 4 * flat[1]
 
 
-def test_the_evaluation_beats_league_and_age(league):
+def test_the_evaluation_beats_a_plain_ridge(league):
     ours, rival = league.values.evaluate().rows.to_dicts()
-    assert ours["r_squared"] > rival["r_squared"] + 0.1
+    assert ours["r_squared"] > rival["r_squared"] > 0.5

@@ -42,13 +42,13 @@ class Players:
         if rows is None:
             return _whole_column(self.data, key, self.today)
         if key == "played_for":
-            then = self.data.profiles["team"].gather(rows).alias(key)
+            then = self.data.profiles["team"][rows].alias(key)
             return then.set(then.eq_missing(self.column("team", rows)), None)
         if key not in COLUMNS:
             return self.data.full_profiles[rows].select(self.data.catalogue[key].comparable()).to_series()
         module, _, function = (source := COLUMNS[key].source).partition(".")
         table: pl.DataFrame = getattr(import_module(f"scoutline.data.{module}"), function)(self.data)
-        return table[key].gather(rows if source == SEASON else self.basis(rows))
+        return table[key][rows if source == SEASON else self.basis(rows)]
 
     def table(self, keys: Iterable[str], rows: Array) -> pl.DataFrame:
         """His value and his known price always come together."""
@@ -58,10 +58,12 @@ class Players:
     def people(self, rows: Array) -> list[dict[str, Any]]:
         """Whole profiles, with the state and level of their basis. `played_in` is the season's league."""
         full, basis = self.data.full_profiles, self.basis(rows)
-        seasons = full[rows].with_columns(self.column("played_for", rows), played_in="competition")
-        now = state(self.data)[basis].drop("latest", "is_past").hstack(full[basis].select(*OF_LEVEL))
-        now = now.with_columns(self.column("estimated_value", rows))
-        return seasons.with_columns(now).with_columns(is_today=self.today, basis=basis).to_dicts()
+        shown = self.table(["played_for", "estimated_value"], rows).drop("value")
+        now = state(self.data).drop("latest", "is_past").hstack(full[list(OF_LEVEL)])[basis].hstack(shown)
+        return [
+            season | today | {"played_in": season["competition"], "is_today": self.today, "basis": row}
+            for season, today, row in zip(full[rows].to_dicts(), now.to_dicts(), basis.tolist(), strict=True)
+        ]
 
 
 def find_player(data: View, name: str, season: str | None = None) -> dict[str, Any]:

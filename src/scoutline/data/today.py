@@ -94,9 +94,13 @@ def players_now(data: Stored) -> pl.DataFrame:
     )
 
 
-@derived.in_memory(reads=())
 def next_leagues(data: Stored) -> dict[str, str]:
     """The clubs that have gone up or down since their numbers end, by what an export says."""
+    return dict(_next_leagues(data).rows())
+
+
+@derived.frame(reads=())
+def _next_leagues(data: Stored) -> pl.DataFrame:
     clubs = latest_clubs(data).select(
         "club_id", "competition", "country", "gender", "season", current_team="team"
     )
@@ -117,12 +121,12 @@ def next_leagues(data: Stored) -> dict[str, str]:
     tiers = dict(leagues["competition", "tier"].rows())
     alone = leagues.filter(pl.len().over("country", "gender", "tier") == 1)
     named = {tuple(place): name for *place, name in alone["country", "gender", "tier", "competition"].rows()}
-    moved = {}
+    moved = []
     for club, league, country, gender, now, _ in said.filter(col("len") >= _FEWEST_WITNESSES).rows():
         tier = describe(now, country, gender).tier
         if tier and abs(tier - tiers.get(league, tier)) == 1 and (country, gender, tier) in named:
-            moved[club] = named[country, gender, tier]
-    return moved
+            moved.append((club, named[country, gender, tier]))
+    return pl.DataFrame(moved, {"club_id": pl.String, "competition": pl.String}, orient="row")
 
 
 def _with_later_valuations(data: Stored, latest: pl.DataFrame) -> pl.DataFrame:

@@ -152,7 +152,7 @@ class Conditions:
             is_whole_line &= all(positions.LINE[position] == line for position in named)
             named = [line] if is_whole_line else [position for position in named if position not in sided]
             wants = " or ".join(f"{positions.NAMES[position]}s" for position in named)
-            yield wants, pl.col("position").is_in(wanted), "position"
+            yield wants, _playing_in(self._data, tuple(wanted)), "position"
 
     def _min_age(self, youngest: int) -> Tests:
         if (oldest := self._filters.max_age) is not None and youngest > oldest:
@@ -252,7 +252,7 @@ class Conditions:
     def _not_team(self, typed: Sequence[str]) -> Tests:
         if typed:
             names = spelt_as_in(self._data.clubs["team"], "not_team", typed)
-            yield f"not at {listed(names)}", not_at(names), "team"
+            yield f"not at {listed(names)}", not_at(self._data, self.players.today, tuple(names)), "team"
 
     def _include_unavailable(self, included: bool) -> Tests:
         if self.unavailable and not included:
@@ -286,10 +286,17 @@ def _probable_loans(data: View, today: bool) -> pl.Series:
     return probable_loans(data.profiles.with_columns(contracts))
 
 
-def not_at(teams: Sequence[str]) -> pl.Expr:
+@derived.in_memory()
+def not_at(data: View, today: bool, teams: tuple[str, ...]) -> pl.Expr:
     """Neither that season nor now."""
     then = pl.any_horizontal(pl.col("teams").list.contains(pl.lit(team)) for team in teams)
-    return ~(then.fill_null(False) | pl.col("team").is_in(list(teams)).fill_null(False))
+    test = ~(then.fill_null(False) | pl.col("team").is_in(teams).fill_null(False))
+    return pl.lit(_as_tested(data, today).select(test).to_series())
+
+
+@derived.in_memory()
+def _playing_in(data: View, wanted: tuple[str, ...]) -> pl.Expr:
+    return pl.lit(data.profiles["position"].is_in(wanted))
 
 
 def parse_amount(option: str, given: str, *, is_fee: bool = True) -> float:

@@ -108,12 +108,13 @@ def blended(evidence: pl.DataFrame, weights: Weights) -> Array:
     return np.asarray(evidence["fair"].to_numpy() + weighed(blend_inputs(evidence), weights["blend"]))
 
 
-def trusted(evidence: pl.DataFrame, weights: Weights) -> Array:
-    return np.where(evidence["is_fresh"], evidence["value"].log(), blended(evidence, weights))
+def trusted(evidence: pl.DataFrame, blend: Array) -> Array:
+    return np.where(evidence["is_fresh"], evidence["value"].log(), blend)
 
 
 def _of_one_market(evidence: pl.DataFrame, weights: Weights) -> pl.DataFrame:
-    logs, size = trusted(evidence, weights), np.exp(weighed(error_inputs(evidence), weights["error"]))
+    blend = blended(evidence, weights)
+    logs, size = trusted(evidence, blend), np.exp(weighed(error_inputs(evidence), weights["error"]))
     fair, below, above = evidence.select("fair", "below", "above").to_numpy().T
     low, high = (in_euros(logs + tail * size) for tail in weights["tails"].values())
     is_own, estimate = col("value_source") == OWN, col("estimated_value")
@@ -129,7 +130,7 @@ def _of_one_market(evidence: pl.DataFrame, weights: Weights) -> pl.DataFrame:
         price_age=col("years").round(1),
         updated_price=col("updated").exp(),
         # What his play since a fresh valuation points to. A seller asks for that already.
-        next_valuation=pl.when(~is_own, "is_fresh").then(pl.Series(np.exp(blended(evidence, weights)))),
+        next_valuation=pl.when(~is_own, "is_fresh").then(pl.Series(np.exp(blend))),
         resale_value=in_euros(logs + weighed(resale_inputs(table), weights["resale"])),
     )
 

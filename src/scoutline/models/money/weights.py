@@ -24,7 +24,7 @@ def table_of(rows: pl.DataFrame, terms: Mapping[str, pl.Expr]) -> pl.DataFrame:
     """A model's inputs. One that is unknown is 0."""
     numbers = {name: term.cast(pl.Float32).fill_nan(None).fill_null(0) for name, term in terms.items()}
     # One of the rows' own columns gives a constant its length.
-    return rows.select(pl.first().alias("any"), **numbers).drop("any")
+    return rows.lazy().select(pl.first().alias("any"), **numbers).drop("any").collect()
 
 
 def in_order(weights: Named, inputs: pl.DataFrame) -> Array:

@@ -145,9 +145,9 @@ class OutputModel:
         own = self.own.copy()
         for n, prior in enumerate(self.own):
             own[n] = ridge(inputs.of_metric(n), outcomes[:, n], weights * known[:, n], prior, _OWN_STRENGTH)
-        missed = known * (outcomes - OutputModel(own, self.joint, self.intervals)._own(inputs))
-        joint = ridge(inputs.joint, missed, weights, self.joint, _JOINT_STRENGTH)
-        predicted = OutputModel(own, joint, self.intervals).predict(inputs, settings)
+        by_itself = OutputModel(own, self.joint, self.intervals)._own(inputs)
+        joint = ridge(inputs.joint, known * (outcomes - by_itself), weights, self.joint, _JOINT_STRENGTH)
+        predicted = inputs.start + (by_itself + inputs.joint @ joint.astype(np.float32)) * settings.spread
         errors, sizes = (seen - predicted) / settings.spread, _sizes(predicted, settings, measures)
         # A model errs less on the cases that it was fitted to than on new ones.
         errors *= 1 + min(_JOINT_STRENGTH / 2 / max(len(seen), 1), 0.05)

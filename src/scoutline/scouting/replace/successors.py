@@ -41,19 +41,8 @@ _OUT_OF_POSITION = 10.0
 _PROJECTED = "Projected level: what to expect of him next season."
 POTENTIAL = ("potential", "potential_low", "potential_high")
 _HEADLINE = (
-    *(
-        "rank",
-        "player",
-        "team",
-        "competition",
-        "age",
-        "minutes",
-        "estimated_value",
-        "value",
-        "similarity",
-        "level",
-    ),
-    *("projected_level", "potential", "chance"),
+    *("rank", "player", "team", "competition", "age", "minutes", "estimated_value", "value", "similarity"),
+    *("level", "potential", "chance"),
 )
 
 
@@ -87,14 +76,11 @@ class Successors:
         self._level_weight = LEVEL_WEIGHT if asked.level_weight is None else asked.level_weight
         self._weights = WEIGHTS | ({"reach": 0.0} if asked.beyond_reach else {})
         him = data.find(asked.player[0], asked.season)
-        place = club_for(data, asked if for_us else asked.but(for_team=him["club_id"]), him)
-        self.for_team = (
-            place.club_id if place and (asked.for_team or place.club_id != him["club_id"]) else None
-        )
         self.players = Players(data, today=not asked.in_season)
         method, row = method_of(asked.but(weights=None), asked.method), data.row_of(him)
         # After an import, style and level each take seconds to fit, and neither needs the other.
         with derived.meanwhile(partial(pool_of, data, method, bool(keeper_rows(data)[row]))):
+            place = club_for(data, asked if for_us else asked.but(for_team=him["club_id"]), him)
             self.model = find_player(data, him["player_id"], him["season"])
             is_rated = self.model["level_score"] is not None
             outgoing = self.model | {"club_id": him["club_id"]}
@@ -106,10 +92,14 @@ class Successors:
                 Buyer(self.players, outgoing, place, position, anywhere=anywhere) if is_rated else None
             )
         self.place = place
+        self.for_team = (
+            place.club_id if place and (asked.for_team or place.club_id != him["club_id"]) else None
+        )
         self.club = place.team if place else None if self.model["tournament"] else self.model["team"]
         conditions = []
         if self.club and not asked.own_club:
-            conditions.append(Condition("own_club", f"not at {self.club}", not_at([self.club]), "team"))
+            elsewhere = not_at(data, self.players.today, (self.club,))
+            conditions.append(Condition("own_club", f"not at {self.club}", elsewhere, "team"))
         if self.buyer and self._level_weight and not asked.beyond_reach:
             conditions += self.buyer.within_reach()
         self.search = search = Search(data, asked.player, asked, conditions, place.season if place else None)
