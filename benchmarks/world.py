@@ -10,7 +10,11 @@ from fastapi.testclient import TestClient
 
 from scoutline.web.app import create_app
 
-SUBJECTS = {"world": ("F. Wirtz", "Bayer Leverkusen"), "fbref": ("Florian Wirtz", "Leverkusen")}
+SUBJECTS = {
+    "world": ("F. Wirtz", "Bayer Leverkusen"),
+    "later": ("F. Wirtz", "Bayer Leverkusen"),
+    "fbref": ("Florian Wirtz", "Leverkusen"),
+}
 QUERIES = 1000
 
 
@@ -30,7 +34,7 @@ def _importing(bench):
     steps = [bench.command("import", bench.world_files()[0].parent, "--dataset", "world")]
     for question in (("replace", player), ("project", player), ("squad", club), ("values",)):
         steps.append(bench.command(*question, "--dataset", "world"))
-    bench.record("From the files to every model ready", sum(step.seconds for step in steps), "s", "45 s")
+    bench.record("From the files to every model ready", sum(step.seconds for step in steps), "s", "19 s")
     bench.record("The same, peak memory", max(step.peak_mb for step in steps), "MB", "3 GB")
 
 
@@ -46,6 +50,7 @@ def _questions(bench, name):
             [club, "--budget", "40m"],
             f"plan?team={club}&budget=40m",
         ),
+        "deal": (lambda: dataset.deal(who), [who], f"deal?player={who}"),
         "values": (dataset.values, [], "values"),
         "teams": (dataset.teams, [], "teams"),
     }
@@ -85,7 +90,7 @@ def _changes_on_a_page(bench):
             times.append(time.perf_counter() - start)
         memory.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
     bench.record("A change of filter or weight, median", 1000 * statistics.median(times), "ms")
-    bench.record("The same, 95%", 1000 * statistics.quantiles(times, n=20)[-1], "ms", "100 ms")
+    bench.record("The same, 95%", 1000 * statistics.quantiles(times, n=20)[-1], "ms", "60 ms")
     for share in (0.25, 0.5, 1):
         bench.record(
             f"Peak memory after {share * QUERIES:.0f} queries", memory[int(share * len(memory)) - 1], "MB"

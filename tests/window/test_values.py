@@ -76,6 +76,7 @@ def test_an_exported_price_is_only_evidence_and_our_own_figure_wins(import_table
     exported = dataset.values(him).rows.row(0, named=True)
     assert exported["value"] == low and exported["estimated_value"] > 2 * low
     assert exported["verdict"] == "old price" and "cheap" not in dataset.values(all=True).rows["verdict"]
+    assert dataset.values().title == "The best outlook for resale"
 
     (tmp_path / "ours.csv").write_text(f"Player,Market value\n{him},{low}\n")
     dataset.link(tmp_path / "ours.csv")

@@ -38,14 +38,16 @@ _RECORD = (
     "than players of their age and price. {command:evaluate values} tests that on your data."
 )
 _ONLY_OLD = (
-    "These prices are from exports and are mostly a year or more old, so nobody is called cheap. Attach "
-    "fresh ones with {command:link}."
+    "None of these players has a fresh price, so nobody can be called cheap. The list shows whose value is "
+    "likely to rise most. You can add fresh prices with {command:link}."
 )
 _DOUBTFUL, _OUTDATED = "check the price", "old price"
 _FAR_BELOW = 2.2  # In widths of the interval's lower half. About one true price in 400 is so low.
 _FEW_PRICES = 200
 # A shorter season says too little to call a man cheap.
 _SEASONS_OF_MINUTES = 2
+# A fresh price is trusted as it stands.
+_IS_FRESH = col("value_source").ne_missing(EXPORT) & (col("value") == col("estimated_value"))
 _OF_SEASON = ("season", "position", "minutes")
 _HEADLINE = (
     *("player", "team", "position", "age", "level", "estimated_value", "value", "fair_value", "low", "high"),
@@ -89,11 +91,10 @@ def worth(data: View, rows: Array) -> pl.DataFrame:
     facts = (*PLAYER_COLUMNS, "level", "contract_until", "value", "value_date", "value_source")
     table = Players(data, today=False).table(facts, rows).with_columns(estimates(data)[rows])
     value, fair = col("estimated_value"), col("fair_value")
-    is_fresh = col("value_source").ne_missing(EXPORT) & (col("value") == value)
     verdicts = {
-        _OUTDATED: ~is_fresh & (col("value") < col("low")),
+        _OUTDATED: ~_IS_FRESH & (col("value") < col("low")),
         _DOUBTFUL: col("value") < fair * (col("low") / fair) ** _FAR_BELOW,
-        "cheap": is_fresh & (value < col("low")),
+        "cheap": _IS_FRESH & (value < col("low")),
         "dear": value > col("high"),
         "fair": col("value").is_not_null() & fair.is_not_null(),
     }
@@ -134,16 +135,18 @@ def _list(data: View, filters: Filters, asked: Values) -> tuple[str, pl.DataFram
     rows = np.flatnonzero(candidates.passing)
     table = worth(data, candidates.players.basis(rows)).with_columns(candidates.table(_OF_SEASON, rows))
     table = table.drop_nulls("fair_value")
-    order = "worth" if asked.sort == "cheap" and not table["value"].count() else asked.sort
-    notes = [*candidates.advice(asked.top)]
-    if order == "cheap":
-        priced = table.drop_nulls("value")
-        table = priced.filter(~col("verdict").is_in([_DOUBTFUL, _OUTDATED]))
-        if count := priced.height - table.height:
-            notes.append(f"Left out, for a low price that is old or past belief: {plural(count, 'player')}.")
-        are_old = table.height and table["value_source"].eq(EXPORT).all()
-        notes.append(Notice("record", _ONLY_OLD if are_old else _RECORD))
-    whom = plural(table.height, "player") + " with a price" * (order == "cheap")
+    order, notes, fresh = asked.sort, [*candidates.advice(asked.top)], table.filter(_IS_FRESH)
+    if order == "cheap" and fresh.is_empty():
+        order = "resale"
+        notes.append(Notice("record", _ONLY_OLD))
+    elif order == "cheap":
+        priced, table = table["value"].count(), fresh.filter(col("verdict") != _DOUBTFUL)
+        if count := priced - table.height:
+            notes.append(
+                f"Left out, because the price is old or too low to believe: {plural(count, 'player')}."
+            )
+        notes.append(Notice("record", _RECORD))
+    whom = plural(table.height, "player") + " with a fresh price" * (order == "cheap")
     notes.append(tagged("pool", f"Among {whom}: {candidates.summary}."))
     return _ORDERS[order][1], _sorted(table, order).head(asked.top), notes
 
