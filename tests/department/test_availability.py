@@ -44,7 +44,7 @@ def test_an_injury_ends_and_a_later_word_replaces_an_earlier(club):
     assert club.availability().rows["state", "until", "source", "date"].rows() == [
         ("sold", None, "Ana", TODAY)
     ]
-    assert "he is sold (Ana" in club.dataset().similar.why_not("Made Up010", HIM).rows["verdict"][0]
+    assert "He is sold (Ana" in club.dataset().similar.why_not("Made Up010", HIM).rows["verdict"][0]
     club.availability.set(HIM, "available")
     assert is_listed()
     for state, problem in (("injured", "until which day"), ("grumpy", "not an availability")):

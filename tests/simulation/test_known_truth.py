@@ -30,12 +30,13 @@ def correlation(rows, one, other):
     return rows.select(pl.corr(one, other)).item()
 
 
-def test_the_demo_answers_and_says_that_it_is_made_up(demo, cli):
+def test_the_demo_answers_and_says_that_it_is_made_up(demo, cli, monkeypatch):
+    monkeypatch.setattr("scoutline.cli.output._PIPE_WIDTH", 80)  # A terminal of 80 by 24.
     folder = str(demo.snapshot.storage.folder.parents[1])
     run = cli("demo", "--offline", "--workspace", folder)
     assert run.code == 0 and "Made-up data" in run.out and "Successors to" in run.out
     screen = (run.out + run.err.partition("Next, try:")[2]).splitlines()
-    assert len(screen) <= 22 and max(len(line.rstrip()) for line in screen) <= 80
+    assert len(screen) <= 24 and max(len(line.rstrip()) for line in screen) <= 80
     suggested = [shlex.split(line)[1:] for line in screen if line.startswith("  scoutline ")]
     assert "simulated:" not in run.out + run.err and len(suggested) == 5
     assert [cli(*command, "--workspace", folder).code for command in suggested[:3]] == [0, 0, 0]

@@ -157,7 +157,8 @@ def test_a_viewer_sees_no_button_that_he_may_not_press_and_nobody_sees_an_id(clu
         "/history",
         "/reports",
     ]
-    pages += ["/reports/on?player=own:1"]
+    pages += ["/reports/on?player=own:1", "/board/availability", "/d/squad/offers?names=Made Up007"]
+    pages += ["/d/squad/deal?player=Made Up007&wage=9k", "/d/squad/plan?budget=20m"]
     pages += [f"/d/squad/{page}" for page in ("roles", "squad", "leagues?competition=Made-up League")]
     pages += ["/d/squad/accuracy/similar", "/d/squad/replace?player=Made Up000"]
     for address in pages:

@@ -152,6 +152,11 @@ def test_a_mistake_is_told_with_the_pages_own_field_and_no_id(site):
     assert "Club 3 of Old League A (Old League A)" in clubs and not re.search(r"\w:\w|an id", clubs)
 
 
+def test_a_box_for_a_club_is_announced_by_its_label(site):
+    [box] = opened(site, "/d/d/replace", player="Made Up010").xpath("//input[@name='for']")
+    assert (box.get("aria-label"), box.get("placeholder")) == ("For", "Club 10")
+
+
 def test_a_label_keeps_its_capitals_within_a_sentence():
     labels = ["xG assisted", "Expected goals (xG)", "PPDA"]
     assert list(map(in_a_sentence, labels)) == ["xG assisted", "expected goals (xG)", "PPDA"]

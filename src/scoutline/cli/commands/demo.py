@@ -7,7 +7,7 @@ import click
 from scoutline.cli.app import app, current_workspace, workspace_option
 from scoutline.cli.terminal import say
 
-_SHOWN = ("player", "team", "age", "value", "similarity", "level", "potential")
+_SHOWN = ("player", "team", "age", "estimated_value", "similarity", "level", "potential")
 _MEANINGS = """\
 Style:     how alike the two play. 100 is the same, and 50 a usual pair.
 Level:     how good he is, from 0 to 100. A regular in a big league is about 68.
