@@ -36,7 +36,7 @@ def site(tmp_path, connect):
             ("A. Robertson", "Bigcity", 9e7),
             ("Rodri", "Lowtown", 1e5),
             ("Rodri", "Bigcity", 9e7),
-            ("Rodrigo Paz", "Midvale", 9.5e7),
+            ("Rodrigo Paz", "Mill", 9.5e7),
         ]
     ):
         today = edited(today, f"Made Up{number:03d}", Team=team, **{"Market value": value}, Player=name)
@@ -59,6 +59,13 @@ def site(tmp_path, connect):
 def test_search_offers_the_famous_player_first(site, typed, first):
     found = site.get("/api/datasets/d/search", params={"q": typed}).json()["rows"][0]
     assert (found["player"], found["team"]) == first
+
+
+def test_search_offers_the_famous_club_first(site):
+    found = site.get("/api/datasets/d/clubs", params={"q": "i"}).json()["rows"]
+    assert [club["team"] for club in found] == ["Bigcity", "Mill"]
+    found = site.get("/api/datasets/d/clubs", params={"q": "club 1"}).json()["rows"]
+    assert found[0]["team"] == "Club 1"
 
 
 def test_skipped_leagues_and_the_brief_are_each_a_line_that_opens(site):

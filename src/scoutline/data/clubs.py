@@ -38,6 +38,23 @@ def clubs_named(data: Stored, text: str, gender: str | None = None, *, partly: b
     return alike if alike.height else found
 
 
+@derived.in_memory()
+def _by_fame(data: View) -> pl.DataFrame:
+    """The dearest squads first. Without prices, the shortest names."""
+    worth = data.imported_profiles.group_by("club_id").agg(worth=pl.col("value").sum())
+    clubs = latest_clubs(data).join(worth, on="club_id", how="left")
+    order = [-pl.col("worth").fill_null(0), pl.col("folded").str.len_chars(), pl.col("club_id")]
+    return clubs.sort(order).drop("worth")
+
+
+def suggested_clubs(data: View, text: str) -> pl.DataFrame:
+    """The whole name comes first, then the start of a word. Among equals, the best known club does."""
+    name, typed = pl.col("folded"), fold(text)
+    fits = [name == typed, (" " + name).str.contains(f" {typed}", literal=True)]
+    found = _by_fame(data).filter(name.str.contains(typed, literal=True))
+    return found.sort(fits, descending=True, maintain_order=True).drop("folded")
+
+
 def find_club(data: Stored, text: str, option: str, gender: str | None = None) -> dict[str, Any]:
     """The one club meant, as last seen. `option` is where the user typed it, if it has a name."""
     found, named = clubs_named(data, text, gender), f"{{option:{option}}}: " if option else ""

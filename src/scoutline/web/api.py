@@ -9,9 +9,8 @@ from fastapi import Depends, Query, Request, Response
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, Field
 
-from scoutline.data.clubs import latest_clubs
+from scoutline.data.clubs import suggested_clubs
 from scoutline.data.view import View
-from scoutline.domain.text import fold
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.options import Options, option, unknown_option
 from scoutline.scouting.question import Question, all_questions
@@ -95,12 +94,9 @@ def search(
 def clubs(
     workspace: Served, dataset: str, q: Annotated[str, Query(max_length=200)], limit: Limit = 8
 ) -> Response:
-    """Clubs by name, each as it was last seen. The shortest names come first."""
+    """Clubs by name, each as it was last seen. The best known come first."""
     data = workspace.view(dataset)
-    found = latest_clubs(data).filter(pl.col("folded").str.contains(fold(q), literal=True))
-    return answered(
-        found.sort(pl.col("folded").str.len_chars(), "club_id").head(limit).drop("folded"), "Clubs", data
-    )
+    return answered(suggested_clubs(data, q).head(limit), "Clubs", data)
 
 
 def _add_routes(question: type[Question], path: str) -> None:
