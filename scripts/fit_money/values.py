@@ -10,7 +10,7 @@ from scoutline.domain.prices import EXPORT, VALUATION
 from scoutline.domain.series import each
 from scoutline.models.money import estimates as blending
 from scoutline.models.money.inputs import inputs, with_bands
-from scoutline.models.money.market import Market
+from scoutline.models.money.market import DEAR, Market
 from scoutline.models.money.old_prices import SPANS, spans
 from scoutline.models.money.resale import RESALE_YEARS, resale_inputs
 from scoutline.models.projection.regression import TAILS, fit_interval, ridge
@@ -95,6 +95,12 @@ def changes(samples):
     return {span: named(terms, some) for span, some in zip(SPANS, weights.reshape(2, -1), strict=True)}
 
 
+def _bias_at_the_top(rows, weights, price, slope):
+    market = Market(rows, weights | {"price": price, "top": {"slope": slope}})
+    found = market.valued()
+    return np.mean((found.updated - found.fair)[market.priced][found.fair[market.priced] > DEAR + 0.5])
+
+
 def fair(samples, weights):
     rows = pl.concat(rows for rows, _ in samples).with_columns(
         value=pl.when("fitted").then("truth"), value_date="truth_date", value_source=pl.lit(VALUATION)
@@ -103,6 +109,11 @@ def fair(samples, weights):
     plain = regression(
         inputs(with_bands(rows)).filter(known), rows["truth"].filter(known).log().to_numpy(), 5
     )
+    # The slope at the top is that under which the dearest are valued without bias.
+    slope = min(
+        np.arange(0.5, 1.01, 0.1), key=lambda slope: abs(_bias_at_the_top(rows, weights, plain, slope))
+    )
+    weights = weights | {"top": {"slope": slope}}
     market = Market(rows, weights | {"price": plain})
     price = named(market.inputs, market.fitted(market.priced, np.zeros(rows.height), sweeps=30)[0])
     found, doubts = Market(rows, weights | {"price": price}).valued(), market.inputs.select(blending.DOUBTS)
@@ -110,6 +121,7 @@ def fair(samples, weights):
     interval = fit_interval(doubts[market.priced].to_numpy().astype(float), errors, start)
     return {
         "price": price,
+        "top": weights["top"],
         "fair_error": named(doubts, interval[:-2]),
         "fair_tails": dict(zip(("low", "high"), interval[-2:], strict=True)),
     }

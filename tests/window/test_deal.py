@@ -3,9 +3,11 @@
 import numpy as np
 import polars as pl
 import pytest
+from fastapi.testclient import TestClient
 from polars import col
 
 from scoutline import InputError, Workspace
+from scoutline.web.app import create_app
 
 US, HIM = "Bundesliga club 3", "Made Up30"
 LONG, ENDING = "2027-06-30", "2023-06-30"
@@ -65,6 +67,18 @@ def test_wages_follow_two_typed_figures(with_him, tmp_path):
     assert usual == pytest.approx(20_000, rel=0.1)
     with pytest.raises(InputError, match="cannot be lower"):
         cost(dataset, usual_wage="20k", top_wage="10k")
+
+
+def test_wages_can_be_tried_on_the_page_and_kept_for_the_club(with_him, tmp_path):
+    dataset, workspace = with_him(without=["Wage"]), Workspace(tmp_path / "workspace")
+    tried = cost(dataset, usual_wage="20k")["wage"]
+    client = TestClient(create_app(workspace), base_url="http://localhost")
+    asked = {"player": HIM, "for_team": US, "usual_wage": "20k"}
+    assert client.get("/api/datasets/league/deal", params=asked).json()["rows"][0]["wage"] == tried
+    assert f"€{tried / 1000:.0f}k a week" in client.get("/d/league/deal", params=asked).text
+    assert cost(dataset)["wage"] is None
+    dataset.club(US, usual_wage="20k")
+    assert cost(dataset)["wage"] == tried
 
 
 def test_many_moves_cost_what_each_costs_alone(league, tmp_path):

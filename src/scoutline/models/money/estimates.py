@@ -12,7 +12,7 @@ from polars import col
 from scoutline.domain.arrays import Array
 from scoutline.domain.groups import group_numbers
 from scoutline.domain.prices import OWN
-from scoutline.models.money.market import Market
+from scoutline.models.money.market import DEAR, Market
 from scoutline.models.money.resale import resale_inputs
 from scoutline.models.money.weights import Weights, in_euros, in_order, shipped, table_of, weighed
 from scoutline.models.projection.regression import fit_interval, usual_error
@@ -31,7 +31,6 @@ _FEWEST_WOMEN = 50
 # The error of a whole league's prices, in logs, when none of them is known; and the prices that halve its
 # square.
 _UNPRICED_LEAGUE, _LEAGUE_PRICES = 0.3, 3
-_DEAR = np.log(30e6)
 DOUBTS = ("one", "doubt", "minutes", "league", "years_since", "young", "old", "no_club", "is_new", "star")
 _WHEN_MISSING = ("one", "league", "own", "minutes", "is_new", "young", "young_own", "young_league", "star")
 
@@ -84,7 +83,7 @@ def blend_inputs(evidence: pl.DataFrame) -> pl.DataFrame:
         "gap_league": gap * col("input_league"),
         "priced_change": priced * col("change"),
         # Few clubs can pay for a star, so the dearest prices rise less.
-        "dear": (pl.coalesce("updated", "fair") - _DEAR).clip(0),
+        "dear": (pl.coalesce("updated", "fair") - DEAR).clip(0),
     }
     # Lists sort by the level that does read the prices of his league and his team-mates.
     for name in ("level", "league"):

@@ -24,6 +24,8 @@ FOLDS = 5
 _STRENGTH, _STRENGTH_OF_THE_LEVEL = 20.0, 1.0
 # An old price shows what leagues and clubs cost, but says little of how today's prices follow age and form.
 _WEIGHT_WHEN_OLD = 0.002
+# Few clubs can pay more than this, so above it prices rise by only a share of the regression's sum.
+DEAR = np.log(30e6)
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Market:
         self.rows = rows = with_bands(rows)
         self.inputs = inputs(rows)
         self._terms = self.inputs.to_numpy()
+        self._top = prior["top"]["slope"]
         self._start = in_order(prior["price"], self.inputs)
         self._at_start = self._terms @ self._start.astype(np.float32)
         self.prices = OldPrices(rows, self.inputs, prior)
@@ -57,11 +60,11 @@ class Market:
         fair, years = np.empty(len(folds)), np.empty(len(folds))
         for fold in range(FOLDS):
             own, others = np.flatnonzero(folds == fold), self.priced[folds[self.priced] != fold]
-            ages = self.prices.probable_ages(others, self._at_start)
+            ages = self.prices.probable_ages(others, _bent(self._at_start, self._top))
             weights, effects = self.fitted(others, ages)
             of_groups = sum(effect[group[own]] for effect, group in zip(effects, self._groups, strict=True))
             fair[own], years[own] = self._terms[own] @ weights.astype(np.float32) + of_groups, ages[own]
-        return Valued(fair, self.prices.updated(years), years)
+        return Valued(_bent(fair, self._top), self.prices.updated(years), years)
 
     def fitted(self, taught_by: Array, ages: Array, sweeps: int = 4) -> tuple[Array, list[Array]]:
         """The inputs' weights and the groups' effects, each fitted in turn to what the others leave."""
@@ -74,7 +77,8 @@ class Market:
         weighted = terms * np.where(self.prices.is_fresh[taught_by], 1, _WEIGHT_WHEN_OLD).astype("f")[:, None]
         strengths = np.diag([_STRENGTH_OF_THE_LEVEL] + [_STRENGTH] * (terms.shape[1] - 1))
         inverse = np.linalg.inv((weighted.T @ terms).astype(float) + strengths)
-        left = (self.prices.updated(np.where(self.prices.is_fresh, 0, ages)) - self._at_start)[taught_by]
+        prices = self.prices.updated(np.where(self.prices.is_fresh, 0, ages))
+        left = (_bent(prices, 1 / self._top) - self._at_start)[taught_by]
         moved = np.zeros(terms.shape[1], "f")
         for _ in range(sweeps):
             for group, size, effect in zip(groups, sizes, effects, strict=True):
@@ -85,3 +89,7 @@ class Market:
             moved = (inverse @ (left.astype("f") @ weighted)).astype("f")
             left -= terms @ moved
         return self._start + moved, effects
+
+
+def _bent(logs: Array, slope: float) -> Array:
+    return np.asarray(logs + (slope - 1) * (logs - DEAR).clip(0))

@@ -55,18 +55,10 @@ class DealTerms(Options):
 
 class WageFigures(Options):
     usual_wage: str | None = option(
-        None,
-        "What the club's usual regular earns a week.",
-        label="A usual regular's wage",
-        metavar="AMOUNT",
-        changes=True,
+        None, "What the club's usual regular earns a week.", label="A usual regular's wage", metavar="AMOUNT"
     )
     top_wage: str | None = option(
-        None,
-        "What its best player earns a week.",
-        label="The best player's wage",
-        metavar="AMOUNT",
-        changes=True,
+        None, "What its best player earns a week.", label="The best player's wage", metavar="AMOUNT"
     )
 
 

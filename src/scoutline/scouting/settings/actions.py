@@ -3,11 +3,10 @@
 from pathlib import Path
 
 from scoutline.scouting.action import Action, Change, OnDataset
-from scoutline.scouting.money.questions import WageFigures
 from scoutline.scouting.options import Texts, argument, option
 
 
-class ChooseClub(Change, WageFigures, OnDataset):
+class ChooseClub(Change, OnDataset):
     """Show our club, or set it. Set it again in a dataset that calls it by another name.
 
     It becomes the default club of squad, plan, replace, project and compare, and its dataset the default
@@ -20,6 +19,12 @@ class ChooseClub(Change, WageFigures, OnDataset):
 
     team: str | None = argument("An id or a name.", default=None, changes=True, label="Our club")
     forget: bool = option(False, "Have no club and no default dataset again.", changes=True)
+    usual_wage: str | None = option(
+        None, "Keep what our usual regular earns a week.", metavar="AMOUNT", changes=True
+    )
+    top_wage: str | None = option(
+        None, "Keep what our best player earns a week.", metavar="AMOUNT", changes=True
+    )
 
 
 class SetCurrency(Change):
