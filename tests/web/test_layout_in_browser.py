@@ -132,6 +132,10 @@ def test_every_page_fits_is_accessible_and_speaks_a_scouts_words(tab, workspace)
         assert fault in str(tab.evaluate(FAULTS) + faults_of_access(tab))
         spoilt.evaluate("style => style.remove()")
 
+
+def test_the_whole_menu_fits_a_laptop_and_a_phone(tab):
+    visit(tab, "/d/long/glossary")
+    tab.set_viewport_size({"width": 1366, "height": 650})
     # 650 pixels are what a browser leaves of a screen of 768.
     last = tab.get_by_role("navigation", name="Main").get_by_role("link").last
     expect(last).to_be_in_viewport(ratio=1)
