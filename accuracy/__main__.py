@@ -1,4 +1,4 @@
-"""Rewrite the tables of docs/accuracy.md: `python -m accuracy [TABLE...]`, with SCOUTLINE_TEST_DATA set."""
+"""Measure again the tables of docs/accuracy.md: `python -m accuracy [TABLE...]`. Set SCOUTLINE_TEST_DATA."""
 
 import os
 import sys
@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from accuracy import ability, generated, matches, money, people, seasons, weekly, window  # noqa: F401
+from accuracy.headlines import README, readme
 from accuracy.page import PAGE, TABLES, with_table
 from benchmarks.harness import Bench
 
@@ -21,6 +22,7 @@ def main(names: list[str]) -> None:
             print(name, flush=True)
             rows = list(TABLES[name](bench))
             PAGE.write_text(with_table(PAGE.read_text("utf-8"), name, rows), "utf-8")
+            README.write_text(readme(), "utf-8")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from pathlib import Path
 
 PAGE = Path(__file__).parents[1] / "docs/accuracy.md"
 TABLES = {}
+_PLACE = r"(<!-- {} -->\n)((?:\|.*\n)*)"
 
 
 def table(measure):
@@ -17,10 +18,16 @@ def with_table(page, name, rows):
     headings = list(dict.fromkeys(heading for row in rows for heading in row))
     lines = [headings, ["---"] * len(headings), *([_cell(row.get(h)) for h in headings] for row in rows)]
     text = "".join(f"| {' | '.join(line)} |\n" for line in lines)
-    page, found = re.subn(rf"(<!-- {name} -->\n)(\|.*\n)*", lambda old: old[1] + text, page)
+    page, found = re.subn(_PLACE.format(name), lambda old: old[1] + text, page)
     if found != 1:
-        raise ValueError(f"{PAGE.name} needs one line <!-- {name} -->.")
+        raise ValueError(f"The page needs one line <!-- {name} -->.")
     return page
+
+
+def rows_of(page, name):
+    lines = re.search(_PLACE.format(name), page)[2].splitlines()
+    headings, _, *rows = ([cell.strip() for cell in line[1:-1].split("|")] for line in lines)
+    return [dict(zip(headings, row, strict=True)) for row in rows]
 
 
 def _cell(value):

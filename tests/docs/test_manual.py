@@ -10,6 +10,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+from accuracy.headlines import README, readme
 from scoutline.simulation import League, write_wyscout
 
 ROOT = Path(__file__).parents[2]
@@ -34,6 +35,10 @@ def test_the_accuracy_page_has_a_place_for_each_measured_table():
     places = re.findall(r"^<!-- (\w+) -->\n\| ", (ROOT / "docs/accuracy.md").read_text("utf-8"), re.M)
     sources = "".join(path.read_text("utf-8") for path in (ROOT / "accuracy").glob("*.py"))
     assert sorted(places) == sorted(re.findall(r"^@table\ndef (\w+)", sources, re.M))
+
+
+def test_the_readme_quotes_the_accuracy_page():
+    assert README.read_text("utf-8") == readme(), "run python -m accuracy with any table"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
