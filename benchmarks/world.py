@@ -3,6 +3,7 @@
 import resource
 import statistics
 import time
+from functools import partial
 from itertools import count
 
 import polars as pl
@@ -16,6 +17,17 @@ SUBJECTS = {
     "fbref": ("Florian Wirtz", "Leverkusen"),
 }
 QUERIES = 1000
+WINDOWS = {
+    "Werder Bremen": {"budget": "12m"},
+    "Nordsjælland": {"budget": 0, "must_raise": "10m", "point_worth": "500k"},
+    "Dynamo Dresden": {
+        "budget": 0,
+        "usual_wage": "3k",
+        "top_wage": "6k",
+        "wage_bill": "70k",
+        "max_signings": 8,
+    },
+}
 
 
 def run(bench):
@@ -26,6 +38,7 @@ def run(bench):
     bench.record("fifa: replace, whole command", fifa.seconds, "s")
     for name in SUBJECTS:
         _questions(bench, name)
+    _windows(bench)
     _changes_on_a_page(bench)
 
 
@@ -62,6 +75,16 @@ def _questions(bench, name):
         bench.record(f"{name}: {question}, whole command", command.seconds, "s")
         page = bench.seconds(lambda address=address: _page(client, f"/d/{name}/{address}"), 3)
         bench.record(f"{name}: {question}, page", 1000 * page, "ms")
+
+
+def _windows(bench):
+    dataset = bench.dataset("world")
+    for club, limits in WINDOWS.items():
+        dataset.plan(club, **limits)
+        seconds = bench.seconds(partial(dataset.plan, club, **limits), 3)
+        bench.record(f"The whole window of {club}, library", seconds, "s", "2 s")
+    with_pack = partial(dataset.plan, "Werder Bremen", budget="12m", report=bench.scratch / "plan.pdf")
+    bench.record("A window with its pack as a PDF, library", bench.seconds(with_pack, 3), "s")
 
 
 def _changes_on_a_page(bench):

@@ -58,8 +58,8 @@ def test_every_documented_question_answers(client, simulated, him):
     more["thresholds"] = {"where": "passes>1"}
     needed |= {"budget": "1m", "other": "simulated:9", "blend": "ST:1"}
     paths = {p: o["get"] for p, o in client.get("/openapi.json").json()["paths"].items() if "get" in o}
-    # The tests of accuracy are slow, and the other two need tables and prices.
-    elsewhere = ("shortlists", "evaluate", "identity", "link")
+    # The tests of accuracy are slow, and the others need tables, prices or saved records.
+    elsewhere = ("shortlists", "evaluate", "identity", "link", "scenario", "registration")
     del paths["/api/datasets/{dataset}/club"]  # It has a row only once our club is set.
     paths = {path: operation for path, operation in paths.items() if not any(w in path for w in elsewhere)}
     paths = {path: operation for path, operation in paths.items() if path.startswith("/api/datasets")}

@@ -153,6 +153,7 @@ def test_scenarios_are_kept_compared_and_shown_by_squad(import_table, table, cli
     assert cli("currency", "GBP", "--rate", 2).code == 0
     again = Workspace(dataset.store.workspace).dataset()
     assert again.plan(scenario="plan a").rows.equals(planned)
+    assert again.plan(scenario="plan a", max_signings=5).rows.height > 2
     assert set(again.squad(scenario="Plan A").rows.filter(status="signing")["player"]) == set(
         planned["player"]
     )

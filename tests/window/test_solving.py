@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 from scoutline import InputError
 from scoutline.models.ability.verdicts import chances_of_being_best
 from scoutline.models.squads.formations import FORMATIONS, PLACES, misfits, usual_formation
-from scoutline.models.squads.side import Slots, gains, total
+from scoutline.models.squads.side import Slots, gains, losses, total
 from scoutline.models.squads.signings import Window
 
 
@@ -32,6 +32,8 @@ def test_the_side_is_the_best_assignment(size):
         assert total(own) == pytest.approx(best_total(own))
         added = [best_total(np.vstack([own, him])) - best_total(own) for him in new]
         assert gains(own, new) == pytest.approx(added)
+        lost = [best_total(own) - best_total(np.delete(own, n, axis=0)) for n in range(size)]
+        assert losses(own) == pytest.approx(lost)
 
 
 def window_at_random(seed):

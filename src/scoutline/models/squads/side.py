@@ -90,12 +90,23 @@ def total(worth: Array) -> float:
 
 def slot_prices(worth: Array) -> Array:
     """What the side loses when a slot is taken from it. A newcomer must be worth more there to improve it."""
-    filled, whole = best_side(worth), total(worth)
-    known = {column.tobytes(): 0.0 for column in worth.T[filled < 0]}
-    for slot, column in enumerate(worth.T):
-        if column.tobytes() not in known:
-            known[column.tobytes()] = whole - total(np.delete(worth, slot, axis=1))
-    return np.array([known[column.tobytes()] for column in worth.T])
+    holders = np.vstack([worth, np.zeros(worth.shape[1])])[best_side(worth)]
+    own = prices = holders.diagonal()
+    # Its man may move to another slot, whose man may move in turn.
+    for _ in own:
+        prices = np.minimum(prices, own - (holders - prices).max(axis=1))
+    return np.asarray(prices.clip(0))
+
+
+def losses(worth: Array) -> Array:
+    """What the side loses without each of its players."""
+    filled = best_side(worth)
+    holders = np.vstack([worth, np.zeros(worth.shape[1])])[filled]
+    own, refills = holders.diagonal(), np.delete(worth, filled[filled >= 0], axis=0).max(axis=0, initial=0)
+    # His slot may go to the man of another, which is refilled in turn.
+    for _ in own:
+        refills = np.maximum(refills, (holders + (refills - own)[:, None]).max(axis=0))
+    return np.bincount(filled[filled >= 0], (own - refills)[filled >= 0].clip(0), len(worth))
 
 
 def gains(worth: Array, newcomers: Array) -> Array:

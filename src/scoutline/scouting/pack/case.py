@@ -80,12 +80,10 @@ def _risks(man: Man, ahead: dict[str, Any]) -> list[str]:
         lines.append(f"His club may not lend him: {move['loan_chance']:.0%} of such moves are loans.")
     if ahead:
         lines.append(
-            f"He has a {ahead['chance']:.0%} chance to be a regular here. His level may be anything from "
+            f"His chance to be a regular here is {ahead['chance']:.0%}. His level will probably be from "
             f"{ahead['low']:.0f} to {ahead['high']:.0f}."
         )
-        lines += [f"He comes from a league that is {ahead['step']:.0f} points weaker."] * (
-            ahead["step"] >= _STEP_UP
-        )
+        lines += [f"His league's level is {ahead['step']:.0f} lower than ours."] * (ahead["step"] >= _STEP_UP)
     if (his.get("minutes") or _FEW_MINUTES) < _FEW_MINUTES:
         lines.append(f"He played only {his['minutes']:,.0f} minutes last season. Our data does not say why.")
     if (his.get("age") or 0) >= _AGEING and his["position"] != "GK":
@@ -121,6 +119,7 @@ def _standing_out(man: Man, test: pl.Expr) -> str:
         return ""
     known = man.percentiles.drop_nulls("percentile")
     keys = highlights(man.his["position"], known["metric"].to_list())
+    keys = [key for key in keys if man.data and man.data.catalogue[key].better]
     found = known.filter(pl.col("metric").is_in(keys), test).sort(-(pl.col("percentile") - 50).abs())
     *others, last = [_named(man, *row) for row in found["metric", "label"].rows()[:_MOST_NAMED]] or [""]
     return " and ".join(filter(None, [", ".join(others), last]))

@@ -99,7 +99,7 @@
 #if pack.choices.len() > 0 { players(pack.choices) }
 #text(if pack.is_over { orange } else { rgb("16202a") }, facts(pack.totals, size: 13pt))
 #if pack.sides.len() > 0 {
-  set text(8pt)
+  set text(if pack.choices.len() > 6 or pack.quotes.len() > 0 { 8pt } else { 9pt })
   grid(columns: (auto, 1fr).slice(0, pack.sides.len()), column-gutter: 14pt, ..pack.sides.map(((title, rows)) => {
     block(spacing: 5pt, text(10pt, strong(title))); plain(rows, wide: ("Why",))
   }))

@@ -27,8 +27,8 @@ COSTS = (
     "for that move, unless you have given one. A loan counts as if another as good followed it."
 )
 _HEADLINE = (
-    *("player", "team", "competition", "position", "age", "projected_level", "chance", "kind", "cost"),
-    *("cost_basis", "wage", "points_gain", "ahead_of"),
+    *("player", "team", "position", "age", "projected_level", "kind", "cost", "cost_basis", "wage"),
+    "points_gain",
 )
 
 
@@ -110,8 +110,8 @@ def binding(planner: Planner) -> list[str]:
 def meaning(planner: Planner) -> list[str]:
     seasons = "next season" if planner.asked.years == 1 else f"each of the next {planner.asked.years} seasons"
     gains = (
-        f"Points gained are those to expect in {seasons}, on average, against renewing every contract and "
-        "signing nobody. Their interval allows for our doubt about the players, and not for a season's luck."
+        f"Points gained are those to expect in {seasons}, on average, against the squad as it is "
+        "without the plan. Their interval allows for our doubt about the players, and not for a season's luck."
     )
     return [tagged("meaning", words) for words in (gains, points_meaning(planner.roster), STRENGTH, COSTS)]
 

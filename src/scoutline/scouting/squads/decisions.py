@@ -19,7 +19,7 @@ from scoutline.domain.text import format_money, listed
 from scoutline.models.ability.qualities import REGULAR_SHARE
 from scoutline.models.ability.scale import to_level
 from scoutline.models.squads.advice import COVER, FIRST_CHOICE, KEEP, LOAN_OUT, RELEASE, RENEW, SELL, Case
-from scoutline.models.squads.side import total
+from scoutline.models.squads.side import losses
 from scoutline.people.names import is_first_team
 from scoutline.scouting.squads.depth import Side
 from scoutline.scouting.squads.roster import AWAY, CONTRACT_OVER, LEAVING, SIGNED, SIGNING, Roster
@@ -67,9 +67,9 @@ class Decisions:
 
     @cached_property
     def table(self) -> pl.DataFrame:
-        rows = []
+        rows, usual = [], losses(self._side.worth)
         for number, ((his, case, side), advice) in enumerate(zip(self._cases, self.advice, strict=True)):
-            lost = total(side.worth) - total(np.delete(side.worth, number, axis=0)) if case.place else 0
+            lost = (usual if side is self._side else losses(side.worth))[number]
             his = his | {"points_lost": round(float(lost) * self._roster.season.points_a_level, 1)}
             his["loan_clubs"] = _loan_clubs(self._roster, his) if advice == LOAN_OUT else []
             if his["borrowed"] or his["status"] in (SIGNED, SIGNING):
@@ -138,7 +138,7 @@ class Decisions:
                 f"{standing}, but {money} and {replacing}" if case.is_needed else f"{standing}, and {money}"
             )
         elif advice == LOAN_OUT:
-            words = f"{standing}, and he has a {case.chance:.0%} chance to be a regular here"
+            words = f"{standing}, and his chance to be a regular here is {case.chance:.0%}"
             words += f"; he should play at {listed(his['loan_clubs'])}" * bool(his["loan_clubs"])
         elif advice == RELEASE:
             words = f"{standing}, and he would fetch only about {fee}"
@@ -155,9 +155,10 @@ class Decisions:
             return "he has played too little to be judged"
         position, _, role = (place or "").partition(" ")
         where = f"our {'first-choice' if role == FIRST_CHOICE else 'reserve'} {NAMES.get(position)}"
+        verb = "would be" if his["borrowed"] or his["status"] in (AWAY, CONTRACT_OVER) else "is"
         if case.is_needed and place:
             lost: float = his["points_lost"]
-            return f"he is {where}" + f", worth {lost:.1f} points a season" * (lost >= 0.5)
+            return f"he {verb} {where}" + f", worth {lost:.1f} points a season" * (lost >= 0.5)
         if case.is_needed:
             return "he is not in our best 22, but will probably play"
         standard = f"our usual regular's {self._standard:.0f}"
@@ -166,7 +167,9 @@ class Decisions:
             return f"he is {case.age}, with a potential of {potential:.0f} against {standard}"
         level = f"an expected level of {his['mean_level']:.0f} against {standard}"
         return (
-            f"he is {where}, but with {level}" if place else f"he has no place in our best 22, with {level}"
+            f"he {verb} {where}, but with {level}"
+            if place
+            else f"he has no place in our best 22, with {level}"
         )
 
 

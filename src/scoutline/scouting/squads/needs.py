@@ -6,7 +6,6 @@ import numpy as np
 import polars as pl
 
 from scoutline.domain.arrays import Array
-from scoutline.domain.text import plural
 from scoutline.models.squads.formations import PLACES, misfits
 from scoutline.models.squads.side import gains
 from scoutline.scouting.replace.questions import Replace
@@ -63,14 +62,15 @@ def brief(roster: Roster, need: dict[str, Any]) -> Replace | None:
 
 def _reasons(places: Array, wanted: float, ahead: Side, later: Side) -> list[str]:
     why = []
-    for slot in (*places, *places + 11):
+    weakest_cover = min(places + 11, key=lambda slot: ahead.levels[slot])
+    for slot in (*places, weakest_cover):
         if not (him := ahead.man(slot)):
             why.append("no first choice" if slot < 11 else "no cover")
             continue
         short, decline = round(wanted) - round(ahead.levels[slot]), him["level"] - him["level_in_2"]
         faults = [
             *[f"plays mainly at {him['position']}"] * bool(ahead.misfit[slot] > 0),
-            *[f"{plural(short, 'point')} under our standard next season"] * (short >= _CLEAR),
+            *[f"level {ahead.levels[slot]:.0f}, under our standard of {wanted:.0f}"] * (short >= _CLEAR),
             *[f"declining at {him['age']}"] * bool((him["age"] or 0) > _OLDEST and decline >= _AGEING),
             *[CONTRACT_ENDS] * (him["status"] == CONTRACT_ENDS),
         ]

@@ -23,9 +23,11 @@ from scoutline.scouting.pack.signings import on_his_own
 from scoutline.scouting.reports.dossiers import dossiers
 from scoutline.scouting.squads import arguing, decisions
 from scoutline.scouting.squads.deals import BY_CONTRACT, ESTIMATE, UNREGISTERED
+from scoutline.scouting.squads.depth import Side
 from scoutline.scouting.squads.planning import Planner
 from scoutline.scouting.squads.questions import Plan, Squad
 from scoutline.scouting.squads.review import Review
+from scoutline.scouting.squads.roster import SIGNING
 
 _MOST_NEEDS = 4
 _MOVES = {RENEW: "Renew", RELEASE: "Release", LOAN_OUT: "Loan out", UNREGISTERED: "Do not register"}
@@ -79,6 +81,8 @@ def _choice(
         for rank in review.needs.filter(position=his["position"])["rank"][:1]
         if rank <= _MOST_NEEDS
     ]
+    if planner.asked.point_worth and (profit := (his["resale_value"] or 0) - his["cost"]) > 0 < his["cost"]:
+        why.append(f"In two years he should be worth {format_money(profit)} more than his fee.")
     shown = {key: his[key] for key in ("team", "projected_level", "chance", "points_gain")}
     terms = DealTerms(
         kind=his["kind"],
@@ -113,19 +117,28 @@ def _totals(planner: Planner) -> list[tuple[str, str]]:
     return [
         *totals,
         ("Points before", f"{before.expected:.0f}"),
-        ("Points after, 8 in 10", f"{after.expected:.0f} ({after.low:.0f}–{after.high:.0f})"),
+        ("Points after (80% range)", f"{after.expected:.0f} ({after.low:.0f}–{after.high:.0f})"),
     ]
 
 
 def _elevens(planner: Planner) -> Table:
+    """A man who keeps his place keeps his row."""
+    positions, before, after = planner.roster.slots.positions[:11], planner.before, planner.after
+
+    def cells(side: Side, slot: int) -> tuple[str, str]:
+        if not (man := side.man(slot)):
+            return "nobody", UNKNOWN
+        return man["player"] + " +" * (man["status"] == SIGNING), f"{side.levels[slot]:.0f}"
+
+    places = {side: list(zip(positions, side.filled, strict=False)) for side in (before, after)}
+    new = [slot for slot, place in enumerate(places[after]) if place[1] < 0 or place not in places[before]]
     rows = [("", "Before", "Level", "After", "Level ")]
-    for slot, position in enumerate(planner.roster.slots.positions[:11]):
-        cells = [str(position)]
-        for side in (planner.before, planner.after):
-            man = side.man(slot)
-            cells.append(man["player"] + " +" * (man["status"] == "signing") if man else "nobody")
-            cells.append(f"{side.levels[slot]:.0f}" if man else UNKNOWN)
-        rows.append(tuple(cells))  # type: ignore[arg-type]
+    for slot, place in enumerate(places[before]):
+        if place[1] >= 0 and place in places[after]:
+            then = places[after].index(place)
+        else:
+            new.remove(then := next(other for other in new if positions[other] == place[0]))
+        rows.append((str(place[0]), *cells(before, slot), *cells(after, then)))
     return rows
 
 
@@ -163,11 +176,11 @@ def _alternatives(planner: Planner, player_id: str) -> Table:
             his["team"] or "No club",
             *(COLUMNS[key].show(his[key]) for key in ("age", "projected_level")),
             f"{money(his['cost'])}{' (loan)' * (his['kind'] == LOAN)}",
-            COLUMNS["points_gain"].show(his["points_gain"]),
+            *(COLUMNS[key].show(his[key]) for key in ("resale_value", "points_gain")),
         )
         for his in planner.alternatives.filter(instead_of_id=player_id).to_dicts()
     ]
-    return [("In his place", "Club", "Age", "Next season", "Fee", "Points"), *rows]
+    return [("In his place", "Club", "Age", "Next season", "Fee", "Resale", "Points"), *rows]
 
 
 def _advice(review: Review, planner: Planner) -> Table:

@@ -156,8 +156,9 @@ class Planner:
     def _order(self) -> list[int]:
         """The signings, the best first."""
         order: list[int] = []
+        worth = self._worth % FILLED
         while rest := [int(row) for row in self._new if row not in order]:
-            order.append(rest[gains(self._worth[[*self._unsold, *order]], self._worth[rest]).argmax()])
+            order.append(rest[gains(worth[[*self._unsold, *order]], worth[rest]).argmax()])
         return order
 
     @cached_property
@@ -201,6 +202,7 @@ class Planner:
             fits = free & ~np.isin(window.sellers, window.sellers[rest]) & (added + window.bonus > 0)
             fits &= (window.uses + window.uses[rest].sum(axis=0) <= self.limits.room + 1e-6).all(axis=1)
             # He must fill the same essential places, which count for far more than any level.
+            fits &= his["gain"] + added - added[row] >= LEAST_GAIN
             able = np.flatnonzero(fits & (np.abs(added - added[row]) < FILLED / 2))
             able = able[np.lexsort((window.uses[able, 0], -(added + window.bonus)[able].round(2)))]
             best = able[ids[able].arg_unique().sort().to_numpy()[:_MOST_ALTERNATIVES]]
@@ -215,7 +217,17 @@ class Planner:
             .with_columns(more)
             .select(
                 *("position", "instead_of", "player_id", "player", "team", "competition", "age"),
-                *("projected_level", "kind", "cost", "cost_basis", "wage", "gain", "points_gain", "season"),
+                *(
+                    "projected_level",
+                    "kind",
+                    "cost",
+                    "cost_basis",
+                    "wage",
+                    "resale_value",
+                    "gain",
+                    "points_gain",
+                    "season",
+                ),
                 "instead_of_id",
             )
         )

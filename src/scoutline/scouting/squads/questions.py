@@ -39,6 +39,17 @@ class FromScenario(Options):
         None, "Start from this saved scenario. Your other options overrule it.", metavar="NAME"
     )
 
+    # An option overrules the scenario even when it is given at its default.
+    __slots__ = ("typed",)
+    typed: ClassVar[set[str]]
+
+    def __init__(self, /, **given: Any) -> None:
+        super().__init__(**given)
+        object.__setattr__(self, "typed", {name for name, value in given.items() if value is not None})
+
+    def overruling(self, part: type[Options]) -> dict[str, Any]:
+        return {name: vars(self)[name] for name in self.typed if name in part.declared}
+
 
 class Squad(FromScenario, SquadOptions, Question):
     """Show a club's squad: its depth, ages and contracts, where it needs a player, and whom to keep."""

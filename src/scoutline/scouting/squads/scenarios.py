@@ -25,7 +25,7 @@ _COMPARED = {
 
 
 def planner_of(data: View, asked: Plan) -> Planner:
-    return Planner(data, Window(**over_scenario(data, asked.scenario, asked.into(Window).given())))
+    return Planner(data, Window(**over_scenario(data, asked.scenario, asked.overruling(Window))))
 
 
 def plan(data: View, asked: Plan) -> Answer:
@@ -42,7 +42,7 @@ def plan(data: View, asked: Plan) -> Answer:
 
 def squad(data: View, asked: Squad) -> Answer:
     if asked.scenario:
-        given = asked.into(SquadOptions).given()
+        given = asked.overruling(SquadOptions)
         after = squad_after(Planner(data, Window(**over_scenario(data, asked.scenario, given))))
         asked = after.but(signing=(*after.signing, *asked.signing), need=asked.need)
     return review.squad(data, asked)
