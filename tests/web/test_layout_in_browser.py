@@ -68,6 +68,7 @@ def every_page(tab, workspace):
     visit(tab, "/d/long")
     for path, form in {
         f"/do/shortlists/save?dataset=long&{who}": {"name": f"Replacing {him['player']}"},
+        f"/do/scenario/save?dataset=long&{team}": {"name": f"With {him['player']}", "budget": "50m"},
         "/do/board/add": {"player": him["player_id"], "dataset": "long"},
         "/do/reports/add": {"player": him["player_id"], "dataset": "long", "text": "Quick"},
     }.items():
@@ -80,7 +81,17 @@ def every_page(tab, workspace):
     views = [f"{view}?{who}" for view in ("player", "replace", "similar", "project", "deal")]
     views += [f"compare?{who}&player={other['player_id']}", f"match?match={data.matches()['match_id'][0]}"]
     views += ["squad", f"squad?{team}", f"plan?{team}&budget=50m", "rankings", "rankings?zones=E4:G7"]
-    views += ["teams", "values", "roles", "explore", "scatter", "archetype", "leagues", "matches"]
+    views += [
+        "scenarios",
+        "teams",
+        "values",
+        "roles",
+        "explore",
+        "scatter",
+        "archetype",
+        "leagues",
+        "matches",
+    ]
     views += ["accuracy", "glossary", "imports", f"offers?names={other['player']} 2m, Nobody Known"]
     paths = ["/", "/d/long?where=passes>=1&where=pass_pct>=10", *(f"/d/long/{view}" for view in views)]
     paths += ["/shortlists", f"/shortlists/Replacing {him['player']}", "/board", target, "/history"]
