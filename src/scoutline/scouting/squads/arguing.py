@@ -1,5 +1,6 @@
 """A plan in words: for a terminal, a page and the director's pack."""
 
+from textwrap import fill
 from typing import TYPE_CHECKING
 
 import polars as pl
@@ -111,7 +112,7 @@ def meaning(planner: Planner) -> list[str]:
     seasons = "next season" if planner.asked.years == 1 else f"each of the next {planner.asked.years} seasons"
     gains = (
         f"Points gained are those to expect in {seasons}, on average, against the squad as it is "
-        "without the plan. Their interval allows for our doubt about the players, and not for a season's luck."
+        "without the plan. Their interval allows for our doubt about the players, and not for luck."
     )
     return [tagged("meaning", words) for words in (gains, points_meaning(planner.roster), STRENGTH, COSTS)]
 
@@ -149,7 +150,10 @@ def answer_of(planner: Planner) -> Answer:
         from scoutline.charts.squads import depth_chart
 
         return depth_chart(
-            planner.after.chart(), roster.league_levels, planner.title, f"{verdict}\n{roster.data.credit}"
+            planner.after.chart(),
+            roster.league_levels,
+            planner.title,
+            f"{fill(verdict, 120)}\n{roster.data.credit}",
         )
 
     headline = tuple(name for name in _HEADLINE if rows[name].count() or rows.is_empty())

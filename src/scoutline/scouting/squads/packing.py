@@ -149,7 +149,7 @@ def _needs(review: Review, planner: Planner) -> Table:
             listed(planner.signings.filter(position=need["position"])["player"].to_list()) or "No signing"
         )
         why = "; ".join(need["why"][:2])
-        rows.append((need["position"], f"{why[0].upper()}{why[1:]}.", answer.replace(", ", "\n")))
+        rows.append((need["position"], f"{why[0].upper()}{why[1:]}.", answer.replace(", ", ",\n")))
     return rows
 
 
