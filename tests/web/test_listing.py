@@ -28,7 +28,7 @@ def test_a_threshold_sorts_either_way_and_the_file_holds_every_page(client, simu
 def test_chosen_columns_are_those_of_the_workbook(client):
     content = client.page("/d/league/players.xlsx?column=age&column=pass_pct&sort=player").content
     head, *rows = openpyxl.load_workbook(io.BytesIO(content)).active.values
-    assert head == ("Player", "Club", "League", "Season", "Age", "Pass completion %", "Player id")
+    assert head == ("Player", "Club", "League", "Season", "Age", "Pass completion %", "Id")
     assert [row[0] for row in rows] == sorted((row[0] for row in rows), key=str.lower)
 
 
@@ -43,8 +43,12 @@ def test_an_unknown_column_is_named(client):
     assert "The nearest are passes" in response.text
 
 
-def test_the_first_visit_asks_for_the_club_and_later_ones_show_its_squad(client, him):
+def test_the_first_visit_asks_for_the_club_and_later_ones_show_its_news_or_its_squad(client, him):
     client.page("/d/league")
     assert "Which is your club?" in client.page("/").text
     client.post("/do/club?dataset=league", data={"team": him["team"]})
+    assert "contract" in client.page("/digest/lines").text
+    assert client.page("/").url.path == "/digest"
+    client.post("/do/digest", data={"seen": "true"})
+    client.page("/digest/lines")
     assert "Our club" in client.page("/").text
