@@ -151,9 +151,13 @@ def form(
         pitch = draw_pitch(figure.add_subplot(layout[1, :] if parts is None else layout[1, 1]))
         pitch.set_title("Mean position in each match", loc="left", fontsize=11, color=INK)
         for role, share in details["Roles"].rows():
-            his = placed.filter(role=role)
+            in_role = placed.filter(role=role)
             pitch.scatter(
-                his["mean_x"], his["mean_y"], color=_ROLE_COLOURS[role], s=24, label=f"{role} {share:.0%}"
+                in_role["mean_x"],
+                in_role["mean_y"],
+                color=_ROLE_COLOURS[role],
+                s=24,
+                label=f"{role} {share:.0%}",
             )
         pitch.legend(loc="upper left", fontsize=8, edgecolor=GRID)
     return figure

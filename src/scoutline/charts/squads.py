@@ -66,10 +66,10 @@ def _pitch(axes: Axes, chart: Chart, league: Mapping[str, float]) -> None:
     for place in chart:
         lead = place["men"][0]["shown"] - league[place["position"]]
         lines = [
-            f"{his['player']}{_MARKS.get(his['status'], '')}  {his['shown']:.0f}"
-            if his["player"]
+            f"{player['player']}{_MARKS.get(player['status'], '')}  {player['shown']:.0f}"
+            if player["player"]
             else "nobody"
-            for his in place["men"]
+            for player in place["men"]
         ]
         box = {
             "boxstyle": "round,pad=0.5",

@@ -69,7 +69,7 @@ def levels_of(data: Stored, spells: pl.DataFrame) -> Levels:
 @derived.frame(reads=_READS)
 def levels_without_prices(data: Stored) -> pl.DataFrame:
     """What a fair value starts from. The usual levels read the prices of leagues and of team-mates."""
-    return _levels(data).priceless
+    return _levels(data).without_prices
 
 
 def leagues_of(data: Stored) -> dict[str, Competition]:

@@ -80,11 +80,11 @@ class Matches(State):
             for p in profiles
         ]
         events = self.events_of(
-            [match for his in matches for match in his], [p["player_id"] for p in profiles]
+            [match for own_matches in matches for match in own_matches], [p["player_id"] for p in profiles]
         )
         return [
-            events.filter(pl.col("match_id").is_in(his), player_id=profile["player_id"])
-            for profile, his in zip(profiles, matches, strict=True)
+            events.filter(pl.col("match_id").is_in(own_matches), player_id=profile["player_id"])
+            for profile, own_matches in zip(profiles, matches, strict=True)
         ]
 
     @cached_property

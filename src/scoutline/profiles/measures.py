@@ -53,8 +53,10 @@ def with_measures(profiles: pl.DataFrame, rows: pl.DataFrame, metrics: list[Metr
         .group_by(_PROFILE)
         .agg(pl.col(keys).last(ignore_nulls=True))
     )
-    his = profiles.select(*_PROFILE, "minutes").join(rates, on=_PROFILE, how="left", maintain_order="left")
-    totals = his.select(pl.col(m.key) * (pl.col("minutes") / 90 if m.kind == "count" else 1) for m in metrics)
+    joined = profiles.select(*_PROFILE, "minutes").join(rates, on=_PROFILE, how="left", maintain_order="left")
+    totals = joined.select(
+        pl.col(m.key) * (pl.col("minutes") / 90 if m.kind == "count" else 1) for m in metrics
+    )
     return profiles.hstack(
         [column for column in totals if column.count() and column.name not in profiles.columns]
     )

@@ -105,8 +105,8 @@ def _pool(profiles: pl.DataFrame, profile: dict[str, Any], pool: str | None) -> 
 
 def _editions_beside(rows: pl.DataFrame, profile: dict[str, Any]) -> pl.DataFrame:
     """For each competition, his season or, on the other calendar, the nearest one that overlaps it."""
-    editions, his = rows.unique(), season_order(profile["season"])
-    apart = {season: abs((season_order(season) - his).days) for season in editions["season"].unique()}
+    editions, end = rows.unique(), season_order(profile["season"])
+    apart = {season: abs((season_order(season) - end).days) for season in editions["season"].unique()}
     near = editions.with_columns(apart=pl.col("season").replace_strict(apart, return_dtype=pl.Int64))
     near = near.filter(pl.col("apart") < 200).sort("apart", "season", "competition")
     return near.unique("competition", keep="first", maintain_order=True).drop("apart")

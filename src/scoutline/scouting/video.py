@@ -41,13 +41,13 @@ def pattern_of(workspace: Path) -> str | None:
     return pattern
 
 
-def address(pattern: str | None, his: Mapping[str, Any]) -> str | None:
+def address(pattern: str | None, player: Mapping[str, Any]) -> str | None:
     """None without a pattern, or if it needs an id that he lacks."""
-    own = _PROVIDERS_ID.fullmatch(his.get("player_id") or "")
+    own = _PROVIDERS_ID.fullmatch(player.get("player_id") or "")
     own = None if own and own[0].startswith("own:") else own
-    if not pattern or not his.get("player") or ("{id}" in pattern and not own):
+    if not pattern or not player.get("player") or ("{id}" in pattern and not own):
         return None
-    values = {"name": his["player"], "team": his.get("team") or "", "id": own[1] if own else ""}
+    values = {"name": player["player"], "team": player.get("team") or "", "id": own[1] if own else ""}
     return _FIELD.sub(lambda field: quote(values[field[1]], safe=""), pattern)
 
 
@@ -58,6 +58,6 @@ def with_video(result: Any, workspace: Path) -> Any:
     if not (pattern := pattern_of(workspace)):
         return result
     people = result.rows.select("player_id", "player", "^team$").iter_rows(named=True)
-    links = pl.Series("video", [address(pattern, his) for his in people], pl.String)
+    links = pl.Series("video", [address(pattern, player) for player in people], pl.String)
     headline = result.headline or tuple(result.rows.columns)
     return replace(result, rows=result.rows.with_columns(links), headline=headline)

@@ -34,7 +34,7 @@ COLUMNS = pl.Schema(
     )
     | {"league_known": pl.Boolean()}
 )
-PRICELESS = ("level_score", "level_error", *_SCORES, *_SETTING, *PARTS)
+WITHOUT_PRICES = ("level_score", "level_error", *_SCORES, *_SETTING, *PARTS)
 NOBODY = pl.Schema(dict.fromkeys(KEY, pl.String()) | COLUMNS).to_frame()
 SET_BY_USER = "set by you"
 
@@ -44,7 +44,7 @@ class Levels:
     players: pl.DataFrame  # KEY and COLUMNS.
     leagues: pl.DataFrame  # STRENGTHS, and the `estimate` that a user's own figure may have replaced.
     clubs: pl.DataFrame  # CLUB, team, score, level, edge, attack, control, defence.
-    priceless: pl.DataFrame  # KEY and PRICELESS, as they would be if no price were known.
+    without_prices: pl.DataFrame  # KEY and WITHOUT_PRICES, as they would be if no price were known.
 
 
 @dataclass(frozen=True)

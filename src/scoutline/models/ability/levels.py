@@ -17,8 +17,8 @@ from scoutline.models.ability.columns import (
     KEY,
     NOBODY,
     PARTS,
-    PRICELESS,
     SET_BY_USER,
+    WITHOUT_PRICES,
     Chosen,
     Levels,
 )
@@ -46,8 +46,8 @@ def from_play(
     without, table, unpriced, league = league_scores(careers, leagues, constants, chosen)
     of_club = prices.team_mates_prices(careers.spells, constants)
     players, clubs = _rated(careers, table, (unpriced, league), of_club, constants)
-    priceless, _ = _rated(careers, without, (unpriced, unpriced), (0, 0), constants)
-    return Levels(_on_the_scale(players, constants), table, clubs, _as_priceless(priceless, constants))
+    by_play, _ = _rated(careers, without, (unpriced, unpriced), (0, 0), constants)
+    return Levels(_on_the_scale(players, constants), table, clubs, _without_prices(by_play, constants))
 
 
 def _rated(
@@ -165,7 +165,7 @@ def from_game_ratings(profiles: pl.DataFrame, constants: Constants, chosen: Chos
         minutes_share=None,
     )
     players = _in_their_setting(players, table, clubs)
-    return Levels(_on_the_scale(players, constants), table, clubs, _as_priceless(players, constants))
+    return Levels(_on_the_scale(players, constants), table, clubs, _without_prices(players, constants))
 
 
 def _of_nobody(chosen: Chosen) -> Levels:
@@ -174,7 +174,7 @@ def _of_nobody(chosen: Chosen) -> Levels:
         schema=texts | dict.fromkeys(["league_score", "attack", "control", "defence"], pl.Float64)
     )
     leagues, clubs = chosen.applied_to(STRENGTHS.to_frame()), _club_table(clubs, col("league_score"))
-    return Levels(NOBODY, leagues, clubs, NOBODY.select(*KEY, *PRICELESS))
+    return Levels(NOBODY, leagues, clubs, NOBODY.select(*KEY, *WITHOUT_PRICES))
 
 
 def _league_columns(table: pl.DataFrame) -> pl.DataFrame:
@@ -200,8 +200,8 @@ def _in_their_setting(players: pl.DataFrame, leagues: pl.DataFrame, clubs: pl.Da
     )
 
 
-def _as_priceless(players: pl.DataFrame, constants: Constants) -> pl.DataFrame:
-    return potential.with_peak(players, constants).select(*KEY, col(*PRICELESS).cast(pl.Float32))
+def _without_prices(players: pl.DataFrame, constants: Constants) -> pl.DataFrame:
+    return potential.with_peak(players, constants).select(*KEY, col(*WITHOUT_PRICES).cast(pl.Float32))
 
 
 def _on_the_scale(table: pl.DataFrame, constants: Constants) -> pl.DataFrame:

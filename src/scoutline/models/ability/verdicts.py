@@ -15,18 +15,18 @@ Profile = Mapping[str, Any]
 _SAME, _MOST_DOUBT_FOR_SAME = 0.45, 1.15
 
 
-def level_verdict(his: Profile, model: Profile) -> str:
+def level_verdict(candidate: Profile, model: Profile) -> str:
     """`an upgrade` and `lower level` mean that the 80% interval of the gap lies all on that side."""
-    if his["level_score"] is None or model["level_score"] is None:
+    if candidate["level_score"] is None or model["level_score"] is None:
         return "level unknown"
-    gap = his["level_score"] - model["level_score"]
-    errors = [his["level_error"], model["level_error"]]
-    if his["competition"] != model["competition"]:
-        errors += [his["league_error"], model["league_error"]]
+    gap = candidate["level_score"] - model["level_score"]
+    errors = [candidate["level_error"], model["level_error"]]
+    if candidate["competition"] != model["competition"]:
+        errors += [candidate["league_error"], model["league_error"]]
     doubt = INTERVAL_WIDTH * hypot(*errors)
     if gap < -doubt:
         return "lower level"
-    if unknown_leagues(his, model):
+    if unknown_leagues(candidate, model):
         return "level unknown"
     if gap > doubt:
         return "an upgrade"
@@ -35,11 +35,11 @@ def level_verdict(his: Profile, model: Profile) -> str:
     return "same level" if doubt <= _MOST_DOUBT_FOR_SAME else "level uncertain"
 
 
-def unknown_leagues(his: Profile, model: Profile) -> list[str | None]:
+def unknown_leagues(candidate: Profile, model: Profile) -> list[str | None]:
     """Those of their two leagues whose strength is unknown. Within one league, none is needed."""
-    if his["competition"] == model["competition"]:
+    if candidate["competition"] == model["competition"]:
         return []
-    return [profile["competition"] for profile in (his, model) if profile["league_known"] is False]
+    return [profile["competition"] for profile in (candidate, model) if profile["league_known"] is False]
 
 
 def chances_of_being_best(scores: Array, errors: Array) -> Array:

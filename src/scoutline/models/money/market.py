@@ -56,7 +56,7 @@ class Market:
         self.priced = prices["row"].sort().cast(pl.Int64).to_numpy()
 
     def valued(self) -> Valued:
-        folds = np.array([zlib.crc32(his.encode()) % FOLDS for his in self.rows["player_id"]])
+        folds = np.array([zlib.crc32(player_id.encode()) % FOLDS for player_id in self.rows["player_id"]])
         fair, years = np.empty(len(folds)), np.empty(len(folds))
         for fold in range(FOLDS):
             own, others = np.flatnonzero(folds == fold), self.priced[folds[self.priced] != fold]

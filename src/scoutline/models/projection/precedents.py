@@ -15,9 +15,9 @@ def alike_moves(seasons: Seasons, move: Moves) -> tuple[Array, Array, Array]:
     """Their profiles before and after, and whether each worked out. Men who stayed are like one who stays."""
 
     def traits(of: Moves) -> Array:
-        his = {"age": 3.0, "score": 0.5, "share": 0.3, "league_score": 0.7, "club_score": 1.0}
+        scales = {"age": 3.0, "score": 0.5, "share": 0.3, "league_score": 0.7, "club_score": 1.0}
         new = [of.league_score / 0.7, of.club_score / 0.6]
-        return np.column_stack([*(seasons[name][of.rows] / unit for name, unit in his.items()), *new])
+        return np.column_stack([*(seasons[name][of.rows] / unit for name, unit in scales.items()), *new])
 
     moves, after = seasons.past
     row = move.rows[0]

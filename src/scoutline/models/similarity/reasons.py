@@ -132,7 +132,7 @@ class Explainer:
         return said
 
     def _about_metric(self, metric: Metric, number: int, other: Side, alike: bool) -> str | None:
-        mine, his = self._model.values[number], other.values[number]
+        mine, theirs = self._model.values[number], other.values[number]
         # Judged on the figures that the reader sees, before the team's share was taken out of them.
         spread, usual = self._space.model.spread[number], self._usual[number]
         my_z, his_z = ((side.seen[number] - usual) / spread for side in (self._model, other))
@@ -140,30 +140,30 @@ class Explainer:
         reliable = (
             min(actions) >= _FEWEST_ACTIONS if metric.kind == "ratio" else max(actions) >= _FEWEST_EVENTS
         )
-        if np.isnan(mine + his) or mine == his == 0 or not reliable:
+        if np.isnan(mine + theirs) or mine == theirs == 0 or not reliable:
             return None
         unit = "%" if metric.unit == "%" else f" {metric.unit}".rstrip()
         unit += " per 90" if metric.kind == "count" and self._space.model.timed else ""
         figures, label = (
-            f"({brief_number(his)} v {brief_number(mine)}{unit})",
+            f"({brief_number(theirs)} v {brief_number(mine)}{unit})",
             metric.label.replace(" %", " rate"),
         )
         if alike:
             nearer = min(abs(my_z), abs(his_z))
             if my_z * his_z <= 0 or nearer < _NOTABLE or abs(my_z - his_z) > max(_VISIBLE_GAP, nearer / 2):
                 return None
-            if min(mine, his) <= self._job.high[number] and max(mine, his) >= self._job.low[number]:
+            if min(mine, theirs) <= self._job.high[number] and max(mine, theirs) >= self._job.low[number]:
                 return None
             # Where less is better a low figure has a long bar, so other words are used.
             high, low = ("many", "few") if metric.better < 0 else ("high", "low")
             return f"{label}: both {high if mine > self._job.high[number] else low} {figures}"
         if (
             abs(my_z - his_z) < _VISIBLE_GAP
-            or (his - mine) * (his_z - my_z) <= 0
-            or brief_number(his) == brief_number(mine)
+            or (theirs - mine) * (his_z - my_z) <= 0
+            or brief_number(theirs) == brief_number(mine)
         ):
             return None
-        return f"{label}: {'higher' if his > mine else 'lower'} {figures}"
+        return f"{label}: {'higher' if theirs > mine else 'lower'} {figures}"
 
     def _about_habit(self, habit: Habit, number: int, other: Side, alike: bool) -> str | None:
         first = len(self._space.features.metrics)
@@ -178,12 +178,14 @@ class Explainer:
         if not names or counts.sum(axis=1).min() < _FEWEST_ACTIONS:
             return None
         shares = counts / counts.sum(axis=1, keepdims=True) @ classes
-        mine, his, usual = np.sqrt(shares)
-        telling = np.minimum(mine, his) - usual - 2 * np.abs(mine - his) if alike else np.abs(mine - his)
+        mine, theirs, usual = np.sqrt(shares)
+        telling = (
+            np.minimum(mine, theirs) - usual - 2 * np.abs(mine - theirs) if alike else np.abs(mine - theirs)
+        )
         best = int(np.argmax(telling * (shares[:2].max(axis=0) > 0.08)))
         if telling[best] < (0.02 if alike else 0.06):
             return None
-        verdict = "both often" if alike else "more often" if his[best] > mine[best] else "less often"
+        verdict = "both often" if alike else "more often" if theirs[best] > mine[best] else "less often"
         return f"{habit.label}: {verdict} {names[best]} ({shares[1, best]:.0%} v {shares[0, best]:.0%})"
 
 

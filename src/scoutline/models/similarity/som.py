@@ -55,8 +55,8 @@ def component_scores(values: Array, reference: Array) -> tuple[Array, Array]:
 def position_columns(positions: pl.Series) -> Array:
     """3 for a sole line; else 2 for the first and 1 for the second."""
     columns = np.zeros((len(positions), len(_LINES)))
-    for row, his in enumerate(positions.to_list()):
-        lines = [line for line in dict.fromkeys(LINE.get(p) for p in his or []) if line in _LINES]
+    for row, held in enumerate(positions.to_list()):
+        lines = [line for line in dict.fromkeys(LINE.get(p) for p in held or []) if line in _LINES]
         for line, weight in zip(lines, [3] if len(lines) == 1 else [2, 1], strict=False):
             columns[row, _LINES.index(line)] = weight
     return columns

@@ -45,7 +45,7 @@ AT_HOME = 1.5
 
 def misfits(positions: Sequence[Sequence[str] | None]) -> Array:
     """A row for each player, whose main position comes first, and a column for each of `PLACES`."""
-    return np.array([_misfit(tuple(his or ())) for his in positions]).reshape(-1, len(PLACES))
+    return np.array([_misfit(tuple(held or ())) for held in positions]).reshape(-1, len(PLACES))
 
 
 def usual_formation(positions: Sequence[str | None], minutes: Sequence[float]) -> str:

@@ -35,16 +35,18 @@ def with_main_position(rows: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     minutes = rows["minutes"].fill_null(_HALF_TRUSTED_MINUTES).clip(1).to_numpy()
     trust = minutes / (minutes + _HALF_TRUSTED_MINUTES)
     centres = {}
-    for group in {group for his in groups for group in his}:
+    for group in {group for own_groups in groups for group in own_groups}:
         # Those who play nowhere else say most about a position.
-        weights = trust * np.array([(group in his) / max(len(his), 1) ** 3 for his in groups])
+        weights = trust * np.array(
+            [(group in own_groups) / max(len(own_groups), 1) ** 3 for own_groups in groups]
+        )
         centres[group] = weights @ scores / (weights.sum() + 1 / _ENOUGH_PEERS)
     ordered = []
-    for row, (listed, his) in enumerate(zip(lists, groups, strict=True)):
+    for row, (listed, own_groups) in enumerate(zip(lists, groups, strict=True)):
         costs = {
             group: trust[row] * ((scores[row] - centres[group]) ** 2).sum()
-            + _COST_OF_AN_END * abs(place - (len(his) - 1) / 2)
-            for place, group in enumerate(his)
+            + _COST_OF_AN_END * abs(place - (len(own_groups) - 1) / 2)
+            for place, group in enumerate(own_groups)
         }
         listed = sorted(listed, key=lambda position: costs[PEER_GROUP[position]])
         if listed and MIRROR.get(listed[0]) in listed:

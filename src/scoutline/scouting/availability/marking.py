@@ -40,7 +40,9 @@ def listing(department: Department, _: object = None) -> Answer:
             who.records: who for who in index.located(a.player for a in records.all(Availability)).values()
         }
         said = [(who, availability_of(records, who.records)) for who in people.values()]
-    rows = pl.DataFrame([asdict(his) | who.columns for who, his in said if his and his.rules_him_out], _ROWS)
+    rows = pl.DataFrame(
+        [asdict(mark) | who.columns for who, mark in said if mark and mark.rules_him_out], _ROWS
+    )
     return Answer(
         "Not available", rows.sort("date", descending=True, maintain_order=True), headline=_HEADLINE
     )
@@ -50,11 +52,12 @@ def set_one(department: Department, asked: actions.SetAvailability) -> Answer:
     fields = _checked(asked.state, day_of(asked.until), asked.source, day_of(asked.date))
     who = player_meant(department, asked.player, asked.dataset, asked.team, asked.new)
     with department.change(asked) as records:
-        his = _write(records, who, fields)
-    rows = pl.DataFrame([asdict(his) | who.columns], _ROWS)
-    is_over = his.until is not None and not his.rules_him_out
+        mark = _write(records, who, fields)
+    rows = pl.DataFrame([asdict(mark) | who.columns], _ROWS)
+    is_over = mark.until is not None and not mark.rules_him_out
     title = (
-        f"{who.name} is marked as {his.status}." + " That day has passed, so he stays in the lists." * is_over
+        f"{who.name} is marked as {mark.status}."
+        + " That day has passed, so he stays in the lists." * is_over
     )
     return Answer(title, rows, headline=_HEADLINE)
 

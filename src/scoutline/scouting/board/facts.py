@@ -30,8 +30,8 @@ def _figures(data: View, ids: list[str]) -> dict[str, dict[str, Any]]:
     usual = data.names.default_seasons.filter(pl.col("player_id").is_in(ids))
     rows = data.profiles.select(usual.columns).with_row_index("row").join(usual, usual.columns)["row"]
     people = Players(data).people(rows.to_numpy())
-    latest = data.profiles[[his["basis"] for his in people]]["season", "minutes"].rows()
-    return {his["player_id"]: his | {"latest": own} for his, own in zip(people, latest, strict=True)}
+    latest = data.profiles[[player["basis"] for player in people]]["season", "minutes"].rows()
+    return {player["player_id"]: player | {"latest": own} for player, own in zip(people, latest, strict=True)}
 
 
 def facts_of(profile: dict[str, Any]) -> Facts | None:

@@ -108,9 +108,9 @@ def pack(department: Department, asked: actions.BoardPack) -> "Pack":
     )
     choices = []
     for card in [card for card in cards if card.target.player in wanted] or reading.furthest(cards):
-        his = card.who.columns | card.profile
+        figures = card.who.columns | card.profile
         place = f"{card.target.position or ''}\n{card.stage.name}".strip()
-        choices.append(Choice(place, on_his_own(card.who.data, his, card.dossier)))
+        choices.append(Choice(place, on_his_own(card.who.data, figures, card.dossier)))
     if not choices:
         raise InputError("There is no target for a pack. Put one on the board, or choose one.")
     budget = parse_money(asked.budget) if asked.budget else None

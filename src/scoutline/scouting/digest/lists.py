@@ -65,8 +65,8 @@ def _is_slight(was: Place, now: Place) -> bool:
 
 
 def _who(brief: Successors, row: int) -> dict[str, Any]:
-    his = brief.players.table(("player_id", "player", "team"), np.array([row])).row(0, named=True)
-    return his | {"dataset": brief.data.name}
+    player = brief.players.table(("player_id", "player", "team"), np.array([row])).row(0, named=True)
+    return player | {"dataset": brief.data.name}
 
 
 def _why_in(was: Standing, player_id: str, place: Place) -> str:
@@ -81,10 +81,10 @@ def _why_in(was: Standing, player_id: str, place: Place) -> str:
 
 
 def _failure(brief: Successors, row: int) -> str:
-    for condition, his in brief.search.candidates.failures(row):
+    for condition, figure in brief.search.candidates.failures(row):
         if condition.column == "availability":
-            return f"He is {his}."
-        return f"He no longer meets “{condition.wants}” (his: {his})."
+            return f"He is {figure}."
+        return f"He no longer meets “{condition.wants}” (his: {figure})."
     return "He can no longer be compared."
 
 

@@ -21,7 +21,7 @@ from scoutline.scouting.digest.lines import SCREEN, Line, in_order
 from scoutline.scouting.digest.risers import risers
 from scoutline.scouting.replace.successors import Successors
 from scoutline.scouting.shortlists.opened import names, open_list
-from scoutline.scouting.shortlists.running import brief_of, standing_of
+from scoutline.scouting.shortlists.running import brief_of, ranking_of
 from scoutline.store import files
 from scoutline.store.department import Account, Facts, Player, Target
 from scoutline.store.records import Records
@@ -62,7 +62,7 @@ class News:
 
     def mark_as_seen(self, asked: actions.Digest, department: Department) -> None:
         standings = {
-            n: standing_of(brief) if brief else self.seen.lists.get(n) for n, brief in self._briefs.items()
+            n: ranking_of(brief) if brief else self.seen.lists.get(n) for n, brief in self._briefs.items()
         }
         known = {number: standing for number, standing in standings.items() if standing}
         with department.change(asked) as records:
@@ -85,7 +85,7 @@ class News:
                 self.notes.append(joined([f"Shortlist '{name}' could not be run.", error.notice]))
                 continue
             was = self.seen.lists.get(opened.saved.id) or lists.last_run(opened)
-            yield from lists.changes(opened, brief, was, standing_of(brief, with_near_misses=False))
+            yield from lists.changes(opened, brief, was, ranking_of(brief, with_near_misses=False))
 
     def _of_targets(self) -> Iterator[Line]:
         """Those who are furthest on come first."""

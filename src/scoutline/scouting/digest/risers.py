@@ -29,26 +29,26 @@ def risers(data: View, club: dict[str, Any] | None) -> Iterator[Line]:
     if club:
         found = found.filter(reach_of(data, Destination.of(data, club), False)["within_reach"][rows])
     found = found.filter(~pl.col("player_id").is_in(list(unavailable(data))))
-    for his in found.sort("potential", "player_id", descending=True, nulls_last=True).to_dicts():
-        who = {name: his[name] for name in ("player_id", "player", "team")} | {"dataset": data.name}
-        facts = [his["position"], f"age {his['age']}", his["competition"]]
-        facts += [f"{key} {his[key]:.0f}" for key in ("level", "potential") if his[key] is not None]
-        facts += [f"worth about {format_money(value)}"] if (value := his["estimated_value"]) else []
-        news = f"{_rise(data, his)} {', '.join(filter(None, facts))}."
+    for player in found.sort("potential", "player_id", descending=True, nulls_last=True).to_dicts():
+        who = {name: player[name] for name in ("player_id", "player", "team")} | {"dataset": data.name}
+        facts = [player["position"], f"age {player['age']}", player["competition"]]
+        facts += [f"{key} {player[key]:.0f}" for key in ("level", "potential") if player[key] is not None]
+        facts += [f"worth about {format_money(value)}"] if (value := player["estimated_value"]) else []
+        news = f"{_rise(data, player)} {', '.join(filter(None, facts))}."
         yield Line(
-            "rising", who, news, "See him", his_page(who), f"rising:{his['player_id']}:{his['season']}"
+            "rising", who, news, "See him", his_page(who), f"rising:{player['player_id']}:{player['season']}"
         )
 
 
-def _rise(data: View, his: dict[str, Any]) -> str:
-    if his["level_before"] is not None:
-        return f"His level has risen far more than expected, from {his['level_before']:.0f}."
+def _rise(data: View, player: dict[str, Any]) -> str:
+    if player["level_before"] is not None:
+        return f"His level has risen far more than expected, from {player['level_before']:.0f}."
     parts = []
-    if his["share_after"] - his["share_before"] >= _CLEAR_SHARE or his["play"] < _CLEAR_PLAY:
-        parts.append(f"played {his['share_before']:.0%} → {his['share_after']:.0%} of the minutes")
-    figures = zip(his["metrics"], his["before"], his["after"], strict=True)
-    for name, before, after in figures if his["play"] >= _CLEAR_PLAY else ():
+    if player["share_after"] - player["share_before"] >= _CLEAR_SHARE or player["play"] < _CLEAR_PLAY:
+        parts.append(f"played {player['share_before']:.0%} → {player['share_after']:.0%} of the minutes")
+    figures = zip(player["metrics"], player["before"], player["after"], strict=True)
+    for name, before, after in figures if player["play"] >= _CLEAR_PLAY else ():
         label, unit = data.catalogue[name.partition("/")[0]].label, "%" if "/" in name else " per 90"
         label = label[0].lower() + label[1:] if label[1].islower() else label
         parts.append(f"{label} {brief_number(before)} → {brief_number(after)}{unit}")
-    return f"In the last {his['matches']} matches: {'; '.join(parts)}."
+    return f"In the last {player['matches']} matches: {'; '.join(parts)}."

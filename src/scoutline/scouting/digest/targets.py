@@ -31,7 +31,7 @@ def of_target(card: Card, was: Facts | None) -> Iterator[Line]:
         ("Open the target", link("board", "target", player=handle(card.target.player))),
         card.target.id,
     )
-    his = {"player": who["player_id"], "dataset": who["dataset"]}
+    subject = {"player": who["player_id"], "dataset": who["dataset"]}
     if out := card.dossier.unavailable:
         yield Line("unavailable", who, f"He is {out}.", *target, f"unavailable:{key}:{out.status}")
     if was and was != Facts() and not now:
@@ -47,7 +47,7 @@ def of_target(card: Card, was: Facts | None) -> Iterator[Line]:
     if not reports:
         news = f"He is at the stage {card.stage.name}, and no scout has reported on him."
         yield Line(
-            "unscouted", who, news, "Write a report", link("reports", "new", **his), f"unscouted:{key}"
+            "unscouted", who, news, "Write a report", link("reports", "new", **subject), f"unscouted:{key}"
         )
     for words in disagreements(reports, card.profile):
         yield Line(
@@ -55,7 +55,7 @@ def of_target(card: Card, was: Facts | None) -> Iterator[Line]:
             who,
             words,
             "Read the reports",
-            link("reports", "on", **his),
+            link("reports", "on", **subject),
             f"views:{key}:{words}",
         )
 
@@ -68,11 +68,13 @@ def own_contracts(data: View, club_id: str) -> Iterator[Line]:
         .drop_nulls("contract_until")
     )
     ours = ours.hstack(data.profiles.select("player", "minutes")[ours["row"]])
-    for his in ours.sort("minutes", "player_id", descending=True, nulls_last=True).to_dicts():
-        if _is_ending(end := his["contract_until"]):
-            who = {name: his[name] for name in ("player_id", "player", "team")} | {"dataset": data.name}
+    for player in ours.sort("minutes", "player_id", descending=True, nulls_last=True).to_dicts():
+        if _is_ending(end := player["contract_until"]):
+            who = {name: player[name] for name in ("player_id", "player", "team")} | {"dataset": data.name}
             news = f"His contract with us is in its last six months. It ends on {format_day(end)}."
-            yield Line("own contract", who, news, "See him", his_page(who), f"ours:{his['player_id']}:{end}")
+            yield Line(
+                "own contract", who, news, "See him", his_page(who), f"ours:{player['player_id']}:{end}"
+            )
 
 
 def _is_ending(end: dt.date) -> bool:

@@ -85,11 +85,12 @@ def in_words(move: dict[str, Any]) -> str:
         words = f"Expect a loan fee of about {fee}." if move["fee"] else "Most such loans have no fee."
     else:
         words = f"Expect a fee of about {fee}, and probably from {low} to {high}."
-    years = plural(move["years"], "year")
+    years, a_year = plural(move["years"], "year"), f", or {yearly} a year" * (move["years"] > 1)
     if move["wage"]:
-        wage = format_money(move["wage"])
-        return f"{words} With {wage} a week for {years}, he costs {total} in all, or {yearly} a year."
-    return words + f" Before wages, he costs {total} over {years}, or {yearly} a year." * bool(move["fee"])
+        return (
+            f"{words} With {format_money(move['wage'])} a week for {years}, he costs {total} in all{a_year}."
+        )
+    return words + f" Before wages, he costs {total} over {years}{a_year}." * bool(move["fee"])
 
 
 def caveats(move: dict[str, Any]) -> list[str]:

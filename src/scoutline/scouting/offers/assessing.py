@@ -59,7 +59,10 @@ def assess(data: View, asked: Assess) -> Answer:
         notes.append(Notice("no_club", "To see who would start, set your club with {command:club}."))
     ids = list(dict.fromkeys(person.player_id for _, match in pairs for person in match.candidates))
     now = players_now(data).filter(pl.col("player_id").is_in(ids))
-    facts = {his["player_id"]: his for his in Players(data).table(_SHOWN, now["row"].to_numpy()).to_dicts()}
+    facts = {
+        player["player_id"]: player
+        for player in Players(data).table(_SHOWN, now["row"].to_numpy()).to_dicts()
+    }
     sure = now.filter(pl.col("player_id").is_in([match.sure.player_id for _, match in pairs if match.sure]))
     figures = dict(zip(sure["player_id"], _figures(data, sure, review), strict=True))
     rows, candidates = [], []
@@ -94,19 +97,21 @@ def _figures(data: View, now: pl.DataFrame, review: Review | None) -> list[dict[
     table = costs(data, rows, [review.roster.place if review else ANY_BUYER], with_board=False)
     table = table.select("fee", "fee_low", "fee_high", "obstacle")
     found = [
-        his | {"dossier": dossier}
-        for his, dossier in zip(table.to_dicts(), dossiers(data, data.profiles[rows].to_dicts()), strict=True)
+        player | {"dossier": dossier}
+        for player, dossier in zip(
+            table.to_dicts(), dossiers(data, data.profiles[rows].to_dicts()), strict=True
+        )
     ]
     if not review:
         return found
     people = review.roster.people(now)
     levels, chances = review.roster.ahead(people, 1)
     reaches = chances_of_reaching(data, rows, review.roster.place)
-    for n, his in enumerate(found):
-        his["is_ours"] = people["player_id"][n] in review.people.filter("stays")["player_id"]
+    for n, player in enumerate(found):
+        player["is_ours"] = people["player_id"][n] in review.people.filter("stays")["player_id"]
         if np.isfinite(levels[n, 0]):
-            his |= {"projected_level": levels[n, 0], "chance": round(chances[n], 3), "reaches": reaches[n]}
-            his |= _place(review, people[n], levels[n, 0])
+            player |= {"projected_level": levels[n, 0], "chance": round(chances[n], 3), "reaches": reaches[n]}
+            player |= _place(review, people[n], levels[n, 0])
     return found
 
 
@@ -120,7 +125,9 @@ def _place(review: Review, him: pl.DataFrame, level: float) -> dict[str, Any]:
         return {"starts": False, "place": None}
     starters = {(side.man(n) or {}).get("player") for n in range(11)}
     dropped = [
-        his["player"] for n in range(11) if (his := review.ahead.man(n)) and his["player"] not in starters
+        player["player"]
+        for n in range(11)
+        if (player := review.ahead.man(n)) and player["player"] not in starters
     ]
     place = f"start at {NAMES[positions[slot]]}" if slot < 11 else f"be the cover at {NAMES[positions[slot]]}"
     needs = [
@@ -132,38 +139,41 @@ def _place(review: Review, him: pl.DataFrame, level: float) -> dict[str, Any]:
     return {"starts": slot < 11, "place": place + ahead_of, "need": next(iter(needs), None)}
 
 
-def _judged(his: dict[str, Any]) -> dict[str, Any]:
-    dossier: Dossier = his["dossier"]
-    is_prospect = (his["age"] or 99) <= _OLDEST_PROSPECT and (his.get("reaches") or 0) >= _LIKELY
+def _judged(player: dict[str, Any]) -> dict[str, Any]:
+    dossier: Dossier = player["dossier"]
+    is_prospect = (player["age"] or 99) <= _OLDEST_PROSPECT and (player.get("reaches") or 0) >= _LIKELY
     verdicts = {
-        "ours already": his.get("is_ours"),
+        "ours already": player.get("is_ours"),
         "not available": dossier.unavailable,
-        "no level": his["level"] is None,
-        "found": "starts" not in his,
-        "would start": his.get("starts"),
+        "no level": player["level"] is None,
+        "found": "starts" not in player,
+        "would start": player.get("starts"),
         "for the future": is_prospect,
-        "cover": his.get("place"),
+        "cover": player.get("place"),
         "would not play": True,
     }
-    verdict, price = next(name for name, holds in verdicts.items() if holds), _price(his)
+    verdict, price = next(name for name, holds in verdicts.items() if holds), _price(player)
     reasons: list[Any] = [
         dossier.unavailable and f"He is {dossier.unavailable}.",
-        "place" in his and f"Next season he would {his['place'] or 'be neither a first choice nor cover'}.",
-        his.get("need") and f"That is our need {his['need']}.",
-        his["level"] is None and "The data has too little on him.",
+        "place" in player
+        and f"Next season he would {player['place'] or 'be neither a first choice nor cover'}.",
+        player.get("need") and f"That is our need {player['need']}.",
+        player["level"] is None and "The data has too little on him.",
         is_prospect
-        and not his["starts"]
-        and f"The chance that he reaches our standard within three years is {his['reaches']:.0%}.",
+        and not player["starts"]
+        and f"The chance that he reaches our standard within three years is {player['reaches']:.0%}.",
         price and f"The asking price is {price}.",
-        not price and his["fee"] and f"We estimate the fee of a transfer at {format_money(his['fee'])}.",
-        his["obstacle"] and "starts" in his and f"Check the offer: {his['obstacle']}.",
+        not price
+        and player["fee"]
+        and f"We estimate the fee of a transfer at {format_money(player['fee'])}.",
+        player["obstacle"] and "starts" in player and f"Check the offer: {player['obstacle']}.",
         dossier.reports and f"Our scouts: {summary(dossier.reports)}.",
     ]
     return {
         "verdict": verdict,
         "reason": "He is in our squad."
-        if his.get("is_ours")
-        else " ".join(filter(None, reasons)) or f"His level is {his['level']:.0f}.",
+        if player.get("is_ours")
+        else " ".join(filter(None, reasons)) or f"His level is {player['level']:.0f}.",
         "price": price,
         "scouts": summary(dossier.reports) or None,
         "availability": dossier.unavailable and str(dossier.unavailable),
@@ -172,22 +182,22 @@ def _judged(his: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _price(his: dict[str, Any]) -> str | None:
+def _price(player: dict[str, Any]) -> str | None:
     """The asking price against the fees that eight such deals in ten have."""
-    if his["asking_price"] is None or his["fee"] is None or his["is_loan"]:
+    if player["asking_price"] is None or player["fee"] is None or player["is_loan"]:
         return None
-    if not his["fee"]:
-        return "too high if his contract ends, as the data says" if his["asking_price"] else None
-    usual = f"our estimate of {format_money(his['fee_low'])} to {format_money(his['fee_high'])}"
-    if his["asking_price"] > his["fee_high"]:
+    if not player["fee"]:
+        return "too high if his contract ends, as the data says" if player["asking_price"] else None
+    usual = f"our estimate of {format_money(player['fee_low'])} to {format_money(player['fee_high'])}"
+    if player["asking_price"] > player["fee_high"]:
         return f"above {usual}"
-    return f"{'below' if his['asking_price'] < his['fee_low'] else 'within'} {usual}"
+    return f"{'below' if player['asking_price'] < player['fee_low'] else 'within'} {usual}"
 
 
 def _not_known(match: Match, people: list[dict[str, Any]]) -> dict[str, Any]:
     if not match.candidates:
         return {"verdict": "not found", "reason": "Nobody in the data has that name."}
-    names = [f"{his['player']} ({his['team'] or 'no club'})" for his in people[:3]]
+    names = [f"{player['player']} ({player['team'] or 'no club'})" for player in people[:3]]
     more = ", or another player" * (len(people) > 3)
     return {"verdict": "which one?", "reason": f"Is he {' or '.join(names)}{more}?"}
 

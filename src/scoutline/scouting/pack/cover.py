@@ -7,7 +7,7 @@ from typing import Any
 
 from scoutline.domain.columns import UNKNOWN, heading
 from scoutline.domain.text import format_money, listed
-from scoutline.scouting.pack.people import Man, money, signature
+from scoutline.scouting.pack.people import Candidate, money, signature
 from scoutline.scouting.reports.views import disagreements, summary
 from scoutline.store.department import Report
 
@@ -22,7 +22,7 @@ class Choice:
     """A man whom the club would sign."""
 
     place: str  # The position or the list that he is for.
-    man: Man
+    man: Candidate
     given_fee: tuple[float, str] | None = None  # With what kind of figure it is.
 
     @property
@@ -40,7 +40,7 @@ class Choice:
 def cover(choices: Sequence[Choice], headline: str | None, budget: float | None) -> dict[str, Any]:
     names = [choice.man.name for choice in choices]
     # A man who is wanted for two positions is bought once.
-    once = list({(c.man.his.get("player_id"), c.man.name): c for c in choices}.values())
+    once = list({(c.man.figures.get("player_id"), c.man.name): c for c in choices}.values())
     fees, wages = [choice.fee[0] for choice in once], [choice.man.wage for choice in once]
     total, weekly = (sum(filter(None, amounts)) for amounts in (fees, wages))
     totals, caveats = [], []
@@ -73,10 +73,10 @@ def without_empty_columns(table: Sequence[Sequence[str]]) -> list[list[str]]:
 
 
 def _row(choice: Choice) -> tuple[str, ...]:
-    his, (fee, basis) = choice.man.his, choice.fee
+    player, (fee, basis) = choice.man.figures, choice.fee
     return (
         choice.place or UNKNOWN,
-        f"{choice.man.name}\n{his['team'] or 'No club'}",
+        f"{choice.man.name}\n{player['team'] or 'No club'}",
         *map(choice.man.shown, _FIGURES),
         "Unknown" if fee is None else f"{money(fee)}\n{basis}".strip(),
         money(choice.man.wage),
@@ -84,7 +84,7 @@ def _row(choice: Choice) -> tuple[str, ...]:
     )
 
 
-def _quotes(man: Man, players: int) -> list[tuple[str, str]]:
+def _quotes(man: Candidate, players: int) -> list[tuple[str, str]]:
     """The start of each scout's latest report. The whole of it is on his own page."""
     latest: dict[str | None, Report] = {}
     for report in man.dossier.reports:
@@ -92,7 +92,7 @@ def _quotes(man: Man, players: int) -> list[tuple[str, str]]:
     shown = list(latest.values())[: max(1, 4 // players)]
     room = max(120, _ROOM_FOR_QUOTES // (players * len(shown) or 1))
     quotes = [(f"On {man.name}: {signature(r)}", _start(r.text or "", room)) for r in shown]
-    return quotes + [(f"On {man.name}", words) for words in disagreements(man.dossier.reports, man.his)]
+    return quotes + [(f"On {man.name}", words) for words in disagreements(man.dossier.reports, man.figures)]
 
 
 def _start(text: str, room: int) -> str:

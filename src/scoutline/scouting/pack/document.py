@@ -20,7 +20,7 @@ from scoutline.domain.text import listed, printable
 from scoutline.models.ability.scale import MEANING
 from scoutline.scouting.pack import case, people, workbook
 from scoutline.scouting.pack.cover import Choice, cover
-from scoutline.scouting.pack.people import Man
+from scoutline.scouting.pack.people import Candidate
 from scoutline.store import files
 
 Table = Sequence[Sequence[str]]
@@ -42,8 +42,8 @@ class Part:
 
     text: dict[str, Any]
     rows: pl.DataFrame
-    men: list[Man]
-    outgoing: Man
+    men: list[Candidate]
+    outgoing: Candidate
     peers: str
     next_seasons: list[list[list[str]]]
 
@@ -96,7 +96,7 @@ class Pack:
                 self._page(
                     man,
                     f"alone-{n}",
-                    man.his.get("peers", ""),
+                    man.figures.get("peers", ""),
                     None,
                     [case.next_season(man), others[n]],
                     case.of(man),
@@ -137,7 +137,7 @@ class Pack:
         ]
         return part.text | {"pages": pages}
 
-    def _page(self, man: Man, key: str, peers: str, *against: Any) -> dict[str, Any]:
+    def _page(self, man: Candidate, key: str, peers: str, *against: Any) -> dict[str, Any]:
         return people.page(man, key, *against) | {"peers": f"His figure, and its percentile among {peers}."}
 
     def _html(self) -> bytes:
@@ -164,7 +164,7 @@ class Pack:
 
     @cached_property
     def _pictures(self) -> dict[str, bytes]:
-        wanted: list[tuple[Man, str, Man | None]] = [
+        wanted: list[tuple[Candidate, str, Candidate | None]] = [
             (man, f"alone-{n}", None) for n, man in enumerate(self._alone)
         ]
         for number, part in enumerate(self._parts):

@@ -17,7 +17,7 @@ from scoutline.scouting.candidates import not_searched
 from scoutline.scouting.pack import people
 from scoutline.scouting.pack.cover import Choice, without_empty_columns
 from scoutline.scouting.pack.document import Pack, Part
-from scoutline.scouting.pack.people import Man, money, price_of
+from scoutline.scouting.pack.people import Candidate, money, price_of
 from scoutline.scouting.pack.questions import Report
 from scoutline.scouting.players.percentiles import percentile_tables
 from scoutline.scouting.replace.questions import Replace
@@ -41,14 +41,14 @@ def lists_pack(
     """Each list comes with its name, and the place in it of the club's pick, if it has made one."""
     lines = (headline or "").splitlines()
     lists = [(name, part, _named(lines, part) if pick is None else pick) for name, part, pick in lists]
-    taken = {part.men[pick].his["player_id"] for _, part, pick in lists if pick is not None}
+    taken = {part.men[pick].figures["player_id"] for _, part, pick in lists if pick is not None}
     choices, notes = [], []
     for name, part, pick in lists:
         free = (
-            man for man in part.men if not (man.added or man.is_rejected or man.his["player_id"] in taken)
+            man for man in part.men if not (man.added or man.is_rejected or man.figures["player_id"] in taken)
         )
         if man := (next(free, None) if pick is None else part.men[pick]):
-            taken.add(man.his["player_id"])
+            taken.add(man.figures["player_id"])
             choices.append(Choice(name if len(lists) > 1 else "", man))
             notes += [f"The club has made no pick, so {man.name} is shown as the first on the list."] * bool(
                 pick is None and headline
@@ -93,21 +93,23 @@ def part_of(
         table = table.with_columns(shown.get_columns())
     [his_own, *theirs], peers = percentile_tables(data, [search.model_rows[0], *rows])
     outgoing, profiles = (
-        Man(successors.model, data=data, percentiles=his_own),
+        Candidate(successors.model, data=data, percentiles=his_own),
         successors.players.people(rows),
     )
-    profiles = [his | {"future": potential_in_words(data, his, successors.place)} for his in profiles]
+    profiles = [
+        figures | {"future": potential_in_words(data, figures, successors.place)} for figures in profiles
+    ]
     men = [
-        Man(
-            profile | his,
+        Candidate(
+            profile | figures,
             dossier,
             data,
             percentiles,
-            _added(successors, row) if his["by_hand"] else "",
+            _added(successors, row) if figures["by_hand"] else "",
             successors.place,
             notes=written,
         )
-        for row, profile, his, dossier, percentiles, written in zip(
+        for row, profile, figures, dossier, percentiles, written in zip(
             rows,
             profiles,
             table.to_dicts(),
@@ -125,10 +127,10 @@ def part_of(
     left_out = search.candidates.left_out(search.eligible & (shown is None))
     text = {
         "title": f"Replacing {search.name}",
-        "outgoing": people.described(outgoing.his) if len(search.models) == 1 else search.label,
+        "outgoing": people.described(outgoing.figures) if len(search.models) == 1 else search.label,
         "facts": people.facts(outgoing),
         "brief": f"{plural(len(search.rows), 'player')} met the brief: {search.candidates.summary}.",
-        "lead": _lead([man.his for man in men if not man.added], search.name, len(search.rows)),
+        "lead": _lead([man.figures for man in men if not man.added], search.name, len(search.rows)),
         "tables": [(title, [head, *group]) for title, group in groups if group],
         "warnings": [
             *warnings,
@@ -138,33 +140,33 @@ def part_of(
         "not_searched": not_searched(left_out),
     }
     table = table.with_columns(added=pl.Series([man.added or None for man in men], dtype=pl.String))
-    return Part(text, table, men, outgoing, peers, [_next_season(successors, man.his) for man in men])
+    return Part(text, table, men, outgoing, peers, [_next_season(successors, man.figures) for man in men])
 
 
 def _added(successors: Successors, row: int) -> str:
     if row in successors.chosen:  # The brief finds him too.
         return ""
     failed = successors.search.candidates.failures(int(row))
-    reasons = "; ".join(f"{condition.wants} (his: {his})" for condition, his in failed)
+    reasons = "; ".join(f"{condition.wants} (his: {figure})" for condition, figure in failed)
     return "Added by hand." + f" Outside the brief, which asks for {reasons}." * bool(failed)
 
 
-def _summary_row(man: Man) -> tuple[str, ...]:
-    his, target = man.his, man.dossier.target
+def _summary_row(man: Candidate) -> tuple[str, ...]:
+    player, target = man.figures, man.dossier.target
     asked = f"\nasking {money(target.asking_price)}" if target and target.asking_price is not None else ""
     remarks = [
         man.added,
         target and f"Board: {target.stage}",
-        *(f"Note: {caveat}" for caveat in his["caveats"]),
+        *(f"Note: {caveat}" for caveat in player["caveats"]),
     ]
     return (
-        str(his["rank"]),
-        f"{man.name}\n{his['team'] or 'No club'}",
+        str(player["rank"]),
+        f"{man.name}\n{player['team'] or 'No club'}",
         man.shown("age"),
-        price_of(his) + asked,
+        price_of(player) + asked,
         *map(man.shown, _FIGURES),
         summary(man.dossier.reports, short=True).replace(": ", "\n") or UNKNOWN,
-        "\n".join([(his["verdict"] or "").capitalize(), *(str(remark) for remark in remarks if remark)]),
+        "\n".join([(player["verdict"] or "").capitalize(), *(str(remark) for remark in remarks if remark)]),
     )
 
 
@@ -173,19 +175,19 @@ def _lead(found: list[dict[str, Any]], outgoing: str, met: int) -> str:
         return "" if met else "Nobody met the brief."
     sentences = [f"{found[0]['player']} is the best fit for next season, on style and level together."]
     if len(found) > 1:
-        closest = max(found, key=lambda his: his["similarity"] or 0)
+        closest = max(found, key=lambda player: player["similarity"] or 0)
         if closest is not found[0]:
             sentences.append(f"{closest['player']} plays most like {outgoing}.")
-        if priced := [his for his in found if his["estimated_value"]]:
-            cheapest = min(priced, key=lambda his: his["estimated_value"])
+        if priced := [player for player in found if player["estimated_value"]]:
+            cheapest = min(priced, key=lambda player: player["estimated_value"])
             sentences.append(
                 f"The lowest value is {cheapest['player']}'s, {format_money(cheapest['estimated_value'])}."
             )
     return " ".join(sentences)
 
 
-def _next_season(successors: Successors, his: dict[str, Any]) -> list[list[str]]:
+def _next_season(successors: Successors, player: dict[str, Any]) -> list[list[str]]:
     if not successors.buyer:
         return []
-    moves = successors.buyer.moves(np.array([successors.data.row_of(his)]))
-    return people.next_season(successors.data, moves, his["position"])
+    moves = successors.buyer.moves(np.array([successors.data.row_of(player)]))
+    return people.next_season(successors.data, moves, player["position"])

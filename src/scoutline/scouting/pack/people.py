@@ -35,8 +35,8 @@ _MOST_PROJECTED = 6
 
 
 @dataclass(frozen=True)
-class Man:
-    his: dict[str, Any]  # His profile, with what a list says of him. A name alone, if the data lacks him.
+class Candidate:
+    figures: dict[str, Any]  # His profile, with what a list says of him. A name alone, if the data lacks him.
     dossier: Dossier = field(default_factory=Dossier)
     data: View | None = None
     percentiles: pl.DataFrame | None = None  # His percentiles.
@@ -49,15 +49,15 @@ class Man:
     @cached_property
     def place(self) -> Destination | None:
         return self.buyer or (
-            buying_club(self.data, None, "for_team", self.his["gender"]) if self.data else None
+            buying_club(self.data, None, "for_team", self.figures["gender"]) if self.data else None
         )
 
     @cached_property
     def deal(self) -> dict[str, Any] | None:
         """What he would cost."""
-        if not (data := self.data) or not self.his.get("player_id"):
+        if not (data := self.data) or not self.figures.get("player_id"):
             return None
-        rows = np.array([latest_row(data, self.his["player_id"])])
+        rows = np.array([latest_row(data, self.figures["player_id"])])
         move = costs(data, rows, [self.place or ANY_BUYER], self.terms, self.wages).row(0, named=True)
         return move if move["fee"] is not None else None
 
@@ -65,18 +65,18 @@ class Man:
     def wage(self) -> float | None:
         """What he would earn with us."""
         target = self.dossier.target
-        return (self.deal or {}).get("wage") or (target and target.wage) or self.his.get("wage") or None
+        return (self.deal or {}).get("wage") or (target and target.wage) or self.figures.get("wage") or None
 
     @property
     def name(self) -> str:
-        return str(self.his["player"])
+        return str(self.figures["player"])
 
     def shown(self, key: str) -> str:
-        return COLUMNS[key].show(self.his.get(key))
+        return COLUMNS[key].show(self.figures.get(key))
 
     @property
     def video(self) -> str | None:
-        return video.address(video.pattern_of(self.data.store.workspace), self.his) if self.data else None
+        return video.address(video.pattern_of(self.data.store.workspace), self.figures) if self.data else None
 
     @property
     def objection(self) -> str:
@@ -97,21 +97,21 @@ def money(amount: float | None) -> str:
     return UNKNOWN if amount is None else format_money(amount) if amount else "Free"
 
 
-def described(his: dict[str, Any]) -> str:
-    position = NAMES.get(his.get("position") or "", "").capitalize()
-    season = dated(his["season"]) if his.get("season") else ""
-    return " · ".join(filter(None, [position, his["team"], his.get("competition"), season]))
+def described(player: dict[str, Any]) -> str:
+    position = NAMES.get(player.get("position") or "", "").capitalize()
+    season = dated(player["season"]) if player.get("season") else ""
+    return " · ".join(filter(None, [position, player["team"], player.get("competition"), season]))
 
 
-def facts(man: Man) -> list[tuple[str, str]]:
-    his, target = man.his.get, man.dossier.target
-    is_dated = his("value_date") and his("value") == his("estimated_value")
-    valued = f" ({his('value_date'):%b %Y})" if is_dated else ""
+def facts(man: Candidate) -> list[tuple[str, str]]:
+    figure, target = man.figures.get, man.dossier.target
+    is_dated = figure("value_date") and figure("value") == figure("estimated_value")
+    valued = f" ({figure('value_date'):%b %Y})" if is_dated else ""
     known = [
         *((COLUMNS[key].label, man.shown(key)) for key in _FACTS),
-        ("Value" + valued, price_of(man.his)),
+        ("Value" + valued, price_of(man.figures)),
         ("Asking price", money(target.asking_price if target else None)),
-        ("Wage a week", money(man.wage if man.terms else (target and target.wage) or his("wage") or None)),
+        ("Wage a week", money(man.wage if man.terms else (target and target.wage) or figure("wage") or None)),
         ("Contract", man.shown("contract_until")),
     ]
     return [(name, value) for name, value in known if value != UNKNOWN]
@@ -126,28 +126,32 @@ def signature(report: Report) -> str:
 
 
 def page(
-    man: Man, key: str, outgoing: Man | None = None, tables: Sequence[Any] = (), case: Sequence[Any] = ()
+    man: Candidate,
+    key: str,
+    outgoing: Candidate | None = None,
+    tables: Sequence[Any] = (),
+    case: Sequence[Any] = (),
 ) -> dict[str, Any]:
     """`key` names his pictures. `case` has titles and their sentences."""
-    his, reports = man.his.get, man.dossier.reports
+    figure, reports = man.figures.get, man.dossier.reports
     other = outgoing.name if outgoing else ""
-    reasons = [(f"Like {other}", his("likenesses")), (f"Unlike {other}", his("gaps"))]
+    reasons = [(f"Like {other}", figure("likenesses")), (f"Unlike {other}", figure("gaps"))]
     more = [
         ("Not available", man.dossier.unavailable and str(man.dossier.unavailable)),
         ("Cost", _cost(man) if not case else None),
-        ("Potential", his("future")),
-        ("Trend", his("trend")),
-        ("Shot stopping" if his("position") == "GK" else "Finishing", his("finishing")),
+        ("Potential", figure("future")),
+        ("Trend", figure("trend")),
+        ("Shot stopping" if figure("position") == "GK" else "Finishing", figure("finishing")),
     ]
-    more += [("Take care", "; ".join(his("caveats") or []))]
+    more += [("Take care", "; ".join(figure("caveats") or []))]
     more += [line for text, by in man.notes for line in (("Scout's note", text), ("Written", by))]
     return {
         "key": key,
         "name": man.name,
-        "heading": f"{his('rank')}. {man.name}" if his("rank") else man.name,
-        "who": described(man.his),
+        "heading": f"{figure('rank')}. {man.name}" if figure("rank") else man.name,
+        "who": described(man.figures),
         "video": man.video or "",
-        "verdict": (his("verdict") or "").capitalize(),
+        "verdict": (figure("verdict") or "").capitalize(),
         "added": man.added if man.data else "He is in no dataset, so there are no figures on him.",
         "objection": man.objection,
         "facts": facts(man),
@@ -155,31 +159,31 @@ def page(
         "bars": _bars(man, outgoing or man),
         "reasons": [(title, lines) for title, lines in reasons if lines],
         "pairs": f"Pairs of figures give {man.name} first, then {other}."
-        * bool(his("likenesses") or his("gaps")),
+        * bool(figure("likenesses") or figure("gaps")),
         "more": [(label, text) for label, text in more if text],
-        "scouts": " ".join([f"{summary(reports)}.", *disagreements(reports, man.his)]) if reports else "",
+        "scouts": " ".join([f"{summary(reports)}.", *disagreements(reports, man.figures)]) if reports else "",
         "reports": [(signature(report), report.text or "", report.links) for report in reports],
         "tables": [table for table in (*tables, _seasons(man)) if len(table) > 1 + (not case)],
     }
 
 
-def pictures(man: Man, key: str, outgoing: Man | None = None) -> dict[str, bytes]:
+def pictures(man: Candidate, key: str, outgoing: Candidate | None = None) -> dict[str, bytes]:
     from scoutline.charts.players import action_maps, lone_radar
 
     if not (data := man.data):
         return {}
     both, drawn = [each for each in (outgoing, man) if each], {}
     tables = [each.percentiles for each in both if each.percentiles is not None]
-    shape = radar(data, [data.row_of(each.his) for each in both], tables)
+    shape = radar(data, [data.row_of(each.figures) for each in both], tables)
     if len(shape.labels) > 2:
         drawn[f"radar-{key}.svg"] = lone_radar(shape)
     if data.kind == "events":
-        events = data.actions_of([each.his for each in both])
+        events = data.actions_of([each.figures for each in both])
         drawn[f"maps-{key}.svg"] = action_maps([(e.name, own) for e, own in zip(both, events, strict=True)])
     return {name: export.svg_with_live_text(figure) for name, figure in drawn.items()}
 
 
-def _cost(man: Man) -> str | None:
+def _cost(man: Candidate) -> str | None:
     if not (move := man.deal):
         return None
     resale = [f"In two years he should be worth about {money(move['resale_value'])}."] * bool(
@@ -202,11 +206,13 @@ def next_season(data: View, moves: Moves, position: str) -> list[list[str]]:
     ] * bool(rows)
 
 
-def _bars(man: Man, model: Man) -> list[tuple[str, str, float, str]]:
+def _bars(man: Candidate, model: Candidate) -> list[tuple[str, str, float, str]]:
     """For the metrics of the radar: the label, his figure, and its percentile as a length and in words."""
     if man.percentiles is None or model.percentiles is None:
         return []
-    keys = highlights(model.his["position"], model.percentiles.drop_nulls("percentile")["metric"].to_list())
+    keys = highlights(
+        model.figures["position"], model.percentiles.drop_nulls("percentile")["metric"].to_list()
+    )
     rows = man.percentiles.filter(pl.col("metric").is_in(keys)).select("label", "value", "percentile").rows()
     return [
         (label, UNKNOWN if value is None else brief_number(value), round(share or 0), number(share))
@@ -214,15 +220,15 @@ def _bars(man: Man, model: Man) -> list[tuple[str, str, float, str]]:
     ]
 
 
-def _seasons(man: Man) -> list[list[str]]:
+def _seasons(man: Candidate) -> list[list[str]]:
     if not man.data:
         return []
     profiles = man.data.full_profiles
     career = evidence.career(
-        profiles.filter(player_id=man.his["player_id"]).to_dicts(),
-        profiles.row(man.data.row_of(man.his), named=True),
+        profiles.filter(player_id=man.figures["player_id"]).to_dicts(),
+        profiles.row(man.data.row_of(man.figures), named=True),
     )
-    keys = ["minutes", *season_figures(man.his["position"], profiles.columns)[:2], "level"]
+    keys = ["minutes", *season_figures(man.figures["position"], profiles.columns)[:2], "level"]
     return [["Season", "Club", *map(heading, keys), "Value"]] + [
         [
             s["season"],

@@ -3,14 +3,14 @@
 from typing import Any
 
 from scoutline.data.view import View
-from scoutline.scouting.pack.people import Man
+from scoutline.scouting.pack.people import Candidate
 from scoutline.scouting.players.percentiles import percentile_tables
 from scoutline.scouting.reports.dossiers import Dossier
 
 
-def on_his_own(data: View | None, his: dict[str, Any], dossier: Dossier) -> Man:
+def on_his_own(data: View | None, player: dict[str, Any], dossier: Dossier) -> Candidate:
     """With nobody to be set against, his percentiles are among his own peers."""
     if data is None:
-        return Man(his, dossier)
-    [percentiles], peers = percentile_tables(data, [data.row_of(his)])
-    return Man(his | {"peers": peers}, dossier, data, percentiles)
+        return Candidate(player, dossier)
+    [percentiles], peers = percentile_tables(data, [data.row_of(player)])
+    return Candidate(player | {"peers": peers}, dossier, data, percentiles)

@@ -10,7 +10,7 @@ from xlsxwriter import Workbook
 
 from scoutline.domain.columns import COLUMNS
 from scoutline.scouting.pack.cover import Choice
-from scoutline.scouting.pack.people import Man
+from scoutline.scouting.pack.people import Candidate
 from scoutline.scouting.reports import sheet as reports_sheet
 from scoutline.scouting.reports.views import summary
 from scoutline.scouting.workbooks import Look, add_sheet, table_sheet, workbook
@@ -39,7 +39,9 @@ _SCALE = {"type": "3_color_scale", "min_color": "#f3c9a8", "mid_color": "#ffffff
 
 
 def render(
-    text: dict[str, Any], choices: Sequence[Choice], lists: Sequence[tuple[pl.DataFrame, Man, list[Man]]]
+    text: dict[str, Any],
+    choices: Sequence[Choice],
+    lists: Sequence[tuple[pl.DataFrame, Candidate, list[Candidate]]],
 ) -> bytes:
     """Each list is its rows, the outgoing player and the candidates."""
     with workbook(buffer := io.BytesIO()) as book:
@@ -49,7 +51,7 @@ def render(
             table_sheet(book, "Reasons" + suffix, rows, _REASONS, frozen=2)
             _metrics(book, suffix, [outgoing, *men])
         chosen = [
-            (c.place, c.man.name, c.man.his["team"], *c.fee, c.man.wage, summary(c.man.dossier.reports))
+            (c.place, c.man.name, c.man.figures["team"], *c.fee, c.man.wage, summary(c.man.dossier.reports))
             for c in choices
         ]
         sheet = table_sheet(
@@ -82,13 +84,13 @@ def render(
     return buffer.getvalue()
 
 
-def _link_videos(sheet: Any, columns: dict[str, Look], men: Sequence[Man]) -> None:
+def _link_videos(sheet: Any, columns: dict[str, Look], men: Sequence[Candidate]) -> None:
     for row, man in enumerate(men, 1):
         if address := man.video:
             sheet.write_url(row, len(columns), address, string="Video")
 
 
-def _metrics(book: Workbook, suffix: str, men: list[Man]) -> None:
+def _metrics(book: Workbook, suffix: str, men: list[Candidate]) -> None:
     ranked = [man.percentiles for man in men if man.percentiles is not None]
     labels = ranked[0].select("metric", "group", "label", "unit")
     tables = [labels.join(table, on="metric", how="left", maintain_order="left") for table in ranked]
@@ -103,10 +105,10 @@ def _metrics(book: Workbook, suffix: str, men: list[Man]) -> None:
     sheet.conditional_format(1, 3, labels.height, 2 + len(tables), _SCALE)
 
 
-def _reports(book: Workbook, men: list[Man]) -> None:
+def _reports(book: Workbook, men: list[Candidate]) -> None:
     rows = {
         report.id: msgspec.structs.asdict(report)
-        | {"player": man.name, "team": man.his["team"], "links": "\n".join(report.links)}
+        | {"player": man.name, "team": man.figures["team"], "links": "\n".join(report.links)}
         for man in men
         for report in man.dossier.reports
     }

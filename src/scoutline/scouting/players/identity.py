@@ -39,17 +39,17 @@ def merge(data: View, asked: Merge) -> Answer:
 
 def split(data: View, asked: Split) -> Answer:
     player, team, season = asked.player, asked.team, asked.season
-    his = _stints(data).filter(player_id=_id(data, player))
+    stints = _stints(data).filter(player_id=_id(data, player))
     season = season and data.season(season)
     chosen = pl.Series(
         (not team or fold(team) in fold(club or "")) and season in (None, played)
-        for club, played in his["team", "season"].rows()
+        for club, played in stints["team", "season"].rows()
     )
     if chosen.all() or not chosen.any():
-        rows = listed([f"{club} {played}" for club, played in his["team", "season"].rows()], 20)
+        rows = listed([f"{club} {played}" for club, played in stints["team", "season"].rows()], 20)
         words = "{option:team} and {option:season} have to pick some of his rows and not all. He has {rows}."
         raise InputError(Notice("option", words, rows=rows))
-    return _pin(data, "Split", his.filter(chosen), his.filter(~chosen))
+    return _pin(data, "Split", stints.filter(chosen), stints.filter(~chosen))
 
 
 def confirm(data: View, asked: Confirm) -> Answer:

@@ -32,6 +32,6 @@ def radar(data: View, rows: Sequence[int], tables: Sequence[pl.DataFrame], title
     keys = highlights(profiles[0]["position"], tables[0].drop_nulls("percentile")["metric"].to_list())
     percentiles = {}
     for profile, table in zip(profiles, tables, strict=True):
-        his = dict(table.select("metric", "percentile").iter_rows())
-        percentiles[labelled(profile)] = [his.get(key) for key in keys]
+        ranks = dict(table.select("metric", "percentile").iter_rows())
+        percentiles[labelled(profile)] = [ranks.get(key) for key in keys]
     return Radar(title, [data.catalogue[key].label for key in keys], dict(percentiles))

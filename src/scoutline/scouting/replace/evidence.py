@@ -17,22 +17,22 @@ _FEWEST_EXPECTED_GOALS = 2
 Profile = dict[str, Any]
 
 
-def verdict(similarity: float | None, his: Profile, model: Profile) -> str:
+def verdict(similarity: float | None, candidate: Profile, model: Profile) -> str:
     """Style and level, apart: `same style, lower level`."""
     if similarity is None:
         return "not comparable"
     style = "same" if similarity >= _CLOSE_STYLE else "similar" if similarity >= LIKE_STYLE else "different"
-    return f"{style} style, {level_verdict(his, model)}"
+    return f"{style} style, {level_verdict(candidate, model)}"
 
 
-def career(profiles: list[Profile], his: Profile) -> list[Profile]:
+def career(profiles: list[Profile], candidate: Profile) -> list[Profile]:
     """His last few league seasons, up to this one and never past it."""
     seasons = [
         s
         for s in profiles
-        if s["player_id"] == his["player_id"]
-        and s["tournament"] == his["tournament"]
-        and season_order(s["season"]) <= season_order(his["season"])
+        if s["player_id"] == candidate["player_id"]
+        and s["tournament"] == candidate["tournament"]
+        and season_order(s["season"]) <= season_order(candidate["season"])
     ]
     return sorted(seasons, key=lambda profile: season_order(profile["season"]))[-_TREND_SEASONS:]
 
@@ -70,16 +70,21 @@ def finishing(seasons: list[Profile]) -> str | None:
     return None
 
 
-def caveats(his: Profile, model: Profile, buyer: Destination | None) -> list[str]:
+def caveats(candidate: Profile, model: Profile, buyer: Destination | None) -> list[str]:
     found = [
         f"the strength of {name or 'a league with no name'} is unknown"
-        for name in unknown_leagues(his, model)
+        for name in unknown_leagues(candidate, model)
     ]
     # Game ratings already compare across leagues.
     wanted = buyer.league_score if buyer else model["league_score"]
-    if "overall" not in his and not found and wanted is not None and his["league_score"] is not None:
-        doubt = 2 * hypot(his["league_error"], model["league_error"] or 0)
-        found += ["a weaker league"] * (wanted - his["league_score"] > _WEAKER_LEAGUE + doubt)
-    if his["on_loan"]:
+    if (
+        "overall" not in candidate
+        and not found
+        and wanted is not None
+        and candidate["league_score"] is not None
+    ):
+        doubt = 2 * hypot(candidate["league_error"], model["league_error"] or 0)
+        found += ["a weaker league"] * (wanted - candidate["league_score"] > _WEAKER_LEAGUE + doubt)
+    if candidate["on_loan"]:
         found.append("on loan")
     return found

@@ -129,16 +129,17 @@ class Successors:
         )
         people = self.players.people(rows)
         theirs = data.full_profiles.filter(
-            pl.col("player_id").is_in([his["player_id"] for his in people])
+            pl.col("player_id").is_in([player["player_id"] for player in people])
         ).to_dicts()
         careers = [
-            evidence.career(theirs, his) for his in data.full_profiles[self.players.basis(rows)].to_dicts()
+            evidence.career(theirs, player)
+            for player in data.full_profiles[self.players.basis(rows)].to_dicts()
         ]
         table = search.table(rows, [*ROW_COLUMNS, "value_date", "wage", "contract_until"])
         obstacles = self.buyer.obstacles(rows) if self.buyer else [None] * len(rows)
         caveats = [
-            own + evidence.caveats(his, self.model, self.place) + [f"hard to get: {why}"] * bool(why)
-            for own, his, why in zip(table["caveats"].to_list(), people, obstacles, strict=True)
+            own + evidence.caveats(player, self.model, self.place) + [f"hard to get: {why}"] * bool(why)
+            for own, player, why in zip(table["caveats"].to_list(), people, obstacles, strict=True)
         ]
         return table.select(
             pl.lit(self.model["player_id"]).alias("query_id"),
@@ -154,7 +155,10 @@ class Successors:
             pl.Series("confidence", [confidence.get(row) for row in rows], pl.Float64).fill_nan(None),
             pl.Series(
                 "verdict",
-                [evidence.verdict(s, his, self.model) for s, his in zip(similarity, people, strict=True)],
+                [
+                    evidence.verdict(s, player, self.model)
+                    for s, player in zip(similarity, people, strict=True)
+                ],
                 pl.String,
             ),
             "likenesses",

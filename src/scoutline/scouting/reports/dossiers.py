@@ -59,12 +59,12 @@ def unavailable(data: View) -> dict[str, Availability]:
             return {}
         people = PlayerIndex(records.all(Player), {data.name: data}).located(marked).values()
         found = {who.person.player_id: availability_of(records, who.records) for who in people if who.person}
-    return {player_id: his for player_id, his in found.items() if his and his.rules_him_out}
+    return {player_id: mark for player_id, mark in found.items() if mark and mark.rules_him_out}
 
 
 def left_out_as_unavailable(people: Sequence[tuple[str, Availability]]) -> list[Notice]:
     """The note under a list. It takes each one's name."""
-    names = listed([f"{name} ({his.status})" for name, his in people], 4)
+    names = listed([f"{name} ({mark.status})" for name, mark in people], 4)
     words = f"Left out {plural(len(people), 'player')} as not available: {names}."
     return [tagged("unavailable", words)] if people else []
 

@@ -24,7 +24,7 @@ from scoutline.scouting.shortlists import actions
 from scoutline.scouting.shortlists.lists import listing, shown
 from scoutline.scouting.shortlists.notes import add_note
 from scoutline.scouting.shortlists.opened import Line, OpenList, find_list, names, open_list
-from scoutline.scouting.shortlists.running import brief_of, rows_now, standing_of, successors_for
+from scoutline.scouting.shortlists.running import brief_of, ranking_of, rows_now, successors_for
 from scoutline.store import format_1
 from scoutline.store.department import Club
 from scoutline.store.locks import locked
@@ -180,7 +180,7 @@ def _of_the_run(brief: Successors) -> dict[str, Any]:
         "club": _club(brief),
         "updated": date.today(),
         "revision": data.snapshot.manifest.revision(),
-        "standing": standing_of(brief),
+        "standing": ranking_of(brief),
     }
 
 

@@ -57,7 +57,7 @@ def successors_for(
     return Successors(data.as_of(asked.as_of) if asked.as_of else data, asked, leave_out, for_us=for_us)
 
 
-def standing_of(brief: Successors, with_near_misses: bool = True) -> Standing:
+def ranking_of(brief: Successors, with_near_misses: bool = True) -> Standing:
     search, profiles = brief.search, brief.data.profiles
     ids, levels = profiles["player_id"], brief.players.column("level").round(2)
     places = {

@@ -34,8 +34,8 @@ def queries(data: View, season: str | None, method: Method) -> tuple[pl.DataFram
 def neighbours(data: View, queries: pl.DataFrame, top: int, filters: Filters, method: Method) -> pl.DataFrame:
     """Queries with the same default filters share their candidates, and are answered together."""
     usual = [
-        [] if filters.position else usual_positions(his)
-        for his in queries.select("position", "positions").to_dicts()
+        [] if filters.position else usual_positions(player)
+        for player in queries.select("position", "positions").to_dicts()
     ]
     alike = queries.group_by(
         "season", "tournament", "gender", "keeper", usual=pl.Series(usual, dtype=pl.List(pl.String))

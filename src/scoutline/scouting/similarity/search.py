@@ -157,12 +157,12 @@ class Search:
             else []
             for season, minutes in profiles.select("season", "minutes").iter_rows()
         ]
-        for his, shown in zip(caveats, table.to_dicts(), strict=True):
-            his += [f"his numbers are from {shown['played_for']}"] * bool(shown["played_for"])
-            his += [f"now at {shown.get('current_team')}"] * bool(shown.get("current_team"))
-        for his, side in zip(caveats, sides, strict=False):
+        for said, shown in zip(caveats, table.to_dicts(), strict=True):
+            said += [f"his numbers are from {shown['played_for']}"] * bool(shown["played_for"])
+            said += [f"now at {shown.get('current_team')}"] * bool(shown.get("current_team"))
+        for said, side in zip(caveats, sides, strict=False):
             if (known := 1 - np.isnan(side.values).mean()) < _LEAST_KNOWN_SHARE:
-                his.append(f"compared on {known:.0%} of the metrics")
+                said.append(f"compared on {known:.0%} of the metrics")
         return table.drop("played_for", "current_team", strict=False).with_columns(
             likenesses=pl.Series([likenesses for likenesses, _ in reasons], dtype=texts),
             gaps=pl.Series([gaps for _, gaps in reasons], dtype=texts),

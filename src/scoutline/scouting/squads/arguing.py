@@ -72,7 +72,7 @@ def warnings(planner: Planner) -> list[str]:
     def say(words: str, names: "list[str] | pl.Series", kind: str = "plan") -> None:
         notes.extend([tagged(kind, words.format(listed(list(names), 11)))] * bool(len(names)))
 
-    theirs = dossiers(data, [data.find(*his) for his in signings["player_id", "season"].rows()])
+    theirs = dossiers(data, [data.find(*key) for key in signings["player_id", "season"].rows()])
     passed = pl.Series([would_pass(dossier.reports) for dossier in theirs], dtype=pl.Boolean)
     say("The scouts would pass on {}.", signings.filter(passed)["player"], "scouts_pass")
     say("Within these limits nobody can fill these places: {}.", planner.after.empty)

@@ -63,19 +63,21 @@ class Decisions:
     @cached_property
     def advice(self) -> list[str]:
         """In the order of the people."""
-        return [_advice(his, case) for his, case, _ in self._cases]
+        return [_advice(player, case) for player, case, _ in self._cases]
 
     @cached_property
     def table(self) -> pl.DataFrame:
         rows, usual = [], losses(self._side.worth)
-        for number, ((his, case, side), advice) in enumerate(zip(self._cases, self.advice, strict=True)):
+        for number, ((player, case, side), advice) in enumerate(zip(self._cases, self.advice, strict=True)):
             lost = (usual if side is self._side else losses(side.worth))[number]
-            his = his | {"points_lost": round(float(lost) * self._roster.season.points_a_level, 1)}
-            his["loan_clubs"] = _loan_clubs(self._roster, his) if advice == LOAN_OUT else []
-            if his["borrowed"] or his["status"] in (SIGNED, SIGNING):
-                his |= {"fee": None, "fee_in_a_year": None}
-            reason = self._reason(his, case, advice, side.place_of(number))
-            rows.append(his | {"advice": advice, "reason": reason, "at_stake": _at_stake(his, case, advice)})
+            player = player | {"points_lost": round(float(lost) * self._roster.season.points_a_level, 1)}
+            player["loan_clubs"] = _loan_clubs(self._roster, player) if advice == LOAN_OUT else []
+            if player["borrowed"] or player["status"] in (SIGNED, SIGNING):
+                player |= {"fee": None, "fee_in_a_year": None}
+            reason = self._reason(player, case, advice, side.place_of(number))
+            rows.append(
+                player | {"advice": advice, "reason": reason, "at_stake": _at_stake(player, case, advice)}
+            )
         table = pl.DataFrame([[row[name] for name in _COLUMNS] for row in rows], _COLUMNS, orient="row")
         return table.sort(-col("at_stake"), col("advice") == KEEP, -col("points_lost"), "player_id")
 
@@ -83,25 +85,27 @@ class Decisions:
     def _cases(self) -> list[tuple[dict[str, Any], Case, Side]]:
         usual = self._people.select(col("estimated_value").top_k(16).median()).item() or 0
         cases = []
-        for number, his in enumerate(self._people.to_dicts()):
+        for number, player in enumerate(self._people.to_dicts()):
             side = self._side if self._counted[number] else self._side_with(number)
-            slot, level = side.slot_of(number), his["mean_level"] or float(self._roster.slots.stand_in)
+            slot, level = side.slot_of(number), player["mean_level"] or float(self._roster.slots.stand_in)
             case = Case(
-                age=his["age"] or 25,
-                is_keeper=his["position"] == "GK",
+                age=player["age"] or 25,
+                is_keeper=player["position"] == "GK",
                 place=None if slot is None else FIRST_CHOICE if slot < 11 else COVER,
                 lead=level - self._standard,
-                potential=(his["potential"] or level) - self._standard,
-                chance=his["chance"] * (his["status"] != CONTRACT_OVER),
-                ends=bool(his["ends"] or his["borrowed"]),
-                years_left=None if his["player_id"] in self._roster.marked("staying") else his["years_left"],
-                value=his["estimated_value"] or 0,
-                fee=his["fee"] or 0,
-                fee_in_a_year=his["fee_in_a_year"] or 0,
-                replacement_fee=his["replacement_fee"],
+                potential=(player["potential"] or level) - self._standard,
+                chance=player["chance"] * (player["status"] != CONTRACT_OVER),
+                ends=bool(player["ends"] or player["borrowed"]),
+                years_left=None
+                if player["player_id"] in self._roster.marked("staying")
+                else player["years_left"],
+                value=player["estimated_value"] or 0,
+                fee=player["fee"] or 0,
+                fee_in_a_year=player["fee_in_a_year"] or 0,
+                replacement_fee=player["replacement_fee"],
                 usual_value=usual,
             )
-            cases.append((his, case, side))
+            cases.append((player, case, side))
         return cases
 
     def _side_with(self, number: int | None) -> Side:
@@ -109,20 +113,20 @@ class Decisions:
         levels = np.where(there, self._people["mean_level"].to_numpy(), np.nan)
         return Side(self._roster, self._people, levels)
 
-    def _reason(self, his: dict[str, Any], case: Case, advice: str, place: str | None) -> str:
-        if his["status"] in (SIGNED, SIGNING):
+    def _reason(self, player: dict[str, Any], case: Case, advice: str, place: str | None) -> str:
+        if player["status"] in (SIGNED, SIGNING):
             return "He is a new signing."
-        if his["status"] == LEAVING:
+        if player["status"] == LEAVING:
             return "He is marked as leaving."
         fee, later = format_money(case.fee), format_money(case.fee_in_a_year)
-        standing, replacing = self._standing(his, case, place), _replacing(case)
+        standing, replacing = self._standing(player, case, place), _replacing(case)
         falls = f"his fee falls from about {fee} to {later if case.fee_in_a_year else 'nothing'} in a year"
-        if his["borrowed"]:
+        if player["borrowed"]:
             then = "ask to keep him" if advice == KEEP else "let him go back"
             words = f"{standing}, so {then} when his loan ends"
         elif case.ends:
             ends = "the data says that his contract " + (
-                "has ended" if his["status"] == CONTRACT_OVER else "ends"
+                "has ended" if player["status"] == CONTRACT_OVER else "ends"
             )
             words = f"{standing}, and {ends}" + f"; {replacing}" * (advice == RENEW and case.is_needed)
             if advice == RENEW and not case.is_needed:
@@ -139,25 +143,25 @@ class Decisions:
             )
         elif advice == LOAN_OUT:
             words = f"{standing}, and his chance to be a regular here is {case.chance:.0%}"
-            words += f"; he should play at {listed(his['loan_clubs'])}" * bool(his["loan_clubs"])
+            words += f"; he should play at {listed(player['loan_clubs'])}" * bool(player["loan_clubs"])
         elif advice == RELEASE:
             words = f"{standing}, and he would fetch only about {fee}"
         else:
             words = standing + f"; {replacing}" * case.is_needed
-        if his["status"] == AWAY:
+        if player["status"] == AWAY:
             words += " (no plan counts on him, because he spent the season at another club)"
-        elif case.place == FIRST_CHOICE and (his["minutes_share"] or 1) < _HARDLY_PLAYED:
-            words += f" (but he played only {his['minutes']:,.0f} minutes)"
+        elif case.place == FIRST_CHOICE and (player["minutes_share"] or 1) < _HARDLY_PLAYED:
+            words += f" (but he played only {player['minutes']:,.0f} minutes)"
         return f"{words[0].upper()}{words[1:]}."
 
-    def _standing(self, his: dict[str, Any], case: Case, place: str | None) -> str:
-        if his["mean_level"] is None:
+    def _standing(self, player: dict[str, Any], case: Case, place: str | None) -> str:
+        if player["mean_level"] is None:
             return "he has played too little to be judged"
         position, _, role = (place or "").partition(" ")
         where = f"our {'first-choice' if role == FIRST_CHOICE else 'reserve'} {NAMES.get(position)}"
-        verb = "would be" if his["borrowed"] or his["status"] in (AWAY, CONTRACT_OVER) else "is"
+        verb = "would be" if player["borrowed"] or player["status"] in (AWAY, CONTRACT_OVER) else "is"
         if case.is_needed and place:
-            lost: float = his["points_lost"]
+            lost: float = player["points_lost"]
             return f"he {verb} {where}" + f", worth {lost:.1f} points a season" * (lost >= 0.5)
         if case.is_needed:
             return "he is not in our best 22, but will probably play"
@@ -165,7 +169,7 @@ class Decisions:
         if case.is_prospect:
             potential = case.potential + self._standard
             return f"he is {case.age}, with a potential of {potential:.0f} against {standard}"
-        level = f"an expected level of {his['mean_level']:.0f} against {standard}"
+        level = f"an expected level of {player['mean_level']:.0f} against {standard}"
         return (
             f"he {verb} {where}, but with {level}"
             if place
@@ -173,20 +177,20 @@ class Decisions:
         )
 
 
-def _advice(his: dict[str, Any], case: Case) -> str:
-    if his["status"] in (SIGNED, SIGNING):
+def _advice(player: dict[str, Any], case: Case) -> str:
+    if player["status"] in (SIGNED, SIGNING):
         return KEEP
-    if his["status"] == LEAVING:
+    if player["status"] == LEAVING:
         return SELL if case.fee and not case.ends else RELEASE
     # A borrowed man is not ours to renew, sell or lend.
-    return (KEEP if case.is_needed or case.is_prospect else RELEASE) if his["borrowed"] else case.advice
+    return (KEEP if case.is_needed or case.is_prospect else RELEASE) if player["borrowed"] else case.advice
 
 
-def _at_stake(his: dict[str, Any], case: Case, advice: str) -> float:
-    if advice == KEEP or his["borrowed"] or his["status"] == AWAY:
+def _at_stake(player: dict[str, Any], case: Case, advice: str) -> float:
+    if advice == KEEP or player["borrowed"] or player["status"] == AWAY:
         return 0
     if case.ends:
-        return float(his["estimated_value"] or 0) * (advice == RENEW)
+        return float(player["estimated_value"] or 0) * (advice == RENEW)
     return max(case.fee - case.fee_in_a_year, 0)
 
 
@@ -226,18 +230,18 @@ def _market(data: View, place: Destination, gender: str | None) -> pl.DataFrame:
     return facts.filter("within_reach", col("minutes_share").fill_null(1) >= REGULAR_SHARE)
 
 
-def _loan_clubs(roster: Roster, his: dict[str, Any]) -> list[str]:
+def _loan_clubs(roster: Roster, player: dict[str, Any]) -> list[str]:
     """The strongest clubs of our country at which he would probably be a regular, or else the likeliest."""
     clubs = _first_teams(roster.data, roster.club["gender"]).filter(
         col("club_id") != roster.club["club_id"],
         col("country").eq_missing(roster.club["country"]),
-        col("level") <= (his["level"] or 0) + 2,
+        col("level") <= (player["level"] or 0) + 2,
     )
     if clubs.is_empty():
         return []
     places = [Destination.of(roster.data, club) for club in clubs.to_dicts()]
-    moves = moves_to(roster.data, np.full(clubs.height, his["row"]), places)
-    chances = prospects_of(roster.data, his["position"] == "GK").chance(moves)
+    moves = moves_to(roster.data, np.full(clubs.height, player["row"]), places)
+    chances = prospects_of(roster.data, player["position"] == "GK").chance(moves)
     best = np.argsort(-chances.clip(max=_WOULD_PLAY), kind="stable")[:_LOAN_CLUBS]
     return [f"{places[n].team} ({places[n].competition})" for n in best if chances[n] >= _MAY_PLAY]
 

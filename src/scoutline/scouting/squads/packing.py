@@ -39,10 +39,10 @@ _SAID_ELSEWHERE = ("scouts_pass", "renewals", "estimated_sales")
 def pack_of(planner: Planner) -> Pack:
     data, signings = planner.roster.data, planner.signings.to_dicts()
     review = Review(data, planner.asked.into(Squad))
-    profiles = [find_player(data, his["player_id"], his["season"]) for his in signings]
+    profiles = [find_player(data, signing["player_id"], signing["season"]) for signing in signings]
     choices = [
-        _choice(planner, review, his, profile, dossier)
-        for his, profile, dossier in zip(signings, profiles, dossiers(data, profiles), strict=True)
+        _choice(planner, review, signing, profile, dossier)
+        for signing, profile, dossier in zip(signings, profiles, dossiers(data, profiles), strict=True)
     ]
     extras = Extras(
         totals=_totals(planner),
@@ -51,7 +51,7 @@ def pack_of(planner: Planner) -> Pack:
             *[("Our needs", _needs(review, planner))] * bool(review.needs.height),
         ],
         moves=_moves(planner),
-        others=[_alternatives(planner, his["player_id"]) for his in signings],
+        others=[_alternatives(planner, signing["player_id"]) for signing in signings],
         appendix=[("Our own players", _advice(review, planner))],
         end_notes=[
             decisions.AT_STAKE,
@@ -66,38 +66,41 @@ def pack_of(planner: Planner) -> Pack:
 
 
 def _choice(
-    planner: Planner, review: Review, his: dict[str, Any], profile: dict[str, Any], dossier: Any
+    planner: Planner, review: Review, signing: dict[str, Any], profile: dict[str, Any], dossier: Any
 ) -> Choice:
-    place = NAMES[his["position"]]
-    role = f"our first-choice {place}" if his["first_choice"] else f"cover at {place}"
-    rival = f", ahead of {his['ahead_of']}" if his["ahead_of"] else ""
-    low, high = his["points_gain_low"], his["points_gain_high"]
+    place = NAMES[signing["position"]]
+    role = f"our first-choice {place}" if signing["first_choice"] else f"cover at {place}"
+    rival = f", ahead of {signing['ahead_of']}" if signing["ahead_of"] else ""
+    low, high = signing["points_gain_low"], signing["points_gain_high"]
     why = [
         f"He would be {role}{rival}. "
-        f"He adds about {his['points_gain']:.1f} points a season ({low:+.1f} to {high:+.1f})."
+        f"He adds about {signing['points_gain']:.1f} points a season ({low:+.1f} to {high:+.1f})."
     ]
     why += [
         f"That is our need number {rank}."
-        for rank in review.needs.filter(position=his["position"])["rank"][:1]
+        for rank in review.needs.filter(position=signing["position"])["rank"][:1]
         if rank <= _MOST_NEEDS
     ]
-    if planner.asked.point_worth and (profit := (his["resale_value"] or 0) - his["cost"]) > 0 < his["cost"]:
+    if (
+        planner.asked.point_worth
+        and (profit := (signing["resale_value"] or 0) - signing["cost"]) > 0 < signing["cost"]
+    ):
         why.append(f"In two years he should be worth {format_money(profit)} more than his fee.")
-    shown = {key: his[key] for key in ("team", "projected_level", "chance", "points_gain")}
+    shown = {key: signing[key] for key in ("team", "projected_level", "chance", "points_gain")}
     terms = DealTerms(
-        kind=his["kind"],
-        asking_price=f"€{his['cost']:.0f}" if his["cost_basis"] == OWN else None,
-        wage=his["wage"] and f"€{max(his['wage'], 100):.0f}",
+        kind=signing["kind"],
+        asking_price=f"€{signing['cost']:.0f}" if signing["cost_basis"] == OWN else None,
+        wage=signing["wage"] and f"€{max(signing['wage'], 100):.0f}",
     )
     man = on_his_own(planner.roster.data, profile | shown | {"why": why}, dossier)
     man = replace(man, buyer=planner.roster.place, terms=terms, wages=planner.asked.into(WageFigures))
-    return Choice(his["position"], man, (his["cost"], _basis(his)))
+    return Choice(signing["position"], man, (signing["cost"], _basis(signing)))
 
 
-def _basis(his: dict[str, Any]) -> str:
-    if his["kind"] == FREE:
-        return "check contract" if his["cost_basis"] == BY_CONTRACT else str(his["cost_basis"])
-    return "loan" if his["kind"] == LOAN else str(his["cost_basis"])
+def _basis(player: dict[str, Any]) -> str:
+    if player["kind"] == FREE:
+        return "check contract" if player["cost_basis"] == BY_CONTRACT else str(player["cost_basis"])
+    return "loan" if player["kind"] == LOAN else str(player["cost_basis"])
 
 
 def _totals(planner: Planner) -> list[tuple[str, str]]:
@@ -172,13 +175,13 @@ def _moves(planner: Planner) -> list[tuple[str, str]]:
 def _alternatives(planner: Planner, player_id: str) -> Table:
     rows = [
         (
-            his["player"],
-            his["team"] or "No club",
-            *(COLUMNS[key].show(his[key]) for key in ("age", "projected_level")),
-            f"{money(his['cost'])}{' (loan)' * (his['kind'] == LOAN)}",
-            *(COLUMNS[key].show(his[key]) for key in ("resale_value", "points_gain")),
+            player["player"],
+            player["team"] or "No club",
+            *(COLUMNS[key].show(player[key]) for key in ("age", "projected_level")),
+            f"{money(player['cost'])}{' (loan)' * (player['kind'] == LOAN)}",
+            *(COLUMNS[key].show(player[key]) for key in ("resale_value", "points_gain")),
         )
-        for his in planner.alternatives.filter(instead_of_id=player_id).to_dicts()
+        for player in planner.alternatives.filter(instead_of_id=player_id).to_dicts()
     ]
     return [("In his place", "Club", "Age", "Next season", "Fee", "Resale", "Points"), *rows]
 
@@ -192,12 +195,12 @@ def _advice(review: Review, planner: Planner) -> Table:
     table = table.with_columns(move=pl.when(col("move") != col("advice")).then("move"))
     rows = [
         (
-            his["player"],
-            his["advice"].capitalize(),
-            (his["move"] or UNKNOWN).capitalize(),
-            format_money(his["at_stake"]) if his["at_stake"] else UNKNOWN,
-            his["reason"],
+            player["player"],
+            player["advice"].capitalize(),
+            (player["move"] or UNKNOWN).capitalize(),
+            format_money(player["at_stake"]) if player["at_stake"] else UNKNOWN,
+            player["reason"],
         )
-        for his in table.to_dicts()
+        for player in table.to_dicts()
     ]
     return without_empty_columns([("Player", "Advice", "But this plan", "At stake", "Why"), *rows])

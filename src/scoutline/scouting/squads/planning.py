@@ -194,22 +194,24 @@ class Planner:
         free = (self._deal == BOUGHT) & ~ids.is_in(ids[self._chosen].to_list()).to_numpy()
         rows: list[int] = []
         extras = []
-        for his, row in zip(self.signings.to_dicts(), self._order, strict=True):
-            rest, there = self._chosen[self._chosen != row], positions == his["position"]
+        for signing, row in zip(self.signings.to_dicts(), self._order, strict=True):
+            rest, there = self._chosen[self._chosen != row], positions == signing["position"]
             if not there.any():
                 continue
             added = (self._worth - slot_prices(self._worth[rest]))[:, there].max(axis=1)
             fits = free & ~np.isin(window.sellers, window.sellers[rest]) & (added + window.bonus > 0)
             fits &= (window.uses + window.uses[rest].sum(axis=0) <= self.limits.room + 1e-6).all(axis=1)
             # He must fill the same essential places, which count for far more than any level.
-            fits &= his["gain"] + added - added[row] >= LEAST_GAIN
+            fits &= signing["gain"] + added - added[row] >= LEAST_GAIN
             able = np.flatnonzero(fits & (np.abs(added - added[row]) < FILLED / 2))
             able = able[np.lexsort((window.uses[able, 0], -(added + window.bonus)[able].round(2)))]
             best = able[ids[able].arg_unique().sort().to_numpy()[:_MOST_ALTERNATIVES]]
             rows += best.tolist()
-            for gain in his["gain"] + added[best] - added[row]:
+            for gain in signing["gain"] + added[best] - added[row]:
                 points = round(gain * self.roster.season.points_a_level, 1)
-                extras.append((his["position"], his["player"], his["player_id"], round(gain, 3), points))
+                extras.append(
+                    (signing["position"], signing["player"], signing["player_id"], round(gain, 3), points)
+                )
         kinds = dict.fromkeys(["position", "instead_of", "instead_of_id"], pl.String)
         more = pl.DataFrame(extras, kinds | dict.fromkeys(["gain", "points_gain"], pl.Float64), orient="row")
         return (

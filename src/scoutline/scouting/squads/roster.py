@@ -68,7 +68,9 @@ class Roster:
             return []
         seen_here = {*self.data.spells.filter(self.is_here)["player_id"], *self._now["player_id"]}
         seen_here -= set(self._now.filter("borrowed")["player_id"])
-        return [who for who, his in self.board.items() if his.outcome == "signed" and who not in seen_here]
+        return [
+            who for who, target in self.board.items() if target.outcome == "signed" and who not in seen_here
+        ]
 
     @cached_property
     def board(self) -> dict[str, OnTheBoard]:
@@ -86,7 +88,7 @@ class Roster:
     def members(self) -> pl.DataFrame:
         """With `status`, and whether each `stays` for next season."""
         leaving, staying = (col("player_id").is_in(self.marked(option)) for option in ("leaving", "staying"))
-        sold = [who for who, his in unavailable(self.data).items() if his.state == "sold"]
+        sold = [who for who, mark in unavailable(self.data).items() if mark.state == "sold"]
         status = (
             pl.when(leaving | (self.is_here & ~staying & col("player_id").is_in(sold)))
             .then(pl.lit(LEAVING))
@@ -125,12 +127,12 @@ class Roster:
         )
         seen = seen.join(for_us, on=["player_id", "season"], how="left", maintain_order="left")
 
-        def was_away(his: dict[str, Any]) -> bool:
+        def was_away(player: dict[str, Any]) -> bool:
             # A reserve or youth side has the club's name in its own.
-            if f" {ours} " in f" {fold(his['team'] or ours)} ":
+            if f" {ours} " in f" {fold(player['team'] or ours)} ":
                 return False
-            is_comparable = self.season_end == last_season or season_order(his["season"]) > last_season
-            return is_comparable and (his["for_us"] or 0) < _FOR_US * (his["minutes"] or 0)
+            is_comparable = self.season_end == last_season or season_order(player["season"]) > last_season
+            return is_comparable and (player["for_us"] or 0) < _FOR_US * (player["minutes"] or 0)
 
         return pl.Series(list(map(was_away, seen.to_dicts())), dtype=pl.Boolean)
 

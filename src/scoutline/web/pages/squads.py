@@ -73,17 +73,17 @@ class _Scenario:
     def without(self, option: str, *player_ids: str) -> list[str]:
         return [text for text in vars(self.window)[option] if text.partition("=")[0] not in player_ids]
 
-    def pinning(self, his: dict[str, Any]) -> str:
+    def pinning(self, player: dict[str, Any]) -> str:
         """An alternative takes the place of the man whom he stands in for."""
-        who, out = his["player_id"], [*filter(None, [his.get("instead_of_id")])]
+        who, out = player["player_id"], [*filter(None, [player.get("instead_of_id")])]
         return self.link(
             pin=[*self.without("pin", who, *out), who],
-            loan=[*self.without("loan", who, *out), *[who] * (his["kind"] == LOAN)],
+            loan=[*self.without("loan", who, *out), *[who] * (player["kind"] == LOAN)],
             rule_out=[*self.window.rule_out, *out],
         )
 
-    def unpinning(self, his: dict[str, Any], rule_out: bool = False) -> str:
-        who = his["player_id"]
+    def unpinning(self, player: dict[str, Any], rule_out: bool = False) -> str:
+        who = player["player_id"]
         ruled_out = [*self.window.rule_out, *[who] * rule_out]
         return self.link(pin=self.without("pin", who), loan=self.without("loan", who), rule_out=ruled_out)
 
