@@ -53,7 +53,7 @@ def deal(data: View, asked: Deal) -> Answer:
         words = "{player} has no known price, and none can be estimated. Give one with {option:asking_price}."
         raise UnsupportedError(Notice("needs", words, player=player["player"]))
     other_kinds = [
-        *[LOAN] * (move["loan_chance"] >= PLAUSIBLE_LOAN and not move["is_free"]),
+        *[LOAN] * (move["loan_chance"] >= PLAUSIBLE_LOAN and move["within_reach"] and not move["is_free"]),
         *[FREE if move["is_free"] else TRANSFER] * (move["kind"] == LOAN),
     ]
     ways = [
@@ -106,7 +106,7 @@ def caveats(move: dict[str, Any]) -> list[str]:
                 f"The data ends his contract in {move['contract_until']:%B %Y}, but has probably missed a "
                 "renewal. If not, he is free."
             )
-        if move["loan_chance"] >= PLAUSIBLE_LOAN:
+        if move["loan_chance"] >= PLAUSIBLE_LOAN and move["within_reach"]:
             notes.append(f"A loan is worth asking for: {move['loan_chance']:.0%} of such moves are loans.")
     if not move["wage"]:
         words = (

@@ -146,8 +146,7 @@ def _list(data: View, filters: Filters, asked: Values) -> tuple[str, pl.DataFram
                 f"Left out, because the price is old or too low to believe: {plural(count, 'player')}."
             )
         notes.append(Notice("record", _RECORD))
-    whom = plural(table.height, "player") + " with a fresh price" * (order == "cheap")
-    notes.append(tagged("pool", f"Among {whom}: {candidates.summary}."))
+    notes.append(candidates.pool_note(table.height))
     return _ORDERS[order][1], _sorted(table, order).head(asked.top), notes
 
 
