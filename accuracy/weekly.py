@@ -1,7 +1,5 @@
 """The digest: a made-up season comes in as weekly exports, and a few young players become better."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
 import polars as pl
 from polars import col
@@ -33,38 +31,6 @@ _RIVALS = (
 )
 
 
-@dataclass(frozen=True)
-class WithJumps(League):
-    """After that round, some outfield players under 23 gain `size` in every skill."""
-
-    jumpers: int = 8
-    after_round: int = 15
-    size: float = 3.0  # In standard deviations of ability.
-
-    def jumped(self):
-        players = super()._world().players
-        young = np.flatnonzero((players["first_age"] < 23) & (players["position"] != "GK"))
-        return np.random.default_rng([self.seed, 9]).choice(young, self.jumpers, replace=False)
-
-    def true_players(self):
-        return League(self.teams, seed=self.seed, twins=self.twins).true_players()
-
-    def fixtures(self):
-        fixtures = super().fixtures().with_columns(round=col("date").rank("dense"))
-        return fixtures.with_columns(season_number=(col("round") > self.after_round).cast(pl.Int64))
-
-    def _world(self):
-        """The engine knows change only between seasons, so the later rounds are its second season."""
-        world = super()._world()
-        growth, pairs = np.zeros((2, world.growth.size)), world.squads[0].reshape(-1, 2).copy()
-        growth[1, self.jumped()] = self.size
-        ability = world.players["ability"] + growth[1]
-        is_promoted = np.isin(pairs[:, 1], self.jumped()) & (ability[pairs[:, 1]] > ability[pairs[:, 0]])
-        pairs[is_promoted] = pairs[is_promoted, ::-1]
-        squads = np.stack([world.squads[0], pairs.reshape(world.squads[0].shape)])
-        return replace(world, squads=squads, growth=growth)
-
-
 def weekly_exports(league, rounds):
     """After each round, the table of the season so far."""
     lines = match_lines(league.play(0, rounds * league.teams // 2)).join(
@@ -92,14 +58,14 @@ def follow(league, folder, rounds=38, since=1):
 
 def score(league, alerts):
     """The jumpers who are named in time, and the alerts that are noise."""
-    jumpers, start = set(league.true_players()["player"][league.jumped()]), league.after_round
+    jumpers, start = set(league.true_risers()["player"]), league.rise_after
     true = {name: number for name, number in alerts.items() if name in jumpers and number > start}
     return sum(number <= start + WITHIN for number in true.values()), len(alerts) - len(true)
 
 
 def _totals(leagues, alerts):
     found, noise = np.sum([score(*pair) for pair in zip(leagues, alerts, strict=True)], axis=0)
-    return found / sum(league.jumpers for league in leagues), int(noise), sum(map(len, alerts))
+    return found / sum(league.risers for league in leagues), int(noise), sum(map(len, alerts))
 
 
 def _gains(league):
@@ -132,7 +98,7 @@ def best_rival(leagues, noise):
 @table
 def rises(bench):
     for size in (4, 3, 2):
-        leagues = [WithJumps(seed=s, twins=0, size=size, after_round=10 + 3 * (s % 6)) for s in SEEDS]
+        leagues = [League(seed=s, twins=0, risers=8, rise=size, rise_after=10 + 3 * (s % 6)) for s in SEEDS]
         alerts = [follow(league, bench.scratch / f"weekly-{size}-{league.seed}") for league in leagues]
         found, noise, count = _totals(leagues, alerts)
         rival = best_rival(leagues, noise)

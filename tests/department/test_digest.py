@@ -13,6 +13,7 @@ from squad_table import edited, imported
 from accuracy import weekly
 from scoutline import InputError
 from scoutline.models.ability.rises import rises
+from scoutline.simulation import League
 
 HIM, TODAY = "Made Up000", dt.date.today()
 
@@ -22,10 +23,10 @@ def told(answer, kind=None):
 
 
 def test_in_a_simulated_season_it_finds_most_who_improved_and_little_else(tmp_path):
-    league = weekly.WithJumps(teams=12, twins=0, after_round=11)
+    league = League(teams=12, twins=0, risers=8, rise_after=11)
     alerts = weekly.follow(league, tmp_path, rounds=21, since=5)
     found, noise = weekly.score(league, alerts)
-    assert found >= 0.7 * league.jumpers and noise <= len(alerts) / 5
+    assert found >= 0.7 * league.risers and noise <= len(alerts) / 5
 
 
 def test_chance_alone_names_about_one_player_a_season_at_most():

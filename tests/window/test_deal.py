@@ -100,7 +100,7 @@ def test_fees_follow_the_transfers_that_are_linked(with_him, tmp_path):
     dataset.link(tmp_path / "transfers.csv")
     answer = dataset.deal(HIM, for_team=US)
     assert 1.5 * before["fee"] < answer.rows["fee"][0] < 3.5 * before["estimated_value"]
-    alike = answer.details["Real deals like it"]
+    alike = answer.details["Past deals like it"]
     assert (alike["value_then"] / before["estimated_value"]).is_between(0.5, 2).all()
 
 

@@ -1,6 +1,7 @@
 """The demo's datasets, and the player whom it replaces."""
 
 from contextlib import suppress
+from datetime import date
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -13,13 +14,28 @@ if TYPE_CHECKING:
     from scoutline.simulation import League
 
 REAL, MADE_UP = "demo", "demo-made-up"
+LAST_ROUND = date(2026, 5, 1)  # The made-up world first comes without the matches from this day on.
 _MODRIC = "wyscout:8287"
 
 
 def made_up_world() -> "League":
     from scoutline.simulation import League
 
-    return League(teams=10, leagues=3, seasons=3, first_year=2023, transfers=0.3, careers=True)
+    return League(
+        teams=10,
+        leagues=3,
+        seasons=3,
+        first_year=2023,
+        transfers=0.3,
+        careers=True,
+        priced=False,
+        risers=8,
+        rise_after=8,
+    )
+
+
+def has_a_week_to_come(data: View) -> bool:
+    return bool((data.match_table["date"] < LAST_ROUND).all())
 
 
 def demo_player(data: View) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +18,7 @@ from scoutline.domain.seasons import parse_season
 from scoutline.domain.text import listed, plural
 from scoutline.scouting.action import OnDataset, all_actions
 from scoutline.scouting.dataset import Dataset
-from scoutline.scouting.demo import MADE_UP, REAL, made_up_world
+from scoutline.scouting.demo import LAST_ROUND, MADE_UP, REAL, has_a_week_to_come, made_up_world
 from scoutline.scouting.methods import Method
 from scoutline.store import files
 from scoutline.store.accounts import OWNER, User
@@ -217,30 +218,36 @@ class Workspace:
             paths = downloads.download(provider, self.folder / "downloads", **choice)
         return self.import_files(paths, dataset or provider)
 
-    def demo(self, *, offline: bool = False) -> Dataset:
-        """A dataset to try things on: the Wyscout open data or, failing that, a made-up world."""
+    def demo(self, *, offline: bool = False, next_week: bool = False) -> Dataset:
+        """
+        A dataset to try things on: the Wyscout open data or, failing that, a made-up world. With `next_week`,
+        the made-up world plays the last round of its season.
+        """
         held = self.store.names()
-        if not offline:
+        if not (offline or next_week):
             try:
                 if REAL not in held:
                     progress.report(str(self.fetch("wyscout", REAL)))
                 return self.dataset(REAL)
             except UnreachableError as error:
                 progress.report(error.notice)
-        progress.report("Working offline, so the demo uses a made-up world.")
+        if not next_week:
+            progress.report("Working offline, so the demo uses a made-up world.")
         if MADE_UP not in held:
-            self.import_league(made_up_world(), MADE_UP)
+            self.import_league(made_up_world(), MADE_UP, before=LAST_ROUND)
+        if next_week and has_a_week_to_come(self.view(MADE_UP)):
+            self.import_plan(made_up_world().plan(since=LAST_ROUND), MADE_UP)
         return self.dataset(MADE_UP)
 
-    def import_league(self, league: "League", dataset: str) -> None:
-        """Store a made-up league's matches, with each season's prices and wages."""
+    def import_league(self, league: "League", dataset: str, *, before: date = date.max) -> None:
+        """Store a made-up league's matches, with its valuations, transfers and wages."""
         from tempfile import TemporaryDirectory
 
-        self.import_plan(league.plan(), dataset)
+        from scoutline.simulation.market import write_market
+
+        self.import_plan(league.plan(before=before), dataset)
         with TemporaryDirectory() as folder:
-            sheet = Path(folder, "made-up prices.csv")
-            league.true_seasons().select("player_id", "season", "value", "wage").write_csv(sheet)
-            self.dataset(dataset).link(sheet)
+            self.dataset(dataset).link(write_market(league, Path(folder)))
 
     def import_plan(self, plan: "EventPlan", dataset: str) -> "ImportSummary":
         """Store matches that come from a program, such as the simulator, and not from files."""

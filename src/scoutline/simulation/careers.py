@@ -31,6 +31,17 @@ def with_careers(world: World, rng: np.random.Generator, transfers: float) -> Wo
     return replace(world, squads=squads, growth=np.array(growth), price_errors=np.array(errors))
 
 
+def with_rise(world: World, risers: Array, size: float) -> World:
+    """The engine knows change only between seasons, so the rounds after the rise are one more season."""
+    growth, pairs = world.growth[-1].copy(), world.squads[-1].reshape(-1, 2).copy()
+    growth[risers] += size
+    ability = world.players["ability"] + growth
+    is_promoted = np.isin(pairs[:, 1], risers) & (ability[pairs[:, 1]] > ability[pairs[:, 0]])
+    pairs[is_promoted] = pairs[is_promoted, ::-1]
+    squads = np.concatenate([world.squads, pairs.reshape(world.squads[-1:].shape)])
+    return replace(world, squads=squads, growth=np.vstack([world.growth, growth]))
+
+
 def _after_a_summer(
     rng: np.random.Generator, holders: Array, world: World, seen: Array, appeal: Array, share: float
 ) -> Array:

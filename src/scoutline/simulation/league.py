@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from scoutline.domain import schema
+from scoutline.domain.arrays import Array
 from scoutline.domain.errors import InputError
 from scoutline.domain.positions import LINE
 from scoutline.domain.seasons import spanning
@@ -18,7 +19,7 @@ from scoutline.simulation.state import Matches
 COMPETITION = "Made-up League"
 BATCH = 420
 _SEASON_DAYS = 280
-_LEAST = {"teams": 2, "seasons": 1, "leagues": 1, "seed": 0, "luck": 0, "twins": 0}
+_LEAST = {"teams": 2, "seasons": 1, "leagues": 1, "seed": 0, "luck": 0, "twins": 0, "risers": 0}
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class League:
     stars: tuple[tuple[int, str], ...] = ()  # Team numbers and positions: see `with_star`.
     first_year: int = 2024
     careers: bool = False  # Players grow and fade with age, and the best of those who move go up.
+    priced: bool = True  # The matches come with each player's latest true value.
+    risers: int = 0  # Outfield players under 23 who gain `rise` in every skill, in the last season.
+    rise: float = 3.0
+    rise_after: int = 15  # The last round before they do.
 
     def __post_init__(self) -> None:
         for setting, least in _LEAST.items():
@@ -53,17 +58,23 @@ class League:
             raise InputError(f"The made-up league has no team {team} that plays with a {position}.")
         return replace(self, stars=(*self.stars, (team, position)))
 
-    def plan(self) -> EventPlan:
-        fixtures = self.fixtures()
-        jobs = [partial(self.play, first, BATCH) for first in range(0, len(fixtures), BATCH)]
+    def plan(self, since: date = date.min, before: date = date.max) -> EventPlan:
+        fixtures = self.fixtures(since, before)
+        jobs = [partial(self.play, first, BATCH, since, before) for first in range(0, len(fixtures), BATCH)]
         return EventPlan(tables.PROVIDER, list(jobs), listed_matches=tuple(fixtures["match_id"]))
 
-    def play(self, first: int = 0, count: int = BATCH) -> schema.MatchData:
+    def play(
+        self, first: int = 0, count: int = BATCH, since: date = date.min, before: date = date.max
+    ) -> schema.MatchData:
         """Play some of the fixtures. Their luck depends on which are played together."""
-        world, fixtures = self._world(), self.fixtures().slice(first, count)
+        world, fixtures = self._world(), self.fixtures(since, before).slice(first, count)
+        stage = fixtures["season_number"]
+        if self.risers:
+            world = careers.with_rise(world, self._risers(), self.rise)
+            stage += (stage == self.seasons - 1) & (fixtures["round"] > self.rise_after)
         game = Matches(
             world,
-            fixtures["season_number"].to_numpy(),
+            stage.to_numpy(),
             fixtures.select("home_number", "away_number").to_numpy(),
             np.random.default_rng([self.seed, 1, self.luck, first]),
         )
@@ -81,19 +92,20 @@ class League:
         return schema.MatchData(
             matches=schema.conform(results, schema.MATCHES),
             players=schema.conform(people, schema.PLAYERS).with_columns(
-                people["value"], people["contract_until"]
+                people.select("contract_until", value=pl.when(self.priced).then("value"))
             ),
             appearances=appearances,
             events=tables.events_table(game, ids, clubs),
         )
 
-    def fixtures(self) -> pl.DataFrame:
+    def fixtures(self, since: date = date.min, before: date = date.max) -> pl.DataFrame:
         rounds = _double_round_robin(self.teams)
         rows = [
             (
                 season,
                 spanning(self.first_year + season),
                 self._competition(league),
+                number + 1,
                 day,
                 home + first,
                 away + first,
@@ -106,13 +118,14 @@ class League:
             ]
             for home, away in pairs
         ]
-        columns = ["season_number", "season", "competition", "date", "home_number", "away_number"]
+        columns = ["season_number", "season", "competition", "round", "date", "home_number", "away_number"]
         clubs = pl.lit(self._team_names())
-        return pl.DataFrame(rows, schema=columns, orient="row").with_columns(
+        fixtures = pl.DataFrame(rows, schema=columns, orient="row").with_columns(
             match_id=(pl.int_range(pl.len()) + 1_000_001).cast(pl.String),
             home=clubs.gather("home_number"),
             away=clubs.gather("away_number"),
         )
+        return fixtures.filter(pl.col("date").is_between(since, before, closed="left"))
 
     def true_players(self) -> pl.DataFrame:
         """Everyone's ability, skills and style, his twin if he has one, and the club that he starts at."""
@@ -161,7 +174,7 @@ class League:
         return (
             pl.select(player_id=tables.player_id(pl.lit(pl.Series(number))))
             .hstack(pl.DataFrame(rows))
-            .with_columns(pl.col("value", "wage").round_sig_figs(2))
+            .with_columns(pl.col("value", "wage").round_sig_figs(2).round())
         )
 
     def true_teams(self) -> pl.DataFrame:
@@ -177,6 +190,16 @@ class League:
     def true_twins(self) -> pl.DataFrame:
         """Each pair twice, once from either side."""
         return self.true_players().select("player_id", "twin_id", "position").drop_nulls()
+
+    def true_risers(self) -> pl.DataFrame:
+        return self.true_players().select("player_id", "player")[self._risers()]
+
+    def _risers(self) -> Array:
+        players = self._world().players
+        young = np.flatnonzero((players["first_age"] + self.seasons - 1 < 23) & (players["position"] != "GK"))
+        return np.random.default_rng([self.seed, 9]).choice(
+            young, min(self.risers, len(young)), replace=False
+        )
 
     def _world(self) -> squads.World:
         world = squads.create_world(

@@ -31,6 +31,7 @@ _FEWEST_WOMEN = 50
 # The error of a whole league's prices, in logs, when none of them is known; and the prices that halve its
 # square.
 _UNPRICED_LEAGUE, _LEAGUE_PRICES = 0.3, 3
+_MOST_LEAGUE_MOVE = 0.4  # No league moved further in the data that the weights were fitted on.
 DOUBTS = ("one", "doubt", "minutes", "league", "years_since", "young", "old", "no_club", "is_new", "star")
 _WHEN_MISSING = ("one", "league", "own", "minutes", "is_new", "young", "young_own", "young_league", "star")
 
@@ -86,8 +87,11 @@ def blend_inputs(evidence: pl.DataFrame) -> pl.DataFrame:
         "dear": (pl.coalesce("updated", "fair") - DEAR).clip(0),
     }
     # Lists sort by the level that does read the prices of his league and his team-mates.
+    # Prices move a league of unknown strength much further, but the fair value has learnt that already.
+    moved = col("listed_league") - col("league_score")
+    learnt = moved - (moved - moved.mean()).clip(-_MOST_LEAGUE_MOVE, _MOST_LEAGUE_MOVE)
     for name in ("level", "league"):
-        listed = col(f"listed_{name}") - col(f"{name}_score")
+        listed = col(f"listed_{name}") - col(f"{name}_score") - learnt
         terms |= {f"listed_{name}": listed, f"unpriced_{name}": ~priced * listed}
     return table_of(evidence, terms)
 

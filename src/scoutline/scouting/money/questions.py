@@ -8,7 +8,7 @@ from scoutline.scouting.options import Options, Texts, argument, option
 from scoutline.scouting.question import Question, season_option, seed_option
 
 CHEAP = "What became of the cheapest tenth"
-WAYS, ALIKE = "Other ways to sign him", "Real deals like it"
+WAYS, ALIKE = "Other ways to sign him", "Past deals like it"
 
 
 class Values(Filters, Question):
