@@ -27,7 +27,7 @@ def test_the_first_page_has_the_headline_the_scouts_and_the_cost(cli, club, tmp_
     assert cli("shortlist", "recommend", "ST 2024/25", *said).code == 0
     first = pages(lists.report("ST 2024/25"))[0]
     assert all(
-        words in first for words in ("Sign him now", "Bullies his marker.", "Total cost €30m", "Left €5m")
+        words in first for words in ("Sign him now", "Bullies his marker.", "Total fees €30m", "Left €5m")
     )
 
     both = ["ST 2024/25", "Rodri's heirs", "--budget", "30m", "--output", tmp_path / "both.html"]
@@ -35,7 +35,7 @@ def test_the_first_page_has_the_headline_the_scouts_and_the_cost(cli, club, tmp_
     cover = html.fromstring((tmp_path / "both.html").read_text("utf-8")).xpath("//section")[0].text_content()
     buyer = club.dataset().find(BACK)["team"]
     millions = club.dataset().deal(back["player_id"], for_team=buyer).rows["fee"][0] / 1e6
-    assert f"Total cost€{30 + millions:g}m" in cover
+    assert f"Total fees€{30 + millions:g}m" in cover
     assert f"Over budget by€{millions:g}m" in cover
     assert "Wages a year, at least€2.6m" in cover
 
@@ -79,7 +79,7 @@ def test_the_boards_pack_has_a_man_whom_the_data_lacks(club):
     club.board.add("Made Up010")
     cover, *theirs = pages(pack := club.board.report(budget="10m"))
     fee = format_money(club.dataset().deal("oakwood").rows["fee"][0])
-    assert f"Total cost, at least {fee}" in cover and "leaves out Davy Trialist" in cover
+    assert f"Total fees, at least {fee}" in cover and "leaves out Davy Trialist" in cover
     assert len(theirs) == 2 and pack.render("xlsx") and pack.render("html")
 
 

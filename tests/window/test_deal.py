@@ -34,6 +34,7 @@ def test_the_fee_falls_with_the_contract_and_is_nothing_at_its_end(with_him):
     assert long["fee_low"] < long["fee"] < long["fee_high"] and long["fee"] > short["fee"] > 0
     assert (long["kind"], ending["kind"], ending["fee"], ending["fee_high"]) == ("transfer", "free", 0, 0)
     assert ending["estimated_value"] > 0 and ending["total_cost"] > 0
+    assert "misses a renewal" in " ".join(with_him("ending", ENDING).deal(HIM, for_team=US).notes)
 
 
 def test_the_whole_cost_adds_up(league):

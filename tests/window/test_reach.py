@@ -54,6 +54,32 @@ def test_a_club_looks_where_its_league_buys(world):
     assert "seldom buys from" in " ".join(world.plan(US, budget="5m").notes)
 
 
+def test_a_ranking_can_keep_to_those_whom_our_club_could_get(import_table, table):
+    dataset = import_table(table)
+    with pytest.raises(InputError, match="needs our club"):
+        dataset.ratings(within_reach=True)
+    dataset.club(smallest := dataset.full_profiles.sort("club_score")["team"][0])
+    everyone, ours = (dataset.ratings(within_reach=only).rows["player_id"] for only in (False, True))
+    assert 0 < len(ours) < len(everyone)
+    assert (
+        not dataset.deal(everyone[0], for_team=smallest).rows["within_reach"][0] and everyone[0] not in ours
+    )
+    assert dataset.deal(ours[0], for_team=smallest).rows["within_reach"][0]
+
+
+def test_a_saved_lists_pack_has_todays_facts(import_table, table, tmp_path):
+    import_table(table)
+    lists = Workspace(tmp_path / "workspace").shortlists
+    first, second = lists.save("Nine", "Made Up30", top=3, max_value="60m").rows["player"][:2]
+    price = pl.when(Player=first).then(222e6).otherwise("Market value").alias("Market value")
+    import_table(table.with_columns(price))
+    cover, listed = (
+        page.extract_text() for page in PdfReader(io.BytesIO(lists.report("Nine").render("pdf"))).pages[:2]
+    )
+    text = " ".join(f"{cover} {listed}".split())
+    assert f"Recommended: {second}." in text and "€222m" in text and "no longer be on this list" in text
+
+
 def test_packs_name_the_leagues_that_were_not_searched(world, tmp_path):
     world.plan(US, budget="5m", report=tmp_path / "plan.pdf")
     for content in (

@@ -313,7 +313,7 @@ def declared(key: str, beside: Sequence[str] = ("player",)) -> Column | None:
             else None
         )
         return Column(key, key.capitalize(), COLUMNS[of].form) if of else None
-    if key == "value" and ("metric" in beside or "player" not in beside):
+    if key == "value" and ("metric" in beside or not {"player", "estimated_value"} & set(beside)):
         return None
     return COLUMNS.get(key)
 

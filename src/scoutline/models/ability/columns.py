@@ -9,7 +9,7 @@ from polars import col
 KEY = ("player_id", "season")
 PARTS = {
     "part_league": "His league",
-    "part_club": "The clubs he has played for",
+    "part_club": "His clubs' strength in their leagues",
     "part_playing_time": "His place in the team",
     "part_scoring": "Scoring",
     "part_creating": "Creating",

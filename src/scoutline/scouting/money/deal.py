@@ -28,8 +28,8 @@ _ROWS = (
     *("obstacle", "fee_is_ours"),
 )
 _MEANING = (
-    "Eight real fees in ten fall between the low and the high figure. The total cost is the fee, the agent's "
-    "share and the wages of the whole contract. The cost a year spreads that over the contract."
+    "The total cost is the fee, the agent's share and the wages of the whole contract. The cost a year "
+    "spreads that over the contract."
 )
 _MOST_ALIKE = 5
 
@@ -84,7 +84,7 @@ def in_words(move: dict[str, Any]) -> str:
     elif move["kind"] == LOAN:
         words = f"Expect a loan fee of about {fee}." if move["fee"] else "Most such loans have no fee."
     else:
-        words = f"Expect a fee of about {fee}, and probably from {low} to {high}."
+        words = f"Expect a fee of about {fee}, and 8 times in 10 from {low} to {high}."
     years, a_year = plural(move["years"], "year"), f", or {yearly} a year" * (move["years"] > 1)
     if move["wage"]:
         return (
@@ -98,6 +98,13 @@ def caveats(move: dict[str, Any]) -> list[str]:
     if move["obstacle"]:
         how = "hard to get" if move["within_reach"] else "probably out of reach"
         notes.append(f"He is {how}, because {move['obstacle']}.")
+    if move["kind"] == FREE and move["is_free"] and not move["fee_is_ours"]:
+        notes.append(
+            "He is free only by the contract date in our data, which often misses a renewal. Check it first. "
+            "A free player also asks for a signing-on fee, which is not counted."
+            if move["from_team"]
+            else "Our data names no club for him. He may have found one, or stopped playing."
+        )
     if move["kind"] == TRANSFER and not move["fee_is_ours"]:
         if move["is_borrowed"]:
             notes.append("He seems to be on loan, so the seller is not the club that he plays for.")

@@ -10,7 +10,7 @@ from scoutline.data.projection import moves_to, prospects_of
 from scoutline.domain.notices import kind_of
 from scoutline.domain.text import format_money
 from scoutline.models.ability.scale import POINTS, to_level
-from scoutline.models.money.fees import FREE, LOAN
+from scoutline.models.money.fees import LOAN
 from scoutline.models.projection.seasons import Moves
 from scoutline.profiles.highlights import highlights
 from scoutline.scouting.money import deal
@@ -70,12 +70,6 @@ def _why(man: Candidate, ahead: dict[str, Any]) -> list[str]:
 
 def _risks(man: Candidate, ahead: dict[str, Any]) -> list[str]:
     player, move, lines = man.figures, man.deal or {}, []
-    if move.get("kind") == FREE and move["is_free"] and not move["fee_is_ours"]:
-        lines.append(
-            "He is free only by the contract date in our data, which often misses a renewal. Check it first."
-            if move["from_team"]
-            else "Our data names no club for him. He may have found one, or stopped playing."
-        )
     if move.get("kind") == LOAN:
         lines.append(f"His club may not lend him: {move['loan_chance']:.0%} of such moves are loans.")
     if ahead:

@@ -33,7 +33,9 @@ class Choice:
         if target and target.asking_price is not None:
             return target.asking_price, "asking price"
         if deal := self.man.deal:
-            return deal["fee"], {"transfer": "estimated fee", "free": "", "loan": "loan"}[deal["kind"]]
+            return deal["fee"], {"transfer": "estimated fee", "free": "check his contract", "loan": "loan"}[
+                deal["kind"]
+            ]
         return None, ""
 
 
@@ -45,7 +47,7 @@ def cover(choices: Sequence[Choice], headline: str | None, budget: float | None)
     total, weekly = (sum(filter(None, amounts)) for amounts in (fees, wages))
     totals, caveats = [], []
     if once:
-        at_least = "Total cost" + ", at least" * (None in fees)
+        at_least = "Total fees" + ", at least" * (None in fees)
         totals.append((at_least, "Unknown" if fees.count(None) == len(fees) else money(total)))
     if budget is not None:
         left = budget - total

@@ -47,7 +47,8 @@ def lists_pack(
         free = (
             man for man in part.men if not (man.added or man.is_rejected or man.figures["player_id"] in taken)
         )
-        if man := (next(free, None) if pick is None else part.men[pick]):
+        best = min(free, key=lambda man: man.has_dropped_out, default=None)
+        if man := (best if pick is None else part.men[pick]):
             taken.add(man.figures["player_id"])
             choices.append(Choice(name if len(lists) > 1 else "", man))
             notes += [f"The club has made no pick, so {man.name} is shown as the first on the list."] * bool(
@@ -84,7 +85,7 @@ def part_of(
     warnings: Sequence[str] = (),
     notes: Sequence[Sequence[Sequence[str]]] = (),
 ) -> Part:
-    """`shown` has a saved list's own figures and notes, row for row. They stand over today's."""
+    """`shown` has a saved list's own figures and notes, row for row. They replace today's."""
     data, search = successors.data, successors.search
     table = successors.table(rows).with_columns(
         note=pl.lit(None, pl.String), by_hand=False, note_by=pl.lit(None, pl.String)
@@ -106,6 +107,7 @@ def part_of(
             data,
             percentiles,
             _added(successors, row) if figures["by_hand"] else "",
+            not figures["by_hand"] and row not in successors.chosen,
             successors.place,
             notes=written,
         )
@@ -130,7 +132,11 @@ def part_of(
         "outgoing": people.described(outgoing.figures) if len(search.models) == 1 else search.label,
         "facts": people.facts(outgoing),
         "brief": f"{plural(len(search.rows), 'player')} met the brief: {search.candidates.summary}.",
-        "lead": _lead([man.figures for man in men if not man.added], search.name, len(search.rows)),
+        "lead": _lead(
+            [man.figures for man in men if not (man.added or man.has_dropped_out)],
+            search.name,
+            len(search.rows),
+        ),
         "tables": [(title, [head, *group]) for title, group in groups if group],
         "warnings": [
             *warnings,
@@ -156,6 +162,7 @@ def _summary_row(man: Candidate) -> tuple[str, ...]:
     asked = f"\nasking {money(target.asking_price)}" if target and target.asking_price is not None else ""
     remarks = [
         man.added,
+        "On today's data, he would no longer be on this list" * man.has_dropped_out,
         target and f"Board: {target.stage}",
         *(f"Note: {caveat}" for caveat in player["caveats"]),
     ]

@@ -41,6 +41,7 @@ class Candidate:
     data: View | None = None
     percentiles: pl.DataFrame | None = None  # His percentiles.
     added: str = ""  # For a man whom the brief did not find: that, and what he fails.
+    has_dropped_out: bool = False  # A saved list has him, but its brief no longer finds him.
     buyer: Destination | None = None  # Default: our club.
     terms: DealTerms | None = None  # Default: the board's, or our estimates.
     wages: WageFigures | None = None
@@ -82,7 +83,9 @@ class Candidate:
     def objection(self) -> str:
         """What must be said before he is recommended."""
         reports = self.dossier.reports
-        return f"The scouts would pass on {self.name} ({summary(reports)})." * would_pass(reports)
+        if would_pass(reports):
+            return f"The scouts would pass on {self.name} ({summary(reports)})."
+        return f"On today's data, {self.name} would no longer be on this list." * self.has_dropped_out
 
     @property
     def is_rejected(self) -> bool:

@@ -48,6 +48,9 @@ class Ratings(Filters, _Rated):
     position: Texts = option(
         (), "Only this position, such as CB, or this line, such as DF.", section="players"
     )
+    within_reach: bool = option(
+        False, "Only players whom our club could get.", label="Within our reach", section="players"
+    )
     season: str | None = season_option()
     top: int | None = option(
         None, "Only the best so many of each season. Default: all.", label="Show", least=1

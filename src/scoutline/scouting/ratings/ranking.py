@@ -7,6 +7,8 @@ from polars import col
 
 from scoutline.data import ratings as models
 from scoutline.data.ability import with_level
+from scoutline.data.players import Players
+from scoutline.data.projection import buying_club
 from scoutline.data.ratings import KEY, LINE
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError, UnsupportedError
@@ -21,7 +23,9 @@ from scoutline.profiles.percentiles import peers_of, regular_minutes
 from scoutline.scouting.ability.ranking import by_ability
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.candidates import Candidates
+from scoutline.scouting.conditions import Condition
 from scoutline.scouting.filters import Filters
+from scoutline.scouting.money.reach import reach_of_each, within_reach
 from scoutline.scouting.ratings.questions import Form, Ratings, RatingTable, Roles, Weights
 from scoutline.scouting.roles.finding import all_roles
 
@@ -67,7 +71,10 @@ def ranking(data: View, asked: Ratings) -> Answer:
     cells = roles.parse_zones(asked.zones) if asked.zones else []
     if role or cells or not by_level:
         data.require("events")
-    candidates = Candidates(data, asked.into(Filters, in_season=season, role=None if role else asked.role))
+    filters = asked.into(Filters, in_season=season, role=None if role else asked.role)
+    candidates = Candidates(
+        data, filters, more=[_within_our_reach(data, filters)] if asked.within_reach else []
+    )
     notes = [_METHOD_NOTES[method]]
     if by_level:
         rows = by_ability(data, candidates, method)
@@ -123,6 +130,16 @@ def ranking(data: View, asked: Ratings) -> Answer:
         return charts.ranking(rows, title, data.credit, learned, cells)
 
     return Answer(title, rows, tuple(notes), tuple(shown), draw=draw)
+
+
+def _within_our_reach(data: View, filters: Filters) -> Condition:
+    if not (ours := buying_club(data, None, "for_team", filters.gender)):
+        raise InputError(
+            Notice("option", "{option:within_reach} needs our club. Set it with {command:club}.")
+        )
+    return within_reach(
+        "within_reach", reach_of_each(Players(data, today=not filters.in_season), ours, filters)
+    )
 
 
 def table(data: View, asked: RatingTable) -> pl.DataFrame:

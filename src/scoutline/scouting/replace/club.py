@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from scoutline.data.deals import reach_of
 from scoutline.data.players import Players
 from scoutline.data.projection import Destination, all_moving_to, outlook_of, prospects_of, seasons_of
 from scoutline.domain.arrays import Array
@@ -14,6 +13,8 @@ from scoutline.models.ability.scale import to_level
 from scoutline.models.projection import succession
 from scoutline.models.projection.seasons import Moves
 from scoutline.scouting.conditions import Condition
+from scoutline.scouting.filters import Filters
+from scoutline.scouting.money.reach import reach_of_each, within_reach
 
 OUTLOOK = ("projected_level", "projected_low", "projected_high", "projected_minutes_share", "chance")
 
@@ -27,31 +28,20 @@ class Buyer:
         outgoing: dict[str, Any],
         place: Destination | None,
         position: str | None,
-        *,
-        anywhere: bool,
+        filters: Filters,
     ) -> None:
         self.position = position
         data, self._players, self.place = players.data, players, place
         self._data, self._seasons, row = data, seasons_of(data), np.array([data.row_of(outgoing)])
         self._prospects = prospects_of(data, bool(self._seasons["keeper"][row[0]]))
-        self._anywhere = anywhere
+        self._filters = filters
 
     @cached_property
     def reach(self) -> pl.DataFrame | None:
-        """For every profile, as he is now."""
-        if not self.place:
-            return None
-        basis = self._players.basis(np.arange(self._data.profiles.height))
-        return reach_of(self._data, self.place, self._anywhere)[basis]
+        return reach_of_each(self._players, self.place, self._filters) if self.place else None
 
     def within_reach(self) -> list[Condition]:
-        if self.reach is None:
-            return []
-        return [
-            Condition(
-                "beyond_reach", "within reach", pl.lit(self.reach["within_reach"]), "", self.reach["obstacle"]
-            )
-        ]
+        return [] if self.reach is None else [within_reach("beyond_reach", self.reach)]
 
     def obstacles(self, rows: Array) -> list[str | None]:
         """Why each would be hard to get, if he would."""

@@ -84,13 +84,8 @@ class Successors:
             self.model = find_player(data, him["player_id"], him["season"])
             is_rated = self.model["level_score"] is not None
             outgoing = self.model | {"club_id": him["club_id"]}
-            position, anywhere = (
-                position_for(data, asked, him),
-                bool(asked.competition or asked.country or asked.club),
-            )
-            self.buyer = (
-                Buyer(self.players, outgoing, place, position, anywhere=anywhere) if is_rated else None
-            )
+            position = position_for(data, asked, him)
+            self.buyer = Buyer(self.players, outgoing, place, position, asked) if is_rated else None
         self.place = place
         self.for_team = (
             place.club_id if place and (asked.for_team or place.club_id != him["club_id"]) else None

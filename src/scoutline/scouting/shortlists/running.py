@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from scoutline.data.clubs import find_club_again
+from scoutline.data.players import Players
 from scoutline.data.recognising import person_of
 from scoutline.data.view import View
 from scoutline.domain.errors import NotFoundError
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from scoutline.scouting.pack.document import Part
 
 _PLACES_BEHIND, _NEAR_MISSES = 30, 15
+_FACTS_OF_TODAY = ("team", "competition", "age", "contract_until", "value", "value_date")
 
 
 def brief_of(department: Department, opened: OpenList, as_last_run: bool = False) -> Successors:
@@ -97,7 +99,7 @@ def for_the_pack(opened: OpenList, brief: Successors) -> tuple[str, "Part", int 
     if saved.revision not in ("", brief.data.snapshot.manifest.revision()):
         warnings.append(
             f"The list and its scores are from {saved.updated}. The data has changed since, "
-            "and the other figures and the pictures are today's."
+            "so run the list again. Clubs, ages, contracts, money and pictures are today's."
         )
     if opened.pick and opened.pick not in rows:
         warnings.append(f"The club's pick, {opened.pick.name}, is no longer on the list.")
@@ -105,7 +107,9 @@ def for_the_pack(opened: OpenList, brief: Successors) -> tuple[str, "Part", int 
     writers = ["\n".join(map(_signature, line.notes)) or None for line in rows]
     shown = shown.with_columns(note_by=pl.Series(writers, dtype=pl.String))
     notes = [[(note.text, _signature(note)) for note in line.notes] for line in rows]
-    part = part_of(brief, np.array(list(rows.values()), int), shown, warnings, notes)
+    places = np.array(list(rows.values()), int)
+    facts = Players(brief.data, today=not saved.options.get("in_season")).table(_FACTS_OF_TODAY, places)
+    part = part_of(brief, places, shown.with_columns(facts), warnings, notes)
     return saved.name, part, list(rows).index(opened.pick) if opened.pick in rows else None
 
 
