@@ -75,6 +75,19 @@ def test_a_copied_row_is_a_new_report_and_a_retyped_name_moves_nothing(club, tmp
 
 
 @pytest.mark.parametrize("kind", ["xlsx", "csv"])
+def test_the_terms_of_a_deal_come_back_from_a_sheet(club, tmp_path, kind):
+    club.board.add("oakwood", kind="loan", years=1, agent_share=7.5), club.board.add("Made Up010", years=3)
+    club.board.export(path := tmp_path / f"board.{kind}")
+    assert not club.board.import_sheet(path).details
+    edit_sheet(path, "David Oakwood", Years=4, **{"Kind" if kind == "csv" else "Kind_of_deal": "Transfer"})
+    edit_sheet(path, "Made Up010", Years="3+1")
+    club.board.import_sheet(path)
+    first, second = club.board().rows["kind", "years", "agent_share", "note"].rows()
+    assert first == ("transfer", 4, 7.5, None)
+    assert second[:3] == (None, 3, None) and second[3].endswith("ears: 3+1")
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "csv"])
 def test_an_older_export_of_the_board_takes_nothing_back(club, tmp_path, kind):
     for name in ("oakwood", "Made Up010", "Made Up011", "Made Up012"):
         club.board.add(name, asking_price="4m", note="Call the agent.")
@@ -82,7 +95,7 @@ def test_an_older_export_of_the_board_takes_nothing_back(club, tmp_path, kind):
     club.board.edit("oakwood", stage="signed"), club.board.remove("Made Up010")
     club.board.stages(stage="longlist", rename="First look")
     assert not club.board.import_sheet(path).details
-    edit_sheet(path, "David Oakwood", Asking_price="TBC", Agent="Smith")
+    edit_sheet(path, "David Oakwood", Asking_price="TBC", Broker="Smith")
     edit_sheet(path, "Made Up012", Rank=1, Asking_price=5_000_000)
     for _ in range(2):
         club.board.import_sheet(path)
@@ -92,7 +105,7 @@ def test_an_older_export_of_the_board_takes_nothing_back(club, tmp_path, kind):
             ("David Oakwood", "Signed", 4e6),
         ]
         note = club.board("signed").rows["note"].item().lower().replace("_", " ")
-        assert note == "call the agent.\nasking price: tbc\nagent: smith"
+        assert note == "call the agent.\nasking price: tbc\nbroker: smith"
 
 
 def test_a_departments_own_older_sheet_takes_nothing_back(club, tmp_path):

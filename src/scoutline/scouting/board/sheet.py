@@ -16,6 +16,7 @@ from scoutline.scouting.department.acting import Department
 from scoutline.scouting.department.sheet_rows import Outcome, Row, rows_of
 from scoutline.scouting.department.sheets import Sheet, plain, read_sheets, with_lines
 from scoutline.scouting.department.typed import FREE, plausible
+from scoutline.scouting.money.questions import DealTerms
 from scoutline.scouting.reports.dossiers import target_of
 from scoutline.scouting.workbooks import table_sheet, workbook
 from scoutline.store import files
@@ -32,6 +33,9 @@ _LOOKS = {
     "owner": ("Owner", 16, "@"),
     **{key: COLUMNS[key].in_a_sheet for key in ("asking_price", "wage")},
     "currency": ("Currency", 9, "@"),
+    "kind": ("Kind of deal", 12, "@"),
+    "years": ("Years", 6, "0"),
+    "agent_share": ("Agent's share, %", 9, "General"),
     "note": ("Note", 44, "@"),
     "scouts": ("Scouts", 30, "@"),
     "availability": ("Availability", 24, "@"),
@@ -44,9 +48,10 @@ _LOOKS = {
 _HISTORY = {"time": 21, "author": 16, "player": 22, "change": 22, "was": 40, "now": 40}
 _COMPUTED = (
     *(*_LOOKS, "reports", "grade", "disagreements", "asking_price_typed", "wage_typed", "video"),
-    *("value", "kind", "years", "agent_share"),
+    "value",
 )
 _AMOUNTS = {"asking_price": "fee", "wage": "wage"}
+_OF_THE_DEAL = ("kind", "years", "agent_share")
 
 
 def export(department: Department, asked: actions.ExportBoard) -> Answer:
@@ -116,12 +121,17 @@ def _edits(row: Row[Target], past: Transaction) -> dict[str, Any]:
     if not (exported := row.exported):
         cells["note"] = with_lines(cells.get("note"), row.cells["lines"])
         cells |= {name: cells[name][0] for name in _AMOUNTS if name in cells}
-        return {name: value for name, value in cells.items() if value}
+        return {name: value for name, value in cells.items() if value or value == 0}
     rates = Currency(**(setting.value or {}) if (setting := past.find(Setting, key="currency")) else {})
     edits = {
         name: cells[name]
         for name in ("position", "owner")
         if cells.get(name, ...) not in (..., plain(getattr(exported, name)))
+    }
+    edits |= {
+        name: cells[name]
+        for name in _OF_THE_DEAL
+        if cells.get(name, ...) not in (..., getattr(exported, name))
     }
     if (note := with_lines(cells.get("note", exported.note), row.cells["lines"])) not in (
         exported.note,
@@ -148,7 +158,9 @@ def _is_the_same(cell: Amount | None, held: Amount | None, rates: Currency) -> b
 def _stored(
     records: Transaction, edits: dict[str, Any], held: Target | None, is_untraced: bool
 ) -> dict[str, Any]:
-    texts = {name: value for name, value in edits.items() if name in ("position", "owner", "note")}
+    texts = {
+        name: value for name, value in edits.items() if name in ("position", "owner", "note", *_OF_THE_DEAL)
+    }
     fields = editing.stored(records, texts, {})
     for name in (name for name in _AMOUNTS if name in edits):
         if not (held and _is_the_same(edits[name], getattr(held, name), current())):
@@ -192,6 +204,11 @@ def _terms(sheet: Sheet) -> list[dict[str, Any]]:
     if "rank" in sheet.columns:
         ranks = grid.numbers(sheet.columns["rank"][0], strict=False)
         numbers["rank"] = [[rank and max(1, round(rank)) for rank in ranks]]
+    deal = {
+        name: (sheet.columns[name][0], _deal_terms(sheet, name))
+        for name in _OF_THE_DEAL
+        if name in sheet.columns
+    }
     for row, cells in enumerate(grid.cells.rows()):
         terms: dict[str, Any] = {name: column[row] for name, column in texts.items()} | {"lines": []}
         for name, columns in numbers.items():
@@ -201,9 +218,29 @@ def _terms(sheet: Sheet) -> list[dict[str, Any]]:
             ]
             terms["lines"] += [f"{grid.header[n]}: {cells[n]}" for n in unread]
             terms |= {} if unread else {name: values[0] if name == "rank" else values}
+        for name, (column, values) in deal.items():
+            if cells[column] and values[row] is None:
+                terms["lines"].append(f"{grid.header[column]}: {cells[column]}")
+            else:
+                terms[name] = values[row]
         terms["lines"] += [*sheet.rest(row), *sheet.hyperlinks[row]]
         rows.append(terms)
     return rows
+
+
+def _deal_terms(sheet: Sheet, name: str) -> list[Any]:
+    """None for a cell that the board's form would not take."""
+    option = DealTerms.declared[name]
+    if option.choices:
+        return [
+            kind if kind in option.choices else None for kind in (fold(c or "") for c in sheet.cells(name))
+        ]
+    texts = sheet.grid.text(sheet.columns[name][0]).str.strip_chars(" %").str.replace(",", ".")
+    numbers = texts.cast(pl.Float64, strict=False)
+    return [
+        option.type(n) if n is not None and option.least <= n == option.type(n) <= option.most else None
+        for n in numbers
+    ]
 
 
 def amounts_in(sheet: Sheet, column: int, name: str) -> list[Any]:

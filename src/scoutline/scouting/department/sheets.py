@@ -41,6 +41,9 @@ HEADINGS: dict[str, dict[str, tuple[str, ...]]] = {
         "asking_price": ("asking price", "fee", "transfer fee", "price", "asking"),
         "wage": ("wage", "wages", "wage a week", "weekly wage", "salary", "annual salary", "monthly salary"),
         "currency": ("currency",),
+        "kind": ("kind", "kind of deal"),
+        "years": ("years", "contract years"),
+        "agent_share": ("agent share", "agent's share, %"),
         "note": ("note", "notes", "comment", "comments"),
     },
     "availability": {

@@ -82,7 +82,7 @@ class Pack:
         views = list({man.data.name: man.data for man in men if man.data}.values())
         sources = [
             f"Dataset '{data.name}' ({listed(data.seasons, 12)}). {data.credit}"
-            + " Values: Transfermarkt, or the club's own sheet." * is_linked(data)
+            + " Values: Transfermarkt, or the club's own sheet." * (is_linked(data) and not data.made_up)
             for data in views
         ]
         today, extras = date.today(), extras or Extras()
