@@ -15,7 +15,7 @@ from scoutline import InputError
 from scoutline.models.ability.rises import rises
 from scoutline.simulation import League
 
-HIM, TODAY = "Made Up000", dt.date.today()
+HIM = "Made Up000"
 
 
 def told(answer, kind=None):
@@ -68,7 +68,7 @@ def test_it_says_who_entered_or_left_a_brief_and_why(club, table):
 
 def test_targets_changes_are_told_to_each_person_once(club, staff, table):
     _, ana, bo = staff
-    ending, far = (str(TODAY + dt.timedelta(days)) for days in (170, 190))
+    ending, far = "2024-06-30", "2026-06-30"
     table = table.with_columns(pl.lit(far).alias("Contract expires"))
     imported(club, table)
     for name in ("Made Up001", "Made Up002", "Made Up003"):
@@ -104,6 +104,59 @@ def test_targets_changes_are_told_to_each_person_once(club, staff, table):
     assert ana.digest().rows.is_empty()
     ana.history.undo()
     assert ana.digest().rows.height == news.rows.height + 1
+
+
+def test_a_scout_is_told_first_of_his_own_targets_and_what_to_watch(club, staff):
+    boss, ana, bo = staff
+    (
+        boss.board.add("Made Up001", stage="approach"),
+        boss.board.add("Made Up002", owner="ana", note="Left foot?"),
+    )
+    for news in (club.digest(person="Ana"), ana.digest(seen=True)):
+        assert news.rows["kind", "player"].rows() == [("yours", "Made Up002"), ("unscouted", "Made Up001")]
+        assert "your target" in news.rows["news"][0] and "Note: Left foot?" in news.rows["news"][0]
+    assert not told(bo.digest(), "yours") and ana.digest().rows.is_empty()
+    boss.board.edit("Made Up002", note="His pressing")
+    assert told(ana.digest())["Made Up002"].endswith("Note: His pressing")
+
+
+def test_contracts_are_judged_on_the_day_of_the_data_and_a_renewal_is_news(club, table):
+    """The season is 2023/24, whatever the machine's date."""
+    soon = str(dt.date.today() + dt.timedelta(60))
+    table = table.with_columns(pl.lit(soon).alias("Contract expires"))
+    for name in (HIM, "Made Up013", "Made Up001"):
+        table = edited(table, name, **{"Contract expires": "2024-06-30"})
+    table = edited(table, "Made Up026", **{"Contract expires": "2025-06-30"})
+    table = table.with_columns(
+        pl.when(pl.int_range(pl.len()) > 80)
+        .then(pl.lit("2024-06-30"))
+        .otherwise("Contract expires")
+        .alias("Contract expires")
+    )
+    imported(club, table).club("Club 0")
+    club.board.add("Made Up001"), club.board.add("Made Up002")
+    ending = set(club.dataset().squad().rows.filter(status="contract ends")["player"])
+    assert told(club.digest(), "own contract").keys() == ending >= {HIM, "Made Up013"}
+    assert told(club.digest(), "contract").keys() == {"Made Up001"}
+
+    club.digest(person="weekly", seen=True)
+    imported(club, table := edited(table, HIM, **{"Contract expires": "2027-06-30"}))
+    assert told(club.digest(), "own renewal") == {
+        HIM: "His contract with us has been extended: Jun 2024 → Jun 2027."
+    }
+    imported(club, edited(table, "Made Up013", **{"Contract expires": "2026-06-30"}))
+    assert told(club.digest(person="weekly", seen=True), "own renewal").keys() == {HIM, "Made Up013"}
+    assert club.digest(person="weekly").rows.is_empty()
+
+
+def test_a_line_about_a_list_says_what_changed_about_him(club, table):
+    table = table.with_columns(pl.lit("2025-06-30").alias("Contract expires"))
+    imported(club, table)
+    first = club.shortlists.save("Nine", HIM, top=3, max_value="30m", beyond_reach=True).rows["player"][0]
+    imported(club, table := edited(table, first, **{"Contract expires": "2027-06-30"}))
+    imported(club, edited(table, first, **{"Market value": 90e6}))
+    news = told(club.digest(), "left")[first]
+    assert "→ €90m." in news and "Contract Jun 2025 → Jun 2027." in news
 
 
 def test_a_list_that_cannot_be_run_hides_no_other_news(club, table):

@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 from squad_table import edited, imported, squad_table
 
+from scoutline.domain.positions import NAMES
 from scoutline.domain.text import fold
 from scoutline.scouting.offers.message import read_message
 
@@ -112,6 +113,67 @@ def test_a_message_is_read_as_its_writer_meant(text, expected):
     clubs = {"northport", "rb lakeside", "st anne city 04"}
     offers, _ = read_message(text, lambda words: fold(words) in clubs, clubs)
     assert [(offer.name, offer.team, offer.price) for offer in offers] == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "price", "is_loan"),
+    [
+        ("loan with option to buy 1.5m", None, True),
+        ("loan with a 1.5m option", None, True),
+        ("loan + €1.5m obligation to buy", None, True),
+        ("loan, or 2m", None, True),
+        ("loan 200k, option to buy 1.5m", "200k", True),
+        ("loan with buy option at 1.5m, loan fee 200k", "200k", True),
+        ("200k loan fee, permanent for 2m", "200k", True),
+        ("loan\nOption to buy: 1.5m", None, True),
+        ("2m or loan", "2m", False),
+        ("market value 5m, asking 3m", "3m", False),
+    ],
+)
+def test_the_price_of_buying_him_later_is_no_loan_fee(words, price, is_loan):
+    [offer], _ = read_message(f"1) Luka Simic - {words}", lambda _: False)
+    assert (offer.price, offer.is_loan) == (price, is_loan)
+    assert offer.lines == "Luka Simic - " + words.replace("\n", " ")
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "\nCall me, Marco",
+        ". Call me, Marco",
+        "\nLet me know what you think - Marco Rossi",
+        "\nCall me\nMarco",
+    ],
+)
+def test_the_agent_is_not_one_of_his_players(ending):
+    offers, _ = read_message(f"Simic 2m\nCall me if interested\nKantou 3m{ending}", lambda _: False)
+    assert [(offer.name, offer.price) for offer in offers] == [("Simic", "2m"), ("Kantou", "3m")]
+
+
+def test_a_wage_is_kept_as_a_weekly_one(squad):
+    wages = [
+        "wants 8k a week",
+        "wages 8,000 p/w",
+        "26k per month",
+        "salary 520k p.a.",
+        "7500/wk",
+        "salary 40k",
+    ]
+    answer = squad.assess(*(f"Simic - 1.2m, {wage}" for wage in wages))
+    assert answer.rows["wage"].to_list() == [8000, 8000, 6000, 10_000, 7500, None]
+    assert set(answer.rows["asking_price"]) == {1.2e6} and "a week, a month" in answer.note_of("no_price")
+
+
+def test_he_is_ahead_only_of_a_man_who_plays_in_his_place(squad):
+    squad.club("Club 0")
+    others = squad.listing(not_team="Club 0", sort="level", min_minutes=0, top=40).rows
+    places = dict(squad.squad().rows["player", "place"].rows())
+    reasons = squad.assess(*others["player_id"]).rows["reason"]
+    ahead = reasons.str.extract_groups(r"start at (.*?), ahead of (Made Up\d+)").struct.unnest().drop_nulls()
+    out = reasons.str.extract_groups(r"(Made Up\d+) \((.*?)\) would drop out").struct.unnest().drop_nulls()
+    assert ahead.height and out.height
+    for position, name in ahead.rows() + [row[::-1] for row in out.rows()]:
+        assert NAMES[places[name].split()[0]] == position
 
 
 def test_each_row_agrees_with_the_squad_the_deal_and_the_scouts(cli, squad):

@@ -174,6 +174,29 @@ def test_a_viewer_sees_no_button_that_he_may_not_press_and_nobody_sees_an_id(clu
     assert stale.status_code == 404 and "entry:" not in stale.text
 
 
+def test_the_note_on_a_target_is_shown_to_the_staff_and_is_in_no_pack(club, connect):
+    bearer(club, "Boss", "admin")
+    sepp, client = bearer(club, "Sepp", "scout"), connect(club)
+    him = club.board.add("Made Up005", owner="Sepp", note=f"Watch his left foot {MARKUP}").rows["player_id"][
+        0
+    ]
+    for address in ("/board", f"/d/squad/player?player={him}", f"/reports/new?player={him}", "/digest/lines"):
+        text = html.fromstring(client.page(address, headers=sepp).text).text_content()
+        assert f"Watch his left foot {MARKUP}" in text and "Yours" in text, address
+    pack = client.page("/api/files/pack?kind=html&target=own:1", headers=sepp).raise_for_status().text
+    assert "Made Up005" in pack and "left foot" not in pack
+
+
+def test_an_offer_goes_to_the_board_with_its_wage_and_all_its_words(club, connect):
+    client, line = connect(club), "Zeno Unknown - loan with option to buy 1.5m, wants 8k a week"
+    page = html.fromstring(client.page(f"/d/squad/offers?agent=Marco&names={quote(line)}").text)
+    [form] = page.xpath("//form[@action='/do/board/add']")
+    client.post(form.action, data=dict(form.form_values()))
+    assert club.board().rows["kind", "asking_price", "wage", "note"].rows() == [
+        ("loan", None, 8000, f"Agent: Marco\nOffer: {line}")
+    ]
+
+
 def test_searching_reports_finds_the_name_that_they_show(club, connect):
     club.reports.add("Their number 14", "Raw", new=True), club.board.link("Their number 14", "Made Up005")
     for words, found in (("up005", True), ("number 14", True), ("up006", False)):

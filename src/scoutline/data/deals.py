@@ -26,7 +26,7 @@ from scoutline.models.money.weights import Weights, shipped
 ANY_BUYER = Destination(None, None, None, None)
 _FIRST_TEAM, _FEWEST_OF_A_TEAM = 14, 8
 # In his last six months a player may sign for another club. An older date was not kept up.
-_ENDING = (-0.25, 0.5)
+ENDING = (-0.25, 0.5)
 _YOUNG_STAR = (22, 2e6)  # The most years of age, and the least value.
 _LEAST_FEE = 10_000  # Less is a token.
 
@@ -45,7 +45,7 @@ def fees_in_a_year(data: View, rows: Array) -> pl.Series:
     moves = moves.with_columns(
         col("estimated_value", "fair_value", "next_valuation") * drift, col("age") + 1, col("years_left") - 1
     )
-    is_free = (col("years_left") <= _ENDING[1]).fill_null(False)
+    is_free = (col("years_left") <= ENDING[1]).fill_null(False)
     fee = fees.costs(moves, _weights(data))["fee"]
     return moves.select(fee=pl.when(is_free).then(0.0).otherwise(fee)).to_series()
 
@@ -93,17 +93,17 @@ def sellers_with(data: View, values: pl.DataFrame) -> pl.DataFrame:
         .join(latest, on="row", how="left", maintain_order="left")
     )
     years = (col("contract_until") - pl.coalesce("day", "end")).dt.total_days() / 365.25
-    is_borrowed, is_ending = pl.coalesce("borrowed", "on_loan", False), years <= _ENDING[1]
+    is_borrowed, is_ending = pl.coalesce("borrowed", "on_loan", False), years <= ENDING[1]
     # Exports miss the renewals of young stars, and some sources give the end of a loan as that of the
     # contract.
     is_young_star = (col("age") <= _YOUNG_STAR[0]) & (col("estimated_value") >= _YOUNG_STAR[1])
-    is_doubted = (years < _ENDING[0]) | is_ending & (is_borrowed | is_young_star & bool(data.present.height))
+    is_doubted = (years < ENDING[0]) | is_ending & (is_borrowed | is_young_star & bool(data.present.height))
     table = table.with_columns(years_left=pl.when(~is_doubted.fill_null(False)).then(years))
     clubs = _clubs_of(data, table, squads_with(data, values))
     return table.select(
         *("position", "age", "minutes_share", "level_score", "peak_score", "estimated_value", "fair_value"),
         *("next_valuation", "price_age", "value_error", "years_left"),
-        is_free=(col("years_left") <= _ENDING[1]).fill_null(False) | col("team").is_null(),
+        is_free=(col("years_left") <= ENDING[1]).fill_null(False) | col("team").is_null(),
         is_borrowed=is_borrowed,
         date=pl.lit(None, pl.Date),
         from_price=clubs["price"],

@@ -34,6 +34,9 @@ class User:
     def can(self, role: str) -> bool:
         return ROLES.index(self.role) >= ROLES.index(role)
 
+    def is_called(self, name: str | None) -> bool:
+        return bool(name and self.name and lookup(name) == lookup(self.name))
+
     def require(self, role: str) -> None:
         if not self.can(role):
             who = "an admin" if role == "admin" else "a scout or an admin"

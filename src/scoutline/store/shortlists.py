@@ -39,6 +39,7 @@ class Standing(msgspec.Struct):
     top: tuple[Person, ...]
     places: dict[str, Place]  # By id, for the top and those close behind.
     failing: dict[str, list[str]] = {}  # For each filter, in words: the best whom it alone kept out.
+    facts: dict[str, Facts] = {}  # By id, for all of those.
 
 
 class Shortlist(Record, frozen=True):
@@ -123,12 +124,13 @@ class Note(Record, frozen=True):
 class Seen(Record, frozen=True):
     """How things stood when one person last marked his digest as seen."""
 
-    is_logged, unlogged = False, ("day", "lists", "targets", "told")
+    is_logged, unlogged = False, ("day", "lists", "targets", "contracts", "told")
 
     reader: str  # An account's uid, or a name. Empty for the analyst who has neither.
     day: date | None = None
     lists: dict[int, Standing] = msgspec.field(default_factory=dict)
     targets: dict[str, Facts] = msgspec.field(default_factory=dict)
+    contracts: dict[str, dict[str, date]] = msgspec.field(default_factory=dict)  # Ours, by dataset and id.
     told: tuple[str, ...] = ()  # The keys of news that stays true for weeks, and is told once.
 
     @property

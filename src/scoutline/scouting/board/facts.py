@@ -7,6 +7,7 @@ import msgspec
 import polars as pl
 
 from scoutline.data.players import Players
+from scoutline.data.today import players_now
 from scoutline.data.view import View
 from scoutline.domain.text import fold, format_money
 from scoutline.scouting.department.players import Who
@@ -39,6 +40,14 @@ def facts_of(profile: dict[str, Any]) -> Facts | None:
         return None
     season, minutes = profile["latest"]
     return msgspec.convert(profile | {"season": season, "minutes": minutes}, Facts)
+
+
+def facts_by_id(data: View, ids: Sequence[str], with_levels: bool = True) -> dict[str, Facts]:
+    """Club, contract, value and level. All but the level are known without any model."""
+    now = players_now(data).filter(pl.col("player_id").is_in(ids))
+    if with_levels:
+        now = now.with_columns(level=Players(data).column("level", now["row"].to_numpy()).round(2))
+    return {player["player_id"]: msgspec.convert(player, Facts) for player in now.to_dicts()}
 
 
 def changes(was: Facts | None, now: Facts | None) -> list[str]:

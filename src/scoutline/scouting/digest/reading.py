@@ -17,6 +17,7 @@ from scoutline.scouting.answer import Answer
 from scoutline.scouting.board.reading import cards
 from scoutline.scouting.department.acting import Department
 from scoutline.scouting.digest import actions, lists, mail, targets
+from scoutline.scouting.digest.earlier import before_last_import
 from scoutline.scouting.digest.lines import SCREEN, Line, in_order
 from scoutline.scouting.digest.risers import risers
 from scoutline.scouting.replace.successors import Successors
@@ -41,7 +42,9 @@ class News:
             reader = department.user.uid or (account.uid if account else lookup(person or ""))
             self.seen = records.find(Seen, key=Seen(reader).key) or Seen(reader)
             self._list_names = names(department, records)
+        self._reader = department.user if department.user.uid else replace(department.user, name=person)
         self.notes: list[str] = []
+        self._contracts: dict[str, dict[str, dt.date]] = {}
         self._briefs: dict[int, Successors | None] = {}
         self._targets: dict[str, Facts] = {}
         found = [*self._of_lists(), *self._of_targets(), *self._of_datasets()]
@@ -68,7 +71,8 @@ class News:
         with department.change(asked) as records:
             held = records.find(Seen, key=self.seen.key) or records.add(Seen(self.seen.reader))
             told = tuple(sorted(self._told))
-            if records.set(held, day=dt.date.today(), lists=known, targets=self._targets, told=told) != held:
+            now = {"lists": known, "targets": self._targets, "contracts": self._contracts, "told": told}
+            if records.set(held, day=dt.date.today(), **now) != held:
                 records.log(held, "digest marked as seen", now=asked.person)
         if not department.user.can("scout"):
             department.last_change = None  # A viewer can undo nothing.
@@ -97,13 +101,17 @@ class News:
             key = ":".join([str(card.target.id), *linked_to])
             was = self.seen.targets.get(key, card.target.seen)
             self._targets[key] = targets.to_remember(was, card)
-            yield from targets.of_target(card, was)
+            yield from targets.of_target(card, was, self._reader.is_called(card.target.owner))
 
     def _of_datasets(self) -> Iterator[Line]:
         has_club = bool(chosen_club(self._department.folder))
         for data in self._department.views().values():
             if club := our_club(data):
-                yield from targets.own_contracts(data, club["club_id"])
+                was = self.seen.contracts.get(data.name)
+                if was is None and (before := before_last_import(data)):
+                    was = targets.our_contracts(before, club["club_id"])
+                self._contracts[data.name] = targets.our_contracts(data, club["club_id"])
+                yield from targets.of_our_contracts(data, club["club_id"], was or {})
             if updates(data) and (club or not has_club):
                 yield from risers(data, club)
 

@@ -40,10 +40,11 @@ _ROWS = pl.Schema(
     )
     | {"age": pl.Int64(), "starts": pl.Boolean(), "is_loan": pl.Boolean(), "need": pl.String()}
     | dict.fromkeys(["level", "projected_level", "chance", "potential", "reaches"], pl.Float64())
-    | dict.fromkeys(["estimated_value", "asking_price", "fee", "fee_low", "fee_high"], pl.Float64())
+    | dict.fromkeys(["estimated_value", "asking_price", "wage", "fee", "fee_low", "fee_high"], pl.Float64())
     | dict.fromkeys(
         ["price", "scouts", "availability", "stage", "target", "name", "asking_price_typed"], pl.String()
     )
+    | dict.fromkeys(["wage_typed", "offer"], pl.String())
 )
 _CANDIDATES = ("row", "asked", *_WHO)
 _HEADLINE = ("row", "asked", "player", "verdict", "potential", "reason")
@@ -72,8 +73,9 @@ def assess(data: View, asked: Assess) -> Answer:
             "asked": offer.asked,
             "name": offer.name,
             "is_loan": offer.is_loan,
+            "offer": offer.lines or None,
         }
-        row |= _asking_price(offer, notes)
+        row |= _amount(offer, "asking_price", notes) | _amount(offer, "wage", notes)
         if match.sure:
             row |= facts[match.sure.player_id] | figures[match.sure.player_id]
             row |= _judged(row)
@@ -123,20 +125,31 @@ def _place(review: Review, him: pl.DataFrame, level: float) -> dict[str, Any]:
     slot, positions = side.slot_of(ours.height), review.roster.slots.positions
     if slot is None:
         return {"starts": False, "place": None}
-    starters = {(side.man(n) or {}).get("player") for n in range(11)}
-    dropped = [
-        player["player"]
-        for n in range(11)
-        if (player := review.ahead.man(n)) and player["player"] not in starters
-    ]
     place = f"start at {NAMES[positions[slot]]}" if slot < 11 else f"be the cover at {NAMES[positions[slot]]}"
     needs = [
         f"no. {need['rank']}, {NAMES[need['position']]}"
         for need in review.needs.filter(position=positions[slot]).to_dicts()
         if slot < 11 or any(why.endswith(" cover") for why in need["why"])
     ]
-    ahead_of = f", ahead of {dropped[0]}" if dropped else ""
-    return {"starts": slot < 11, "place": place + ahead_of, "need": next(iter(needs), None)}
+    place += _displaced(review, side, slot)
+    return {"starts": slot < 11, "place": place, "need": next(iter(needs), None)}
+
+
+def _displaced(review: Review, side: Side, slot: int) -> str:
+    """Who drops out of the eleven. He may play elsewhere, if others change places."""
+    positions = review.roster.slots.positions
+    was, now = (
+        {man["player"]: positions[n] for n in range(11) if (man := s.man(n))} for s in (review.ahead, side)
+    )
+    if not (dropped := next((name for name in was if name not in now), None)):
+        return ""
+    if was[dropped] != positions[slot]:
+        moves = [f"{name} would move to {NAMES[at]}" for name, at in now.items() if was.get(name, at) != at]
+        return ". ".join(["", *moves, f"{dropped} ({NAMES[was[dropped]]}) would drop out of the eleven"])
+    own = review.people.filter(player=dropped)["position"][0]
+    return f", ahead of {dropped}" + f", who fills in there but usually plays at {NAMES.get(own)}" * (
+        own in NAMES and own != was[dropped]
+    )
 
 
 def _judged(player: dict[str, Any]) -> dict[str, Any]:
@@ -202,19 +215,23 @@ def _not_known(match: Match, people: list[dict[str, Any]]) -> dict[str, Any]:
     return {"verdict": "which one?", "reason": f"Is he {' or '.join(names)}{more}?"}
 
 
-def _asking_price(offer: Offer, notes: list[str]) -> dict[str, Any]:
-    """A range counts as its middle. A price that cannot be read must not cost the other rows."""
-    if not offer.price:
-        return {"asking_price": None}
-    sign, amount = SIGN.search(offer.price), Amount(0, current().code)
+def _amount(offer: Offer, column: str, notes: list[str]) -> dict[str, Any]:
+    """His price or his weekly wage. A range counts as its middle. A bad one must not cost the other rows."""
+    text, what = (offer.wage, "wage") if column == "wage" else (offer.price, "fee")
+    if not text:
+        return {column: None}
+    sign, amount = SIGN.search(text), Amount(0, current().code)
     try:
-        if not offer.price.lower().startswith(FREE):
+        if not text.lower().startswith(FREE):
             code = current().code_for(sign[0]) if sign else amount.currency
-            value = in_euros(pl.Series([SIGN.sub("", offer.price).strip()]), False, Currency())[0]
-            amount = plausible(Amount(value or 1, code), "fee")
+            value = in_euros(pl.Series([SIGN.sub("", text).strip()]), False, Currency())[0] or 1
+            if what == "wage":
+                if not offer.wages_a_year:
+                    raise InputError("The agent does not say if it is for a week, a month or a year.")
+                value = round(value * offer.wages_a_year / 52) or 1
+            amount = plausible(Amount(value, code), what)
     except InputError as error:
-        notes.append(
-            Notice("no_price", "The price of {name} is left out. {why}", name=offer.name, why=error.notice)
-        )
-        return {"asking_price": None}
-    return {"asking_price": amount.euros(), "asking_price_typed": str(amount)}
+        words = "The {what} of {name} is left out. {why}"
+        notes.append(Notice("no_price", words, what=what, name=offer.name, why=error.notice))
+        return {column: None}
+    return {column: amount.euros(), f"{column}_typed": str(amount)}

@@ -18,7 +18,13 @@ _MONEY = (
     rf"|(?:{_NUMBER} ?[-–] ?(?=\d))??{_NUMBER} ?{_SIZE}(?: ?(?:{_SIGN}))?"
     rf"|{_NUMBER} ?(?:{_SIGN})|\d{{1,3}}(?:[.,]000)+\b|\d+0000\b"
 )
-_PERIOD = r" ?(?:net |gross )?(?:p[./]?[wma]\b|(?:/|per |an? ) ?(?:w|wk|week|month|year|season)\b)"
+_A_YEAR = {"w": 52, "m": 12, "y": 1, "s": 1, "a": 1}  # By the first letter of a wage's period.
+_PERIOD = (
+    r" ?(?:net |gross )?(?:p[./]?[wma]\b|(?:/|per |an? ) ?(?:w|wk|week|month|year|season|annum)\b"
+    r"|(?:week|month|year)ly\b)"
+)
+_PAY = rf"(?:{_MONEY}|\d{{1,3}}[.,]\d{{3}}\b|\d{{3,}}\b)"
+_TO_BUY = r"(?:(?:option|obligation) (?:to|of) (?:buy|purchase)|(?:buy|purchase) (?:option|obligation)|otb)\b"
 _ROLES = (
     r"(?:(?:left|right|cent(?:re|er|ral)|full|wing|defensive|attacking|holding)[- ]?)*"
     r"(?:back|winger|midfielder|defender|forward|striker|(?:goal)?keeper|footed)s?\b"
@@ -29,11 +35,17 @@ _TOKEN = re.compile(
         for kind, pattern in {
             "link": r"https?://\S+|www\.\S+|\S+@\S+\.\S+",
             "next": r";|(?<!\S)\d{1,2}\)(?= *[^\W\d])|&|\b(?:and|or|plus)\b",
-            "extra": rf"(?:wages?|salary|bonus(?:es)?|commission)\W*(?:of |is )?(?:{_MONEY})|(?:{_MONEY})"
-            rf"(?:{_PERIOD}| (?:in )?(?:add[- ]?ons|bonus(?:es)?|wages?|salary))"
+            "wage": rf"(?:(?:wages?|salary)\W*(?:of |is )?)?{_PAY}{_PERIOD}"
+            rf"|(?:wages?|salary)\W*(?:of |is )?(?:{_MONEY})|(?:{_MONEY}) (?:in )?(?:wages?|salary)",
+            "extra": rf"(?:bonus(?:es)?|commission|market value|buy[- ]?back)\W*(?:of |is )?(?:{_MONEY})"
+            rf"|(?:{_MONEY}) (?:(?:in )?(?:add[- ]?ons|bonus(?:es)?)|{_TO_BUY}(?!\W*(?:at |for |of )?\W*\d)"
+            r"|(?:option|obligation)\b(?! (?:to|of))|to buy\b)"
             rf"|(?:1[.,][6-9]\d|2[.,]0\d) ?m\b(?! ?(?:{_SIGN}))",
+            "loan_fee": rf"(?:{_MONEY}) loan fee\b(?!\W*\d)",
             "money": rf"{_MONEY}|\bfree(?: agent| transfer)?\b",
             "loan": r"\bloan\b",
+            "to_buy": rf"\b{_TO_BUY}",
+            "purchase": r"\b(?:option|obligation|buy|purchase|permanent(?:ly)?|sale)\b",
             "age": r"(?:1[5-9]|[23]\d)(?: ?(?:yo|y/o|y\.o\.?|yrs?|years?)\b(?: old)?|(?= *(?:[,)|;(–-]|$)))",
             "number": r"\d[\w.,/%]*(?<![.,])",
             "role": rf"\b{_ROLES}",
@@ -57,11 +69,16 @@ _FAREWELL = re.compile(
     r"(?i)(((best|kind|warm) )?(regards|wishes)|(all the )?best|(many )?thanks|thank you"
     r"|cheers|sincerely|saludos)( *[,.!].{0,30})?$"
 )
+# Such as "Call me, Marco", at the end of any line.
+_SIGN_OFF = re.compile(
+    r"\b(?i:(?:call|ring|text|phone|contact|back to) (?:me|us)|let (?:me|us) know|(?:speak|talk) soon"
+    r"|regards|thanks|cheers)(?: [a-z']+){0,5}(?:[,.! –-]+[^\W\d_]+(?: [^\W\d_]+)?)?[.!]*$"
+)
 _HEADER = re.compile(r"(?i)(from|to|cc|subject|sent|date):")
 _FACTS = (
     "club|team|age|position|nationality|price|asking|fee|value|wages?|salary|contract|foot|height|video|link"
 )
-_LABEL = re.compile(rf"(?i)(current |market |transfer )?({_FACTS})( \w+)? *[:=]")
+_LABEL = re.compile(rf"(?i)(current |market |transfer )?({_FACTS}|loan|{_TO_BUY})( \w+)? *[:=]")
 _JOINING = ("at", "from", "of", "ex")
 _COMMON = (
     "i im ive we you he hes they it its my our your his him their them a an the this that these those "
@@ -85,19 +102,34 @@ class Offer:
     age: int | None = None
     position: str | None = None
     price: str | None = None
+    wage: str | None = None
+    wages_a_year: int | None = None  # 52 for a weekly wage. None if the agent does not say.
     is_loan: bool = False
+    is_about_buying: bool = False  # The next amount is the price of buying him later, and no fee now.
+    lines: str = ""  # All that the agent wrote on his lines.
     is_doubtful: bool = False  # It may be no name at all, so it counts only if a player fits it.
 
     def add(self, kind: str, text: str) -> None:
         """What is said first counts."""
-        if kind == "money":
+        if kind == "money" and self.is_about_buying:
+            self.is_about_buying = False
+        elif kind == "money":
             self.price = self.price or text
+        elif kind == "to_buy" or (self.is_loan and (kind == "purchase" or text.lower() == "or")):
+            self.is_about_buying = True
+        elif kind == "loan_fee" and not self.price:
+            self.price, self.is_loan = text[: -len(" loan fee")], True
+        elif kind == "wage" and not self.wage:
+            self.wage = next(re.finditer(_PAY, text, re.IGNORECASE))[0]
+            if period := re.search(rf"{_PERIOD}$", text, re.IGNORECASE):
+                unit = re.sub(r"^ ?(net |gross )?(per |an? |p[./]?|/)? ?", "", period[0].lower())
+                self.wages_a_year = _A_YEAR[unit[0]]
         elif kind == "age":
             self.age = self.age or int(text[:2])
         elif kind == "position":
             self.position = self.position or positions.parse_position(text)
         elif kind == "loan":
-            self.is_loan = not self.price
+            self.is_loan, self.is_about_buying = self.is_loan or not self.price, False
 
 
 def read_message(
@@ -110,9 +142,14 @@ def read_message(
         greeting = _GREETING.match(line)
         # A signature follows a farewell. A numbered line never is one.
         has_ended = (has_ended and not lead.strip()) or bool(offers and _FAREWELL.match(line))
-        is_skipped = has_ended or _HEADER.match(line)
+        is_skipped = (has_ended and not re.search(_MONEY, line, re.IGNORECASE)) or _HEADER.match(line)
         line = line[greeting.end() :].strip() if greeting else line
+        if sign_off := _SIGN_OFF.search(line):
+            line = line[: sign_off.start()]
         found = [] if is_skipped else _in_line(line, is_club, clubs, offers)
+        has_ended |= bool(sign_off and offers and found == [])
+        for offer in offers[-1:] if found is None else found:
+            offer.lines = f"{offer.lines} {one_line(whole[len(lead) :])}".strip()
         offers += found or []
         unread += [one_line(whole)] * (found == [])
     return offers, unread
@@ -167,7 +204,9 @@ def _tokens(line: str, clubs: Container[str]) -> Iterator[tuple[str, str, int]]:
             run.append(token)
             continue
         # A line may start with a name in small letters, as in "vinicius jr (Real Madrid)".
-        is_whole = run and (is_plain or (run[0].start() == 0 and len(run) <= 3 and kind != "other"))
+        is_whole = run and (
+            is_plain or (run[0].start() == 0 and len(run) <= 3 and kind not in ("other", "purchase"))
+        )
         for words in [run] if is_whole else _capitalised(run):
             if 0 < len(words) <= _MOST_WORDS:
                 yield "name", line[words[0].start() : words[-1].end()], words[0].start()

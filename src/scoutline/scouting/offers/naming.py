@@ -90,8 +90,13 @@ def _in_sheet(asked: Assess) -> list[Offer]:
     for sheet in read_sheets(asked.file, "targets"):
         columns = sheet.columns.get("asking_price")
         prices = amounts_in(sheet, columns[0], "asking_price") if columns else sheet.cells("asking_price")
-        for name, team, price in zip(sheet.cells("player"), sheet.cells("team"), prices, strict=True):
-            offers += [Offer(name, name, team, price=str(price) if price else None)] if name else []
+        columns = sheet.columns.get("wage")
+        wages = amounts_in(sheet, columns[0], "wage") if columns else sheet.cells("wage")
+        for name, team, *amounts in zip(
+            sheet.cells("player"), sheet.cells("team"), prices, wages, strict=True
+        ):
+            price, wage = (str(amount) if amount else None for amount in amounts)
+            offers += [Offer(name, name, team, price=price, wage=wage, wages_a_year=52)] if name else []
     return offers
 
 

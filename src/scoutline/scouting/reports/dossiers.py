@@ -25,6 +25,8 @@ class OnTheBoard:
     kind: str | None = None
     years: int | None = None
     agent_share: float | None = None
+    owner: str | None = None
+    note: str | None = None  # For the staff's own pages, and never for a pack.
 
 
 @dataclass(frozen=True)
@@ -99,5 +101,7 @@ def dossier_of(records: Transaction, who: Who) -> Dossier:
             target.kind,
             target.years,
             target.agent_share,
+            target.owner,
+            target.note,
         )
     return Dossier(reports, on_board, said if said and said.rules_him_out else None)

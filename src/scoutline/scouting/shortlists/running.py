@@ -14,6 +14,7 @@ from scoutline.data.view import View
 from scoutline.domain.errors import NotFoundError
 from scoutline.domain.seasons import season_order
 from scoutline.domain.text import format_day, listed
+from scoutline.scouting.board.facts import facts_by_id
 from scoutline.scouting.department.acting import Department
 from scoutline.scouting.replace.questions import Replace
 from scoutline.scouting.replace.successors import Successors
@@ -72,7 +73,8 @@ def ranking_of(brief: Successors, with_near_misses: bool = True) -> Standing:
     for condition, rows in search.candidates.near_misses(search.eligible) if with_near_misses else ():
         merit = search.pool.space.similarity(search.distances_to(rows)) + levels[rows].fill_null(0).to_numpy()
         failing[condition.wants] = ids[rows[np.argsort(-merit, kind="stable")[:_NEAR_MISSES]]].to_list()
-    return Standing(tuple(map(person_of, profiles[brief.chosen].to_dicts())), places, failing)
+    facts = facts_by_id(brief.data, [*places, *(each for some in failing.values() for each in some)])
+    return Standing(tuple(map(person_of, profiles[brief.chosen].to_dicts())), places, failing, facts)
 
 
 def rows_now(brief: Successors, lines: list[Line], move_on: bool = False) -> dict[Line, int]:

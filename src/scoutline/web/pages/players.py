@@ -17,6 +17,7 @@ from scoutline.scouting.players.level import level_notes, level_parts
 from scoutline.scouting.players.percentiles import percentile_tables
 from scoutline.scouting.ratings.questions import Form
 from scoutline.scouting.ratings.ranking import FORM_HALF_LIFE
+from scoutline.scouting.reports.dossiers import dossiers
 from scoutline.scouting.similarity.questions import AT_WHAT, DECISION, Compare, Similar
 from scoutline.scouting.xg.questions import Shots
 from scoutline.web.access import Routes
@@ -95,6 +96,7 @@ def player(
         data,
         him=him,
         thin=thin,
+        target=dossiers(data, [him])[0].target,
         figures=season_figures(him["position"], sorted(data.known)),
         career=[row | {"is_shown": row["season"] == him["season"]} for row in _career(data, him)],
         level_parts=[] if him["level"] is None else level_parts(him).to_dicts(),

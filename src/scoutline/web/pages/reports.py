@@ -46,7 +46,10 @@ def listing(
 @least_role("scout")
 def new(request: Request, department: Acting, player: str = "", dataset: str = "") -> Response:
     who = player_meant(department, player, dataset or None) if player else None
-    return page(request, "report_form", who and who.data, who=who, report=None, today=date.today())  # type: ignore[arg-type]
+    with department.reading() as records:
+        target = who and dossier_of(records, who).target
+    data = who and who.data
+    return page(request, "report_form", data, who=who, target=target, report=None, today=date.today())  # type: ignore[arg-type]
 
 
 @router.get("/reports/on")
