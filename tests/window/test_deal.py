@@ -1,5 +1,7 @@
 """What a player would cost a club."""
 
+import math
+
 import numpy as np
 import polars as pl
 import pytest
@@ -7,6 +9,8 @@ from fastapi.testclient import TestClient
 from polars import col
 
 from scoutline import InputError, Workspace
+from scoutline.models.money.fees import could_be_lent
+from scoutline.scouting.money.deal import in_words
 from scoutline.web.app import create_app
 
 US, HIM = "Bundesliga club 3", "Made Up30"
@@ -113,3 +117,28 @@ def test_a_small_club_is_told_why_a_star_is_out_of_reach(league):
     )
     assert not small.rows["within_reach"][0] and big.rows["reach"][0] > 10 * small.rows["reach"][0]
     assert any(note.startswith("He is probably out of reach, because") for note in small.notes)
+
+
+@pytest.mark.parametrize(
+    ("share", "same_league", "times_richer", "chance", "believable"),
+    [
+        (0.3, False, 1, 0.6, True),
+        (0.7, False, 5, 0.6, False),
+        (0.3, True, 1.1, 0.6, False),
+        (0.3, True, 5, 0.6, True),
+        (0.3, False, 5, 0.2, False),
+    ],
+)
+def test_nobody_lends_a_regular_or_helps_a_rival(share, same_league, times_richer, chance, believable):
+    move = pl.DataFrame(
+        {"minutes_share": share, "loan_chance": chance, "from_price": 14 + math.log(times_richer)}
+        | {"to_price": 14.0, "level_score": 0.0, "from_score": 0.0}
+    )
+    assert move.select(could_be_lent(pl.Series([same_league]))).item() == believable
+
+
+def test_an_estimated_cost_is_not_given_to_the_last_figure():
+    move = {"kind": "transfer", "fee_is_ours": False, "wage": None, "years": 3, "fee": 850e3}
+    move |= {"fee_low": 3e5, "fee_high": 2e6, "total_cost": 935e3, "yearly_cost": 311_667}
+    assert in_words(move).endswith("he costs about €940k over 3 years, or €310k a year.")
+    assert in_words(move | {"fee_is_ours": True}).endswith("he costs €935k over 3 years, or €312k a year.")

@@ -8,6 +8,7 @@ from made_up_exports import export
 from polars import col
 from squad_table import edited
 
+from scoutline.domain.positions import NAMES
 from scoutline.models.squads.advice import Case
 from scoutline.models.squads.points import Season
 
@@ -48,6 +49,37 @@ def test_every_player_has_advice_with_a_reason(league, cli):
     best = both.sort("points_lost").row(-1, named=True)
     without = league.squad(US, leaving=best["player_id"]).details["The side's level"]["points_gain"][1]
     assert -without == pytest.approx(best["points_lost"], abs=0.5)
+
+
+@pytest.mark.parametrize("club", range(8))
+@pytest.mark.parametrize("let_expire", [False, True])
+def test_the_advice_describes_the_side_on_the_pitch(league, club, let_expire):
+    answer = league.squad(f"Bundesliga club {club}", let_expire=let_expire)
+    both = answer.rows.join(answer.details[DECISIONS], on="player_id")
+    for place, stays, reason in both["place", "stays", "reason"].rows():
+        if not stays:
+            assert not reason.startswith(("He is our", "He is neither"))
+        elif place is None:
+            assert not reason.startswith(("He is our", "He would be"))
+        elif "potential" not in reason:
+            rank = "reserve" if place.endswith("cover") else "first-choice"
+            assert reason.startswith(f"He is our {rank} {NAMES[place[:2]]}")
+
+
+def test_two_borrowed_keepers_are_not_both_promised_the_goal(import_table, table):
+    keepers = table.filter(col("Team").str.contains("^Bundesliga club [013]"), Position="GK")
+    lent = keepers.filter(col("Team") != US).sort("Market value")["Player"][-2:].to_list()
+    is_lent = col("Player").is_in(lent)
+    table = table.with_columns(
+        pl.when(is_lent).then(pl.lit("yes")).otherwise(pl.lit("no")).alias("On loan"),
+        pl.when(is_lent).then(pl.lit(US)).otherwise("Team").alias("Team"),
+        pl.when(is_lent).then(26).otherwise("Age").alias("Age"),
+    )
+    answer = import_table(table).squad(US)
+    ours = answer.rows.filter(place="GK first choice")["player"].item()
+    reasons = answer.details[DECISIONS].filter(col("player").is_in(lent))["reason"]
+    promised = [reason for reason in reasons if "first-choice goalkeeper" in reason]
+    assert len(promised) == 1 and f"in place of {ours}" in promised[0]
 
 
 def test_a_weak_young_player_is_lent_to_a_weaker_club(import_table, table):
@@ -92,6 +124,8 @@ def test_a_needs_reason_is_true(league, club):
         for first in depth.filter(position=need["position"]).to_dicts():
             said = any(why.startswith(f"{first['first_choice']}:") and "under" in why for why in need["why"])
             assert said == (need["wanted_level"] - round(first["level_in_1"]) >= 2)
+            if said and round(first["level_in_1"]) >= round(first["league_level"]):
+                assert any("the league's usual regular but under our own" in why for why in need["why"])
 
 
 def test_points_are_those_of_a_real_league():

@@ -144,6 +144,37 @@ def test_a_signed_target_comes_off_the_budget(import_table, table, cli):
     assert answer.rows["cost"].sum() <= 2e6 and answer.details[LIMITS]["planned"][0] >= 38e6
 
 
+def test_a_man_who_has_just_signed_keeps_his_place_and_is_in_every_total(import_table, table, cli):
+    dataset = import_table(table)
+    dataset.club(US)
+    asked = {"budget": "900m", "position": "GK", "beyond_reach": True}
+    first = dataset.plan(**asked)
+    able = [*first.rows[:1].to_dicts(), *first.details["Alternatives for each place"].to_dicts()]
+    him, *_, best = sorted(able, key=lambda keeper: keeper["gain"])
+    cli.workspace.board.add(him["player_id"], stage="signed", asking_price="800k")
+    keepers = dataset.squad().rows.filter(col("status").ne_missing("signed"), position="GK")
+    asked["leaving"] = keepers["player_id"].to_list()
+    answer = dataset.plan(**asked)
+    assert answer.rows["first_choice"].to_list() == [False]
+    others = answer.details["Alternatives for each place"]
+    assert best["player"] not in [*answer.rows["player"], *others["player"]]
+    assert f"€800k is already spent, on {him['player']}" in answer.note_of("verdict")
+    assert dataset.plan(**asked, pin=best["player_id"]).rows["ahead_of"][0] == him["player"]
+
+    dataset.scenario.save("A", **asked)
+    compared = dataset.scenario.compare().rows.row(0, named=True)
+    assert compared["spent"] == answer.details[LIMITS]["planned"][0] == answer.rows["cost"].sum() + 8e5
+    assert compared["signings"][0] == f"{him['player']} (already signed, €800k)"
+
+
+def test_the_summary_says_whether_more_money_would_help(league):
+    asked = {"max_signings": 2, "max_loans": 1, "max_free": 0, "beyond_reach": True}
+    rich, poor = (league.plan(US, budget=budget, **asked) for budget in ("900m", "2m"))
+    assert "almost nothing, because the plan has reached your limits on signings (2)" in rich.notes[0]
+    more = float(re.search(r"could add up to ([\d.]+) points", poor.notes[0])[1])
+    assert more == pytest.approx(rich.rows["points_gain"].sum() - poor.rows["points_gain"].sum(), abs=0.25)
+
+
 def test_scenarios_are_kept_compared_and_shown_by_squad(import_table, table, cli):
     dataset = import_table(table)
     planned = dataset.plan(US, budget="30m", max_signings=2).rows
@@ -203,5 +234,6 @@ def test_the_pack_has_the_window_on_one_page_and_a_case_for_each(league, tmp_pat
         words in cover for words in ("The eleven", "Our needs", "From sales", "Points after", "our estimate")
     )
     assert answer.rows.height and len(rest) == answer.rows.height + 1
+    assert "80% range" in rest[0] and not re.search(r"8 in 10|\d–-?\d|\d{3}\.\dk", " ".join([cover, *rest]))
     for name, text in zip(answer.rows["player"], rest, strict=False):
         assert text.startswith(name) and all(words in text for words in ("Why him", "The risk", "The cost"))

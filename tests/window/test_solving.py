@@ -115,3 +115,16 @@ def test_the_chance_of_being_best_agrees_with_drawing_lots():
     scores, errors = np.array([0.0, 0.4, 0.3]), np.array([0.3, 0.5, 1.0])
     drawn = np.random.default_rng(0).normal(scores, errors, (200_000, 3)).argmax(axis=1)
     assert chances_of_being_best(scores, errors) == pytest.approx(np.bincount(drawn) / len(drawn), abs=0.005)
+
+
+@pytest.mark.parametrize(("ours", "bought"), [((5, 1), 1), ((5, 6), 0)])
+def test_signings_together_do_not_push_out_a_man_who_is_held(ours, bought):
+    """Two centre-backs, of whom the first is held, and three better ones for sale."""
+    slots = Slots("4-4-2", 0)
+    worth = slots.filling(slots.worth(np.array([*ours, 9, 8, 7.0]), misfits([["CB"]] * 5)))
+    worth *= slots.positions == "CB"
+    is_ours = np.arange(5) < 2
+    sellers = np.where(is_ours, -1, np.arange(5))
+    window = Window(worth, np.outer(~is_ours, [1.0, 1]), is_ours, sellers, -0.01 * ~is_ours)
+    assert {2, 3} < set(window.best(np.array([3.0, 3])).rows)
+    assert window.best_keeping(np.array([3.0, 3]), np.arange(5) == 0).rows.tolist() == [0, 1, 2][: 2 + bought]

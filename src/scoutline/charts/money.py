@@ -15,7 +15,7 @@ def prices_against_values(rows: pl.DataFrame, title: str, credit: str) -> Figure
     rows = rows.drop_nulls("fair_value").head(_MOST_ROWS)
     figure = new_figure(9, 2 + 0.3 * rows.height, title, credit)
     axes, places = tidy(figure.subplots()), range(rows.height)
-    axes.hlines(places, rows["low"], rows["high"], color=BLUE, alpha=0.3, lw=7, label="8 in 10")
+    axes.hlines(places, rows["low"], rows["high"], color=BLUE, alpha=0.3, lw=7, label="80% range")
     axes.plot(rows["fair_value"], places, "o", color=BLUE, label="Fair value")
     axes.plot(rows["value"].to_numpy(), places, "D", color=ORANGE, ms=5, label="Known price")
     axes.plot(rows["estimated_value"], places, "|", color=INK, ms=12, mew=2, label="Value today")

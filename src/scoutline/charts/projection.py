@@ -40,7 +40,7 @@ def _ranges(axes: Axes, rows: pl.DataFrame) -> None:
         first = place == 0
         axes.plot([0, 1], [place, place], color=GRID, lw=1, zorder=0)
         axes.plot(
-            [low, high], [place, place], color=BLUE, alpha=0.3, lw=7, label="8 in 10" if first else None
+            [low, high], [place, place], color=BLUE, alpha=0.3, lw=7, label="80% range" if first else None
         )
         axes.plot([projected], [place], "o", color=BLUE, label="Projected" if first else None)
         axes.plot([last], [place], "D", color=ORANGE, ms=5, label="Last season" if first else None)
@@ -48,7 +48,7 @@ def _ranges(axes: Axes, rows: pl.DataFrame) -> None:
             "–" if row[n] is None else brief_number(row[n]) for n in ("last", "projected", "low", "high")
         ]
         axes.text(-0.02, place, plain(row["label"]), ha="right", va="center", fontsize=9, color=INK)
-        axes.text(1.02, place, "{} → {} ({}–{})".format(*shown), va="center", fontsize=9, color=MUTED)
+        axes.text(1.02, place, "{} → {} ({} to {})".format(*shown), va="center", fontsize=9, color=MUTED)
     axes.set(xlim=(0, 1), ylim=(rows.height - 0.4, -0.6))
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False, fontsize=9)
     axes.set_axis_off()

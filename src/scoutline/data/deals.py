@@ -35,7 +35,10 @@ def terms(data: View, rows: Array, places: Sequence[Destination]) -> pl.DataFram
     """For each profile's move to its place, or to the one place: its facts, its costs and its reach."""
     # Whoever asks about a move has already found the player, however far away he is.
     moves = moves_of(data, rows, places).with_columns(unfamiliar=0.0)
-    return moves.hstack(fees.costs(moves, _weights(data))).hstack(reach.reach(moves, shipped()))
+    moves = moves.hstack(fees.costs(moves, _weights(data))).hstack(reach.reach(moves, shipped()))
+    leagues = pl.Series([place.competition for place in places], dtype=pl.String)
+    same_league = (state(data)["competition"][rows] == leagues).fill_null(False)
+    return moves.with_columns(could_be_lent=fees.could_be_lent(same_league))
 
 
 def fees_in_a_year(data: View, rows: Array) -> pl.Series:

@@ -44,7 +44,11 @@ def format_money(euros: float | None, money: currency.Currency | None = None) ->
         return "unknown"
     money = money or currency.current()
     amount = money.from_euros(abs(euros))
-    size = f"{round(amount / 1e6, 1):g}m" if amount >= 999_950 else f"{round(amount / 1e3, 1):g}k"
+    size = (
+        f"{round(amount / 1e6, 1):g}m"
+        if amount >= 999_500
+        else f"{round(amount / 1e3, int(amount < 1e5)):g}k"
+    )
     return ("−" if euros < 0 else "") + money.symbol + (size if amount >= 999.5 else f"{amount:.0f}")
 
 
@@ -81,6 +85,11 @@ def format_number(value: float, column: str = "") -> str:
 def brief_number(value: float) -> str:
     """Two or three figures, for a sentence or a chart."""
     return f"{value:.{0 if abs(value) >= 20 else 1 if abs(value) >= 1 else 2}f}"
+
+
+def brief_range(low: float, high: float) -> str:
+    """With "to", because a dash beside a minus sign cannot be read."""
+    return f"{brief_number(low)} to {brief_number(high)}"
 
 
 def format_day(day: date) -> str:

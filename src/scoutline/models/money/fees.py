@@ -22,7 +22,11 @@ from scoutline.models.projection.regression import ridge
 TRANSFER, FREE, LOAN = "transfer", "free", "loan"
 KINDS = (TRANSFER, FREE, LOAN)
 # Of the moves like his, at least this share are loans.
-PLAUSIBLE_LOAN = 0.4
+_PLAUSIBLE_LOAN = 0.4
+# A club seldom lends a man who plays this share of its minutes.
+_NEEDED_SHARE = 0.5
+# Within a league, most loans come from a club whose players are worth this many times the borrower's.
+_NO_RIVAL = 1.5
 # Each of these has its own weight as a buyer and as a seller.
 COUNTRIES = ("ENG", "ESP", "GER", "ITA", "FRA", "POR", "NED", "BEL", "TUR", "RUS", "KSA", "USA", "BRA", "ARG")
 # A shipped weight counts for as much as this many of the user's fees.
@@ -91,6 +95,18 @@ def loan_inputs(moves: pl.DataFrame) -> pl.DataFrame:
         "step_down": (col("from_price") - col("to_price")).clip(0, 2),
     }
     return table_of(moves, terms)
+
+
+def could_be_lent(same_league: pl.Series) -> pl.Expr:
+    """
+    Whether a loan is believable. `loan_chance` holds only if he moves at all, so his club must also be able
+    to spare him, and must not be a rival of the borrower.
+    """
+    # A game's ratings have no minutes.
+    is_spare = (col("minutes_share") < _NEEDED_SHARE).fill_null(col("level_score") < col("from_score"))
+    is_bigger = (col("from_price") - col("to_price") >= np.log(_NO_RIVAL)).fill_null(False)
+    is_usual = col("loan_chance") >= _PLAUSIBLE_LOAN
+    return (is_usual & is_spare & (is_bigger | ~pl.lit(same_league))).fill_null(False)
 
 
 def recency(days: pl.Series) -> Array:

@@ -29,8 +29,8 @@ class Case:
 
     age: int
     is_keeper: bool
-    place: str | None  # In the best side of the next two seasons.
-    lead: float  # Over those seasons.
+    place: str | None  # In next season's side.
+    lead: float  # Over the next two seasons.
     potential: float
     chance: float  # That he is a regular next season.
     ends: bool  # His contract, now.

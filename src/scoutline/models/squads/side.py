@@ -109,6 +109,13 @@ def losses(worth: Array) -> Array:
     return np.bincount(filled[filled >= 0], (own - refills)[filled >= 0].clip(0), len(worth))
 
 
+def ousting(worth: Array, held: Array, newcomers: Array) -> Array:
+    """Whether each of the newcomers, alone, would push one of the `held` players out of the eleven."""
+    starts = held & np.isin(np.arange(len(worth)), best_side(worth)[:11])
+    holding = worth + FILLED * (worth > 0) * np.outer(starts, np.arange(worth.shape[1]) < 11)
+    return np.asarray(gains(worth, newcomers) > gains(holding, newcomers) + 1e-9)
+
+
 def gains(worth: Array, newcomers: Array) -> Array:
     """What each of the newcomers, alone, would add to the side."""
     return np.asarray((newcomers - slot_prices(worth)).max(axis=1).clip(0))

@@ -8,7 +8,7 @@ import numpy as np
 
 from scoutline.domain.arrays import Array
 from scoutline.domain.errors import UnsupportedError
-from scoutline.models.squads.side import slot_prices
+from scoutline.models.squads.side import ousting, slot_prices
 
 SECONDS = 10.0  # For one solve.
 _CHUNK = 256
@@ -79,6 +79,27 @@ class Window:
             why = f"in {self.seconds:g} seconds" if solved.status == _OUT_OF_TIME else f"({solved.message})"
             raise UnsupportedError(f"The solver found no plan {why}. Ask for fewer signings, or add filters.")
         return Solution(people[solved.x[len(pairs) :] > 0.5], solved.status == _OPTIMAL)
+
+    def best_keeping(self, limits: Array, held: Array) -> Solution | None:
+        """
+        The best squad in which no signing takes the first-choice place of one of the `held`. When one does,
+        all who would do so in his stead are struck off, and it is solved again.
+        """
+        window = self
+        while (found := window.best(limits)) and held.any():
+            is_new = self.sellers[found.rows] >= 0
+            squad, new = found.rows[~is_new], found.rows[is_new]
+            for row in new[np.argsort(-self.worth[new].max(axis=1), kind="stable")]:
+                struck = ousting(self.worth[squad], held[squad], window.worth) & (self.sellers >= 0)
+                if struck[row]:
+                    break
+                squad = np.append(squad, row)
+            else:
+                break
+            window = replace(
+                window, worth=window.worth * ~struck[:, None], bonus=np.where(struck, -1, window.bonus)
+            )
+        return found
 
     def least_use(self, limits: Array, which: int) -> float | None:
         """The least of one limit that a squad needs if it keeps all the others. None if none keeps those."""

@@ -14,7 +14,7 @@ from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.positions import LINE
 from scoutline.domain.text import format_money, plural
-from scoutline.models.money.fees import FREE, LOAN, PLAUSIBLE_LOAN, TRANSFER
+from scoutline.models.money.fees import FREE, LOAN, TRANSFER
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.money.costs import costs
 from scoutline.scouting.money.questions import ALIKE, WAYS, Deal, DealTerms, WageFigures
@@ -53,7 +53,7 @@ def deal(data: View, asked: Deal) -> Answer:
         words = "{player} has no known price, and none can be estimated. Give one with {option:asking_price}."
         raise UnsupportedError(Notice("needs", words, player=player["player"]))
     other_kinds = [
-        *[LOAN] * (move["loan_chance"] >= PLAUSIBLE_LOAN and move["within_reach"] and not move["is_free"]),
+        *[LOAN] * (move["could_be_lent"] and move["within_reach"] and not move["is_free"]),
         *[FREE if move["is_free"] else TRANSFER] * (move["kind"] == LOAN),
     ]
     ways = [
@@ -85,12 +85,14 @@ def in_words(move: dict[str, Any]) -> str:
         words = f"Expect a loan fee of about {fee}." if move["fee"] else "Most such loans have no fee."
     else:
         words = f"Expect a fee of about {fee}, and 8 times in 10 from {low} to {high}."
+    about = "about " * (move["kind"] != FREE and not move["fee_is_ours"])
+    if about:  # A sum is no more exact than the estimate in it.
+        total, yearly = (format_money(float(f"{move[key]:.2g}")) for key in ("total_cost", "yearly_cost"))
     years, a_year = plural(move["years"], "year"), f", or {yearly} a year" * (move["years"] > 1)
     if move["wage"]:
-        return (
-            f"{words} With {format_money(move['wage'])} a week for {years}, he costs {total} in all{a_year}."
-        )
-    return words + f" Before wages, he costs {total} over {years}{a_year}." * bool(move["fee"])
+        wage = format_money(move["wage"])
+        return f"{words} With {wage} a week for {years}, he costs {about}{total} in all{a_year}."
+    return words + f" Before wages, he costs {about}{total} over {years}{a_year}." * bool(move["fee"])
 
 
 def caveats(move: dict[str, Any]) -> list[str]:
@@ -113,7 +115,7 @@ def caveats(move: dict[str, Any]) -> list[str]:
                 f"The data ends his contract in {move['contract_until']:%B %Y}, but has probably missed a "
                 "renewal. If not, he is free."
             )
-        if move["loan_chance"] >= PLAUSIBLE_LOAN and move["within_reach"]:
+        if move["could_be_lent"] and move["within_reach"]:
             notes.append(f"A loan is worth asking for: {move['loan_chance']:.0%} of such moves are loans.")
     if not move["wage"]:
         words = (

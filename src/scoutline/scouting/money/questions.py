@@ -54,6 +54,8 @@ class DealTerms(Options):
 
 
 class WageFigures(Options):
+    section = "money"
+
     usual_wage: str | None = option(
         None, "What the club's usual regular earns a week.", label="A usual regular's wage", metavar="AMOUNT"
     )

@@ -71,7 +71,11 @@ def _why(man: Candidate, ahead: dict[str, Any]) -> list[str]:
 def _risks(man: Candidate, ahead: dict[str, Any]) -> list[str]:
     player, move, lines = man.figures, man.deal or {}, []
     if move.get("kind") == LOAN:
-        lines.append(f"His club may not lend him: {move['loan_chance']:.0%} of such moves are loans.")
+        lines.append(
+            f"His club may not let him go. If it does, {move['loan_chance']:.0%} of such moves are loans."
+            if move["could_be_lent"]
+            else "His club is unlikely to lend him to us."
+        )
     if ahead:
         lines.append(
             f"His chance to be a regular here is {ahead['chance']:.0%}. His level will probably be from "

@@ -16,7 +16,7 @@ from scoutline.domain.columns import COLUMNS, UNKNOWN, heading
 from scoutline.domain.notices import kind_of
 from scoutline.domain.positions import NAMES
 from scoutline.domain.seasons import dated
-from scoutline.domain.text import brief_number, format_day, format_money
+from scoutline.domain.text import brief_number, brief_range, format_day, format_money
 from scoutline.models.projection.seasons import Moves
 from scoutline.profiles.highlights import highlights, season_figures
 from scoutline.scouting import export, video
@@ -205,7 +205,7 @@ def next_season(data: View, moves: Moves, position: str) -> list[list[str]]:
         ["Per 90", *(row["label"] for row in rows)],
         ["Last season", *(brief_number(row["last"]) for row in rows)],
         ["Expected", *(brief_number(row["projected"]) for row in rows)],
-        ["8 in 10", *(f"{brief_number(row['low'])}–{brief_number(row['high'])}" for row in rows)],
+        ["80% range", *(brief_range(row["low"], row["high"]) for row in rows)],
     ] * bool(rows)
 
 

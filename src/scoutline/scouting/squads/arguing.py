@@ -7,7 +7,7 @@ import polars as pl
 from polars import col
 
 from scoutline.domain.notices import Notice, tagged
-from scoutline.domain.text import format_money, listed, plural
+from scoutline.domain.text import format_money, in_a_sentence, listed, plural
 from scoutline.models.money.fees import FREE, LOAN
 from scoutline.models.squads.advice import RENEW
 from scoutline.models.squads.signings import SECONDS
@@ -19,6 +19,7 @@ from scoutline.scouting.squads.deals import BY_CONTRACT, ESTIMATE, NO_CLUB
 from scoutline.scouting.squads.planning import Planner
 from scoutline.scouting.squads.questions import ALTERNATIVES, BUDGETS, LIMITS, OUTCOME, SALES, SQUAD_MOVES
 from scoutline.scouting.squads.review import STRENGTH, points_meaning
+from scoutline.scouting.squads.roster import SIGNED
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,6 +28,7 @@ COSTS = (
     "A plan takes one player from a club at most, besides those pinned. A cost is the fee that we estimate "
     "for that move, unless you have given one. A loan counts as if another as good followed it."
 )
+_WORTH_MORE_MONEY = 0.15  # League points.
 _HEADLINE = (
     *("player", "team", "position", "age", "projected_level", "kind", "cost", "cost_basis", "wage"),
     "points_gain",
@@ -44,6 +46,9 @@ def summary(planner: Planner) -> str:
     deals = plural(signings.height, "signing") + f" ({', '.join(kinds)})" * bool(kinds)
     deals += f", for {fees} in fees." if signings["cost"].sum() else ", with no fees."
     sentences = [deals if signings.height else "No signing within these limits raises the side."]
+    if limits.committed:
+        names = listed(limits.signed["player"].to_list(), 3)
+        sentences.append(f"Another {format_money(limits.committed)} is already spent, on {names}.")
     if sales.height:
         raised = f"{about(sales)}{format_money(float(sales['fee'].sum()))}"
         sentences.append(f"{plural(sales.height, 'sale')}, for {raised}.")
@@ -58,7 +63,20 @@ def summary(planner: Planner) -> str:
     if signings.height or gain:
         change = f"{'gains' if gain >= 0 else 'loses'} about {abs(gain):.1f} league points a season"
         sentences.append(f"The side {change} ({low:+.1f} to {high:+.1f}).")
-    return " ".join(sentences)
+    return " ".join([*sentences, *[_what_holds_it_back(planner)] * (not limits.must_raise)])
+
+
+def _what_holds_it_back(planner: Planner) -> str:
+    reached = [
+        f"{in_a_sentence(limit.label)} ({limit.show(limit.most)})"
+        for limit, binds in zip(planner.limits.all[1:], planner.limits_used["binds"][1:], strict=True)
+        if binds
+    ]
+    limits = f"has reached your {'limits' if reached[1:] else 'limit'} on {' and '.join(reached[::-1])}"
+    if (more := planner.points_for_money) >= _WORTH_MORE_MONEY:
+        return f"The plan {limits}. " * bool(reached) + f"More money could add up to {more:.1f} points."
+    why = f"the plan {limits}" if reached else "nobody else within reach and your filters would add enough"
+    return f"More money would add almost nothing, because {why}."
 
 
 def about(deals: pl.DataFrame) -> str:
@@ -96,8 +114,11 @@ def warnings(planner: Planner) -> list[str]:
     )
     starters = planner.own_moves.filter(col("place").str.ends_with("first choice"), move=RENEW)
     say("The plan counts on these starters renewing their contracts: {}.", starters["player"], "renewals")
-    if committed := planner.limits.committed:
-        notes.append(f"Those who are signed on the board take {format_money(committed)} of the budget.")
+    if held := [
+        man["player"] for n in range(11) if (man := planner.after.man(n)) and man["status"] == SIGNED
+    ]:
+        words = "No starter who has just signed is replaced, unless you use {option:pin}: {who}."
+        notes.append(Notice("plan", words, who=listed(held, 11)))
     return [*notes, *planner.roster.caveats(), *price_caveats(data)]
 
 

@@ -10,7 +10,7 @@ from scoutline.domain.errors import InputError, UnsupportedError
 from scoutline.domain.notices import Notice
 from scoutline.domain.prices import OWN
 from scoutline.domain.text import listed
-from scoutline.models.money.fees import FREE, LOAN, PLAUSIBLE_LOAN, TRANSFER
+from scoutline.models.money.fees import FREE, LOAN, TRANSFER
 from scoutline.models.money.wages import WageScale
 from scoutline.models.squads.advice import KEEP, LOAN_OUT, RELEASE, RENEW, SELL
 from scoutline.scouting.conditions import parse_amount
@@ -127,7 +127,9 @@ class Market:
         others = others.filter(~who.is_in([*ruled_out, *pinned["player_id"], *roster.signed]))
         people = pl.concat([pinned, others.with_columns(deal=pl.lit(BOUGHT))])
         found = terms(self._data, people["row"].to_numpy(), [roster.place])
-        people = people.hstack(found.select("is_free", "^(loan_)?fee.*$", "loan_chance", "reach", "obstacle"))
+        people = people.hstack(
+            found.select("is_free", "^(loan_)?fee.*$", "could_be_lent", "reach", "obstacle")
+        )
 
         kinds = {player_id: target.kind for player_id, target in board.items() if target.kind}
         loans = self._by_id("loan", asked.loan)
@@ -148,7 +150,7 @@ class Market:
                 pl.max_horizontal("wage", self._on_our_scale(people)),
             ),
         )
-        could_be_lent = col("is_open") & (col("kind") == TRANSFER) & (col("loan_chance") >= PLAUSIBLE_LOAN)
+        could_be_lent = col("is_open") & (col("kind") == TRANSFER) & col("could_be_lent")
         people = pl.concat([people, people.filter(could_be_lent).with_columns(kind=pl.lit(LOAN))])
         is_free, is_loan = col("kind") == FREE, col("kind") == LOAN
         people = people.with_columns(

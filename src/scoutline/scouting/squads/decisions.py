@@ -47,6 +47,7 @@ class Decisions:
         rows = people["row"].cast(pl.Int64).to_numpy()
         terms = deals.terms(roster.data, rows, [deals.ANY_BUYER])
         self._people = people.with_columns(
+            next_level=pl.Series(levels[:, 0]).fill_nan(None),
             mean_level=pl.Series(levels.mean(axis=1)).fill_nan(None),
             chance=np.nan_to_num(chances),
             ends=roster.contract_ends & col("status").is_not_null(),
@@ -55,10 +56,15 @@ class Decisions:
             fee_in_a_year=deals.fees_in_a_year(roster.data, rows),
             replacement_fee=_replacement_fees(roster, people),
         )
-        # A man whose contract ends is judged as if he stayed, even where nobody is to renew.
-        self._counted = ~(people["status"].is_in([LEAVING, AWAY, CONTRACT_OVER]).fill_null(False)).to_numpy()
-        self._counted &= ~people["borrowed"].fill_null(False).to_numpy() | people["stays"].to_numpy()
-        self._side = self._side_with(None)
+        # Those who stay are judged in the side that the pitch shows. The others are judged together, as if
+        # they stayed, so that two are never promised one place. Those who may be gone already come last.
+        is_doubtful = col("status").is_in([LEAVING, AWAY, CONTRACT_OVER]).fill_null(False)
+        self._side = self._side_of(col("stays"))
+        if_kept, if_here = self._side_of(~is_doubtful), self._side_of(col("status").ne_missing(LEAVING))
+        self._sides = [
+            self._side if stays else if_here if doubtful else if_kept
+            for stays, doubtful in people.select("stays", is_doubtful).rows()
+        ]
 
     @cached_property
     def advice(self) -> list[str]:
@@ -67,14 +73,14 @@ class Decisions:
 
     @cached_property
     def table(self) -> pl.DataFrame:
-        rows, usual = [], losses(self._side.worth)
+        rows, lost_in = [], {side: losses(side.worth) for side in set(self._sides)}
         for number, ((player, case, side), advice) in enumerate(zip(self._cases, self.advice, strict=True)):
-            lost = (usual if side is self._side else losses(side.worth))[number]
+            lost = lost_in[side][number]
             player = player | {"points_lost": round(float(lost) * self._roster.season.points_a_level, 1)}
             player["loan_clubs"] = _loan_clubs(self._roster, player) if advice == LOAN_OUT else []
             if player["borrowed"] or player["status"] in (SIGNED, SIGNING):
                 player |= {"fee": None, "fee_in_a_year": None}
-            reason = self._reason(player, case, advice, side.place_of(number))
+            reason = self._reason(player, case, advice, self._role(side, number))
             rows.append(
                 player | {"advice": advice, "reason": reason, "at_stake": _at_stake(player, case, advice)}
             )
@@ -83,10 +89,9 @@ class Decisions:
 
     @cached_property
     def _cases(self) -> list[tuple[dict[str, Any], Case, Side]]:
-        usual = self._people.select(col("estimated_value").top_k(16).median()).item() or 0
+        usual = usual_value(self._people)
         cases = []
-        for number, player in enumerate(self._people.to_dicts()):
-            side = self._side if self._counted[number] else self._side_with(number)
+        for number, (player, side) in enumerate(zip(self._people.to_dicts(), self._sides, strict=True)):
             slot, level = side.slot_of(number), player["mean_level"] or float(self._roster.slots.stand_in)
             case = Case(
                 age=player["age"] or 25,
@@ -108,18 +113,32 @@ class Decisions:
             cases.append((player, case, side))
         return cases
 
-    def _side_with(self, number: int | None) -> Side:
-        there = self._counted | (np.arange(len(self._counted)) == number)
-        levels = np.where(there, self._people["mean_level"].to_numpy(), np.nan)
+    def _side_of(self, who: pl.Expr) -> Side:
+        levels = self._people.select(pl.when(who).then("next_level")).to_series().to_numpy()
         return Side(self._roster, self._people, levels)
 
-    def _reason(self, player: dict[str, Any], case: Case, advice: str, place: str | None) -> str:
+    def _role(self, side: Side, number: int) -> str | None:
+        """His place in words. If he is not on the pitch, it names the man who has that place there."""
+        if (place := side.place_of(number)) is None:
+            return None
+        position, _, rank = place.partition(" ")
+        role = f"our {'first-choice' if rank == FIRST_CHOICE else 'reserve'} {NAMES[position]}"
+        if side is self._side:
+            return f"is {role}"
+        ousted = [
+            name
+            for other, name in enumerate(self._people["player"])
+            if self._side.place_of(other) == place != side.place_of(other)
+        ]
+        return f"would be {role}" + (f" in place of {' or '.join(ousted)}" if ousted else "")
+
+    def _reason(self, player: dict[str, Any], case: Case, advice: str, role: str | None) -> str:
         if player["status"] in (SIGNED, SIGNING):
             return "He is a new signing."
         if player["status"] == LEAVING:
             return "He is marked as leaving."
         fee, later = format_money(case.fee), format_money(case.fee_in_a_year)
-        standing, replacing = self._standing(player, case, place), _replacing(case)
+        standing, replacing = self._standing(player, case, role), _replacing(case)
         falls = f"his fee falls from about {fee} to {later if case.fee_in_a_year else 'nothing'} in a year"
         if player["borrowed"]:
             then = "ask to keep him" if advice == KEEP else "let him go back"
@@ -154,27 +173,26 @@ class Decisions:
             words += f" (but he played only {player['minutes']:,.0f} minutes)"
         return f"{words[0].upper()}{words[1:]}."
 
-    def _standing(self, player: dict[str, Any], case: Case, place: str | None) -> str:
+    def _standing(self, player: dict[str, Any], case: Case, role: str | None) -> str:
         if player["mean_level"] is None:
             return "he has played too little to be judged"
-        position, _, role = (place or "").partition(" ")
-        where = f"our {'first-choice' if role == FIRST_CHOICE else 'reserve'} {NAMES.get(position)}"
-        verb = "would be" if player["borrowed"] or player["status"] in (AWAY, CONTRACT_OVER) else "is"
-        if case.is_needed and place:
+        if case.is_needed and role:
             lost: float = player["points_lost"]
-            return f"he {verb} {where}" + f", worth {lost:.1f} points a season" * (lost >= 0.5)
+            return f"he {role}" + f", worth {lost:.1f} points a season" * (lost >= 0.5)
+        no_place = f"he {'is' if player['stays'] else 'would be'} neither a first choice nor cover"
         if case.is_needed:
-            return "he is not in our best 22, but will probably play"
+            return f"{no_place}, but will probably play"
         standard = f"our usual regular's {self._standard:.0f}"
         if case.is_prospect:
             potential = case.potential + self._standard
             return f"he is {case.age}, with a potential of {potential:.0f} against {standard}"
-        level = f"an expected level of {player['mean_level']:.0f} against {standard}"
-        return (
-            f"he {verb} {where}, but with {level}"
-            if place
-            else f"he has no place in our best 22, with {level}"
-        )
+        level = f"a level of {player['mean_level']:.0f} over the next two seasons, against {standard}"
+        return f"he {role}, but with {level}" if role else f"{no_place}, with {level}"
+
+
+def usual_value(squad: pl.DataFrame) -> float:
+    """Of a member of the first team."""
+    return float(squad.select(col("estimated_value").top_k(16).median()).item() or 0)
 
 
 def _advice(player: dict[str, Any], case: Case) -> str:

@@ -50,6 +50,7 @@ class Limits:
         self._roster, self._own, self._asked, self._rules = roster, own, asked, rules
         self.budget = parse_amount("budget", asked.budget or "")
         self.must_raise = parse_amount("must_raise", asked.must_raise) if asked.must_raise else 0.0
+        self.signed = own.filter(status=SIGNED)
         self.committed = float(own["agreed_fee"].sum())
         # The solver takes money first and the number of signings last.
         self.all = [self._fees(), *self._wages(), *self._registration(), *self._numbers()]
@@ -113,9 +114,7 @@ class Limits:
     def _wages(self) -> list[Limit]:
         own, asked, limits = self._own, self._asked, []
         if asked.wage_budget:
-            start = float(own.filter(status=SIGNED)["wage"].sum()) - float(
-                own.filter("frees_wage")["wage"].sum()
-            )
+            start = float(self.signed["wage"].sum()) - float(own.filter("frees_wage")["wage"].sum())
             use = col("wage") * (IS_NEW | col("frees_wage"))
             most = parse_amount("wage_budget", asked.wage_budget, is_fee=False)
             limits.append(Limit("wage_budget", "New wages a week", most, use, start, is_money=True))

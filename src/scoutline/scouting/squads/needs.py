@@ -42,7 +42,7 @@ def needs(
         if sizes[number] >= _LEAST_NEED:
             gone = [him for slot in places if (him := now.man(int(slot))) and not him["stays"]]
             why = [f"{him['player']}: {him['status']}" for him in gone]
-            why += _reasons(places, wanted[number], ahead, later)
+            why += _reasons(places, wanted[number], league[position], ahead, later)
             model = _model(people, position, [*gone, *filter(None, map(ahead.man, places[::-1]))])
             size = round(sizes[number], 2), round(sizes[number] * roster.season.points_a_level, 1)
             rows.append((len(rows) + 1, position, *size, round(wanted[number]), why, *model))
@@ -60,7 +60,7 @@ def brief(roster: Roster, need: dict[str, Any]) -> Replace | None:
     return brief.but(max_age=oldest, league=roster.league)
 
 
-def _reasons(places: Array, wanted: float, ahead: Side, later: Side) -> list[str]:
+def _reasons(places: Array, wanted: float, league: float, ahead: Side, later: Side) -> list[str]:
     why = []
     weakest_cover = min(places + 11, key=lambda slot: ahead.levels[slot])
     for slot in (*places, weakest_cover):
@@ -68,9 +68,13 @@ def _reasons(places: Array, wanted: float, ahead: Side, later: Side) -> list[str
             why.append("no first choice" if slot < 11 else "no cover")
             continue
         short, decline = round(wanted) - round(ahead.levels[slot]), him["level"] - him["level_in_2"]
+        level = f"level {ahead.levels[slot]:.0f}, "
+        # The pitch shows a first choice's lead over the league, which is a lower bar than our own.
+        if slot < 11 and (lead := round(ahead.levels[slot]) - round(league)) >= 0:
+            level += f"{f'{lead} above' if lead else 'the same as'} the league's usual regular but "
         faults = [
             *[f"plays mainly at {him['position']}"] * bool(ahead.misfit[slot] > 0),
-            *[f"level {ahead.levels[slot]:.0f}, under our standard of {wanted:.0f}"] * (short >= _CLEAR),
+            *[f"{level}under our own standard of {wanted:.0f}"] * (short >= _CLEAR),
             *[f"declining at {him['age']}"] * bool((him["age"] or 0) > _OLDEST and decline >= _AGEING),
             *[CONTRACT_ENDS] * (him["status"] == CONTRACT_ENDS),
         ]
@@ -80,7 +84,7 @@ def _reasons(places: Array, wanted: float, ahead: Side, later: Side) -> list[str
     for side, when in ((ahead, "next season"), (later, "in two years")):
         slot = min((*places, *places + 11), key=lambda slot: side.levels[slot])
         if side.levels[slot] < wanted:
-            return [f"the {'cover' if slot >= 11 else 'first choice'} is under our standard {when}"]
+            return [f"the {'cover' if slot >= 11 else 'first choice'} is under our own standard {when}"]
     return ["a signing here would free a player for another place"]
 
 

@@ -112,15 +112,15 @@ def _totals(planner: Planner) -> list[tuple[str, str]]:
         ("Budget", format_money(limits.budget)),
         *[("Already spent", format_money(limits.committed))] * bool(limits.committed),
         *[("From sales", format_money(raised))] * bool(sales.height),
-        ("Fees", format_money(spent)),
+        ("New fees" if limits.committed else "Fees", format_money(spent)),
         ("Left", format_money(limits.budget - limits.committed + raised - spent)),
-        *[("New wages a week", format_money(float(signings["wage"].sum())))] * bool(signings["wage"].count()),
+        *[("New wages a week", format_money(planner.new_wages))] * (planner.new_wages is not None),
         *(("Wage bill a week", format_money(bill)) for bill in bills),
     ]
     return [
         *totals,
         ("Points before", f"{before.expected:.0f}"),
-        ("Points after (80% range)", f"{after.expected:.0f} ({after.low:.0f}–{after.high:.0f})"),
+        ("Points after (80% range)", f"{after.expected:.0f} ({after.low:.0f} to {after.high:.0f})"),
     ]
 
 

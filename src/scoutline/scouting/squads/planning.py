@@ -15,18 +15,21 @@ from scoutline.models.money.resale import RESALE_YEARS
 from scoutline.models.squads import signings
 from scoutline.models.squads.advice import KEEP, OLDEST_PROSPECT, RELEASE, RENEW, SELL
 from scoutline.models.squads.formations import AT_HOME, misfits
-from scoutline.models.squads.side import FILLED, best_side, gains, slot_prices
+from scoutline.models.squads.side import FILLED, best_side, gains, ousting, slot_prices
 from scoutline.scouting.conditions import parse_amount
 from scoutline.scouting.squads.deals import BOUGHT, GONE, IS_NEW, KEPT, MAY_GO, PINNED, UNREGISTERED, Market
+from scoutline.scouting.squads.decisions import usual_value
 from scoutline.scouting.squads.depth import Side
 from scoutline.scouting.squads.limits import Limits, registration_of
 from scoutline.scouting.squads.questions import Window
-from scoutline.scouting.squads.roster import CONTRACT_ENDS, SIGNING, Roster
+from scoutline.scouting.squads.roster import CONTRACT_ENDS, SIGNED, SIGNING, Roster
 
 # One point of level in a first choice is 0.07. Nobody is signed for less.
 LEAST_GAIN = 0.07
 # Enough to settle a tie: a spare man goes, and any other stays.
 _RATHER = 0.002
+# What a fee as large as the value of the club's usual player must add, so that no money goes for nothing.
+_LEAST_FOR_A_FEE = 0.02
 _OTHER_BUDGETS = (0.8, 1.0, 1.2)
 _MOST_ALTERNATIVES = 3
 _POINTS = ("points_gain", "points_gain_low", "points_gain_high")
@@ -82,7 +85,8 @@ class Planner:
             np.where(self._deal == BOUGHT, group_numbers(clubs, "seller"), -1),
             np.where(self._deal == GONE, -1, bonus[useful]),
         )
-        if (found := self._window.best(self.limits.room)) is None:
+        self._is_signed = self.people["status"].eq_missing(SIGNED).to_numpy()
+        if (found := self._window.best_keeping(self.limits.room, self._is_signed)) is None:
             raise self.limits.unmet(self._window)
         self._chosen, self.is_proven = found
         self._is_new = np.isin(self._deal, (BOUGHT, PINNED))
@@ -119,6 +123,8 @@ class Planner:
             is_idle = IS_NEW & pl.lit(pl.Series(gains(present, worth) < LEAST_GAIN))
             profit = pl.when(is_idle).then(profit.clip(upper_bound=0)).otherwise(profit)
             bonus += profit / (euros * self.roster.season.points_a_level * RESALE_YEARS)
+        elif usual := usual_value(self.roster.members):
+            bonus -= _LEAST_FOR_A_FEE * (IS_NEW * col("cost")).fill_null(0) / usual
         return people.select(bonus).to_series().to_numpy()
 
     def _side(self, rows: Array) -> Side:
@@ -201,6 +207,8 @@ class Planner:
             added = (self._worth - slot_prices(self._worth[rest]))[:, there].max(axis=1)
             fits = free & ~np.isin(window.sellers, window.sellers[rest]) & (added + window.bonus > 0)
             fits &= (window.uses + window.uses[rest].sum(axis=0) <= self.limits.room + 1e-6).all(axis=1)
+            if self._is_signed.any():
+                fits &= ~ousting(self._worth[rest], self._is_signed[rest], self._worth)
             # He must fill the same essential places, which count for far more than any level.
             fits &= signing["gain"] + added - added[row] >= LEAST_GAIN
             able = np.flatnonzero(fits & (np.abs(added - added[row]) < FILLED / 2))
@@ -234,26 +242,37 @@ class Planner:
             )
         )
 
+    def _with_more(self, money: float) -> tuple[pl.DataFrame, float] | None:
+        """The signings of the best plan with that much more for fees, and its gain in the side's level."""
+        room = self.limits.room.copy()
+        room[0] += money
+        # With less money, a plan that still fits is still the best.
+        is_same = money <= 0 and self._window.uses[self._chosen, 0].sum() <= room[0]
+        if not (
+            found := (self._chosen, True) if is_same else self._window.best_keeping(room, self._is_signed)
+        ):
+            return None
+        people = self.people[found[0]]
+        side = Side(self.roster, people, people["mean_level"].to_numpy())
+        return people.filter(IS_NEW), side.strength - self.before.strength
+
+    @cached_property
+    def points_for_money(self) -> float:
+        """What the plan would gain besides, with no limit on fees."""
+        _, gain = self._with_more(np.inf) or (None, 0)
+        return (gain + self.before.strength - self.after.strength) * self.roster.season.points_a_level
+
     @cached_property
     def budgets(self) -> pl.DataFrame:
-        rows = []
-        for share in _OTHER_BUDGETS if self.limits.budget else (1,):
-            room = self.limits.room.copy()
-            room[0] += (share - 1) * self.limits.budget
-            # With less money, a plan that still fits is still the best.
-            is_same = share <= 1 and self._window.uses[self._chosen, 0].sum() <= room[0]
-            if found := (self._chosen, True) if is_same else self._window.best(room):
-                people = self.people[found[0]]
-                gain = (
-                    Side(self.roster, people, people["mean_level"].to_numpy()).strength - self.before.strength
+        rows, limits = [], self.limits
+        for share in _OTHER_BUDGETS if limits.budget else (1,):
+            if found := self._with_more((share - 1) * limits.budget):
+                new, gain = found[0].sort("cost", descending=True, maintain_order=True), found[1]
+                gained = round(gain, 3), round(gain * self.roster.season.points_a_level, 1)
+                names = [*limits.signed["player"], *new["player"]]
+                rows.append(
+                    (round(share * limits.budget), limits.committed + new["cost"].sum(), *gained, names)
                 )
-                new = people.filter(IS_NEW).sort("cost", descending=True, maintain_order=True)
-                figures = (
-                    new["cost"].sum(),
-                    round(gain, 3),
-                    round(gain * self.roster.season.points_a_level, 1),
-                )
-                rows.append((round(share * self.limits.budget), *figures, new["player"].to_list()))
         kinds = dict.fromkeys(["budget", "cost", "gain", "points_gain"], pl.Float64())
         return pl.DataFrame(rows, kinds | {"signings": pl.List(pl.String)}, orient="row")
 
@@ -292,7 +311,9 @@ class Planner:
         )
         why = (
             pl.when(col("move") == RENEW, col("advice") == RELEASE)
-            .then(pl.lit("He is under our standard, but the plan has nobody better for his place."))
+            .then(
+                pl.lit("He is weaker than our usual regular, but the plan has nobody better for his place.")
+            )
             .when(col("move") == RELEASE, col("advice") == RENEW)
             .then(pl.lit("The signings or the limits leave no room for him."))
         )
@@ -303,6 +324,14 @@ class Planner:
     @cached_property
     def limits_used(self) -> pl.DataFrame:
         return self.limits.table(self._window.uses[self._chosen].sum(axis=0))
+
+    @property
+    def new_wages(self) -> float | None:
+        """A week, with those who are signed on the board."""
+        wages = pl.concat(
+            [self.limits.signed["wage"].cast(pl.Float64), self.signings["wage"].cast(pl.Float64)]
+        )
+        return float(wages.sum()) if wages.count() else None
 
     def _table(self, rows: list[int]) -> pl.DataFrame:
         table = self.people[pl.Series(rows, dtype=pl.UInt32)].select(_FACTS)

@@ -3,6 +3,7 @@
 from typing import Any, ClassVar
 
 from scoutline.scouting.filters import Filters
+from scoutline.scouting.money.questions import WageFigures
 from scoutline.scouting.options import Options, Paths, Texts, argument, option
 from scoutline.scouting.question import Question, season_option
 
@@ -117,7 +118,7 @@ class Registration(Options):
     )
 
 
-class Money(Options):
+class Money(WageFigures):
     section = "money"
 
     budget: str | None = _amount("For fees, before sales, such as 40m. Required.", "Budget", "e.g. 40m")
@@ -129,10 +130,6 @@ class Money(Options):
     wage_bill: str | None = _amount(
         "For the whole squad's wages a week, with the renewals.", "Wage bill a week"
     )
-    usual_wage: str | None = _amount(
-        "What the club's usual regular earns a week. Unknown wages are estimated from it.", "A usual wage"
-    )
-    top_wage: str | None = _amount("What its best player earns a week.", "The top wage")
     point_worth: str | None = _amount(
         "What one league point is worth to the club. With it, the plan also weighs resale.",
         "A point is worth",

@@ -8,6 +8,7 @@ from scoutline.data.view import View
 from scoutline.domain import progress
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice, tagged
+from scoutline.domain.text import format_money
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.squads import arguing, review
 from scoutline.scouting.squads.keeping import find_scenario, over_scenario, scenarios_of
@@ -77,15 +78,19 @@ def compare(data: View, asked: CompareScenarios) -> Answer:
 
 def _outcome(planner: Planner) -> dict[str, Any]:
     moves, signings = planner.own_moves, planner.signings
+    signed = [
+        f"{name} (already signed{f', {format_money(fee)}' if fee else ''})"
+        for name, fee in planner.limits.signed["player", "agreed_fee"].rows()
+    ]
     return {
-        "signings": [f"{name} ({kind})" for name, kind in signings["player", "kind"].rows()],
+        "signings": signed + [f"{name} ({kind})" for name, kind in signings["player", "kind"].rows()],
         "sales": planner.sales["player"].to_list(),
         "renewals": moves.filter(move="renew")["player"].to_list(),
         "departures": moves.filter(pl.col("move") != "renew")["player"].to_list(),
         "budget": planner.limits.budget,
-        "spent": signings["cost"].sum(),
+        "spent": planner.limits.committed + signings["cost"].sum(),
         "raised": planner.sales["fee"].sum(),
-        "wages": signings["wage"].sum() if signings["wage"].count() else None,
+        "wages": planner.new_wages,
         "side": round(planner.after.strength, 1),
         "points": round(planner.roster.season.points(planner.after.strength).expected),
         **planner.points_between(planner.before, planner.after),
