@@ -91,6 +91,7 @@ class Window:
             squad, new = found.rows[~is_new], found.rows[is_new]
             for row in new[np.argsort(-self.worth[new].max(axis=1), kind="stable")]:
                 struck = ousting(self.worth[squad], held[squad], window.worth) & (self.sellers >= 0)
+                struck[squad] = False
                 if struck[row]:
                     break
                 squad = np.append(squad, row)
