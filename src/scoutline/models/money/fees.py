@@ -104,7 +104,7 @@ def could_be_lent(same_league: pl.Series) -> pl.Expr:
     """
     # A game's ratings have no minutes.
     is_spare = (col("minutes_share") < _NEEDED_SHARE).fill_null(col("level_score") < col("from_score"))
-    is_bigger = (col("from_price") - col("to_price") >= np.log(_NO_RIVAL)).fill_null(False)
+    is_bigger = (col("from_price") - col("to_price") >= float(np.log(_NO_RIVAL))).fill_null(False)
     is_usual = col("loan_chance") >= _PLAUSIBLE_LOAN
     return (is_usual & is_spare & (is_bigger | ~pl.lit(same_league))).fill_null(False)
 

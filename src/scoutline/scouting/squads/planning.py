@@ -271,7 +271,12 @@ class Planner:
                 gained = round(gain, 3), round(gain * self.roster.season.points_a_level, 1)
                 names = [*limits.signed["player"], *new["player"]]
                 rows.append(
-                    (round(share * limits.budget), limits.committed + new["cost"].sum(), *gained, names)
+                    (
+                        round(share * limits.budget),
+                        limits.committed + float(new["cost"].sum()),
+                        *gained,
+                        names,
+                    )
                 )
         kinds = dict.fromkeys(["budget", "cost", "gain", "points_gain"], pl.Float64())
         return pl.DataFrame(rows, kinds | {"signings": pl.List(pl.String)}, orient="row")

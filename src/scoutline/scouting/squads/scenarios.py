@@ -88,7 +88,7 @@ def _outcome(planner: Planner) -> dict[str, Any]:
         "renewals": moves.filter(move="renew")["player"].to_list(),
         "departures": moves.filter(pl.col("move") != "renew")["player"].to_list(),
         "budget": planner.limits.budget,
-        "spent": planner.limits.committed + signings["cost"].sum(),
+        "spent": planner.limits.committed + float(signings["cost"].sum()),
         "raised": planner.sales["fee"].sum(),
         "wages": planner.new_wages,
         "side": round(planner.after.strength, 1),
