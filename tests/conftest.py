@@ -12,6 +12,9 @@ from scoutline import Workspace
 from scoutline.cli.main import main
 from scoutline.store import accounts
 
+# Each core runs its own tests, so the libraries' threads would only fight over them. Workers inherit this.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
 

@@ -56,6 +56,7 @@ NOT_RUN = [["fetch"], ["demo"], ["serve"], *(["evaluate", what] for what in ("ar
 # What each page takes for granted. The others work on the Wyscout open data alone.
 DATASETS = {
     "README.md": [],
+    "guide.md": [],
     "tables.md": [],
     "leagues.md": [],
     "imports.md": [],
@@ -108,7 +109,7 @@ def test_the_examples_run(page, users_files, cli, request):
             write_wyscout(League(teams=2, first_year=2024 + seed), Path(name))
         shutil.make_archive("next-week", "zip", "next-week")
     for command in commands(page):
-        if not any(command[: len(start)] == start for start in NOT_RUN):
+        if "--no-serve" in command or not any(command[: len(start)] == start for start in NOT_RUN):
             run = cli(*command, *["--steps", 20] * ("gan" in command))
             assert run.code == 0, f"{command}: {run.err}"
     for code in blocks(page, "python"):

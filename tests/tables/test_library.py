@@ -408,8 +408,10 @@ def test_filters_use_the_present_state_and_a_loan_is_no_expiring_contract(data):
     rows, notes = candidates(data, contract_ends_by="2024-06-30")
     assert rows.height and "H. Southason" not in rows["player"]
     assert "on loan, or probably so: H. Southason" in notes
+    then, _ = candidates(data, "H. Northason", in_season="2021/22")
     cheap, _ = candidates(data, "H. Northason", in_season="2021/22", max_value="8m")
-    assert "L. Northason" in cheap["player"] and "D. Northason" not in cheap["player"]
+    assert set(cheap["player_id"]) == set(then.filter(pl.col("estimated_value") <= 8e6)["player_id"])
+    assert 0 < cheap.height < then.height
 
 
 def test_corrections_stand_through_a_later_import(tmp_path, cli):

@@ -31,7 +31,8 @@ def test_transfermarkt_gives_the_side_and_not_todays_position():
         {"transfermarkt_id": [1], "position": "RB", "foot": "left", "height": 180.0, "last_season": 2023}
     ).with_columns(value=1e6, contract_until=date(2026, 6, 30), birth_date=date(2000, 1, 1))
     links = pl.DataFrame({"player_id": ["x"], "transfermarkt_id": [1]})
-    found = with_transfermarkt(schema.conform(profiles, schema.PROFILES), links, players, None, None)
+    profiles = schema.conform(profiles, schema.PROFILES).with_columns(value_source=pl.lit(None, pl.String))
+    found = with_transfermarkt(profiles, links, players, None, None)
     assert found["positions"].to_list() == [["CB"], ["RB"], ["RW", "AM"], ["RB"]]
     assert SIDELESS[found["position"][1]] == "FB"
 
