@@ -128,3 +128,16 @@ def test_a_weaker_league_is_weaker_than_the_buyers(uneven):
     for club, is_weaker in (("Bundesliga club 1", True), ("Eliteserien club 1", False)):
         rows = data.replace(outgoing, for_team=club, competition="Eliteserien", top=30).rows
         assert any("a weaker league" in caveats for caveats in rows["caveats"].to_list()) == is_weaker
+
+
+def test_after_an_import_a_pack_still_finds_the_leagues_of_both_calendars(uneven, tmp_path):
+    shutil.copytree(uneven.folder, tmp_path / "copy")
+    workspace = Workspace(tmp_path / "copy")
+    outgoing = workspace.dataset("world").players(position="CB", competition="Bundesliga", sort="minutes")
+    brief = {"top": 40, "beyond_reach": True, "min_minutes": 200}
+    saved = workspace.shortlists.save("Both", outgoing["player_id"][0], dataset="world", **brief).rows
+    assert saved["season"].n_unique() > 1
+    (tmp_path / "prices.csv").write_text(f"Player,Market value\n{saved['player'][0]},1234000\n")
+    workspace.dataset("world").link(tmp_path / "prices.csv")
+    pack = workspace.shortlists.report("Both").render("html").decode()
+    assert "run it again" in pack and pack.count("no longer be on this list") < 5

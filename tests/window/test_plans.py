@@ -139,8 +139,10 @@ def test_a_signed_target_comes_off_the_budget(import_table, table, cli):
     dataset = import_table(table)
     dataset.club(US)
     him = dataset.plan(budget="40m").rows["player_id"][0]
+    dataset.scenario.save("With him", budget="40m", pin=him)
     cli.workspace.board.add(him, stage="signed", asking_price="38m")
     answer = dataset.plan(budget="40m")
+    assert dataset.plan(scenario="With him").rows.equals(answer.rows)
     assert answer.rows["cost"].sum() <= 2e6 and answer.details[LIMITS]["planned"][0] >= 38e6
 
 

@@ -77,6 +77,7 @@ def test_a_saved_lists_pack_has_todays_facts(import_table, table, tmp_path):
         page.extract_text() for page in PdfReader(io.BytesIO(lists.report("Nine").render("pdf"))).pages[:2]
     )
     text = " ".join(f"{cover} {listed}".split())
+    assert "run it again" in " ".join(lists.show("Nine").notes)
     assert f"Recommended: {second}." in text and "€222m" in text and "no longer be on this list" in text
 
 

@@ -19,7 +19,7 @@
   for line in rest { linebreak(); small(line) }
 }
 #let players((head, ..rows)) = table(
-  columns: head.map(name => (Player: 1.1fr, For: if rows.all(row => row.first().len() < 4) { auto } else { 0.7fr }, "In short": 1.3fr, Why: 3.4fr).at(name, default: auto)),
+  columns: head.map(name => (Player: 1.1fr, For: if rows.all(row => row.first().len() < 4) { auto } else { 0.7fr }, "In short": 1.8fr, Why: 3.4fr).at(name, default: auto)),
   table.header(..head.map(name => small(if name in ("Next season", "Points gained", "Wage a week") { name.replace(" ", "\n", count: 1) } else { name }))),
   ..rows.map(row => row.zip(head).map(((content, name)) => table.cell(breakable: false, cell(name == "Player", content)))).flatten(),
 )

@@ -48,7 +48,8 @@ _OF_ABILITY = {
 _METHOD_NOTES = {
     "level": f"{MEANING} He is within the likely range 8 times in 10.",
     "potential": "Potential is the best level to expect of him. He ends within the likely range "
-    f"8 times in 10. {MEANING}",
+    "8 times in 10. “Reaches” is the chance that he becomes as good as our usual regular within three years. "
+    f"{MEANING}",
     "adjusted": "The rating is the threat that he adds or stops per 90 minutes, adjusted for opponents, "
     "venue and team-mates, and shrunk on few minutes. "
     f"The likely range is a {adjusted.INTERVAL:.0%} interval. "

@@ -63,7 +63,8 @@ def show(department: Department, asked: actions.ShowList) -> Answer:
         Notice("option", f"{{option:{key}}} {{value}}", value=v) for key, v in saved.options.items() if v
     ]
     source = f"From dataset '{saved.dataset}' on {saved.updated}. The brief: "
-    notes: list[str] = [joined([source, joined([*brief]) or "the defaults", "."], ""), *opened.left_out]
+    notes: list[str] = [joined([source, joined([*brief]) or "the defaults", "."], "")]
+    notes += [*opened.left_out, *opened.staleness]
     for words, who in (
         ("Dropped out at the last run", opened.in_state("dropped")),
         ("Lost, because nobody in the data now is surely he", [line for line in lines if line.lost]),

@@ -91,6 +91,12 @@ class OpenList:
         return [*left_out_as_unavailable([(x.name, x.unavailable) for x in self.lines if x.unavailable])]
 
     @property
+    def staleness(self) -> list[str]:
+        if not self.data or self.saved.revision in ("", self.data.snapshot.manifest.revision()):
+            return []
+        return [f"This list is from {self.saved.updated}. The data has changed since, so run it again."]
+
+    @property
     def pinned(self) -> list[str]:
         """The options that hold the brief in a season that is no longer the dataset's latest."""
         named = {option: self.saved.options.get(option) for option in ("season", "in_season")}

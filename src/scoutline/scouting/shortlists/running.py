@@ -1,6 +1,5 @@
 """A saved list's brief, run on today's data, and its place in a pack."""
 
-import statistics
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -37,12 +36,9 @@ def brief_of(department: Department, opened: OpenList, as_last_run: bool = False
             "Its players and notes are safe. Import him again, or save a new list."
         )
     options = dict(saved.options)
-    if as_last_run and saved.revision != data.snapshot.manifest.revision():
-        found = [line.now for line in opened.in_state("listed") if line.now and not line.entry.by_hand]
-        if found:
-            options["in_season"] = statistics.mode(man.season for man in found)
-        if saved.outgoing[0].season and len({man.season for man in outgoing}) == 1:
-            options["season"] = outgoing[0].season
+    is_one_season = saved.outgoing[0].season and len({man.season for man in outgoing}) == 1
+    if as_last_run and opened.staleness and is_one_season:
+        options["season"] = outgoing[0].season
     if saved.club and (club := find_club_again(data, saved.club)):
         options["for_team"] = club["club_id"]
     elif saved.club and saved.club.dataset == data.name:
@@ -95,14 +91,9 @@ def for_the_pack(opened: OpenList, brief: Successors) -> tuple[str, "Part", int 
 
     saved, lines = opened.saved, opened.ranked
     rows = rows_now(brief, lines)
-    warnings = opened.left_out
+    warnings = [*opened.left_out, *opened.staleness]
     if lost := [line.name for line in lines if line not in rows]:
         warnings.append(f"No longer in the data: {listed(lost)}.")
-    if saved.revision not in ("", brief.data.snapshot.manifest.revision()):
-        warnings.append(
-            f"The list and its scores are from {saved.updated}. The data has changed since, "
-            "so run the list again. Clubs, ages, contracts, money and pictures are today's."
-        )
     if opened.pick and opened.pick not in rows:
         warnings.append(f"The club's pick, {opened.pick.name}, is no longer on the list.")
     shown = opened.rows(list(rows)).select("rank", *Figures.__struct_fields__, "note", "by_hand")

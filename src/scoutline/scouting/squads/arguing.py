@@ -126,7 +126,7 @@ def binding(planner: Planner) -> list[str]:
     """The limits that the plan uses up."""
     tight = planner.limits_used.filter("binds").to_dicts()
     names = ", ".join(f"{{option:{limit['option']}}}" for limit in tight)
-    return [Notice("binding", f"These limits are used up: {names}.")] * bool(tight)
+    return [Notice("binding", f"These limits hold the plan back: {names}.")] * bool(tight)
 
 
 def meaning(planner: Planner) -> list[str]:

@@ -43,6 +43,11 @@ class Market:
             for option, typed in (("sell", asked.sell), ("may_sell", asked.may_sell))
         )
         self._pins, self._wages = self._by_id("pin", asked.pin), self._by_id("wage", asked.wage)
+        # A saved scenario may pin a player who has since been signed.
+        signed = {
+            who for who, target in roster.board.items() if target.outcome == "signed" and roster.is_ours
+        }
+        self._pins = {who: fee for who, fee in self._pins.items() if who not in signed}
         self._fees = self._by_id("cost", asked.cost)
         for option, figures in (("cost", self._fees), ("wage", self._wages)):
             if None in figures.values():

@@ -46,14 +46,16 @@ class Decisions:
         levels, chances = roster.ahead(people, 2)
         rows = people["row"].cast(pl.Int64).to_numpy()
         terms = deals.terms(roster.data, rows, [deals.ANY_BUYER])
+        ends = roster.contract_ends & col("status").is_not_null()
         self._people = people.with_columns(
             next_level=pl.Series(levels[:, 0]).fill_nan(None),
             mean_level=pl.Series(levels.mean(axis=1)).fill_nan(None),
             chance=np.nan_to_num(chances),
-            ends=roster.contract_ends & col("status").is_not_null(),
+            ends=ends,
             years_left=terms["years_left"],
-            fee=pl.when(terms["is_free"]).then(0.0).otherwise(terms["fee"]),
-            fee_in_a_year=deals.fees_in_a_year(roster.data, rows),
+            # The advice goes by the contract that the data gives, so the fees do too.
+            fee=pl.when(ends | terms["is_free"]).then(0.0).otherwise(terms["fee"]),
+            fee_in_a_year=pl.when(ends).then(0.0).otherwise(deals.fees_in_a_year(roster.data, rows)),
             replacement_fee=_replacement_fees(roster, people),
         )
         # Those who stay are judged in the side that the pitch shows. The others are judged together, as if

@@ -85,6 +85,7 @@ def shortlist(request: Request, workspace: Served, department: Acting, name: str
         removed=opened.in_state("removed"),
         pick=opened.pick,
         left_out=opened.left_out,
+        staleness=opened.staleness,
         pinned=opened.pinned,
         based_on=opened.version,
         brief=url("d", saved.dataset, "replace", **address_of(brief)),
