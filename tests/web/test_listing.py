@@ -47,7 +47,8 @@ def test_the_first_visit_asks_for_the_club_and_later_ones_show_its_news_or_its_s
     client.page("/d/league")
     assert "Which is your club?" in client.page("/").text
     client.post("/do/club?dataset=league", data={"team": him["team"]})
-    assert "contract" in client.page("/digest/lines").text
+    client.post("/do/board/add", data={"player": him["player_id"]})
+    assert "no scout has reported" in client.page("/digest/lines").text
     assert client.page("/").url.path == "/digest"
     client.post("/do/digest", data={"seen": "true"})
     client.page("/digest/lines")

@@ -137,7 +137,8 @@ def test_after_an_import_a_pack_still_finds_the_leagues_of_both_calendars(uneven
     brief = {"top": 40, "beyond_reach": True, "min_minutes": 200}
     saved = workspace.shortlists.save("Both", outgoing["player_id"][0], dataset="world", **brief).rows
     assert saved["season"].n_unique() > 1
-    (tmp_path / "prices.csv").write_text(f"Player,Market value\n{saved['player'][0]},1234000\n")
-    workspace.dataset("world").link(tmp_path / "prices.csv")
+    newer = pl.read_csv(uneven.folder.parent / "Bundesliga-1.csv").with_columns(pl.col("Minutes") + 1)
+    newer.write_csv(tmp_path / "Bundesliga-1.csv")
+    workspace.import_files(tmp_path / "Bundesliga-1.csv", "world", gender="men")
     pack = workspace.shortlists.report("Both").render("html").decode()
     assert "run it again" in pack and pack.count("no longer be on this list") < 5
