@@ -59,9 +59,7 @@ def queries(bench: Bench) -> None:
         bench.record("The same in a server", 1000 * bench.seconds(query, 50), "ms", target)
     wyscout = bench.dataset("wyscout")
     seconds = bench.seconds(lambda: wyscout.similar("modric", position="any", min_minutes=0), repeat=31)
-    bench.record(
-        "`dataset.similar` with confidence and reasons, Wyscout", 1000 * seconds, "ms", "under 50 ms"
-    )
+    bench.record("`dataset.similar` with confidence and reasons, Wyscout", 1000 * seconds, "ms", "8 ms")
 
 
 def everyones_list(bench: Bench) -> None:

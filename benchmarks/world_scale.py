@@ -20,9 +20,9 @@ def run(bench):
     usages = {
         name: [
             bench.command(*step, "--dataset", name)
-            for step in (("import", bench.scratch / name), ("replace", who), ("replace", who))
+            for step in (("import", folder), ("replace", who), ("replace", who))
         ]
-        for name in ("exports", "large")
+        for name, folder in (("small", bench.world_files()[0].parent), ("large", bench.scratch / "large"))
     }
     for what, small, large in zip(("Import", "The first replace", "The next"), *usages.values(), strict=True):
         bench.record(f"{what}, ten times the rows, CPU", large.cpu_seconds, "s")

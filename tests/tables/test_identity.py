@@ -5,6 +5,8 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 from scoutline.domain.errors import InputError
+from scoutline.people.descriptions import describe_people
+from scoutline.people.evidence import compare
 
 HEADER = "Player,Nation,Pos,Squad,Born,MP,Min,Gls\n"
 THREE_OF_A_NAME = [
@@ -43,6 +45,14 @@ def test_two_clubs_are_one_profile_and_a_repeated_row_counts_once(load):
 )
 def test_namesakes_are_two_people(load, rows):
     assert load(table(*rows))["player_id"].n_unique() == 2
+
+
+@pytest.mark.parametrize("name", ["Player {}", "Made Up{}"])
+def test_numbered_players_are_each_compared_only_with_their_own_number(name):
+    rows = pl.DataFrame({"player": [name.format(number) for number in range(300)] * 2})
+    people = describe_people(rows)
+    pairs = compare(people, people, pl.col("who") < pl.col("who_right"))
+    assert pairs["who", "who_right"].rows() == [(number, number + 300) for number in range(300)]
 
 
 @settings(max_examples=6, suppress_health_check=[HealthCheck.function_scoped_fixture])

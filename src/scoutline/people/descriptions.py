@@ -133,8 +133,13 @@ def search_keys(people: pl.DataFrame, sounds: pl.Series | None = None) -> pl.Dat
             "name",
             "word",
             "sound",
-            initial=pl.when(size > 1).then(words.list.get(other, null_on_oob=True).str.head(1)).fill_null(""),
+            initial=pl.when(size > 1).then(_initial(words.list.get(other, null_on_oob=True))).fill_null(""),
         )
         for other in others
     )
     return spelt.join(keyed, on="name").drop("name").unique()
+
+
+def _initial(word: pl.Expr) -> pl.Expr:
+    """A number is not shortened, or each "Player 1…" of an anonymised table would be paired with all."""
+    return pl.when(word.str.contains(r"\d")).then(word).otherwise(word.str.head(1))
