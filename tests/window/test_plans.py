@@ -202,6 +202,34 @@ def test_scenarios_are_kept_compared_and_shown_by_squad(import_table, table, cli
     ]
 
 
+def test_a_scenario_outlives_the_sale_that_it_planned(import_table, table):
+    dataset = import_table(table)
+    him = dataset.squad(US).rows.filter("stays", position="CB").row(0, named=True)
+    dataset.scenario.save("Sell", team=US, budget="9m", sell=f"{him['player_id']}=5m")
+    assert dataset.scenario.compare().rows["raised"][0] == 5e6
+    later = table.filter(Player=him["player"]).with_columns(col("Team").replace(US, "Bundesliga club 1"))
+    later.write_csv(path := dataset.store.workspace.parent / "later.csv")
+    workspace = Workspace(dataset.store.workspace)
+    workspace.import_files(path, "league", season="2023/24")
+    answer = workspace.dataset().plan(scenario="Sell")
+    assert "Sales" not in answer.details
+    assert f"No longer at the club: {him['player']}." in " ".join(answer.notes)
+    assert him["player_id"] not in workspace.dataset().squad(scenario="Sell").rows["player_id"]
+    with pytest.raises(InputError, match="is not at"):
+        workspace.dataset().plan(US, budget="9m", sell=him["player"])
+
+
+def test_a_saved_list_says_when_prices_have_changed(import_table, table, tmp_path):
+    dataset, him = import_table(table), table["Player"][30]
+    workspace = Workspace(dataset.store.workspace)
+    for price in ("1m", "2m"):
+        (tmp_path / "prices.csv").write_text(f"Player,Market value\n{him},{price}\n")
+        workspace.dataset().link(tmp_path / "prices.csv")
+        workspace.shortlists.save(f"At {price}", him)
+    said = [" ".join(workspace.shortlists.show(name).notes) for name in ("At 1m", "At 2m")]
+    assert ["run it again" in notes for notes in said] == [True, False]
+
+
 def test_the_pages_share_a_scenario_and_pin_swaps(import_table, table):
     dataset = import_table(table)
     client = TestClient(create_app(Workspace(dataset.store.workspace)), "http://localhost")

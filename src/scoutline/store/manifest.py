@@ -64,11 +64,15 @@ class Manifest(msgspec.Struct):
         """Those that a reader needs."""
         return stored_files(self) | set(self.attachments.values())
 
-    def revision(self) -> str:
-        """Linked measures count with the imports, since they are part of every profile."""
-        measures = [file for name, file in sorted(self.attachments.items()) if name.startswith(MEASURES)]
+    def revision(self, *attached: str) -> str:
+        """
+        Of the imports, and of the attachments whose names start so. Linked measures always count, since they
+        are part of every profile.
+        """
+        starts = (MEASURES, *attached)
+        linked = [file for name, file in sorted(self.attachments.items()) if name.startswith(starts)]
         return files.digest(
-            msgspec.json.encode([self.tables, self.parts, self.facts, *measures], order="sorted")
+            msgspec.json.encode([self.tables, self.parts, self.facts, *linked], order="sorted")
         )
 
 

@@ -135,7 +135,8 @@ class StyleSpace:
         return self.distances_from(self.at(queries), candidates)
 
     def distances_from(self, origins: Points, candidates: Array) -> Array:
-        if len(origins.unit) == 1 and "units" not in vars(self):
+        is_few = 2 * len(candidates) < len(self.reach)
+        if len(origins.unit) == 1 and is_few and "units" not in vars(self):
             distances = origins.unit @ self._unreached(candidates).unit.T
         elif len(origins.unit) == 1 and 8 * len(candidates) > len(self.units):
             # Picking from the products is then cheaper than copying the candidates.

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from scoutline.data.clubs import club_of, find_club
+from scoutline.data.prices import PRICES
 from scoutline.data.recognising import person_of
 from scoutline.domain.errors import InputError, WorkspaceError
 from scoutline.domain.notices import Notice
@@ -179,7 +180,7 @@ def _of_the_run(brief: Successors) -> dict[str, Any]:
         "outgoing": tuple(person_of(data.find(m["player_id"], m["season"])) for m in brief.search.models),
         "club": _club(brief),
         "updated": date.today(),
-        "revision": data.snapshot.manifest.revision(),
+        "revision": data.snapshot.manifest.revision(PRICES),
         "standing": ranking_of(brief),
     }
 

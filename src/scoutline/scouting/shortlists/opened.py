@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 import polars as pl
 
+from scoutline.data.prices import PRICES
 from scoutline.data.recognising import find_again
 from scoutline.data.view import View
 from scoutline.domain.errors import NotFoundError, WorkspaceError
@@ -92,7 +93,7 @@ class OpenList:
 
     @property
     def staleness(self) -> list[str]:
-        if not self.data or self.saved.revision in ("", self.data.snapshot.manifest.revision()):
+        if not self.data or self.saved.revision in ("", self.data.snapshot.manifest.revision(PRICES)):
             return []
         return [f"This list is from {self.saved.updated}. The data has changed since, so run it again."]
 

@@ -36,9 +36,13 @@ def brief_of(department: Department, opened: OpenList, as_last_run: bool = False
             "Its players and notes are safe. Import him again, or save a new list."
         )
     options = dict(saved.options)
-    is_one_season = saved.outgoing[0].season and len({man.season for man in outgoing}) == 1
-    if as_last_run and opened.staleness and is_one_season:
-        options["season"] = outgoing[0].season
+    if as_last_run and opened.staleness:
+        found = [line.now for line in opened.in_state("listed") if line.now and not line.entry.by_hand]
+        # A list from leagues of two calendars has no one season to go back to.
+        if len({man.season for man in found}) == 1:
+            options["in_season"] = found[0].season
+        if saved.outgoing[0].season and len({man.season for man in outgoing}) == 1:
+            options["season"] = outgoing[0].season
     if saved.club and (club := find_club_again(data, saved.club)):
         options["for_team"] = club["club_id"]
     elif saved.club and saved.club.dataset == data.name:

@@ -39,7 +39,11 @@ class Market:
         )
         self._unavailable = {} if asked.include_unavailable else unavailable(self._data)
         self._sell, self._may_sell = (
-            {roster.member(name, option): price for name, price in _priced(option, typed).items()}
+            {
+                roster.member(name, option): price
+                for name, price in _priced(option, typed).items()
+                if name not in roster.have_left
+            }
             for option, typed in (("sell", asked.sell), ("may_sell", asked.may_sell))
         )
         self._pins, self._wages = self._by_id("pin", asked.pin), self._by_id("wage", asked.wage)

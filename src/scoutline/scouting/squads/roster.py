@@ -34,6 +34,7 @@ LEAVING, LOAN_ENDS, SIGNING, SIGNED = "leaving", "loan ends", "signing", "signed
 CONTRACT_ENDS, CONTRACT_OVER, AWAY = "contract ends", "contract over", "played elsewhere"
 _OF_HIS_SEASON = ["player", "position", "positions", "minutes", "minutes_share", "level", "foot"]
 _OF_HIS_SEASON += ["nation", "passports", "potential", "level_score"]
+_OF_OUR_PLAYERS = ("leaving", "staying", "sell", "may_sell")
 _GRACE = timedelta(days=45)
 _FEWEST_PEERS, _FULL_SQUAD = 4, 16
 _FOR_US = 0.25  # Of his minutes. A man who came in the winter and played has more.
@@ -137,7 +138,15 @@ class Roster:
         return pl.Series(list(map(was_away, seen.to_dicts())), dtype=pl.Boolean)
 
     def marked(self, option: str) -> list[str]:
-        return [self.member(name, option) for name in vars(self._asked)[option]]
+        return [self.member(name, option) for name in vars(self._asked)[option] if name not in self.have_left]
+
+    @cached_property
+    def have_left(self) -> dict[str, str]:
+        """The names of our former players, by id, that are still in the options of a saved scenario."""
+        typed = (text for option in _OF_OUR_PLAYERS for text in vars(self._asked).get(option, ()))
+        gone = {text.partition("=")[0] for text in typed} - set(self.everyone["player_id"])
+        were_here = self.data.spells.filter(self.is_here)["player_id"] if gone else ()
+        return {who: self.data.find(who)["player"] for who in sorted(gone.intersection(were_here))}
 
     def anyone(self, name: str) -> str:
         """A player's id. Among the club's own few, a surname is enough."""
@@ -253,6 +262,11 @@ class Roster:
             )
         if signed := self.members.filter(status=SIGNED)["player"].to_list():
             notes.append(f"Signed on the board, so in the side and paid for: {listed(signed, 11)}.")
+        if self.have_left:
+            notes.append(
+                f"No longer at the club: {listed([*self.have_left.values()], 11)}. "
+                "If a sale has brought in a fee, add it to the budget."
+            )
         if away := self.members.filter(status=AWAY)["player"].to_list():
             words = (
                 "Not counted, because he spent the season at another club: {who}. If he is here next season, "

@@ -86,7 +86,9 @@ def _outcome(planner: Planner) -> dict[str, Any]:
         "signings": signed + [f"{name} ({kind})" for name, kind in signings["player", "kind"].rows()],
         "sales": planner.sales["player"].to_list(),
         "renewals": moves.filter(move="renew")["player"].to_list(),
-        "departures": moves.filter(pl.col("move") != "renew")["player"].to_list(),
+        "departures": [
+            f"{name} ({move})" for name, move in moves["player", "move"].rows() if move != "renew"
+        ],
         "budget": planner.limits.budget,
         "spent": planner.limits.committed + float(signings["cost"].sum()),
         "raised": planner.sales["fee"].sum(),
