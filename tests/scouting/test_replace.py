@@ -127,7 +127,10 @@ def test_names_and_notes_stay_text(cli):
 def test_the_pack_has_a_summary_and_a_page_each(simulated):
     player = simulated.profiles.filter(position="ST").sort("minutes")["player_id"][-1]
     pack = simulated.replace.report(player, top=2)
-    pages = [page.extract_text() for page in PdfReader(io.BytesIO(pack.render("pdf"))).pages]
+    # A long name may wrap in its cell.
+    pages = [
+        " ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(pack.render("pdf"))).pages
+    ]
     assert len(pages) == 3 and all("Made-up data" in page for page in pages)
     assert all(
         name in pages[0] and name in page for name, page in zip(pack.rows["player"], pages[1:], strict=True)

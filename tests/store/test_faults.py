@@ -7,13 +7,13 @@ import os
 import shutil
 import subprocess
 import sys
-import tarfile
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from events.made_up import by_player, files_of
+from released import unpack
 
 from scoutline import InputError, Workspace
 from scoutline.domain.errors import WorkspaceError
@@ -115,8 +115,7 @@ def test_a_read_only_workspace_answers_and_refuses_changes(held, cli, week):
 @pytest.mark.parametrize("migrated", [False, True])
 def test_a_read_only_workspace_shows_its_shortlists(migrated):
     with tempfile.TemporaryDirectory() as scratch:
-        with tarfile.open(Path(__file__).with_name("format-1.tar.xz")) as archive:
-            archive.extractall(scratch, [m for m in archive if "shortlists" in m.name], filter="data")
+        unpack("format-1.tar.xz", scratch, only="shortlists")
         lists = Workspace(scratch).shortlists
         records.migrations()  # The package itself may be out of an ordinary user's reach.
         if migrated:

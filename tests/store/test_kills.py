@@ -7,12 +7,12 @@ import shutil
 import signal
 import subprocess
 import sys
-import tarfile
 import time
 from pathlib import Path
 
 import pytest
 from events import made_up as m
+from released import unpack
 from squad_table import imported, squad_table
 
 from scoutline import Workspace
@@ -146,8 +146,7 @@ def test_killing_a_rename_or_a_restore_at_any_moment(run_and_kill, tmp_path, cha
 
 def test_killing_the_migration_of_shortlists(run_and_kill, tmp_path):
     def old(name):
-        with tarfile.open(Path(__file__).with_name("format-1-whole.tar.xz")) as archive:
-            archive.extractall(tmp_path / name, [m for m in archive if "shortlists" in m.name], filter="data")
+        unpack("format-1-whole.tar.xz", tmp_path / name, only="shortlists")
         return Workspace(tmp_path / name)
 
     def notes(workspace):

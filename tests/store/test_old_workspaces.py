@@ -11,12 +11,11 @@ backup and its two exports. Its `expected.json` is what that version answered.
 """
 
 import json
-import tarfile
-from pathlib import Path
 
 import polars as pl
 import pytest
 from made_up_exports import export, later, shots
+from released import unpack
 from squad_table import squad_table
 
 from scoutline import InputError, Workspace
@@ -25,8 +24,7 @@ from scoutline.store.accounts import holder_of, sign_in
 
 
 def unpacked(name, folder):
-    with tarfile.open(Path(__file__).with_name(name)) as archive:
-        archive.extractall(folder, filter="data")
+    unpack(name, folder)
     return Workspace(folder)
 
 

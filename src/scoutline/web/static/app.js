@@ -107,12 +107,13 @@ if (matchMedia("(max-width: 760px)").matches) {
   for (const panel of document.querySelectorAll("[data-fold-on-phone]")) panel.open = false;
 }
 loadAll();
-showDone();
 // By then the page's other scripts have run too.
 addEventListener("DOMContentLoaded", () => document.body.removeAttribute("data-starting"));
 
 const working = document.querySelector("[data-reload-when-ready]");
-if (working) {
+// A waiting page leaves what was done, and its Undo, to the page that it waits for.
+if (!working) showDone();
+else {
   ask(location.href, { onProgress: (job) => showProgress(working, job) }).then(
     () => location.reload(),
     (error) => {
