@@ -5,7 +5,9 @@ from functools import partial
 
 import polars as pl
 import pytest
+from made_up_exports import export
 from polars.testing import assert_frame_equal
+from squad_table import edited, imported
 
 from scoutline import InputError, Workspace
 from scoutline.data import derived
@@ -97,3 +99,10 @@ def test_reading_what_was_not_declared_is_an_error(simulated):
 
     with pytest.raises(AssertionError, match="without declaring"):
         careless(simulated.view)
+
+
+def test_a_boy_who_plays_for_the_first_team_is_in_its_squad_though_listed_with_its_youth(cli):
+    rows = export(200).with_columns(pl.col("Team").alias("Team within selected timeframe"))
+    rows = edited(edited(rows, "Made Up000", Team="Club 0 U21"), "Made Up013", Team="Club 5 U21")
+    squad = imported(cli.workspace, rows).squad("Club 0").rows["player"]
+    assert "Made Up000" in squad and "Made Up013" not in squad

@@ -62,8 +62,8 @@ def test_a_saved_list_the_board_and_their_packs_obey_it_without_a_new_run(club, 
         pack.save(tmp_path / "pack.html")
         text = (tmp_path / "pack.html").read_text("utf-8")
         assert text.count(first) == 1 and f"Left out 1 player as not available: {first} (sold)" in text
-    with pytest.raises(InputError, match="is sold"):
-        club.dataset().plan("Club 0", budget="60m", pin=first)
+    plan = club.dataset().plan("Club 0", budget="60m", pin=first)
+    assert first not in plan.rows["player"] and "is sold" in plan.note_of("pinned_unavailable")
 
 
 def test_our_own_player_who_is_sold_is_leaving(club):

@@ -71,7 +71,7 @@ def test_after_an_import_it_says_what_has_changed(club, table):
     better = {"Goals": 60, "Shots": 250, "Minutes": 3400}
     imported(club, edited(edited(table, "David Oakwood", **moved), "Made Up000", **better))
     changes = dict(club.board().rows["player", "changes"].rows())
-    assert {"Value €6m → €9m", "Club Club 5 → Club 9", "Contract Jun 2026 → Jun 2029"} <= set(
+    assert {"Known price €6m → €9m", "Club Club 5 → Club 9", "Contract Jun 2026 → Jun 2029"} <= set(
         changes["David Oakwood"]
     )
     for name, said in changes.items():

@@ -203,3 +203,13 @@ def test_a_young_player_who_wins_his_place_is_named_from_wyscouts_rates(cli, tmp
     assert name == HIM and news.startswith("In the last 12 matches: played 3% → 9")
     cli.workspace.availability.set(HIM, "not for sale")
     assert HIM not in told(cli.workspace.digest())
+
+
+def test_one_of_our_own_who_has_left_is_news_once(club, table):
+    table = table.with_columns(pl.lit("2027-06-30").alias("Contract expires"))
+    imported(club, table).club("Club 0")
+    imported(club, edited(table, HIM, Team="Club 5"), season="2024/25")
+    assert told(club.digest(seen=True), "own departure") == {
+        HIM: "He is now at Club 5, and not in our squad."
+    }
+    assert not told(club.digest(), "own departure")

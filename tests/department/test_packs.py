@@ -122,4 +122,18 @@ def test_a_headline_never_stands_over_another_mans_row(club):
     assert cover() == (f"Recommended: {third}.", third)
     lists.recommend("nine", headline="Sign him now")
     lists.remove("nine", third)
-    assert cover() == (f"Recommended: {first}.", first)
+    assert "recommendation is out of date" in cover()[0] and cover()[1] == first
+
+
+def test_a_loan_and_a_done_deal_are_not_shown_as_asking_prices(club):
+    club.board.add(STRIKER, asking_price="500k", kind="loan")
+    club.board.add(BACK, asking_price="9m", stage="signed")
+    first = pages(club.board.report())[0]
+    assert "€500k asking loan fee" in first and "€9m agreed fee" in first and "already spent" in first
+
+
+def test_a_packs_workbook_is_not_taken_for_a_sheet_of_targets(club, tmp_path):
+    club.shortlists.save("nine", STRIKER, top=3)
+    club.shortlists.report("nine").save(tmp_path / "pack.xlsx")
+    with pytest.raises(InputError, match="is a pack"):
+        club.board.import_sheet(tmp_path / "pack.xlsx")

@@ -95,3 +95,18 @@ def test_a_departments_own_sheet(cli, club, tmp_path):
         (None, date(2024, 4, 1), 7.5, None, "Recommendation: Loan?"),
         ("squad", date(2024, 3, 13), 9.0, "sign", "Très rapide\nFoot: Left"),
     ]
+
+
+def test_a_report_on_the_wrong_man_is_moved_and_the_move_undone(club):
+    number = club.reports.add("Made Up001", "Quick.", grade=7).rows["report_id"][0]
+    club.reports.edit(number, move_to="Made Up002")
+    assert club.reports("Made Up002").rows["text", "grade"].rows() == [("Quick.", 7)]
+    assert club.reports("Made Up001").rows.is_empty()
+    club.history.undo()
+    assert club.reports().rows["player"].to_list() == ["Made Up001"]
+
+
+def test_an_umlaut_may_be_spelt_out_and_a_club_given_its_initials(club, table):
+    data = imported(club, edited(table, "Made Up001", Player="Marko Prüll"))
+    assert club.reports.add("pruell", "Quick.").rows["player"][0] == "Marko Prüll"
+    assert data.club("FC Club 3").rows["team"][0] == "Club 3"

@@ -1,6 +1,7 @@
 """A department at work in Chromium: alone, and on a phone with no connection."""
 
 import pytest
+from in_browser import visit
 from pypdf import PdfReader
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -144,3 +145,26 @@ def test_nothing_typed_on_a_list_is_lost(tab, workspace, him):
         "It is now €20,000,000" in asked[0]
         and "Budget: €30,000,000." in workspace.shortlists.show("mine").notes
     )
+
+
+def test_a_boy_whom_the_data_lacks_is_found_by_name_and_a_report_is_moved_to_him(tab, workspace, him):
+    workspace.reports.add("Jonas Trialist", "Brave.", new=True, team="Parkside U17")
+    number = workspace.reports.add(him["player_id"], "Left-footed.").rows["report_id"][0]
+    visit(tab, f"/reports/{number}")
+    tab.get_by_role("combobox", name="Another player").fill("trialist")
+    tab.get_by_role("option", name="Jonas Trialist").click()
+    tab.get_by_role("button", name="Save").click()
+    expect(tab.get_by_role("main")).to_contain_text("Brave.")
+    visit(tab, "/d/league")
+    tab.get_by_role("combobox", name="Find a player").fill("trialist")
+    tab.get_by_role("option", name="Jonas Trialist").click()
+    expect(tab.get_by_role("main")).to_contain_text("Left-footed.")
+
+
+def test_his_page_has_the_notes_of_the_lists_and_keeps_an_injurys_source(tab, workspace, him):
+    second = workspace.shortlists.save("Heirs", him["player_id"], top=2).rows["player_id"][0]
+    workspace.shortlists.note("Heirs", second, "Off to Lisbon, I hear.")
+    workspace.availability.set(second, "injured", until="2099-01-01", source="Their physio")
+    visit(tab, f"/d/league/player?player={second}")
+    expect(tab.locator("#scouts")).to_contain_text("Off to Lisbon, I hear.")
+    expect(tab.get_by_label("Source")).to_have_value("Their physio")

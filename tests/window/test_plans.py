@@ -144,6 +144,9 @@ def test_a_signed_target_comes_off_the_budget(import_table, table, cli):
     answer = dataset.plan(budget="40m")
     assert dataset.plan(scenario="With him").rows.equals(answer.rows)
     assert answer.rows["cost"].sum() <= 2e6 and answer.details[LIMITS]["planned"][0] >= 38e6
+    assert dataset.plan(budget="900m", max_signings=2).rows.height == 1
+    with pytest.raises(InputError, match="€38m is already spent"):
+        dataset.plan(budget="10m")
 
 
 def test_a_man_who_has_just_signed_keeps_his_place_and_is_in_every_total(import_table, table, cli):

@@ -17,6 +17,7 @@ from scoutline.store.department import Club, OurClub
 from scoutline.store.records import Records
 
 _MOST_LISTED = 12
+_INITIALS = ("1", "fc", "cf", "sc", "sv", "afc", "ac", "as", "fk", "sk", "if", "cd", "vfb", "vfl", "tsg")
 
 
 @derived.in_memory(reads=())
@@ -33,9 +34,15 @@ def clubs_named(data: Stored, text: str, gender: str | None = None, *, partly: b
     tests = [pl.col("club_id") == text.strip(), name == fold(text)]
     if partly and fold(text):
         tests += [(" " + name + " ").str.contains(f" {fold(text)} "), name.str.contains(fold(text))]
+        tests.append(name == _without_initials(text))
     found = next((some for test in tests if (some := clubs.filter(test)).height), clubs.clear())
     alike = found.filter(gender=gender) if gender else found
     return alike if alike.height else found
+
+
+def _without_initials(text: str) -> str:
+    """People write FC Nordsjælland and SV Werder Bremen, and providers seldom do."""
+    return " ".join(word for word in fold(text).split() if word not in _INITIALS)
 
 
 @derived.in_memory()
@@ -50,6 +57,8 @@ def _by_fame(data: View) -> pl.DataFrame:
 def suggested_clubs(data: View, text: str) -> pl.DataFrame:
     """The whole name comes first, then the start of a word. Among equals, the best known club does."""
     name, typed = pl.col("folded"), fold(text)
+    if not latest_clubs(data)["folded"].str.contains(typed, literal=True).any():
+        typed = _without_initials(text) or typed
     fits = [name == typed, (" " + name).str.contains(f" {typed}", literal=True)]
     found = _by_fame(data).filter(name.str.contains(typed, literal=True))
     return found.sort(fits, descending=True, maintain_order=True).drop("folded")

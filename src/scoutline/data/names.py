@@ -21,6 +21,9 @@ _MOST_LISTED, _MOST_SPLITS = 12, 3
 # word of his full name, the start of a word, or any part. Somebody who types `son` means Heung-Min Son.
 _WEIGHT_OF_FIT = {0: 1.0, 1: 1.0, 2: 0.25, 3: 0.03, 4: 1e-9}
 
+# Müller is also typed Mueller, and Højlund Hoejlund.
+_SPELT_OUT = dict(zip("äöüøåÄÖÜØÅ", ["ae", "oe", "ue", "oe", "aa"] * 2, strict=True))
+
 
 class AmbiguousNameError(InputError):
     """Several people fit a name."""
@@ -55,9 +58,16 @@ def people(profiles: pl.DataFrame) -> pl.DataFrame:
         .sort("fame", "player_id", descending=[True, False])
         .select(*columns, "fame")
     )
-    return default.with_columns(
-        short=folded(default["player"]).fill_null(""), long=folded(default["full_name"]).fill_null("")
-    ).with_columns(words=" " + pl.col("short") + " " + pl.col("long") + " ")
+    name = pl.col("player")
+    spelt_out = pl.when(name.str.contains_any(list(_SPELT_OUT))).then(name.str.replace_many(_SPELT_OUT))
+    other = folded(default.select(spelt_out).to_series()).fill_null("")
+    return (
+        default.with_columns(
+            short=folded(default["player"]).fill_null(""), long=folded(default["full_name"]).fill_null("")
+        )
+        .with_columns(usual=" " + pl.col("short") + " " + other + " ")
+        .with_columns(words=pl.col("usual") + pl.col("long") + " ")
+    )
 
 
 class NameIndex:
@@ -73,7 +83,7 @@ class NameIndex:
         row, wanted = self._people["player_id"].index_of(query.strip()), fold(query)
         if row is not None or not wanted:
             return (self._people.clear() if row is None else self._people.slice(row, 1)).with_columns(fit=0)
-        words, short = pl.col("words"), " " + pl.col("short") + " "
+        words, short = pl.col("words"), pl.col("usual")
 
         def has_all(text: pl.Expr, pattern: str) -> pl.Expr:
             return pl.all_horizontal(

@@ -72,7 +72,7 @@ def players_now(data: Stored) -> pl.DataFrame:
     )
     present = data.present.with_columns(value_source=pl.when(col("value") > 0).then(pl.lit(EXPORT)))
     present = present.select("player_id", pl.exclude("player_id").name.prefix("now_"), in_export=True)
-    latest = latest.join(present, on="player_id", how="left", maintain_order="left")
+    latest = _in_the_first_team(latest.join(present, on="player_id", how="left", maintain_order="left"))
 
     is_stated = col("in_export").is_not_null() & (col("now_current_team").count() > 0)
     # Of his two clubs in a season, the later is the one that he had not been at before.
@@ -91,6 +91,22 @@ def players_now(data: Stored) -> pl.DataFrame:
         borrowed=pl.coalesce("on_loan", "probably_on_loan"),
         team="team_now",
         competition="league_now",
+    )
+
+
+def _in_the_first_team(latest: pl.DataFrame) -> pl.DataFrame:
+    """An export may list a boy under a youth or reserve side, though he plays for the club's first team."""
+    from scoutline.people.names import club_name, is_first_team
+
+    played, listed = latest["team"], latest["now_current_team"]
+    is_promoted = (
+        pl.lit(each(played, is_first_team, pl.Boolean) & ~each(listed, is_first_team, pl.Boolean))
+        & (each(played, club_name) == each(listed, club_name))
+        & ((col("now_as_of") - col("end")).dt.total_days() <= _WORD_HOLDS_DAYS).fill_null(True)
+    ).fill_null(False)
+    return latest.with_columns(
+        now_current_team=pl.when(is_promoted).then("team").otherwise("now_current_team"),
+        now_current_competition=pl.when(~is_promoted).then("now_current_competition"),
     )
 
 

@@ -35,6 +35,7 @@ _SOUNDS = dict(zip("zkqwpb", "sccvff", strict=True)) | dict.fromkeys("aeiouyhjg"
 _SIDE = re.compile(r"\b((?:u|under|sub) ?(\d\d)|youth|academy|juniors?$|ii|b$|2$|jong|reserves?|w$)\b")
 _CLUB_WORDS = {"utd": "united", "munchen": "munich", "spurs": "tottenham", "wolves": "wolverhampton"}
 _CLUB_WORDS |= {"barca": "barcelona", "nottham": "nottingham", "mgladbach": "gladbach"}
+_CLUB_WORDS |= {"wien": "vienna", "koln": "cologne", "kobenhavn": "copenhagen", "praha": "prague"}
 _CLUB_WORDS |= dict.fromkeys(("fc", "cf", "sc", "afc", "ac", "fk", "sk", "if", "cd", "club", "de"), "")
 _YOUTH = 19
 

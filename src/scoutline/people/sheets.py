@@ -48,6 +48,9 @@ def candidates(typed: pl.DataFrame, people: pl.DataFrame) -> pl.DataFrame:
     chance = pl.col("chance")
     # Among namesakes, a person more often means a well-known player.
     order = chance * (pl.col("value_right").fill_null(0) + _UNKNOWN_PLAYER).sqrt()
+    # Of all who sound like Gruell, Grüll is by far the likeliest.
+    surname = pl.col("names").str.extract(r"(\w*[aou]e\w*)$").str.replace_all("([aou])e", "$1")
+    order *= pl.when(pl.col("short_name_right").str.ends_with(" " + surname)).then(100).otherwise(1)
     other_club = (pl.col("club").first() == "other").fill_null(False)
     # At another club, "J. Silva" is as likely a man whom the data does not have.
     is_vague = ~pl.col("name").first().is_in(FITS[:3]) & pl.col("birth").first().is_null()

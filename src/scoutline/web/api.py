@@ -11,9 +11,13 @@ from pydantic import BaseModel, Field
 
 from scoutline.data.clubs import suggested_clubs
 from scoutline.data.view import View
+from scoutline.domain.text import fold
 from scoutline.scouting.answer import Answer
+from scoutline.scouting.department.players import handle
 from scoutline.scouting.options import Options, option, unknown_option
 from scoutline.scouting.question import Question, all_questions
+from scoutline.store.department import Player
+from scoutline.store.records import Records
 from scoutline.web.access import Routes, least_role
 from scoutline.web.questions import Body, asking, body_schema, query_schema, read
 from scoutline.web.served import Data, Served
@@ -86,8 +90,30 @@ def search(
 ) -> Response:
     """People by name, the best known first. Accents are optional, and a club may follow the name."""
     data = workspace.view(dataset)
-    found = data.names.suggest(q).head(limit)
-    return answered(found.drop("short", "long", "words", "fit", "fame", strict=False), "Players", data)
+    return answered(_suggested(data, q).head(limit), "Players", data)
+
+
+@router.get(f"{_IN}/everyone", tags=["Players"])
+def everyone(
+    workspace: Served, dataset: str, q: Annotated[str, Query(max_length=200)], limit: Limit = 8
+) -> Response:
+    """As `search`, with the players whom the department has written about and no dataset has."""
+    data, words = workspace.view(dataset), fold(q).split()
+    own = [
+        (handle(player.id), player.name, player.team)
+        for player in Records(data.store.workspace).all(Player)
+        if not player.identities and all(f" {w}" in f" {fold(f'{player.name} {player.team}')}" for w in words)
+    ]
+    typed = pl.DataFrame(own, dict.fromkeys(["player_id", "player", "team"], pl.String), orient="row")
+    found = _suggested(data, q)
+    # A few letters fit many of our own, who must not crowd out the well known.
+    ours = typed.head(max(limit // 2, limit - found.height))
+    found = pl.concat([found.head(limit - ours.height), ours], how="diagonal")
+    return answered(found, "Players", data)
+
+
+def _suggested(data: View, text: str) -> pl.DataFrame:
+    return data.names.suggest(text).drop("short", "long", "usual", "words", "fit", "fame", strict=False)
 
 
 @router.get(f"{_IN}/clubs", tags=["Players"])

@@ -12,6 +12,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from scoutline.data.currency import use_currency_of
@@ -72,6 +73,8 @@ def create_app(workspace: Workspace, *, token: str | None = None, shared: bool =
         mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     app.add_exception_handler(PendingError, _still_working)
+    # A phone that loses its signal in the middle of a form is no fault, and hears no answer.
+    app.add_exception_handler(ClientDisconnect, lambda *_: Response(status_code=400))
     for kind in (InputError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _failed)
     app.add_middleware(_in_currency, workspace=workspace.folder)

@@ -9,12 +9,14 @@ import polars as pl
 from scoutline.data.players import Players
 from scoutline.data.today import players_now
 from scoutline.data.view import View
+from scoutline.domain.columns import COLUMNS
 from scoutline.domain.text import fold, format_money
 from scoutline.scouting.department.players import Who
 from scoutline.store.department import Facts
 
 # Every import refits the model and stirs all levels a little. A smaller move is not news.
 LEAST_LEVEL_CHANGE = 1.0
+PRICE = COLUMNS["value"].label
 
 
 def today(people: Sequence[Who]) -> list[dict[str, Any]]:
@@ -51,12 +53,12 @@ def facts_by_id(data: View, ids: Sequence[str], with_levels: bool = True) -> dic
 
 
 def changes(was: Facts | None, now: Facts | None) -> list[str]:
-    """Such as `Value €4m → €6m`."""
+    """Such as `Known price €4m → €6m`."""
     if not (was and now):
         return []
     found = []
     for label, before, after in zip(
-        ("Level", "Value", "Club", "Contract"), *map(_shown, (was, now)), strict=True
+        ("Level", PRICE, "Club", "Contract"), *map(_shown, (was, now)), strict=True
     ):
         is_noise = label == "Level" and abs((was.level or 0) - (now.level or 0)) < LEAST_LEVEL_CHANGE
         if fold(before) != fold(after) and not is_noise:

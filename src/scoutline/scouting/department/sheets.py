@@ -140,6 +140,11 @@ def read_sheets(path: Path, kind: str, computed: tuple[str, ...] = ()) -> list[S
     with gathered([path]) as sources:
         expected = [name for names in headings.values() for name in names]
         grids = [grid for source in sources for grid in read_grids(source, expected)]
+    if any(grid.has("about this pack") or grid.has("the fee is the") for grid in grids):
+        raise InputError(
+            f"{path.name} is a pack, which is only for reading. Nothing was imported. Write a list's notes "
+            "on its page. The sheets that come back are those that the board and the reports export."
+        )
     # The second sheet of the board's export is its history.
     tables = [
         _sheet(grid, headings, computed) for grid in grids if not (grid.has("change") and grid.has("was"))

@@ -11,6 +11,7 @@ KINDS = {
     "unavailable": "Not available",
     "club": "New club",
     "contract": "Contract",
+    "own departure": "Has left us",
     "own renewal": "New terms",
     "rising": "Rising",
     "entered": "Into a list",

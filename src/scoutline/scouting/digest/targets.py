@@ -61,7 +61,8 @@ def _news_of(card: Card, was: Facts | None, who: dict[str, Any]) -> Iterator[Lin
     if was and was != Facts() and not now:
         yield Line("club", who, "He is no longer found in the data.", *target)
     elif was and now and was != Facts() and (changes := facts.changes(was, now) + _minutes(was, now)):
-        kind = min((change.split()[0].lower() for change in changes), key=list(KINDS).index)
+        kinds = (change.replace(facts.PRICE, "value").split()[0].lower() for change in changes)
+        kind = min(kinds, key=list(KINDS).index)
         yield Line(kind, who, ". ".join(changes) + ".", *target)
     if now and card.who.data and (ending := _ending(_today(card.who.data, who["player_id"]))):
         news = f"His contract {ending}"
@@ -90,11 +91,19 @@ def our_contracts(data: View, club_id: str) -> dict[str, dt.date]:
 
 def of_our_contracts(data: View, club_id: str, was: dict[str, dt.date]) -> Iterator[Line]:
     """The players with most minutes first."""
-    ours = _ours(data, club_id)
-    ours = ours.hstack(data.profiles.select("player", "minutes")[ours["row"]])
+    gone = players_now(data).filter(
+        pl.col("player_id").is_in(list(was)), pl.col("club_id").ne_missing(club_id)
+    )
+    ours = pl.concat([_ours(data, club_id), gone])
+    ours = ours.hstack(data.profiles.select("player", "minutes", played_for="club_id")[ours["row"]])
     for player in ours.sort("minutes", "player_id", descending=True, nulls_last=True).to_dicts():
         who = {name: player[name] for name in ("player_id", "player", "team")} | {"dataset": data.name}
         end, action = player["contract_until"], ("See him", his_page(who))
+        if player["club_id"] != club_id:
+            is_unseen = player["played_for"] == club_id and not player["club_id"]
+            where = "The data no longer has him" if is_unseen else f"He is now at {player['team']}, and not"
+            yield Line("own departure", who, f"{where} in our squad.", *action)
+            continue
         if (old := was.get(player["player_id"], end)).replace(day=1) != end.replace(day=1):
             change = "has been extended" if end > old else "now ends earlier"
             news = f"His contract with us {change}: {old:%b %Y} → {end:%b %Y}."

@@ -29,7 +29,8 @@ _ROWS = (
 )
 _MEANING = (
     "The total cost is the fee, the agent's share and the wages of the whole contract. The cost a year "
-    "spreads that over the contract."
+    "spreads that over the contract. The resale value is what he should be valued at in two years. Like his "
+    "value today, it is not a fee: clubs often pay less."
 )
 _MOST_ALIKE = 5
 
@@ -67,6 +68,12 @@ def deal(data: View, asked: Deal) -> Answer:
     headline = tuple(
         key for key in (*COSTS, "estimated_value", "value", "resale_value") if move[key] is not None
     )
+    if move["fee_is_ours"] and move["kind"] == TRANSFER:
+        ours = costs(data, rows, [place], with_board=False).row(0, named=True)
+        fee, low, high = (format_money(ours[key]) for key in ("fee", "fee_low", "fee_high"))
+        notes[:0] = [f"Our own estimate is {fee}, and 8 times in 10 from {low} to {high}."] * bool(
+            ours["fee"]
+        )
     notes = [tagged("verdict", in_words(move)), *caveats(move), *notes]
     return Answer(title, table.select(_ROWS), tuple(notes), headline, details)
 

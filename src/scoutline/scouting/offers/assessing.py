@@ -179,6 +179,9 @@ def _judged(player: dict[str, Any]) -> dict[str, Any]:
         not price
         and player["fee"]
         and f"We estimate the fee of a transfer at {format_money(player['fee'])}.",
+        dossier.target
+        and dossier.target.asking_price
+        and f"On our board his price is {format_money(dossier.target.asking_price)}.",
         player["obstacle"] and "starts" in player and f"Check the offer: {player['obstacle']}.",
         dossier.reports and f"Our scouts: {summary(dossier.reports)}.",
     ]

@@ -26,12 +26,17 @@ class Choice:
     given_fee: tuple[float, str] | None = None  # With what kind of figure it is.
 
     @property
+    def is_signed(self) -> bool:
+        return bool((target := self.man.dossier.target) and target.outcome == "signed")
+
+    @property
     def fee(self) -> tuple[float | None, str]:
         target = self.man.dossier.target
         if self.given_fee:
             return self.given_fee
         if target and target.asking_price is not None:
-            return target.asking_price, "asking price"
+            price = "loan fee" if target.kind == "loan" else "fee" if self.is_signed else "price"
+            return target.asking_price, f"{'agreed' if self.is_signed else 'asking'} {price}"
         if deal := self.man.deal:
             return deal["fee"], {"transfer": "estimated fee", "free": "check his contract", "loan": "loan"}[
                 deal["kind"]
@@ -49,6 +54,8 @@ def cover(choices: Sequence[Choice], headline: str | None, budget: float | None)
     if once:
         at_least = "Total fees" + ", at least" * (None in fees)
         totals.append((at_least, "Unknown" if fees.count(None) == len(fees) else money(total)))
+    if spent := sum(choice.fee[0] or 0 for choice in once if choice.is_signed):
+        totals.append(("Of that, already spent", money(spent)))
     if budget is not None:
         left = budget - total
         totals.append(("Budget", format_money(budget)))

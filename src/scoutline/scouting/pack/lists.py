@@ -159,7 +159,9 @@ def _added(successors: Successors, row: int) -> str:
 
 def _summary_row(man: Candidate) -> tuple[str, ...]:
     player, target = man.figures, man.dossier.target
-    asked = f"\nasking {money(target.asking_price)}" if target and target.asking_price is not None else ""
+    asked = ""
+    if target and target.asking_price is not None:
+        asked = f"\nasking {money(target.asking_price)}{' for a loan' * (target.kind == 'loan')}"
     remarks = [
         man.added,
         "On today's data, he would no longer be on this list" * man.has_dropped_out,

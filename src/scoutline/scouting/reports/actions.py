@@ -79,12 +79,14 @@ class _OnReport(Change):
     report_id: int = argument("Its number.", most=2**53)
 
 
-class EditReport(_OnReport, Opinion):
+class EditReport(_OnReport, Opinion, InDataset):
     """Correct a report of your own. An empty value clears a field."""
 
     call, done_by, route = "reports.edit", "filing.edit", "PUT /reports/{report_id}"
     example = "reports edit 4 --grade 7"
     defaults: ClassVar = {"date": "as it is"}
+
+    move_to: str | None = option(None, "File it under this player instead.", metavar="PLAYER")
 
 
 class RemoveReport(_OnReport):

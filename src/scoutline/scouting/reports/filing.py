@@ -59,11 +59,13 @@ def send(department: Department, asked: actions.SendReport) -> Answer:
 
 
 def edit(department: Department, asked: actions.EditReport) -> Answer:
+    who = player_meant(department, asked.move_to, asked.dataset) if asked.move_to else None
     with department.change(asked) as records:
         report = department.own(records.get(Report, asked.report_id), "report")
         if report.removed:
             raise InputError("This report has been removed. Put it back first.")
-        report = records.update(report, **checked(asked.edits(actions.Opinion), records.base(report)))
+        fields = checked(asked.edits(actions.Opinion), records.base(report))
+        report = records.update(report, **fields, **{"player": record_for(records, who)} if who else {})
         version = records.version
     return _one(department, report, version, "Changed")
 

@@ -14,7 +14,7 @@ from scoutline.domain.errors import NotFoundError, WorkspaceError
 from scoutline.domain.seasons import parse_season
 from scoutline.domain.text import listed, one_line
 from scoutline.scouting.department.acting import Department
-from scoutline.scouting.department.players import fitting
+from scoutline.scouting.department.players import Who, fitting
 from scoutline.scouting.reports.dossiers import left_out_as_unavailable, unavailable
 from scoutline.store import format_1
 from scoutline.store.department import Availability
@@ -184,3 +184,23 @@ def open_list(department: Department, name: str) -> OpenList:
     with suppress(NotFoundError, WorkspaceError):
         data = department.view(saved.dataset)
     return OpenList(saved, entries, data, version)
+
+
+def lists_with(department: Department, who: Who) -> list[tuple[str, list[Note]]]:
+    """The names of the lists that have him, or a note on him, each with those notes."""
+    if not (who.data and who.person):
+        return []
+    with department.reading() as records:
+        found = [
+            (saved.name, entry, notes)
+            for saved in records.all(Shortlist)
+            if saved.dataset == who.data.name
+            for entry, notes in contents(records, saved)
+            if notes or entry.state == "listed"
+        ]
+    people = find_again(who.data, [entry.person for _, entry, _ in found]) if found else []
+    return [
+        (name, notes)
+        for (name, _, notes), now in zip(found, people, strict=True)
+        if now and now.player_id == who.person.player_id
+    ]

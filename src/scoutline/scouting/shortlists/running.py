@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from scoutline.scouting.pack.document import Part
 
 _PLACES_BEHIND, _NEAR_MISSES = 30, 15
+_MIXED = "Until then, ranks, style and levels are as they were, and the rest is today's."
 _FACTS_OF_TODAY = ("team", "competition", "age", "contract_until", "value", "value_date")
 
 
@@ -95,7 +96,7 @@ def for_the_pack(opened: OpenList, brief: Successors) -> tuple[str, "Part", int 
 
     saved, lines = opened.saved, opened.ranked
     rows = rows_now(brief, lines)
-    warnings = [*opened.left_out, *opened.staleness]
+    warnings = [*opened.left_out, *(f"{stale} {_MIXED}" for stale in opened.staleness)]
     if lost := [line.name for line in lines if line not in rows]:
         warnings.append(f"No longer in the data: {listed(lost)}.")
     if opened.pick and opened.pick not in rows:
@@ -111,14 +112,21 @@ def for_the_pack(opened: OpenList, brief: Successors) -> tuple[str, "Part", int 
 
 
 def headline_of(opened: OpenList) -> str | None:
-    """None if it was written for a man who has since left the list."""
+    """Nobody else is recommended in the place of a man who has since left the list."""
+    if is_outdated(opened):
+        return "The club's recommendation is out of date: the player is no longer on the list."
+    return opened.saved.headline
+
+
+def is_outdated(opened: OpenList) -> bool:
+    """Whether the club's headline or pick is about a man who has since left the list."""
     from scoutline.scouting.pack.lists import names_any
 
     headline, listed_now = opened.saved.headline or "", [line.name for line in opened.ranked]
     is_stale = names_any(headline, [line.name for line in opened.lines]) and not names_any(
         headline, listed_now
     )
-    return None if is_stale or (opened.pick and opened.pick not in opened.ranked) else headline
+    return is_stale or bool(opened.pick and opened.pick not in opened.ranked)
 
 
 def _signature(note: Note) -> str:

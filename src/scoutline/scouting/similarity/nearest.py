@@ -32,7 +32,10 @@ MEANINGS = {
     "kmeans": "Only players in his cluster who play his position are listed. "
     "Similarity: 100 is the same profile, 50 a typical pair of players.",
 }
-_CONFIDENCE = "Confidence: how often he would stay in a list of this length if the season were played again."
+_CONFIDENCE = (
+    "Stays listed (confidence): how often he would stay in a list of this length if the season were played "
+    "again."
+)
 _HEADLINE = (
     "rank",
     "player",

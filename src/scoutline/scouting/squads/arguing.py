@@ -9,7 +9,7 @@ from polars import col
 from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.text import format_money, in_a_sentence, listed, plural
 from scoutline.models.money.fees import FREE, LOAN
-from scoutline.models.squads.advice import RENEW
+from scoutline.models.squads.advice import RENEW, SELL
 from scoutline.models.squads.signings import SECONDS
 from scoutline.scouting.answer import Answer
 from scoutline.scouting.money.worth import price_caveats
@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 
 COSTS = (
     "A plan takes one player from a club at most, besides those pinned. A cost is the fee that we estimate "
-    "for that move, unless you have given one. A loan counts as if another as good followed it."
+    "for that move, unless you have given one. Agents' fees are not counted. A loan counts as if another as "
+    "good followed it."
 )
 _WORTH_MORE_MONEY = 0.15  # League points.
 _HEADLINE = (
@@ -53,16 +54,16 @@ def summary(planner: Planner) -> str:
         raised = f"{about(sales)}{format_money(float(sales['fee'].sum()))}"
         sentences.append(f"{plural(sales.height, 'sale')}, for {raised}.")
     left = limits.budget - limits.committed + float(sales["fee"].sum()) - float(signings["cost"].sum())
+    leaves = f"That leaves {about(signings) or about(sales)}{format_money(left)}"
     if limits.must_raise:
-        sentences.append(
-            f"That leaves {format_money(left)}, against {format_money(limits.must_raise)} to raise."
-        )
+        sentences.append(f"{leaves}, against {format_money(limits.must_raise)} to raise.")
     elif limits.budget or sales.height:
-        sentences.append(f"That leaves {format_money(left)} of a budget of {format_money(limits.budget)}.")
+        sentences.append(f"{leaves} of a budget of {format_money(limits.budget)}.")
     gain, low, high = planner.points_between(planner.before, planner.after).values()
     if signings.height or gain:
         change = f"{'gains' if gain >= 0 else 'loses'} about {abs(gain):.1f} league points a season"
-        sentences.append(f"The side {change} ({low:+.1f} to {high:+.1f}).")
+        besides = ", on top of what those already signed bring" * bool(limits.signed.height)
+        sentences.append(f"The side {change} ({low:+.1f} to {high:+.1f}){besides}.")
     return " ".join([*sentences, *[_what_holds_it_back(planner)] * (not limits.must_raise)])
 
 
@@ -81,6 +82,15 @@ def _what_holds_it_back(planner: Planner) -> str:
 
 def about(deals: pl.DataFrame) -> str:
     return "about " * (ESTIMATE in deals["cost_basis"])
+
+
+def further_advice(planner: Planner) -> list[tuple[str, str]]:
+    """What we advise for our own players that the plan does not do, as a heading and the names."""
+    moved = [*planner.own_moves["player_id"], *planner.sales["player_id"]]
+    rest = planner.people.filter(col("stays"), ~col("player_id").is_in(moved))
+    headings = {RENEW: "Also worth renewing early", SELL: "Also worth selling"}
+    names = {label: rest.filter(advice=advice)["player"].to_list() for advice, label in headings.items()}
+    return [(label, listed(players, 30)) for label, players in names.items() if players]
 
 
 def warnings(planner: Planner) -> list[str]:
@@ -108,6 +118,10 @@ def warnings(planner: Planner) -> list[str]:
         signings.filter(cost_basis=NO_CLUB)["player"],
     )
     say(
+        "We only guess that their clubs would lend them: {}. Ask first.",
+        signings.filter(~col("pinned"), kind=LOAN, cost_basis=ESTIMATE)["player"],
+    )
+    say(
         "These sales are at our estimate, and not at an offer: {}.",
         planner.sales.filter(cost_basis=ESTIMATE)["player"],
         "estimated_sales",
@@ -118,7 +132,7 @@ def warnings(planner: Planner) -> list[str]:
         man["player"] for n in range(11) if (man := planner.after.man(n)) and man["status"] == SIGNED
     ]:
         words = "No starter who has just signed is replaced, unless you use {option:pin}: {who}."
-        notes.append(Notice("plan", words, who=listed(held, 11)))
+        notes.append(Notice("just_signed", words, who=listed(held, 11)))
     return [*notes, *planner.roster.caveats(), *price_caveats(data)]
 
 

@@ -26,6 +26,7 @@ from scoutline.scouting.squads.targets import targets
 KEPT, MAY_GO, GONE, PINNED, BOUGHT = "kept", "may go", "gone", "pinned", "may be signed"
 UNREGISTERED = "leave out"
 ESTIMATE, BY_CONTRACT, NO_CLUB = "estimate", "contract date", "no club"
+PINNED_IN_VAIN = "pinned_unavailable"  # The kind of a note.
 IS_NEW = col("deal").is_in([PINNED, BOUGHT])
 
 
@@ -52,6 +53,9 @@ class Market:
             who for who, target in roster.board.items() if target.outcome == "signed" and roster.is_ours
         }
         self._pins = {who: fee for who, fee in self._pins.items() if who not in signed}
+        # Or one who has since been injured or sold.
+        self._pinned_in_vain = [who for who in self._pins if who in self._unavailable]
+        self._pins = {who: fee for who, fee in self._pins.items() if who not in self._unavailable}
         self._fees = self._by_id("cost", asked.cost)
         for option, figures in (("cost", self._fees), ("wage", self._wages)):
             if None in figures.values():
@@ -123,16 +127,19 @@ class Market:
     def _others(self) -> tuple[pl.DataFrame, list[str]]:
         roster, asked, who = self._roster, self._asked, col("player_id")
         pinned = roster.outsiders(list(self._pins), "pin").with_columns(deal=pl.lit(PINNED))
-        for player_id, name in pinned["player_id", "player"].rows():
-            if player_id in self._unavailable:
-                words = "{name} is {state}. To pin him all the same, use {option:include_unavailable}."
-                raise InputError(Notice("option", words, name=name, state=str(self._unavailable[player_id])))
         ruled_out = list(self._by_id("rule_out", asked.rule_out))
         if pinned["player_id"].is_in(ruled_out).any():
             raise InputError(Notice("option", "One player is in both {option:pin} and {option:rule_out}."))
         board = {} if self._data.hides_seasons else roster.board
         ruled_out += [player_id for player_id, target in board.items() if target.outcome == "rejected"]
         others, notes = targets(roster, asked)
+        for player_id in self._pinned_in_vain:
+            name, state = self._data.find(player_id)["player"], str(self._unavailable[player_id])
+            words = (
+                "{name} is pinned, but he is {state}, so this plan is without him. To sign him all the "
+                "same, use {option:include_unavailable}."
+            )
+            notes.insert(0, Notice(PINNED_IN_VAIN, words, name=name, state=state))
         others = others.filter(~who.is_in([*ruled_out, *pinned["player_id"], *roster.signed]))
         people = pl.concat([pinned, others.with_columns(deal=pl.lit(BOUGHT))])
         found = terms(self._data, people["row"].to_numpy(), [roster.place])

@@ -100,7 +100,11 @@ class Limits:
                 figures = {"most": limit.show(limit.most), "need": limit.show(limit.start + need)}
                 parts.append(Notice("limits", words, label=limit.label, bound=bound, side=side, **figures))
         lead = "No plan can be met: what you have asked for would break a limit."
-        return InputError(joined([lead, *(parts or ["Several of the limits conflict."])], kind="limits"))
+        parts = parts or ["Several of the limits conflict."]
+        if self.committed:
+            names = listed(self.signed["player"].to_list(), 3)
+            parts.append(f"{format_money(self.committed)} is already spent, on {names}.")
+        return InputError(joined([lead, *parts], kind="limits"))
 
     def _fees(self) -> Limit:
         """Every possible sale counts from the start, so that keeping a man who may be sold uses his fee."""
@@ -153,7 +157,9 @@ class Limits:
         if asked.max_free is not None:
             limits.append(Limit("max_free", "Free signings", asked.max_free, col("kind") == FREE))
         limits.append(Limit("max_loans", "Loans", asked.max_loans, col("kind") == LOAN))
-        return [*limits, Limit("max_signings", "Signings", asked.max_signings, IS_NEW)]
+        # Those who are signed already use up places as they use up money.
+        signed = min(self.signed.height, asked.max_signings)
+        return [*limits, Limit("max_signings", "Signings", asked.max_signings, IS_NEW, signed)]
 
     def _is_foreign(self) -> pl.Expr:
         """A player of whom no passport is known counts as foreign."""

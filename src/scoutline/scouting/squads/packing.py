@@ -22,7 +22,7 @@ from scoutline.scouting.pack.people import money
 from scoutline.scouting.pack.signings import on_his_own
 from scoutline.scouting.reports.dossiers import dossiers
 from scoutline.scouting.squads import arguing, decisions
-from scoutline.scouting.squads.deals import BY_CONTRACT, ESTIMATE, UNREGISTERED
+from scoutline.scouting.squads.deals import BY_CONTRACT, ESTIMATE, PINNED_IN_VAIN, UNREGISTERED
 from scoutline.scouting.squads.depth import Side
 from scoutline.scouting.squads.planning import Planner
 from scoutline.scouting.squads.questions import Plan, Squad
@@ -33,7 +33,7 @@ _MOST_NEEDS = 4
 _MOVES = {RENEW: "Renew", RELEASE: "Release", LOAN_OUT: "Loan out", UNREGISTERED: "Do not register"}
 _FOR_A_READER = Wording(lambda option: f"“{Plan.declared[option].label}”", str)
 # The first page says these in its own way.
-_SAID_ELSEWHERE = ("scouts_pass", "renewals", "estimated_sales")
+_SAID_ELSEWHERE = ("scouts_pass", "renewals", "estimated_sales", "just_signed")
 
 
 def pack_of(planner: Planner) -> Pack:
@@ -60,7 +60,7 @@ def pack_of(planner: Planner) -> Pack:
         ],
     )
     notes = [note for note in arguing.warnings(planner) if kind_of(note) not in _SAID_ELSEWHERE]
-    notes += [note for note in planner.notes if kind_of(note) == "unavailable"]
+    notes += [note for note in planner.notes if kind_of(note) in (PINNED_IN_VAIN, "unavailable")]
     headline = arguing.summary(planner)
     return Pack(planner.title, choices, headline=headline, notes=[*map(_FOR_A_READER, notes)], extras=extras)
 
@@ -108,13 +108,14 @@ def _totals(planner: Planner) -> list[tuple[str, str]]:
     spent, raised = float(signings["cost"].sum()), float(sales["fee"].sum())
     before, after = (planner.roster.season.points(side.strength) for side in (planner.before, planner.after))
     bills = planner.limits_used.filter(option="wage_bill")["planned"]
+    wages = "New wages a week" + ", with those signed" * bool(limits.signed.height)
     totals = [
         ("Budget", format_money(limits.budget)),
         *[("Already spent", format_money(limits.committed))] * bool(limits.committed),
         *[("From sales", format_money(raised))] * bool(sales.height),
         ("New fees" if limits.committed else "Fees", format_money(spent)),
         ("Left", format_money(limits.budget - limits.committed + raised - spent)),
-        *[("New wages a week", format_money(planner.new_wages))] * (planner.new_wages is not None),
+        *[(wages, format_money(planner.new_wages))] * (planner.new_wages is not None),
         *(("Wage bill a week", format_money(bill)) for bill in bills),
     ]
     return [
@@ -169,7 +170,7 @@ def _moves(planner: Planner) -> list[tuple[str, str]]:
         (label, listed(planner.own_moves.filter(move=move)["player"].to_list(), 30))
         for move, label in _MOVES.items()
     ]
-    return [(label, f"{names}.") for label, names in moves if names]
+    return [(label, f"{names}.") for label, names in [*moves, *arguing.further_advice(planner)] if names]
 
 
 def _alternatives(planner: Planner, player_id: str) -> Table:

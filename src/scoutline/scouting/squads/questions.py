@@ -139,7 +139,13 @@ class Money(WageFigures):
 
 
 class Moves(Options):
-    max_signings: int = option(5, "The most players to sign.", label="Signings up to", least=0, most=11)
+    max_signings: int = option(
+        5,
+        "The most players to sign, with those signed on the board.",
+        label="Signings up to",
+        least=0,
+        most=11,
+    )
     max_loans: int = option(2, "The most of them on loan.", label="Loans up to", least=0, most=11)
     max_free: int | None = option(
         None, "The most of them who are free.", label="Free up to", least=0, most=11

@@ -70,6 +70,8 @@ def compare(data: View, asked: CompareScenarios) -> Answer:
     notes = [
         tagged("meaning", "Each is solved again with today's data and board. Fees are mostly estimates.")
     ]
+    if any("already signed" in name for row in rows for name in row.get("signings", ())):
+        notes.append(Notice("plan", "The points gained are on top of what those already signed bring."))
     notes += [Notice("how", "There is no scenario yet. Save one with {command:scenario save}.")] * (not saved)
     hidden = ("team", "renewals", "departures", "side", "points_gain_low", "points_gain_high")
     headline = tuple(c.name for c in table if c.name not in hidden and (c.count() or not saved))

@@ -149,7 +149,9 @@ def dataset_for(workspace: Served, file: str) -> dict[str, str]:
         with suppress(InputError):
             for one in workspace.store.open(name).manifest.imports:
                 known = {fold(text) for text in (*map(stem, one.files), *one.competitions)}
-                if any(fold(stem(part)) in known - {""} for part in file.split("/")):
+                # Next season's file may be named for the country alone.
+                starts = tuple(f"{fold(stem(part))} " for part in file.split("/"))
+                if any(f"{text} ".startswith(starts) for text in known - {""}):
                     fits.append((one.day or date.min, name))
     words = re.findall(r"[^\W_]+", stem(file.partition("/")[0]) or file)
     return {"dataset": max(fits)[1] if fits else " ".join(words)[:40].strip()}

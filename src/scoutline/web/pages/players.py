@@ -13,6 +13,7 @@ from scoutline.domain.seasons import season_order
 from scoutline.profiles.highlights import highlights, season_figures
 from scoutline.profiles.percentiles import POOLS
 from scoutline.scouting.ability import future
+from scoutline.scouting.department.players import HANDLE
 from scoutline.scouting.players.level import level_notes, level_parts
 from scoutline.scouting.players.percentiles import percentile_tables
 from scoutline.scouting.ratings.questions import Form
@@ -22,7 +23,7 @@ from scoutline.scouting.similarity.questions import AT_WHAT, DECISION, Compare, 
 from scoutline.scouting.xg.questions import Shots
 from scoutline.web.access import Routes
 from scoutline.web.questions import Several
-from scoutline.web.rendering import page
+from scoutline.web.rendering import go_to, page, url
 from scoutline.web.served import Data, OpenDataset
 
 router = Routes("viewer", prefix="/d/{dataset}")
@@ -88,6 +89,8 @@ def _career(data: OpenDataset, profile: dict[str, Any]) -> list[dict[str, Any]]:
 def player(
     request: Request, data: Data, player: str, season: str | None = None, peers: str | None = None
 ) -> Response:
+    if HANDLE.fullmatch(player):
+        return go_to(request, url("reports", "on", player=player))
     him = find_player(data, player, season)
     thin = him["minutes"] is not None and him["minutes"] < data.regular_minutes[him["season"]]
     return page(

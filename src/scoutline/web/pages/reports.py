@@ -11,6 +11,7 @@ from scoutline.scouting.department.acting import Department
 from scoutline.scouting.department.players import PlayerIndex, Who, player_meant
 from scoutline.scouting.reports import views
 from scoutline.scouting.reports.dossiers import dossier_of
+from scoutline.scouting.shortlists.opened import lists_with
 from scoutline.store import log
 from scoutline.store.department import Player, Report
 from scoutline.store.records import Records
@@ -91,6 +92,7 @@ def _dossier(department: Department, who: Who) -> dict[str, Any]:
     return {
         "who": who,
         "dossier": dossier,
+        "on_lists": lists_with(department, who),
         "based_on": version,
         "scouts": views.summary(dossier.reports),
         "model": views.models_view(profile),

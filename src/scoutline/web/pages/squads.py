@@ -149,6 +149,7 @@ def plan(
         planner=planner,
         verdict=planner and arguing.summary(planner),
         outcome=arguing.outcome(planner).to_dicts() if planner else [],
+        further_advice=arguing.further_advice(planner) if planner else [],
         rules=registration_of(roster, scenario.window),
         members=roster.everyone.filter(~roster.everyone["borrowed"]).sort("player").to_dicts(),
         warnings=[note for note in notes if kind_of(note) not in small_print],

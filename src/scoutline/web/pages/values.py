@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Request, Response
 
 from scoutline.data.clubs import our_club
-from scoutline.data.players import find_player
+from scoutline.data.players import find_player, latest_row
 from scoutline.domain.errors import UnsupportedError
 from scoutline.domain.notices import kind_of
 from scoutline.scouting.money.costs import kept_wages
@@ -55,7 +55,8 @@ def of_a_player(request: Request, data: Data, asked: Asked) -> Response:
 def deal(request: Request, department: Acting, data: Data, asked: Annotated[Deal, asking(Deal)]) -> Response:
     data.require(*asked.needs)
     data.with_values()
-    player, ours = find_player(data, asked.player or ""), our_club(data)
+    latest = data.profiles.row(latest_row(data, asked.player or ""), named=True)
+    player, ours = find_player(data, latest["player_id"], latest["season"]), our_club(data)
     version, answer = department.version(), data.ask(asked)
     return page(
         request,

@@ -57,7 +57,7 @@ async function sendAll() {
       if (!go) throw new Error("Somebody else answered.");
       localStorage.removeItem(key);
       sent.set(key, go);
-      toast(`Your report on ${report.fields.player} is filed`);
+      toast(`Your report on ${report.fields.player} is filed`, { stay: true });
     } catch (error) {
       notices.push(showWaiting(key, report, error));
       clearTimeout(timer);
@@ -90,7 +90,11 @@ async function file(event) {
 
 document.querySelector("main").prepend(outbox);
 if (form) {
-  const keep = () => localStorage.setItem(draftKey, JSON.stringify(typed()));
+  const keep = () => {
+    localStorage.setItem(draftKey, JSON.stringify(typed()));
+    // What the board says is about the man whom the page was opened for.
+    form.querySelector(".target-note")?.toggleAttribute("hidden", form.elements.player_id.value !== subject);
+  };
   blank();
   fill(JSON.parse(localStorage.getItem(draftKey)) ?? {});
   form.addEventListener("input", ({ target }) => {
