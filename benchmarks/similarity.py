@@ -44,19 +44,19 @@ def with_scipy(vectors: Array) -> None:
         np.argpartition(cdist(block, vectors, "cosine") + cdist(block, vectors, "braycurtis"), 10, axis=1)
 
 
+def first_ranking(space: StyleSpace, everyone: Array) -> None:
+    """A space keeps the profiles that it has placed, so a command's one query needs a new space."""
+    nearest(StyleSpace(space.model, space.features, {}, space.reach), everyone[:1], everyone, 10)
+
+
 def queries(bench: Bench) -> None:
     space = pool_of(bench.dataset("fbref").view, Method(), keepers=False).space
     for size, target in ((3000, "under 2 ms"), (300_000, "under 20 ms")):
         large, everyone = enlarged(space, size), np.arange(size)
-        query = partial(nearest, large, everyone[:1], everyone, 10)
-        bench.record(
-            f"One ranking of {size:,} profiles, as a command does it",
-            1000 * bench.seconds(query, 9),
-            "ms",
-            target,
-        )
-        large.units  # noqa: B018  A server places everyone once.
-        bench.record("The same in a server", 1000 * bench.seconds(query, 50), "ms", target)
+        seconds = bench.seconds(partial(first_ranking, large, everyone), 9)
+        bench.record(f"One ranking of {size:,} profiles, as a command does it", 1000 * seconds, "ms", target)
+        seconds = bench.seconds(partial(nearest, large, everyone[:1], everyone, 10), 50)
+        bench.record("The same in a server", 1000 * seconds, "ms", target)
     wyscout = bench.dataset("wyscout")
     seconds = bench.seconds(lambda: wyscout.similar("modric", position="any", min_minutes=0), repeat=31)
     bench.record("`dataset.similar` with confidence and reasons, Wyscout", 1000 * seconds, "ms", "8 ms")

@@ -98,9 +98,12 @@ def _in_the_first_team(latest: pl.DataFrame) -> pl.DataFrame:
     """An export may list a boy under a youth or reserve side, though he plays for the club's first team."""
     from scoutline.people.names import club_name, is_first_team
 
-    played, listed = latest["team"], latest["now_current_team"]
+    listed = latest["now_current_team"]
+    # Reading a name is slow, and few players are listed under such a side.
+    elsewhere = each(listed, is_first_team, pl.Boolean).fill_null(True)
+    played, listed = latest["team"].set(elsewhere, None), listed.set(elsewhere, None)
     is_promoted = (
-        pl.lit(each(played, is_first_team, pl.Boolean) & ~each(listed, is_first_team, pl.Boolean))
+        pl.lit(each(played, is_first_team, pl.Boolean))
         & (each(played, club_name) == each(listed, club_name))
         & ((col("now_as_of") - col("end")).dt.total_days() <= _WORD_HOLDS_DAYS).fill_null(True)
     ).fill_null(False)
