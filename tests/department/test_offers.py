@@ -1,5 +1,7 @@
 """Players whom an agent offers. The players and clubs here are made up."""
 
+import re
+
 import polars as pl
 import pytest
 from squad_table import edited, imported, squad_table
@@ -209,3 +211,9 @@ def test_a_file_is_a_message_or_a_sheet_and_a_question_can_be_answered(cli, squa
         rows = cli("assess", "--file", tmp_path / name, "--choose", choice, "--format", "csv").rows()
         assert rows["player", "asking_price"].rows() == [("Luka Šimić", 4e6), ("Pedro Silva", None)], name
     assert cli("assess").code == cli("assess", "Simic", "--choose", "7=x").code == 2
+
+
+def test_a_loan_is_set_beside_loans(squad):
+    loan, sale = squad.assess("Kantou, loan 200k\nSimic 2m").rows["reason"]
+    assert re.search("[Ss]uch (a )?loan", loan) and "asking price is" not in loan
+    assert "loan" not in sale and "asking price is" in sale

@@ -10,6 +10,7 @@ from polars import col
 from pypdf import PdfReader
 
 from scoutline import InputError, Workspace
+from scoutline.scouting.squads.questions import SALES
 from scoutline.web.app import create_app
 
 US, OWN, LIMITS = "Bundesliga club 3", "Renewals and departures", "Limits"
@@ -257,6 +258,33 @@ def test_the_pages_share_a_scenario_and_pin_swaps(import_table, table):
     typed = {"plan": page.url.query.decode(), "deal": f"transfer {other['player_id']}", "fee": "31m"}
     unmet = client.get("/d/league/plan/terms", params=typed).text
     assert "cannot be under €31m" in unmet and 'value="30m"' in unmet and "at 31m" in unmet
+
+
+def test_changes_on_the_page_go_back_to_the_scenario_beside_a_colleagues(import_table, table):
+    dataset = import_table(table)
+    workspace = Workspace(dataset.store.workspace)
+    client = TestClient(create_app(workspace), "http://localhost")
+    client.get("/api/datasets/league/values")
+    dataset.scenario.save("Plan A", US, budget="30m")
+    page = client.get("/d/league/plan", params={"scenario": "plan a"}).text
+    assert "Save the changes" not in page
+
+    dataset.scenario.save("Plan A", like="Plan A", max_age=27, replace=True)
+    ours = dataset.squad(US).rows.row(0, named=True)
+    plan = html.unescape(re.search(r'name="plan" value="([^"]+)"', page)[1])
+    typed = {"plan": plan, "deal": f"ours {ours['player_id']}", "fee": "7m"}
+    page = client.get("/d/league/plan/terms", params=typed).text
+    assert f"<b>{ours['player']}</b>: €7m" in page
+
+    address, form = re.search(
+        r'action="([^"]+)">((?:(?!<form).)*)Save the changes to Plan A', page, re.S
+    ).groups()
+    fields = dict(re.findall(r'name="(\w+)" value="([^"]*)"', form))
+    assert "Save the changes" not in client.post(html.unescape(address), data=fields).text
+    saved = dataset.plan(scenario="Plan A")
+    assert saved.details[SALES]["player", "fee"].rows() == [(ours["player"], 7e6)]
+    now = workspace.history().rows["now"][0]
+    assert "max age 27" in now and f"sell {ours['player']} at €7,000,000" in now
 
 
 def test_the_pack_has_the_window_on_one_page_and_a_case_for_each(league, tmp_path):

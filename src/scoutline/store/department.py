@@ -93,6 +93,9 @@ class Scenario(Record, frozen=True):
     team: str  # For a reader.
     options: dict[str, Any]
     author: str | None = None
+    names: dict[str, str] = {}  # Of every player that it has held, by id, for the log.
+
+    unlogged = ("names",)
 
     @property
     def key(self) -> str:
@@ -100,6 +103,24 @@ class Scenario(Record, frozen=True):
 
     def title(self, records: Transaction) -> str:
         return f"scenario '{self.name}'"
+
+    def summary(self, records: Transaction) -> str | None:
+        return self.in_words(records, "options", self.options)
+
+    def in_words(self, records: Transaction, name: str, value: Any) -> str | None:
+        if name != "options":
+            return super().in_words(records, name, value)
+
+        def player(text: str) -> str:
+            who, _, price = text.partition("=")
+            return self.names.get(who, who) + (price and f" at {price}")
+
+        shown = {
+            key.replace("_", " "): " and ".join(map(player, each)) if isinstance(each, list) else each
+            for key, each in value.items()
+            if key != "team"
+        }
+        return super().in_words(records, name, shown)
 
 
 class Identity(msgspec.Struct, frozen=True):

@@ -111,7 +111,7 @@ def _checked(typed: str, until: dt.date | None, source: str | None, day: dt.date
         )
     until = until or day_of("".join(rest))
     if state == "injured" and not until:
-        raise InputError("Say until which day he is injured.")
+        raise InputError("Say until which day he is injured. A guess will do: you can change it later.")
     return {
         "state": state,
         "until": None if state == "available" else until,

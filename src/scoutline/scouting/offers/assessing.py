@@ -97,7 +97,7 @@ def _figures(data: View, now: pl.DataFrame, review: Review | None) -> list[dict[
     rows = now["row"].to_numpy()
     # An asking price on the board must not come back as our estimate.
     table = costs(data, rows, [review.roster.place if review else ANY_BUYER], with_board=False)
-    table = table.select("fee", "fee_low", "fee_high", "obstacle")
+    table = table.select("fee", "fee_low", "fee_high", "loan_fee", "loan_fee_high", "obstacle")
     found = [
         player | {"dossier": dossier}
         for player, dossier in zip(
@@ -176,6 +176,7 @@ def _judged(player: dict[str, Any]) -> dict[str, Any]:
         and not player["starts"]
         and f"The chance that he reaches our standard within three years is {player['reaches']:.0%}.",
         price and f"The asking price is {price}.",
+        player["is_loan"] and _usual_loan_fee(player),
         not price
         and player["fee"]
         and f"We estimate the fee of a transfer at {format_money(player['fee'])}.",
@@ -208,6 +209,14 @@ def _price(player: dict[str, Any]) -> str | None:
     if player["asking_price"] > player["fee_high"]:
         return f"above {usual}"
     return f"{'below' if player['asking_price'] < player['fee_low'] else 'within'} {usual}"
+
+
+def _usual_loan_fee(player: dict[str, Any]) -> str | None:
+    if player["loan_fee"] is None:
+        return None
+    usual, high = (format_money(player[key]) for key in ("loan_fee", "loan_fee_high"))
+    words = f"Such a loan costs about {usual}" if player["loan_fee"] else "Most such loans have no fee"
+    return words + f", and one in ten costs more than {high}" * bool(player["loan_fee_high"]) + "."
 
 
 def _not_known(match: Match, people: list[dict[str, Any]]) -> dict[str, Any]:

@@ -63,11 +63,13 @@ def save(department: Department, asked: actions.SaveScenario) -> Answer:
     roster = Roster(data, window.into(SquadOptions))
     options = {key: _lasting(key, value) for key, value in by_ids(roster, window).given().items()}
     fields: dict[str, Any] = {"team": roster.name, "options": options | {"team": roster.club["club_id"]}}
+    ids = {text.partition("=")[0] for key in options if _names_players(key) for text in options[key]}
+    names = {who: data.find(who)["player"] for who in sorted(ids)}
     with department.change(asked) as records:
         if not (held := records.find(Scenario, key=lookup(name))):
-            records.add(Scenario(name, **fields, author=records.author))
+            records.add(Scenario(name, **fields, author=records.author, names=names))
         elif asked.replace:
-            records.update(held, **fields)
+            records.update(held, **fields, names=held.names | names)
         else:
             words = "There is already a scenario '{name}'. Choose another name, or use {option:replace}."
             raise InputError(Notice("option", words, name=held.name))

@@ -33,6 +33,8 @@ class _Asked(Plan):
     """Squad and Plan take one address, so that they show one scenario."""
 
     signing: Texts = option((), "The same as a pin.", most_on_web=30)
+    opened: str | None = option(None, "The saved scenario that these options began as.")
+    version: str | None = option(None, "Of the records, when it was opened.")
 
 
 @dataclass(frozen=True)
@@ -43,11 +45,16 @@ class _Scenario:
     as_of: str | None
     planner: Planner | None
     problem: str | None  # Why there is no plan.
+    version: str  # Of the records, as this page saw them.
+    origin: dict[str, str]  # It goes along in every link, so that changes can be saved to that scenario.
 
     @classmethod
-    def of(cls, request: Request, data: OpenDataset, asked: _Asked) -> "_Scenario | None":
+    def of(cls, request: Request, data: OpenDataset, asked: _Asked, version: str) -> "_Scenario | None":
         """None if there is no club to show."""
         data.require(*asked.needs)
+        origin = {"opened": asked.opened, "version": asked.version or version} if asked.opened else {}
+        if asked.scenario:
+            origin = {"opened": keeping.find_scenario(data, asked.scenario).name, "version": version}
         given = asked.into(Window, pin=(*asked.pin, *asked.signing)).given()
         window = Window(**keeping.over_scenario(data, asked.scenario, given))
         if not (window.team or our_club(data)):
@@ -62,13 +69,13 @@ class _Scenario:
             if from_script(request) and error.kind != "limits":
                 raise
             problem = error.notice
-        return cls(data, roster, window, asked.as_of, planner, problem)
+        return cls(data, roster, window, asked.as_of, planner, problem, version, origin)
 
     def query(self, **changes: Any) -> dict[str, Any]:
         return address_of(self.window.but(**changes).into(Plan, as_of=self.as_of))
 
     def link(self, **changes: Any) -> str:
-        return url("d", self.data.name, "plan", **self.query(**changes))
+        return url("d", self.data.name, "plan", **self.query(**changes), **self.origin)
 
     def without(self, option: str, *player_ids: str) -> list[str]:
         return [text for text in vars(self.window)[option] if text.partition("=")[0] not in player_ids]
@@ -87,18 +94,21 @@ class _Scenario:
         ruled_out = [*self.window.rule_out, *[who] * rule_out]
         return self.link(pin=self.without("pin", who), loan=self.without("loan", who), rule_out=ruled_out)
 
-    def context(self, department: Acting) -> dict[str, Any]:
+    def context(self) -> dict[str, Any]:
+        saved = {
+            each.name: address_of(Window(**each.options))
+            for each in keeping.scenarios_of(self.data)
+            if each.options["team"] == self.roster.club["club_id"]
+        }
+        opened = self.origin.get("opened")
         return {
-            "based_on": department.version(),
+            "based_on": self.version,
             "scenario": self,
             "asked": self.window.into(Plan, as_of=self.as_of),
             "roster": self.roster,
             "query": self.query(),
-            "saved": [
-                {"name": each.name, "query": address_of(Window(**each.options))}
-                for each in keeping.scenarios_of(self.data)
-                if each.options["team"] == self.roster.club["club_id"]
-            ],
+            "saved": saved,
+            "changed": opened if opened in saved and self.query() not in saved.values() else None,
             "name_of": lambda typed: self.data.find(typed.partition("=")[0])["player"],
         }
 
@@ -107,7 +117,7 @@ class _Scenario:
 def squad(
     request: Request, department: Acting, data: Data, asked: Annotated[_Asked, asking(_Asked)]
 ) -> Response:
-    if not (scenario := _Scenario.of(request, data, asked)):
+    if not (scenario := _Scenario.of(request, data, asked, department.version())):
         return page(request, "no_club", data)
     window, planner = scenario.window, scenario.planner
     pinned, sold = ([text.partition("=")[0] for text in texts] for texts in (window.pin, window.sell))
@@ -118,7 +128,7 @@ def squad(
         request,
         "squad",
         data,
-        **scenario.context(department),
+        **scenario.context(),
         verdict=planner and arguing.summary(planner),
         exits=dict(planner.departures["player_id", "exit"].rows()) if planner else {},
         chart=found.ahead.chart(),
@@ -136,7 +146,7 @@ def squad(
 def plan(
     request: Request, department: Acting, data: Data, asked: Annotated[_Asked, asking(_Asked)]
 ) -> Response:
-    if not (scenario := _Scenario.of(request, data, asked)):
+    if not (scenario := _Scenario.of(request, data, asked, department.version())):
         return page(request, "no_club", data)
     planner, roster = scenario.planner, scenario.roster
     notes = [*arguing.warnings(planner), *planner.notes, *arguing.meaning(planner)] if planner else []
@@ -145,7 +155,7 @@ def plan(
         request,
         "plan",
         data,
-        **scenario.context(department),
+        **scenario.context(),
         planner=planner,
         verdict=planner and arguing.summary(planner),
         outcome=arguing.outcome(planner).to_dicts() if planner else [],
@@ -160,9 +170,11 @@ def plan(
 @router.get("/plan/terms")
 def typed_over(request: Request, data: Data, plan: str, deal: str, fee: str = "", wage: str = "") -> Response:
     """Back to that plan, with the user's own fee or wage. `deal` is a kind and a player's id."""
-    asked, (kind, _, who) = read(Plan, parse_qsl(plan)), deal.partition(" ")
+    asked, (kind, _, who) = read(_Asked, parse_qsl(plan)), deal.partition(" ")
+    at_fee = [f"{who}={fee}"] * bool(fee.strip())
     asked = asked.but(
-        cost=[*asked.cost, *[f"{who}={fee}"] * bool(fee.strip())],
+        cost=[*asked.cost, *at_fee * (kind != "ours")],
+        sell=[*asked.sell, *at_fee * (kind == "ours")],
         wage=[*asked.wage, *[f"{who}={wage}"] * bool(wage.strip())],
         loan=[*asked.loan, *[who] * (kind == LOAN)],
     )
