@@ -15,6 +15,7 @@ from scoutline.store import accounts
 # Each core runs its own tests, so the libraries' threads would only fight over them. Workers inherit this.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("POLARS_MAX_THREADS", "1")
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
 

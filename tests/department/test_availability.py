@@ -66,6 +66,26 @@ def test_a_saved_list_the_board_and_their_packs_obey_it_without_a_new_run(club, 
     assert first not in plan.rows["player"] and "is sold" in plan.note_of("pinned_unavailable")
 
 
+@pytest.mark.parametrize("way", ["pick", "headline"])
+def test_an_injury_does_not_undo_a_recommendation_and_a_sale_does(club, tmp_path, way):
+    def pack():
+        club.shortlists.report("Nine").save(tmp_path / "pack.html")
+        return (tmp_path / "pack.html").read_text("utf-8")
+
+    first, second, third = club.shortlists.save("Nine", HIM, top=3, beyond_reach=True).rows["player"]
+    club.shortlists.recommend("Nine", **{way: second})
+    for name in (second, third):
+        club.availability.set(name, "injured", until="2099-03-01")
+    assert club.shortlists.show("Nine").rows["rank", "status"].rows() == [
+        (1, "listed"),
+        (2, "injured until 1 Mar 2099"),
+    ]
+    assert f"{second} is injured until 1 Mar 2099" in (text := pack())
+    assert "out of date" not in text and "no longer" not in text and f"not available: {third}" in text
+    club.availability.set(second, "sold")
+    assert f"out of date: {second} is sold." in pack() and f"{first} is shown as the first" in pack()
+
+
 def test_our_own_player_who_is_sold_is_leaving(club):
     club.availability.set(HIM, "sold")
     assert club.dataset().squad("Club 0").rows.filter(player=HIM)["status"][0] == "leaving"

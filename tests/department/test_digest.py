@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 import pytest
 from made_up_exports import export, later
-from squad_table import edited, imported
+from squad_table import edited, imported, squad_table
 
 from accuracy import weekly
 from scoutline import InputError
@@ -213,3 +213,17 @@ def test_one_of_our_own_who_has_left_is_news_once(club, table):
         HIM: "He is now at Club 5, and not in our squad."
     }
     assert not told(club.digest(), "own departure")
+
+
+def test_a_target_whom_the_latest_data_lacks_is_marked_everywhere(club, table):
+    missing, present = "Made Up001", "Made Up002"
+    club.board.add(missing), club.board.add(present)
+    assert not told(club.digest(seen=True), "unseen")
+    data = imported(club, squad_table(100, luck=1).filter(pl.col("Player") != missing), season="2024/25")
+    assert told(club.digest(seen=True), "unseen") == {
+        missing: "The latest data lacks him. What we know of him is from June 2024."
+    }
+    assert not told(club.digest(), "unseen")
+    assert club.board().rows.drop_nulls("last_seen")["player"].to_list() == [missing]
+    notes = " ".join(data.plan("Club 0", budget="90m", pin=[missing, present]).notes)
+    assert f"may have changed: {missing} (last seen in June 2024)." in notes

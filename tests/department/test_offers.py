@@ -217,3 +217,8 @@ def test_a_loan_is_set_beside_loans(squad):
     loan, sale = squad.assess("Kantou, loan 200k\nSimic 2m").rows["reason"]
     assert re.search("[Ss]uch (a )?loan", loan) and "asking price is" not in loan
     assert "loan" not in sale and "asking price is" in sale
+
+
+def test_a_position_in_words_is_read_and_a_month_is_no_player():
+    [offer], unread = read_message("Silva, right back, free in December", lambda _: False)
+    assert (offer.name, offer.position, offer.price, unread) == ("Silva", "RB", "free", [])

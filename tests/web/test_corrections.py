@@ -63,6 +63,13 @@ def test_undo_after_importing_again_takes_back_the_whole_import(site):
     assert site.get("/import/dataset", params={"file": "2. Liga 23-24.csv"}).json() == {"dataset": "2 Liga"}
 
 
+def test_another_league_of_a_country_is_offered_the_dataset_that_has_the_country(site):
+    site.send_form("/import", upload=site.upload(("Eredivisie 22-23.csv", export().write_csv())), dataset="d")
+    files = ("Netherlands II.xlsx", "Japan II.xlsx")
+    offered = [site.get("/import/dataset", params={"file": file}).json()["dataset"] for file in files]
+    assert offered == ["d", "Japan II"]
+
+
 def test_the_first_form_only_fills_in_and_the_next_has_every_field_that_is_named(site):
     upload = site.upload(("La Liga 2023-24.csv", export().write_csv()))
     page = site.send_form("/import", upload=upload, dataset="d", competition="Eredivisie", season="2020/21")

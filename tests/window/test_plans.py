@@ -285,6 +285,7 @@ def test_changes_on_the_page_go_back_to_the_scenario_beside_a_colleagues(import_
     assert saved.details[SALES]["player", "fee"].rows() == [(ours["player"], 7e6)]
     now = workspace.history().rows["now"][0]
     assert "max age 27" in now and f"sell {ours['player']} at €7,000,000" in now
+    assert workspace.history.undo().rows["was"].to_list() == [now]
 
 
 def test_the_pack_has_the_window_on_one_page_and_a_case_for_each(league, tmp_path):

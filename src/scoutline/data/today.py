@@ -1,5 +1,8 @@
 """Where each player is now, and what is known of him now."""
 
+from collections.abc import Sequence
+from datetime import date
+
 import polars as pl
 from polars import col
 
@@ -92,6 +95,13 @@ def players_now(data: Stored) -> pl.DataFrame:
         team="team_now",
         competition="league_now",
     )
+
+
+def last_seen(data: Stored, ids: Sequence[str]) -> dict[str, date]:
+    """For those of these players whom the latest data lacks: the day on which the rest is known of them."""
+    now = players_now(data).select("player_id", "day")
+    is_old = (col("day").max() - col("day")).dt.total_days() > _WORD_HOLDS_DAYS
+    return dict(now.filter(is_old & col("player_id").is_in(ids)).rows())
 
 
 def _in_the_first_team(latest: pl.DataFrame) -> pl.DataFrame:

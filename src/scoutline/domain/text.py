@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from datetime import date
 from functools import lru_cache
 
@@ -22,6 +23,11 @@ def fold(text: str) -> str:
 
 def plain_letters(text: str) -> str:
     return _NOT_A_WORD.sub(" ", anyascii(text).lower().replace("'", ""))
+
+
+def names_any(text: str, names: Sequence[str]) -> bool:
+    """By their surnames."""
+    return any(word in fold(text).split() for name in names for word in fold(name).split()[-1:])
 
 
 def printable(text: str) -> str:

@@ -1,6 +1,7 @@
 """The kinds of record that a department keeps. Those of shortlists are in `shortlists.py`."""
 
 import datetime as dt
+from collections import ChainMap
 from typing import Any, ClassVar, Literal
 
 import msgspec
@@ -93,7 +94,7 @@ class Scenario(Record, frozen=True):
     team: str  # For a reader.
     options: dict[str, Any]
     author: str | None = None
-    names: dict[str, str] = {}  # Of every player that it has held, by id, for the log.
+    names: dict[str, str] = msgspec.field(default_factory=dict)  # Of its players, by id, for the log.
 
     unlogged = ("names",)
 
@@ -110,10 +111,12 @@ class Scenario(Record, frozen=True):
     def in_words(self, records: Transaction, name: str, value: Any) -> str | None:
         if name != "options":
             return super().in_words(records, name, value)
+        # The value may be an earlier version's.
+        names = ChainMap(self.names, *(each.names for each in records.versions(Scenario, self.id)))
 
         def player(text: str) -> str:
             who, _, price = text.partition("=")
-            return self.names.get(who, who) + (price and f" at {price}")
+            return names.get(who, who) + (price and f" at {price}")
 
         shown = {
             key.replace("_", " "): " and ".join(map(player, each)) if isinstance(each, list) else each

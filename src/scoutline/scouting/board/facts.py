@@ -7,7 +7,7 @@ import msgspec
 import polars as pl
 
 from scoutline.data.players import Players
-from scoutline.data.today import players_now
+from scoutline.data.today import last_seen, players_now
 from scoutline.data.view import View
 from scoutline.domain.columns import COLUMNS
 from scoutline.domain.text import fold, format_money
@@ -34,7 +34,11 @@ def _figures(data: View, ids: list[str]) -> dict[str, dict[str, Any]]:
     rows = data.profiles.select(usual.columns).with_row_index("row").join(usual, usual.columns)["row"]
     people = Players(data).people(rows.to_numpy())
     latest = data.profiles[[player["basis"] for player in people]]["season", "minutes"].rows()
-    return {player["player_id"]: player | {"latest": own} for player, own in zip(people, latest, strict=True)}
+    unseen = last_seen(data, ids)
+    return {
+        player["player_id"]: player | {"latest": own, "last_seen": unseen.get(player["player_id"])}
+        for player, own in zip(people, latest, strict=True)
+    }
 
 
 def facts_of(profile: dict[str, Any]) -> Facts | None:

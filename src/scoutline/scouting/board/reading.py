@@ -26,6 +26,7 @@ _ROWS = pl.Schema(
     | {"reports": pl.Int64(), "grade": pl.Float64(), "scouts": pl.String()}
     | {"disagreements": pl.List(pl.String), "changes": pl.List(pl.String), "target": pl.String()}
     | dict.fromkeys(["asking_price_typed", "wage_typed", "version", "availability"], pl.String())
+    | {"last_seen": pl.Date()}
 )
 
 

@@ -11,6 +11,7 @@ KINDS = {
     "unavailable": "Not available",
     "club": "New club",
     "contract": "Contract",
+    "unseen": "Not in the data",
     "own departure": "Has left us",
     "own renewal": "New terms",
     "rising": "Rising",

@@ -59,12 +59,15 @@ def _news_of(card: Card, was: Facts | None, who: dict[str, Any]) -> Iterator[Lin
     if out := card.dossier.unavailable:
         yield Line("unavailable", who, f"He is {out}.", *target, f"unavailable:{key}:{out.status}")
     if was and was != Facts() and not now:
-        yield Line("club", who, "He is no longer found in the data.", *target)
+        yield Line("unseen", who, "He is no longer found in the data.", *target)
     elif was and now and was != Facts() and (changes := facts.changes(was, now) + _minutes(was, now)):
         kinds = (change.replace(facts.PRICE, "value").split()[0].lower() for change in changes)
         kind = min(kinds, key=list(KINDS).index)
         yield Line(kind, who, ". ".join(changes) + ".", *target)
-    if now and card.who.data and (ending := _ending(_today(card.who.data, who["player_id"]))):
+    if day := card.profile.get("last_seen"):
+        news = f"The latest data lacks him. What we know of him is from {day:%B %Y}."
+        yield Line("unseen", who, news, *target, f"unseen:{key}:{day}")
+    elif now and card.who.data and (ending := _ending(_today(card.who.data, who["player_id"]))):
         news = f"His contract {ending}"
         yield Line("contract", who, news, *target, f"contract:{key}:{now.contract_until}")
     if out:
@@ -101,7 +104,8 @@ def of_our_contracts(data: View, club_id: str, was: dict[str, dt.date]) -> Itera
         end, action = player["contract_until"], ("See him", his_page(who))
         if player["club_id"] != club_id:
             is_unseen = player["played_for"] == club_id and not player["club_id"]
-            where = "The data no longer has him" if is_unseen else f"He is now at {player['team']}, and not"
+            at = "on loan at" if player["on_loan"] else "at"
+            where = "The data no longer has him" if is_unseen else f"He is now {at} {player['team']}, and not"
             yield Line("own departure", who, f"{where} in our squad.", *action)
             continue
         if (old := was.get(player["player_id"], end)).replace(day=1) != end.replace(day=1):

@@ -9,6 +9,7 @@ from scoutline.domain.currency import SIGN
 from scoutline.domain.nations import is_nation
 from scoutline.domain.text import fold, one_line
 from scoutline.people.names import PARTICLES
+from scoutline.readers.tables.positions import read_positions
 
 _SIGN = SIGN.pattern.removeprefix("(?i)")
 _NUMBER = r"\d+(?:[.,]\d+)*"
@@ -29,6 +30,7 @@ _ROLES = (
     r"(?:(?:left|right|cent(?:re|er|ral)|full|wing|defensive|attacking|holding)[- ]?)*"
     r"(?:back|winger|midfielder|defender|forward|striker|(?:goal)?keeper|footed)s?\b"
 )
+_MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
 _TOKEN = re.compile(
     "|".join(
         f"(?P<{kind}>{pattern})"
@@ -49,6 +51,7 @@ _TOKEN = re.compile(
             "age": r"(?:1[5-9]|[23]\d)(?: ?(?:yo|y/o|y\.o\.?|yrs?|years?)\b(?: old)?|(?= *(?:[,)|;(–-]|$)))",
             "number": r"\d[\w.,/%]*(?<![.,])",
             "role": rf"\b{_ROLES}",
+            "month": rf"\b(?:in|from|until|till|since|of) (?:{_MONTHS})\b",
             "word": r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f]|['’.-](?=[^\W\d_]))*(?:(?<=\b\w)\.|(?<=\bjr)\.)?",
             "comma": r"[,.!?]",
             "mark": r"[-–—(\[|/:@\t]",
@@ -128,6 +131,8 @@ class Offer:
             self.age = self.age or int(text[:2])
         elif kind == "position":
             self.position = self.position or positions.parse_position(text)
+        elif kind == "role" and (named := read_positions(text)):
+            self.position = self.position or named.partition(",")[0]
         elif kind == "loan":
             self.is_loan, self.is_about_buying = self.is_loan or not self.price, False
 

@@ -15,6 +15,7 @@ from scoutline.data.today import players_now
 from scoutline.data.view import View
 from scoutline.domain.errors import InputError
 from scoutline.domain.notices import Notice
+from scoutline.domain.positions import LINE
 from scoutline.domain.series import folded
 from scoutline.domain.text import fold, listed, one_line
 from scoutline.people.names import club_name, clubs_fit
@@ -126,10 +127,12 @@ def _with_nicknames(data: View, offer: Offer, match: Match) -> Match:
     called = data.names.search(offer.name).filter(pl.col("fit") <= _WHOLE_WORDS)["player_id"].head(5)
     ids = [*called[:1], *found, *called[1:]]
     people = [each.sure for each in identify(data, list(map(Typed, ids))) if each.sure] if ids else []
-    # First come those at the club that he names, and then the best known of that name.
+    # First come those at the club or in the position that he names, and then the best known of that name.
     club = club_name(offer.team or "")
     there = [p for p in (*match.candidates, *people) if club and clubs_fit(club, club_name(p.team or ""))]
-    return _asking(there, people, match.candidates)
+    line = LINE.get(offer.position or "")
+    in_his_line = [p for p in (*match.candidates, *people) if line and LINE.get(p.position or "") == line]
+    return _asking(there, in_his_line, people, match.candidates)
 
 
 @derived.in_memory()

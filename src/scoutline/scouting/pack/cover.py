@@ -65,6 +65,7 @@ def cover(choices: Sequence[Choice], headline: str | None, budget: float | None)
         totals.append(("Wages a year" + ", at least" * (None in wages), format_money(_WEEKS * weekly)))
     if unpriced := [choice.man.name for choice in once if choice.fee[0] is None]:
         caveats.append(f"The total leaves out {listed(unpriced, 20)}, for whom no price is known.")
+    caveats += [f"{c.man.name} is {c.man.dossier.unavailable}." for c in once if c.man.dossier.unavailable]
     return {
         "headline": headline or (f"Recommended: {listed(list(dict.fromkeys(names)), 6)}." if names else ""),
         "objections": [choice.man.objection for choice in once if choice.man.objection],

@@ -10,7 +10,7 @@ from scoutline.data.view import View
 from scoutline.domain.arrays import Array
 from scoutline.domain.columns import UNKNOWN, heading
 from scoutline.domain.notices import kind_of
-from scoutline.domain.text import fold, format_money, plural
+from scoutline.domain.text import format_money, names_any, plural
 from scoutline.readers.tables.money import parse_money
 from scoutline.scouting.ability.future import potential_in_words
 from scoutline.scouting.candidates import not_searched
@@ -51,7 +51,7 @@ def lists_pack(
         if man := (best if pick is None else part.men[pick]):
             taken.add(man.figures["player_id"])
             choices.append(Choice(name if len(lists) > 1 else "", man))
-            notes += [f"The club has made no pick, so {man.name} is shown as the first on the list."] * bool(
+            notes += [f"{man.name} is shown as the first on the list, and not as the club's pick."] * bool(
                 pick is None and headline
             )
         elif len(lists) > 1:
@@ -66,11 +66,6 @@ def lists_pack(
     parts = [part for _, part, _ in lists]
     title = parts[0].text["title"] if len(parts) == 1 else f"Signings for {len(parts)} positions"
     return Pack(title, choices, parts, headline=headline, budget=budget, notes=notes)
-
-
-def names_any(headline: str, names: Sequence[str]) -> bool:
-    """By their surnames."""
-    return any(word in fold(headline).split() for name in names for word in fold(name).split()[-1:])
 
 
 def _named(headline: Sequence[str], part: Part) -> int | None:
@@ -107,7 +102,7 @@ def part_of(
             data,
             percentiles,
             _added(successors, row) if figures["by_hand"] else "",
-            not figures["by_hand"] and row not in successors.chosen,
+            not (figures["by_hand"] or dossier.unavailable) and row not in successors.chosen,
             successors.place,
             notes=written,
         )
@@ -164,6 +159,7 @@ def _summary_row(man: Candidate) -> tuple[str, ...]:
         asked = f"\nasking {money(target.asking_price)}{' for a loan' * (target.kind == 'loan')}"
     remarks = [
         man.added,
+        man.dossier.unavailable and f"He is {man.dossier.unavailable.status}",
         "On today's data, he would no longer be on this list" * man.has_dropped_out,
         target and f"Board: {target.stage}",
         *(f"Note: {caveat}" for caveat in player["caveats"]),
@@ -172,7 +168,7 @@ def _summary_row(man: Candidate) -> tuple[str, ...]:
         str(player["rank"]),
         f"{man.name}\n{player['team'] or 'No club'}",
         man.shown("age"),
-        price_of(player) + asked,
+        price_of(player, "\n") + asked,
         *map(man.shown, _FIGURES),
         summary(man.dossier.reports, short=True).replace(": ", "\n") or UNKNOWN,
         "\n".join([(player["verdict"] or "").capitalize(), *(str(remark) for remark in remarks if remark)]),

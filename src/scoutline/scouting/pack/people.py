@@ -243,8 +243,8 @@ def _seasons(man: Candidate) -> list[list[str]]:
     ]
 
 
-def price_of(player: dict[str, Any]) -> str:
+def price_of(player: dict[str, Any], between: str = " ") -> str:
     value, known = player.get("estimated_value") or player.get("value"), player.get("value")
     if not value or value == known:
         return money(value or None)
-    return f"about {money(value)}" + (f" (listed at {money(known)})" if known else "")
+    return f"about {money(value)}" + (f"{between}(listed at {money(known)})" if known else "")

@@ -20,6 +20,7 @@ from scoutline.scouting.answer import Answer
 from scoutline.scouting.department.acting import Department
 from scoutline.scouting.replace.questions import Replace
 from scoutline.scouting.replace.successors import Successors
+from scoutline.scouting.reports.dossiers import unavailable
 from scoutline.scouting.roles.finding import find_role
 from scoutline.scouting.shortlists import actions
 from scoutline.scouting.shortlists.lists import listing, shown
@@ -84,7 +85,9 @@ def add(department: Department, asked: actions.AddToList) -> Answer:
             entry = _put(records, opened.saved, line, fields | {"by_hand": True})
             records.log(entry, f"{entry.title(records)} added")
             add_note(records, entry.id, asked.note)
-    return shown(department, asked.name, f"Added {profile['player']} to '{opened.saved.name}'.")
+    mark = unavailable(brief.data).get(profile["player_id"])
+    done = f"Added {profile['player']} to '{opened.saved.name}'."
+    return shown(department, asked.name, f"{done} He is marked as {mark.status}." if mark else done)
 
 
 def remove(department: Department, asked: actions.RemoveFromList) -> Answer:

@@ -12,7 +12,7 @@ from scoutline.data.recognising import find_again
 from scoutline.data.view import View
 from scoutline.domain.errors import NotFoundError, WorkspaceError
 from scoutline.domain.seasons import parse_season
-from scoutline.domain.text import listed, one_line
+from scoutline.domain.text import listed, names_any, one_line
 from scoutline.scouting.department.acting import Department
 from scoutline.scouting.department.players import Who, fitting
 from scoutline.scouting.reports.dossiers import left_out_as_unavailable, unavailable
@@ -84,12 +84,23 @@ class OpenList:
 
     @property
     def ranked(self) -> list[Line]:
-        """Those on the list who can be signed."""
-        return [line for line in self.in_state("listed") if not line.unavailable]
+        """Those on the list who can be signed. An injury passes, so it does not undo a recommendation."""
+        return [
+            line
+            for line in self.in_state("listed")
+            if not line.unavailable or (line.unavailable.state == "injured" and line in self.recommended)
+        ]
+
+    @property
+    def recommended(self) -> list[Line]:
+        """The club's pick, or else those whom its headline names."""
+        headline = self.saved.headline or ""
+        return [self.pick] if self.pick else [x for x in self.lines if names_any(headline, [x.name])]
 
     @property
     def left_out(self) -> list[str]:
-        return [*left_out_as_unavailable([(x.name, x.unavailable) for x in self.lines if x.unavailable])]
+        out = [(x.name, x.unavailable) for x in self.lines if x.unavailable and x not in self.ranked]
+        return [*left_out_as_unavailable(out)]
 
     @property
     def staleness(self) -> list[str]:
@@ -114,8 +125,9 @@ class OpenList:
 
     def in_view(self) -> list[Line]:
         """The list, then those who dropped out at the last run, and any earlier ones with a note."""
+        ranked = self.ranked
         return [
-            *sorted(self.in_state("listed"), key=lambda line: bool(line.unavailable)),
+            *sorted(self.in_state("listed"), key=lambda line: line not in ranked),
             *self.in_state("dropped"),
             *(x for x in self.in_state("past") if x.notes),
         ]

@@ -12,7 +12,7 @@ from scoutline.data.recognising import person_of
 from scoutline.data.view import View
 from scoutline.domain.errors import NotFoundError
 from scoutline.domain.seasons import season_order
-from scoutline.domain.text import format_day, listed
+from scoutline.domain.text import format_day, listed, names_any
 from scoutline.scouting.board.facts import facts_by_id
 from scoutline.scouting.department.acting import Department
 from scoutline.scouting.replace.questions import Replace
@@ -113,20 +113,18 @@ def for_the_pack(opened: OpenList, brief: Successors) -> tuple[str, "Part", int 
 
 def headline_of(opened: OpenList) -> str | None:
     """Nobody else is recommended in the place of a man who has since left the list."""
-    if is_outdated(opened):
-        return "The club's recommendation is out of date: the player is no longer on the list."
-    return opened.saved.headline
+    why = why_outdated(opened)
+    return f"The club's recommendation is out of date: {why}." if why else opened.saved.headline
 
 
-def is_outdated(opened: OpenList) -> bool:
-    """Whether the club's headline or pick is about a man who has since left the list."""
-    from scoutline.scouting.pack.lists import names_any
-
-    headline, listed_now = opened.saved.headline or "", [line.name for line in opened.ranked]
-    is_stale = names_any(headline, [line.name for line in opened.lines]) and not names_any(
-        headline, listed_now
-    )
-    return is_stale or bool(opened.pick and opened.pick not in opened.ranked)
+def why_outdated(opened: OpenList) -> str | None:
+    """If the club's headline or pick is about a man who has since left the list."""
+    named = [line for line in opened.lines if names_any(opened.saved.headline or "", [line.name])]
+    for men in (opened.recommended, named):
+        if men and set(men).isdisjoint(opened.ranked):
+            mark = men[0].unavailable
+            return f"{men[0].name} is {mark.status if mark else 'no longer on the list'}"
+    return None
 
 
 def _signature(note: Note) -> str:

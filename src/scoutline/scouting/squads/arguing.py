@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 from polars import col
 
+from scoutline.data.today import last_seen
 from scoutline.domain.notices import Notice, tagged
 from scoutline.domain.text import format_money, in_a_sentence, listed, plural
 from scoutline.models.money.fees import FREE, LOAN
@@ -58,7 +59,8 @@ def summary(planner: Planner) -> str:
     if limits.must_raise:
         sentences.append(f"{leaves}, against {format_money(limits.must_raise)} to raise.")
     elif limits.budget or sales.height:
-        sentences.append(f"{leaves} of a budget of {format_money(limits.budget)}.")
+        money = "the sales and " * bool(sales.height) + f"a budget of {format_money(limits.budget)}"
+        sentences.append(f"{leaves} of {money}.")
     gain, low, high = planner.points_between(planner.before, planner.after).values()
     if signings.height or gain:
         change = f"{'gains' if gain >= 0 else 'loses'} about {abs(gain):.1f} league points a season"
@@ -103,6 +105,15 @@ def warnings(planner: Planner) -> list[str]:
     theirs = dossiers(data, [data.find(*key) for key in signings["player_id", "season"].rows()])
     passed = pl.Series([would_pass(dossier.reports) for dossier in theirs], dtype=pl.Boolean)
     say("The scouts would pass on {}.", signings.filter(passed)["player"], "scouts_pass")
+    unseen = last_seen(data, signings["player_id"].to_list())
+    say(
+        "The latest data lacks these players, so their clubs, ages and contracts may have changed: {}.",
+        [
+            f"{name} (last seen in {unseen[who]:%B %Y})"
+            for who, name in signings["player_id", "player"].rows()
+            if who in unseen
+        ],
+    )
     say("Within these limits nobody can fill these places: {}.", planner.after.empty)
     if not planner.is_proven:
         notes.append(

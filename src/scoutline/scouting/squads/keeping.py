@@ -64,12 +64,12 @@ def save(department: Department, asked: actions.SaveScenario) -> Answer:
     options = {key: _lasting(key, value) for key, value in by_ids(roster, window).given().items()}
     fields: dict[str, Any] = {"team": roster.name, "options": options | {"team": roster.club["club_id"]}}
     ids = {text.partition("=")[0] for key in options if _names_players(key) for text in options[key]}
-    names = {who: data.find(who)["player"] for who in sorted(ids)}
+    fields["names"] = {who: data.find(who)["player"] for who in sorted(ids)}
     with department.change(asked) as records:
         if not (held := records.find(Scenario, key=lookup(name))):
-            records.add(Scenario(name, **fields, author=records.author, names=names))
+            records.add(Scenario(name, **fields, author=records.author))
         elif asked.replace:
-            records.update(held, **fields, names=held.names | names)
+            records.update(held, **fields)
         else:
             words = "There is already a scenario '{name}'. Choose another name, or use {option:replace}."
             raise InputError(Notice("option", words, name=held.name))

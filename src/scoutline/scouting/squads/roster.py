@@ -35,7 +35,7 @@ CONTRACT_ENDS, CONTRACT_OVER, AWAY = "contract ends", "contract over", "played e
 _OF_HIS_SEASON = ["player", "position", "positions", "minutes", "minutes_share", "level", "foot"]
 _OF_HIS_SEASON += ["nation", "passports", "potential", "level_score"]
 _OF_OUR_PLAYERS = ("leaving", "staying", "sell", "may_sell")
-_GRACE = timedelta(days=45)
+_GRACE, _LONGEST_LOAN = timedelta(days=45), timedelta(days=550)
 _FEWEST_PEERS, _FULL_SQUAD = 4, 16
 _FOR_US = 0.25  # Of his minutes. A man who came in the winter and played has more.
 _SEASON_MATCHES = (18, 50)
@@ -282,8 +282,12 @@ class Roster:
 
     def loans_out(self) -> list[str]:
         """An export names the club that has borrowed a man, and not the one that lent him."""
-        lent = self.data.profiles.select("player_id", "player", "club_id").filter(
-            club_id=self.club["club_id"]
+        # One who played here long ago has probably been sold since.
+        recent = [
+            season for season in self.data.seasons if self.season_end - season_order(season) <= _LONGEST_LOAN
+        ]
+        lent = self.data.profiles.select("player_id", "player", "club_id", "season").filter(
+            col("season").is_in(recent), club_id=self.club["club_id"]
         )
         away = players_now(self.data).filter(col("on_loan"), col("club_id").ne_missing(self.club["club_id"]))
         names = {fold(name): name for name in lent.join(away, on="player_id", how="semi")["player"].sort()}

@@ -14,6 +14,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ValidationError
 
 from scoutline.domain import currency
+from scoutline.domain.competitions import describe
 from scoutline.domain.errors import InputError, NotFoundError
 from scoutline.domain.metrics import METRICS
 from scoutline.domain.notices import Notice, kind_of
@@ -144,17 +145,18 @@ def dataset_for(workspace: Served, file: str) -> dict[str, str]:
     def stem(name: str) -> str:
         return name_without_season(re.sub(r"(\.[A-Za-z]\w{1,6})+$", "", name))
 
-    fits = []
+    fits, country = [], describe(stem(file.rpartition("/")[2])).country
     for name in workspace.store.names():
         with suppress(InputError):
             for one in workspace.store.open(name).manifest.imports:
                 known = {fold(text) for text in (*map(stem, one.files), *one.competitions)}
                 # Next season's file may be named for the country alone.
                 starts = tuple(f"{fold(stem(part))} " for part in file.split("/"))
-                if any(f"{text} ".startswith(starts) for text in known - {""}):
-                    fits.append((one.day or date.min, name))
+                is_named = any(f"{text} ".startswith(starts) for text in known - {""})
+                if is_named or (country and country in {describe(each).country for each in one.competitions}):
+                    fits.append((is_named, one.day or date.min, name))
     words = re.findall(r"[^\W_]+", stem(file.partition("/")[0]) or file)
-    return {"dataset": max(fits)[1] if fits else " ".join(words)[:40].strip()}
+    return {"dataset": max(fits)[-1] if fits else " ".join(words)[:40].strip()}
 
 
 @router.get("/import/{key}")

@@ -12,7 +12,7 @@ from scoutline.scouting.replace.questions import Brief, Replace
 from scoutline.scouting.reports.dossiers import dossier_of
 from scoutline.scouting.reports.views import summary
 from scoutline.scouting.shortlists.opened import open_list
-from scoutline.scouting.shortlists.running import is_outdated
+from scoutline.scouting.shortlists.running import why_outdated
 from scoutline.web import worker
 from scoutline.web.access import Routes
 from scoutline.web.actions import Acting
@@ -85,7 +85,8 @@ def shortlist(request: Request, workspace: Served, department: Acting, name: str
         ],
         removed=opened.in_state("removed"),
         pick=opened.pick,
-        is_outdated=is_outdated(opened),
+        club_id=club and club["club_id"],
+        outdated=why_outdated(opened),
         left_out=opened.left_out,
         staleness=opened.staleness,
         pinned=opened.pinned,

@@ -1,5 +1,5 @@
 // Forms that send one file as the body of a request: a sheet, which is previewed first, or a backup.
-import { ask, element, goOn } from "./talk.js";
+import { ask, element, goOn, myName } from "./talk.js";
 
 const MOST_ROWS = 300;
 const sentence = (key) => key[0].toUpperCase() + key.slice(1).replaceAll("_", " ");
@@ -16,6 +16,7 @@ function table([title, rows]) {
 async function put(form, button, preview) {
   const [file] = form.querySelector("[type=file]").files;
   const query = new URLSearchParams([...[...new FormData(form)].filter(([, value]) => value), ["name", file.name]]);
+  if (myName() && form.matches("[data-preview]")) query.set("author", myName());
   if (preview) query.set("dry_run", "true");
   if (button.hasAttribute("aria-busy")) return;
   button.setAttribute("aria-busy", "true");

@@ -1,5 +1,5 @@
 // A shortlist's notes and removals. A note stays in this browser until the server has said that it has it.
-import { AUTHOR, Problem, act, ask, complain, toast } from "./talk.js";
+import { AUTHOR, Problem, act, ask, complain, myName, toast } from "./talk.js";
 
 // Kept apart for each account, so that nobody sends a colleague's note.
 const PREFIX = `scoutline-note:${encodeURIComponent(document.querySelector("main").dataset.user)}:`;
@@ -92,7 +92,7 @@ document.addEventListener("click", async ({ target }) => {
   button.removeAttribute("aria-busy");
 });
 
-if (author) author.value = localStorage.getItem(AUTHOR) ?? author.value;
+if (author) author.value = myName() ?? author.value;
 for (const key of waiting()) {
   const note = JSON.parse(localStorage.getItem(key));
   const form = boxes.find((box) => box.elements.entry.value === note.entry && !box.elements.text.value);

@@ -1,5 +1,5 @@
 // A report stays in this browser, as a draft and then in an outbox, until the server has said that it has it.
-import { AUTHOR, Problem, ask, element, toast } from "./talk.js";
+import { AUTHOR, Problem, SCOUT, ask, element, toast } from "./talk.js";
 
 // Kept apart for each account, so that nobody sends a colleague's report from a shared phone.
 const OWNER = encodeURIComponent(document.querySelector("main").dataset.user);
@@ -25,7 +25,8 @@ function blank() {
   form.elements.player_id.value = subject;
   // The server's day may not be the day at the ground.
   fill({ date: new Date().toLocaleDateString("sv") });
-  if (localStorage.getItem(AUTHOR)) fill({ author: localStorage.getItem(AUTHOR) });
+  const author = localStorage.getItem(SCOUT) ?? localStorage.getItem(AUTHOR);
+  if (author) fill({ author });
 }
 
 /** A report that was refused goes back into a form, to be mended. */
@@ -99,7 +100,7 @@ if (form) {
   fill(JSON.parse(localStorage.getItem(draftKey)) ?? {});
   form.addEventListener("input", ({ target }) => {
     if (target.name === "player" && form.elements.player_id.value) fill({ player_id: "", team: "" });
-    if (target.name === "author") localStorage.setItem(AUTHOR, target.value);
+    if (target.name === "author") localStorage.setItem(SCOUT, target.value);
     keep();
   });
   form.addEventListener("chosen", ({ detail: him }) => {

@@ -39,12 +39,14 @@ export async function ask(address, { onProgress, ...options } = {}) {
   }
 }
 
-export const AUTHOR = "scoutline-author";
+// Without accounts. Someone may type in another scout's report, so the two names are kept apart.
+export const AUTHOR = "scoutline-author", SCOUT = "scoutline-scout";
+export const myName = () => localStorage.getItem(AUTHOR) || localStorage.getItem(SCOUT);
 const DONE = "scoutline-done";
 
 /** Post an action's fields. If a colleague has changed the same one, the user says whose stays. */
 export async function act(address, body) {
-  const author = localStorage.getItem(AUTHOR);
+  const author = myName();
   if (author && address.startsWith("/do/") && !body.has("author")) body.set("author", author);
   try {
     const reply = await ask(address, { method: "POST", body });

@@ -17,16 +17,19 @@ function choose(files) {
   if (files.length > MOST_LISTED) lines.push(element("li", "muted", `and ${files.length - MOST_LISTED} more`));
   const clear = Object.assign(element("button", "button small", "Clear"), { type: "button", onclick: () => choose((chosen = [])) });
   form.querySelector(".files").replaceChildren(...lines, ...(files.length ? [element("li", "", clear)] : []));
-  if (files.length) offerDataset(files[0].name).catch(complain);
+  offerDataset().catch(complain);
 }
 
 // A name that the user typed stays.
-async function offerDataset(file) {
-  const box = form.elements.dataset;
-  if (form.elements.content?.value === "prices") return;
-  const { dataset } = await ask(`/import/dataset?${new URLSearchParams({ file })}`);
+async function offerDataset() {
+  const box = form.elements.dataset, file = chosen[0]?.name;
+  const arePrices = () => form.elements.content?.value === "prices";
+  const found = file && !arePrices() ? (await ask(`/import/dataset?${new URLSearchParams({ file })}`)).dataset : "";
+  // Prices go to a dataset that is already there.
+  const dataset = arePrices() ? (box.list.options.length === 1 ? box.list.options[0].value : "") : found;
   if (!box.value || box.value === box.dataset.offered) box.value = box.dataset.offered = dataset;
 }
+form.addEventListener("change", ({ target }) => target.name === "content" && offerDataset().catch(complain));
 
 async function filesIn(entry) {
   if (entry.name.startsWith(".")) return [];
