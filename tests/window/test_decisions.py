@@ -100,6 +100,21 @@ def test_a_weak_young_player_is_lent_to_a_weaker_club(import_table, table):
     assert all(club.startswith("2. Bundesliga") and club in his["reason"] for club in his["loan_clubs"])
 
 
+@pytest.mark.parametrize(("years_ago", "is_named"), [(1, True), (3, False)])
+def test_a_man_on_loan_elsewhere_may_be_ours_only_if_he_played_here_lately(
+    cli, tmp_path, years_ago, is_named
+):
+    then, now = (export(60, luck).with_columns(pl.lit("no").alias("On loan")) for luck in (0, 1))
+    him = then.filter(Team="Club 0")["Player"][0]
+    now = edited(now.with_columns(col("Age") + years_ago), him, **{"Team": "Club 1", "On loan": "yes"})
+    for season, rows in ((f"{2023 - years_ago}/{24 - years_ago}", then), ("2023/24", now)):
+        rows.write_csv(path := tmp_path / "Topliga.csv")
+        cli.workspace.import_files(path, "d", season=season)
+    dataset = cli.workspace.dataset("d")
+    assert dataset.profiles.filter(player=him)["player_id"].is_duplicated().to_list() == [True, True]
+    assert any(him in note and "still ours" in note for note in dataset.squad("Club 0").notes) == is_named
+
+
 def test_nobody_counts_on_a_man_who_spent_the_season_elsewhere(import_table):
     rows = export(60).with_columns(col("Team").alias("Team within selected timeframe"))
     away = rows.filter(Team="Club 1").sort("Minutes played")["Player"][-1]
