@@ -97,7 +97,7 @@ def _bias(players, judge):
         inputs = np.column_stack([own, players["level"]])
         weights = np.linalg.lstsq(inputs, players[judge], rcond=None)[0]
         found = players.with_columns(bias=(inputs @ weights - players[judge]) / weights[-1]).filter(group)
-        yield name, f"{found['bias'].mean():+.1f} ({found.height:,})" if found.height >= 10 else None
+        yield name, f"{found['bias'].mean():+z.1f} ({found.height:,})" if found.height >= 10 else None
 
 
 @table
