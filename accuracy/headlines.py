@@ -70,7 +70,7 @@ def headlines(page):
     yield line(
         "Finding a player again by his style: mean of 1 / rank, for all / movers",
         *("style", "World, all leagues"),
-        *(*pair("style", "`style`", "Cosine, same features", Data="World, all leagues"), "plain cosine"),
+        *(*pair("style", "`style`", "Cosine, per 90", Data="World, all leagues"), "plain cosine"),
     )
     ours, rival, theirs = (
         [cell.split(" / ")[0] for cell in cells("xg_untrained", heading)]
