@@ -6,8 +6,9 @@ import polars as pl
 import pytest
 from made_up_exports import export
 from polars import col
-from squad_table import edited
+from squad_table import edited, imported
 
+from scoutline import Workspace
 from scoutline.domain.positions import NAMES
 from scoutline.models.squads.advice import Case
 from scoutline.models.squads.points import Season
@@ -101,16 +102,12 @@ def test_a_weak_young_player_is_lent_to_a_weaker_club(import_table, table):
 
 
 @pytest.mark.parametrize(("years_ago", "is_named"), [(1, True), (3, False)])
-def test_a_man_on_loan_elsewhere_may_be_ours_only_if_he_played_here_lately(
-    cli, tmp_path, years_ago, is_named
-):
+def test_a_man_on_loan_elsewhere_may_be_ours_only_if_he_played_here_lately(tmp_path, years_ago, is_named):
     then, now = (export(60, luck).with_columns(pl.lit("no").alias("On loan")) for luck in (0, 1))
     him = then.filter(Team="Club 0")["Player"][0]
     now = edited(now.with_columns(col("Age") + years_ago), him, **{"Team": "Club 1", "On loan": "yes"})
-    for season, rows in ((f"{2023 - years_ago}/{24 - years_ago}", then), ("2023/24", now)):
-        rows.write_csv(path := tmp_path / "Topliga.csv")
-        cli.workspace.import_files(path, "d", season=season)
-    dataset = cli.workspace.dataset("d")
+    imported(workspace := Workspace(tmp_path / "ws"), then, season=f"{2023 - years_ago}/{24 - years_ago}")
+    dataset = imported(workspace, now)
     assert dataset.profiles.filter(player=him)["player_id"].is_duplicated().to_list() == [True, True]
     assert any(him in note and "still ours" in note for note in dataset.squad("Club 0").notes) == is_named
 
